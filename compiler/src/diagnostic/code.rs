@@ -1,0 +1,86 @@
+//! The table of diagnostic codes.
+
+/// Whether a diagnostic stops a build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The file cannot be compiled.
+    Error,
+    /// The file is legal, but probably not what was meant.
+    Warning,
+}
+
+macro_rules! codes {
+    ($($severity:ident $variant:ident $name:literal,)*) => {
+        /// A kind of error or warning.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            /// The name that is printed, and that `// allow(..)` takes.
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            /// Whether it is an error or a warning.
+            pub fn severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Error UnreadableFile "unreadable_file",
+    Error Encoding "encoding",
+    Error MergeConflict "merge_conflict",
+    Error Syntax "syntax",
+    Error MixedFields "mixed_fields",
+    Error ExpressionSyntax "expression_syntax",
+    Error NumberOutOfRange "number_out_of_range",
+    Error LimitExceeded "limit_exceeded",
+    Error WrongForm "wrong_form",
+    Error UnknownField "unknown_field",
+    Error MissingField "missing_field",
+    Error Duplicate "duplicate",
+    Error InvalidName "invalid_name",
+    Error UnknownNode "unknown_node",
+    Error UnknownName "unknown_name",
+    Error UnknownType "unknown_type",
+    Error UnknownEvent "unknown_event",
+    Error UnknownPhase "unknown_phase",
+    Error UnknownState "unknown_state",
+    Error AmbiguousState "ambiguous_state",
+    Error MissingFile "missing_file",
+    Error FileCycle "file_cycle",
+    Error WrongType "wrong_type",
+    Error WrongArgument "wrong_argument",
+    Error NotAHook "not_a_hook",
+    Error NotAVariable "not_a_variable",
+    Error OutOfPlace "out_of_place",
+    Error EmptyList "empty_list",
+    Error CountBelowOne "count_below_one",
+    Error SchemaMismatch "schema_mismatch",
+    Error InvalidState "invalid_state",
+    Error InvalidTransition "invalid_transition",
+    Error ImmediateCycle "immediate_cycle",
+    Error NameClash "name_clash",
+    Warning UnreachableChild "unreachable_child",
+    Warning StateNeverEntered "state_never_entered",
+    Warning HiddenTransition "hidden_transition",
+    Warning UnguardedBranch "unguarded_branch",
+    Warning RolledEveryTick "rolled_every_tick",
+    Warning SharedOutVariable "shared_out_variable",
+    Warning SequenceHaltsItself "sequence_halts_itself",
+    Warning RandomRechecked "random_rechecked",
+    Warning UnhandledResult "unhandled_result",
+    Warning ConstantCondition "constant_condition",
+    Warning Unused "unused",
+    Warning UnknownAllow "unknown_allow",
+}

@@ -1,0 +1,1 @@
+//! Finds the source files under a folder.

@@ -1,0 +1,3 @@
+//! The part of the compiler that touches the file system.
+
+mod discover;
