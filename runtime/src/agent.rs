@@ -1,0 +1,155 @@
+//! One character's share of a behaviour.
+
+use alloc::boxed::Box;
+use core::fmt;
+
+use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Reloaded, Save};
+use crate::{Time, Value, ValueError, View};
+
+/// A behaviour, and where one character is in it.
+///
+/// Dropping an agent halts nothing: [`stop`](Agent::stop) it first if its actions must be told.
+pub struct Agent<S> {
+    pub(crate) behaviour: Behaviour<S>,
+    pub(crate) memory: Box<[u8]>,
+    pub(crate) seed: u64,
+}
+
+/// A copy of an agent's bytes, for rollback. It fits only the program that it was taken under.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    fingerprint: u64,
+    memory: Box<[u8]>,
+}
+
+impl<S: Bindings> Agent<S> {
+    /// The behaviour that it runs.
+    pub fn behaviour(&self) -> &Behaviour<S> {
+        &self.behaviour
+    }
+
+    /// Runs one tick at the time `now`, with the events that the game has for it.
+    #[inline]
+    pub fn tick<H: ?Sized>(&mut self, host: &mut H, now: Time, events: &[S::Event]) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        self.behaviour.tick(&mut self.memory, host, now, events)
+    }
+
+    /// Runs the hooks that its active states have for a phase, and gives the fault, if there was one.
+    pub fn phase<H: ?Sized>(&mut self, host: &mut H, now: Time, phase: S::Phase) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        self.behaviour.phase(&mut self.memory, host, now, phase)
+    }
+
+    /// Halts its actions and leaves its states. Its next tick starts afresh, with its variables kept.
+    pub fn stop<H: ?Sized>(&mut self, host: &mut H, now: Time)
+    where
+        S: Dispatch<H>,
+    {
+        self.behaviour.stop(&mut self.memory, host, now);
+    }
+
+    /// Its variables, typed.
+    #[inline]
+    pub fn blackboard(&self) -> S::Blackboard<&[u8]> {
+        self.behaviour.blackboard(&self.memory)
+    }
+
+    /// Its variables, typed and open to change.
+    #[inline]
+    pub fn blackboard_mut(&mut self) -> S::Blackboard<&mut [u8]> {
+        self.behaviour.blackboard_mut(&mut self.memory)
+    }
+
+    /// Sets a variable of the blackboard or of the behaviour's `vars` by name. A `Timer` goes on from `now`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or it has another type.
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>, now: Time) -> Result<(), ValueError> {
+        self.behaviour.set(&mut self.memory, name, value.into(), now)
+    }
+
+    /// What it is doing at the time `now`: its states, its running nodes and its variables.
+    pub fn view(&self, now: Time) -> View<'_> {
+        self.behaviour.view(&self.memory, now)
+    }
+
+    /// Moves it onto an edited behaviour. It goes on wherever that allows, and what is gone is halted or left.
+    pub fn reload<H: ?Sized>(&mut self, edited: &Behaviour<S>, host: &mut H, now: Time) -> Reloaded
+    where
+        S: Dispatch<H>,
+    {
+        let report;
+        (self.memory, report) = edited.adopt(&self.behaviour, &mut self.memory, self.seed, host, now);
+        self.behaviour = edited.clone();
+        report
+    }
+
+    /// All of the agent at the time `now`, in a form that later versions of the behaviour and the game can restore.
+    pub fn save(&self, now: Time) -> Save {
+        Save::of(&self.behaviour, &self.memory, self.seed, now)
+    }
+
+    /// Becomes the saved agent, under its present behaviour and the clock of `now`. What it was doing is not halted.
+    ///
+    /// `host` is called only to enter states that the save does not have.
+    ///
+    /// # Errors
+    ///
+    /// If the save is damaged, foreign or newer. The agent then stays as it was.
+    pub fn restore<H: ?Sized>(
+        &mut self,
+        save: impl AsRef<[u8]>,
+        actions: Actions,
+        host: &mut H,
+        now: Time,
+    ) -> Result<Reloaded, LoadError>
+    where
+        S: Dispatch<H>,
+    {
+        let report;
+        (*self, report) = crate::save::restore(&self.behaviour, save.as_ref(), actions, host, now)?;
+        Ok(report)
+    }
+
+    /// A copy of its bytes.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { fingerprint: self.behaviour.fingerprint(), memory: self.memory.clone() }
+    }
+
+    /// Overwrites an earlier snapshot, without allocating if that was of the same program.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
+        snapshot.fingerprint = self.behaviour.fingerprint();
+        snapshot.memory.clone_from(&self.memory);
+    }
+
+    /// Goes back to a snapshot, without a call to the game.
+    ///
+    /// # Errors
+    ///
+    /// [`LoadError::OtherProgram`] if it was taken under another blob or schema.
+    pub fn roll_back(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
+        if snapshot.fingerprint != self.behaviour.fingerprint() {
+            return Err(LoadError::OtherProgram);
+        }
+        self.memory.clone_from(&snapshot.memory);
+        Ok(())
+    }
+}
+
+impl<S> Clone for Agent<S> {
+    fn clone(&self) -> Self {
+        Agent { behaviour: self.behaviour.clone(), memory: self.memory.clone(), seed: self.seed }
+    }
+}
+
+impl<S: Bindings> fmt::Debug for Agent<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent").field("behaviour", &self.behaviour).finish_non_exhaustive()
+    }
+}

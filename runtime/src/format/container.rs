@@ -1,0 +1,223 @@
+//! The envelope around a blob, a schema or a save: a header, a directory and the sections.
+
+use core::ops::Range;
+
+use super::*;
+use crate::LoadError;
+
+/// The newest format version.
+pub const VERSION: u16 = 1;
+
+tags! {
+    /// What a section holds. Empty sections are left out, and the rest stand in this order.
+    Section {
+        Summary,
+        Code,
+        Jumps,
+        Nodes,
+        Identities,
+        Tallies,
+        States,
+        Transitions,
+        Pickers,
+        Delays,
+        Phases,
+        Variables,
+        Payloads,
+        /// What a schema declares, or what a blob needs of one.
+        Entries,
+        /// The defaults of the blackboard.
+        Blackboard,
+        /// The defaults of the actions' memory.
+        Memories,
+        Strings,
+        /// One for each node, then one for each state.
+        Places,
+        /// In a save: the enums and variables of the game's schema, as a container of its own.
+        Schema,
+        /// In a save: the agent's bytes.
+        Agent,
+        /// In a save: a [`Saved`].
+        Saved,
+    }
+}
+
+records! {
+    Header {
+        magic: u32,
+        version: u16,
+        sections: u16,
+        /// Of the whole container.
+        length: u32,
+        /// The [`hash`] of the rest of the container, before and after these eight bytes.
+        checksum: u64,
+    }
+
+    /// A row of the directory, which follows the header.
+    Listing {
+        section: Section,
+        length: u32,
+    }
+
+    /// What a save holds beside the agent's bytes.
+    Saved {
+        now: u64,
+        seed: u64,
+    }
+}
+
+/// What a container is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Magic {
+    Blob,
+    /// A blob after linking, which cannot be linked again.
+    Linked,
+    Schema,
+    Save,
+}
+
+impl Magic {
+    pub const fn bytes(self) -> [u8; 4] {
+        match self {
+            Magic::Blob => *b"\x89AIB",
+            Magic::Linked => *b"\x89AIL",
+            Magic::Schema => *b"\x89AIG",
+            Magic::Save => *b"\x89AIS",
+        }
+    }
+
+    fn mistaken(self, bytes: &[u8]) -> &'static str {
+        let is = |magic: Magic| bytes.starts_with(&magic.bytes());
+        let mentions = |word: &[u8]| bytes.windows(word.len()).take(4096).any(|window| window == word);
+        match self {
+            _ if bytes.starts_with(b"version https://git-lfs") => "this is a Git LFS pointer; run `git lfs pull`",
+            _ if is(Magic::Linked) => "this buffer was linked by an earlier load; load a fresh copy of the blob",
+            Magic::Blob if is(Magic::Save) => "this is a save, not an aicc blob",
+            Magic::Blob if mentions(b"Tree(") || mentions(b"Graph(") => {
+                "this is a source file, not an aicc blob; compile it with `aicc build`"
+            }
+            Magic::Blob | Magic::Linked => "this is not an aicc blob",
+            Magic::Save if is(Magic::Blob) => "this is a blob, not an aicc save",
+            Magic::Save => "this is not an aicc save",
+            Magic::Schema => "this is not an aicc schema",
+        }
+    }
+}
+
+/// What the header's checksum must be.
+pub fn checksum(container: &[u8]) -> u64 {
+    let before = container.get(..Header::SIZE - u64::SIZE).unwrap_or_default();
+    hash_on(hash(before), container.get(Header::SIZE..).unwrap_or_default())
+}
+
+/// Where each section of a container lies.
+#[derive(Clone, Debug)]
+pub struct Directory {
+    bounds: [u32; Section::ALL.len() + 1],
+    pub checksum: u64,
+}
+
+impl Directory {
+    /// Checks the envelope, but nothing inside the sections.
+    pub fn read(bytes: &[u8], magic: Magic) -> Result<Directory, LoadError> {
+        if !bytes.iter().zip(magic.bytes()).all(|(&found, expected)| found == expected) {
+            return Err(LoadError::Foreign(magic.mistaken(bytes)));
+        }
+        let header = Header::read(bytes);
+        if header.version > VERSION {
+            return Err(LoadError::Newer { version: header.version });
+        }
+        if bytes.len() < Header::SIZE || bytes.len() < header.length as usize {
+            return Err(LoadError::Truncated { found: bytes.len() });
+        }
+        if bytes.len() > header.length as usize {
+            return Err(LoadError::Damaged("it is longer than its header says"));
+        }
+        if header.checksum != checksum(bytes) || header.version == 0 {
+            return Err(LoadError::Damaged("its checksum is wrong"));
+        }
+        Directory::list(bytes, header).ok_or(LoadError::Damaged("its sections do not add up"))
+    }
+
+    fn list(bytes: &[u8], header: Header) -> Option<Directory> {
+        let start = Header::SIZE + usize::from(header.sections) * Listing::SIZE;
+        let mut listings = Table::<Listing>::new(bytes.get(Header::SIZE..start)?).iter().peekable();
+        let mut bounds = [start as u32; Section::ALL.len() + 1];
+        for (index, &section) in Section::ALL.iter().enumerate() {
+            let length = listings.next_if(|listing| listing.section == section).map_or(0, |listing| listing.length);
+            bounds[index + 1] = bounds[index].checked_add(length)?;
+        }
+        let complete = listings.next().is_none() && bounds.last() == Some(&header.length);
+        complete.then_some(Directory { bounds, checksum: header.checksum })
+    }
+
+    #[inline(always)]
+    pub fn range(&self, section: Section) -> Range<usize> {
+        self.bounds[section as usize] as usize..self.bounds[section as usize + 1] as usize
+    }
+}
+
+/// A container's bytes, with their directory.
+#[derive(Clone, Copy)]
+pub struct Container<'a> {
+    pub bytes: &'a [u8],
+    pub directory: &'a Directory,
+}
+
+macro_rules! tables {
+    ($($method:ident: $row:ident in $section:ident,)*) => {$(
+        #[inline(always)]
+        pub fn $method(self) -> Table<'a, $row> {
+            Table::new(self.section(Section::$section))
+        }
+    )*};
+}
+
+impl<'a> Container<'a> {
+    #[inline(always)]
+    pub fn section(self, section: Section) -> &'a [u8] {
+        self.bytes.get(self.directory.range(section)).unwrap_or_default()
+    }
+
+    tables! {
+        code: Instruction in Code,
+        jumps: Target in Jumps,
+        nodes: Node in Nodes,
+        identities: Identity in Identities,
+        tallies: Tally in Tallies,
+        states: State in States,
+        transitions: Transition in Transitions,
+        delays: Delay in Delays,
+        phases: Phase in Phases,
+        variables: Variable in Variables,
+        payloads: Payload in Payloads,
+        entries: Entry in Entries,
+        places: Place in Places,
+    }
+
+    pub fn summary(self) -> Summary {
+        Summary::read(self.section(Section::Summary))
+    }
+
+    pub fn pickers(self) -> Pickers {
+        let none = Pickers { on_signal: Target::SUCCESS, immediately: Target::SUCCESS };
+        Table::new(self.section(Section::Pickers)).get(0).unwrap_or(none)
+    }
+
+    #[inline(always)]
+    pub fn strings(self) -> Strings<'a> {
+        Strings(self.section(Section::Strings))
+    }
+
+    pub fn interface(self) -> Interface<'a> {
+        Interface(self)
+    }
+
+    pub fn is_graph(self) -> bool {
+        !self.states().is_empty()
+    }
+
+    pub fn identity(self, node: NodeId) -> Option<Identity> {
+        self.identities().get(usize::from(node.0).checked_sub(1)?)
+    }
+}

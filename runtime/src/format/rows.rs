@@ -1,0 +1,276 @@
+//! The rows of a blob's tables.
+
+use super::*;
+
+tags! {
+    /// What a node is. Reloads match only nodes of one kind.
+    NodeKind {
+        Sequence,
+        Steps,
+        Selector,
+        TryInOrder,
+        Parallel,
+        Any,
+        Race,
+        Random,
+        Utility,
+        Not,
+        AlwaysSucceed,
+        AlwaysFail,
+        Repeat,
+        Retry,
+        Forever,
+        UntilSuccess,
+        UntilFailure,
+        Timeout,
+        Cooldown,
+        MaxSuccesses,
+        Commit,
+        Finally,
+        Every,
+        Named,
+        Use,
+        If,
+        Got,
+        Chance,
+        Wait,
+        WaitUntil,
+        Set,
+        Raise,
+        Succeed,
+        Fail,
+        Hold,
+        Action,
+        Instant,
+    }
+
+    /// What a state holds.
+    StateKind {
+        Leaf,
+        /// Children that are active one at a time.
+        States,
+        Layers,
+    }
+
+    /// What a state hears about itself.
+    Ending {
+        Success,
+        Failure,
+        Done,
+    }
+
+    /// How a transition enters the inside of its target.
+    History {
+        Default,
+        Shallow,
+        Deep,
+    }
+
+    /// What one of a behaviour's own variables is for.
+    Role {
+        /// Declared in `vars`.
+        Declared,
+        /// A `Float`, and the [`Variable::stamp`] from which it grows.
+        Timer,
+        /// A field of the latest event.
+        Payload,
+        /// `dt`, and the [`Variable::stamp`] of the last tick.
+        Clock,
+        /// The state of the random numbers.
+        Generator,
+    }
+}
+
+impl NodeKind {
+    /// Whether each child has a lane of its own.
+    pub fn is_parallel(self) -> bool {
+        matches!(self, NodeKind::Parallel | NodeKind::Any | NodeKind::Race)
+    }
+
+    /// Whether its [`Tally`] is a count rather than a stamp.
+    pub fn counts(self) -> bool {
+        matches!(self, NodeKind::Repeat | NodeKind::Retry | NodeKind::MaxSuccesses)
+    }
+
+    /// Whether its [`Tally`] outlives a run of the node.
+    pub fn remembers(self) -> bool {
+        matches!(self, NodeKind::Cooldown | NodeKind::MaxSuccesses)
+    }
+}
+
+records! {
+    /// The one row that says how to run a program.
+    Summary {
+        /// The bytes of an agent beside its blackboard.
+        own_bytes: u32,
+        registers: u16,
+        tick: Target,
+    }
+
+    /// The one row that says how a graph picks its transitions.
+    Pickers {
+        on_signal: Target,
+        immediately: Target,
+    }
+
+    /// What halting needs to know of a node.
+    Node {
+        kind: NodeKind,
+        parent: NodeId,
+        /// The number after that of its last descendant.
+        end: u16,
+        /// The cell of its lane. The memory of the lane's running action follows the cell.
+        lane: Slot,
+        action: FunctionId,
+        /// Runs when it is halted.
+        cleanup: Routine,
+    }
+
+    /// How to tell a node again after an edit.
+    Identity {
+        /// A hash of the whole subtree.
+        exact: u32,
+        /// The same without numbers and expressions.
+        shape: u32,
+        /// The label of a `Named`, the path of a `Use`, or the name of what a leaf calls.
+        label: Name,
+    }
+
+    /// A node's stamp or count. If its duration or count is computed, that follows, as [`Tally::limit`].
+    Tally {
+        node: NodeId,
+        slot: Slot,
+        computed: bool,
+        /// Otherwise, the bits of the constant.
+        constant: u32,
+    }
+
+    State {
+        name: Name,
+        kind: StateKind,
+        parent: StateId,
+        /// The number after that of its last descendant.
+        end: u16,
+        /// The descendant that default entry leads to.
+        initial: StateId,
+        is_final: bool,
+        /// It has a `to: Previous`, so it is never the previous state itself.
+        returns: bool,
+        /// Holds this state while it is active. Siblings that take turns share it, and `since` too.
+        cell: Slot,
+        /// When it was entered. If it takes turns, [`State::came_from`] and [`State::previous`] follow.
+        since: Slot,
+        /// Holds the child that was left last; with layers, the state itself once they have been left.
+        history: Slot,
+        tree: NodeId,
+        /// Runs `enter`, and then works out its delays.
+        enter: Routine,
+        exit: Routine,
+        /// Succeeds if the state may be left.
+        unlocked: Routine,
+    }
+
+    Transition {
+        source: StateId,
+        target: StateId,
+        to_previous: bool,
+        /// It leaves its source even if the target is inside.
+        leaves_source: bool,
+        history: History,
+        actions: Routine,
+    }
+
+    /// A computed `after`.
+    Delay {
+        state: StateId,
+        /// A hash of the expression.
+        identity: u32,
+        seconds: Slot,
+        compute: Routine,
+    }
+
+    /// The code for a phase.
+    Phase {
+        phase: PhaseId,
+        code: Target,
+    }
+
+    /// One of a behaviour's own variables.
+    Variable {
+        name: Name,
+        /// The `Use` that it belongs to, if any.
+        owner: NodeId,
+        role: Role,
+        ty: StoredType,
+        slot: Slot,
+        default: Raw,
+        /// The default, if the type is an enum.
+        variant: VariantId,
+    }
+
+    /// Where a field of an event is kept.
+    Payload {
+        event: EventId,
+        field: u16,
+        width: Width,
+        slot: Slot,
+    }
+
+    /// Where a node or a state was written.
+    Place {
+        /// The subtree's path as its `Use` has it, or none for the behaviour's own file.
+        file: Name,
+        line: u32,
+    }
+}
+
+/// The bytes of a stamp.
+pub const STAMP_BYTES: usize = 8;
+
+impl Node {
+    #[inline(always)]
+    pub fn action_memory(lane: Slot) -> Slot {
+        lane.plus(Cell::SIZE)
+    }
+}
+
+impl Tally {
+    /// The bytes of the stamp or the count.
+    pub fn bytes(kind: NodeKind) -> usize {
+        if kind.counts() { i32::SIZE } else { STAMP_BYTES }
+    }
+
+    pub fn limit(&self, kind: NodeKind) -> Slot {
+        self.slot.plus(Tally::bytes(kind))
+    }
+}
+
+impl State {
+    /// The bytes from `since` on, for states that take turns.
+    pub const TURN_BYTES: usize = STAMP_BYTES + 2 * Cell::SIZE;
+
+    /// Holds the sibling that was active before the present one.
+    pub fn came_from(&self) -> Slot {
+        self.since.plus(STAMP_BYTES)
+    }
+
+    /// Holds the sibling that `Previous` leads to.
+    pub fn previous(&self) -> Slot {
+        self.came_from().plus(Cell::SIZE)
+    }
+}
+
+impl Variable {
+    /// The stamp that follows the `Float` of a timer or the clock.
+    pub fn stamp(slot: Slot) -> Slot {
+        slot.plus(f32::SIZE)
+    }
+
+    pub fn width(&self) -> Width {
+        match self.role {
+            Role::Declared | Role::Payload => self.ty.kind.width(),
+            Role::Timer | Role::Clock => Width::Triple,
+            Role::Generator => Width::Pair,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Builds a container.
+
+use alloc::collections::BTreeMap;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::*;
+use crate::Type;
+
+/// A container in the making.
+#[derive(Clone, Default)]
+pub struct Writer {
+    sections: [Vec<u8>; Section::ALL.len()],
+    names: BTreeMap<String, Name>,
+    functions: u32,
+    events: u32,
+    phases: u32,
+    members: u32,
+}
+
+fn append<F: Field>(bytes: &mut Vec<u8>, field: F) {
+    let start = bytes.len();
+    bytes.resize(start + F::SIZE, 0);
+    field.write_at(bytes, start);
+}
+
+impl Writer {
+    pub fn push<F: Field>(&mut self, section: Section, row: F) {
+        append(&mut self.sections[section as usize], row);
+    }
+
+    pub fn extend(&mut self, section: Section, bytes: &[u8]) {
+        self.sections[section as usize].extend_from_slice(bytes);
+    }
+
+    /// The bytes in a section so far.
+    pub fn length(&self, section: Section) -> usize {
+        self.sections[section as usize].len()
+    }
+
+    /// Adds a string, unless it is there already.
+    pub fn name(&mut self, text: &str) -> Name {
+        if let Some(&name) = self.names.get(text) {
+            return name;
+        }
+        let name = Name(self.length(Section::Strings) as u32);
+        let mut length = text.len();
+        while length >= 0x80 {
+            self.push(Section::Strings, length as u8 | 0x80);
+            length >>= 7;
+        }
+        self.push(Section::Strings, length as u8);
+        self.extend(Section::Strings, text.as_bytes());
+        self.names.insert(text.into(), name);
+        name
+    }
+
+    /// The value that [`Strings::text`] reads.
+    pub fn text(&mut self, text: &str) -> Raw {
+        let id = crate::Text::id_of(text);
+        Raw([self.name(text).0, id as u32, (id >> 32) as u32])
+    }
+
+    pub fn stored_type(&mut self, ty: Option<Type<'_>>) -> StoredType {
+        let name = if let Some(Type::Enum(name)) = ty { self.name(name) } else { Name::NONE };
+        StoredType { kind: ty.map_or(TypeKind::Nothing, TypeKind::of), name }
+    }
+
+    /// Adds an entry with the next link of its kind, and gives its index. Only variables and memory use `default`.
+    pub fn declare(&mut self, kind: EntryKind, name: &str, ty: Option<Type<'_>>, default: Raw) -> usize {
+        let (name, ty) = (self.name(name), self.stored_type(ty));
+        if !kind.is_member() {
+            self.members = 0;
+        }
+        let count = |counter: &mut u32| core::mem::replace(counter, *counter + 1);
+        let link = match kind {
+            EntryKind::Variable => self.default(Section::Blackboard, default, ty.kind.width()),
+            EntryKind::Memory => self.default(Section::Memories, default, ty.kind.width()),
+            EntryKind::Event => count(&mut self.events),
+            EntryKind::Phase => count(&mut self.phases),
+            EntryKind::Enum => 0,
+            _ if kind.is_function() => count(&mut self.functions),
+            _ => count(&mut self.members),
+        };
+        self.push(Section::Entries, Entry { kind, name, ty, link: Link(link) });
+        self.length(Section::Entries) / Entry::SIZE - 1
+    }
+
+    /// Adds an entry of another interface, with its members.
+    pub fn redeclare(&mut self, item: Item<'_>) {
+        for item in core::iter::once(item).chain(item.members()) {
+            self.declare(item.kind(), item.name(), item.ty(), item.default());
+        }
+    }
+
+    fn default(&mut self, section: Section, value: Raw, width: Width) -> u32 {
+        let bytes = &mut self.sections[section as usize];
+        let offset = bytes.len();
+        bytes.resize(offset + width.bytes(), 0);
+        value.store(bytes, offset, width);
+        offset as u32
+    }
+
+    pub fn finish(&self, magic: Magic) -> Vec<u8> {
+        let filled = || Section::ALL.iter().zip(&self.sections).filter(|(_, bytes)| !bytes.is_empty());
+        let length = Header::SIZE + filled().map(|(_, bytes)| Listing::SIZE + bytes.len()).sum::<usize>();
+        let mut header = Header {
+            magic: u32::from_le_bytes(magic.bytes()),
+            version: VERSION,
+            sections: filled().count() as u16,
+            length: length as u32,
+            checksum: 0,
+        };
+        let mut container = Vec::with_capacity(length);
+        append(&mut container, header);
+        filled().for_each(|(&section, bytes)| append(&mut container, Listing { section, length: bytes.len() as u32 }));
+        filled().for_each(|(_, bytes)| container.extend_from_slice(bytes));
+        header.checksum = checksum(&container);
+        header.write(&mut container);
+        container
+    }
+}

@@ -1,0 +1,155 @@
+//! What generated code calls. It is as stable as the rest of the crate, and of no use otherwise.
+
+use crate::format::{Address, Held, Strings};
+pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
+use crate::{Call, Fault, StateId, Status, Text, Time};
+
+/// A game's schema, as a type. Generated code implements it, and so does [`Registry`](crate::Registry).
+pub trait Bindings {
+    /// What the game sends to a tick.
+    type Event: Event;
+    /// What names a phase.
+    type Phase: Into<PhaseId>;
+    /// Typed access to the variables in `B`.
+    type Blackboard<B>;
+
+    #[doc(hidden)]
+    fn schema(&self) -> &[u8];
+
+    #[doc(hidden)]
+    fn blackboard<B>(bytes: B) -> Self::Blackboard<B>;
+}
+
+/// A schema whose conditions, queries and actions a host of type `H` can carry out.
+pub trait Dispatch<H: ?Sized>: Bindings {
+    /// Asks a condition or a query.
+    #[doc(hidden)]
+    fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw;
+
+    /// Calls an instant action.
+    #[doc(hidden)]
+    fn call(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>);
+
+    /// Starts or resumes a lasting action.
+    #[doc(hidden)]
+    fn act(&self, host: &mut H, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status;
+
+    #[doc(hidden)]
+    fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]);
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn observe(&self, _host: &mut H, _observation: Observation) {}
+}
+
+/// An event with its data.
+pub trait Event {
+    /// Which event it is.
+    fn id(&self) -> EventId;
+
+    /// A field of its data, in the schema's order.
+    fn field(&self, index: usize) -> Raw;
+}
+
+/// Something that a behaviour did by itself.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Observation {
+    Set(Address, Raw),
+    Raise(EventId),
+    Enter(StateId),
+    Exit(StateId),
+    Fault(Fault),
+    Probe(u32),
+}
+
+/// The arguments of one call, in the schema's order.
+pub struct Arguments<'a> {
+    pub(crate) registers: &'a mut [Held],
+    pub(crate) strings: Strings<'a>,
+}
+
+impl<'a> Arguments<'a> {
+    #[inline(always)]
+    pub(crate) fn held(&self, index: usize) -> Held {
+        self.registers.get(index).copied().unwrap_or(Held::EMPTY)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_raw(&mut self, index: usize, value: Raw) {
+        if let Some(register) = self.registers.get_mut(index) {
+            register.value = value;
+        }
+    }
+
+    /// An argument. For an `Out` parameter, the variable's present value.
+    #[inline(always)]
+    pub fn get<T: Data>(&self, index: usize) -> T {
+        T::from_raw(self.held(index).value)
+    }
+
+    /// An argument of type `Text`.
+    #[inline(always)]
+    pub fn text(&self, index: usize) -> Text<'a> {
+        self.strings.text(self.held(index).value)
+    }
+
+    /// Gives an `Out` parameter its new value.
+    #[inline(always)]
+    pub fn set<T: Data>(&mut self, index: usize, value: T) {
+        self.set_raw(index, value.to_raw());
+    }
+}
+
+/// An action's memory, which the agent keeps as bytes.
+pub trait ActionMemory: Default {
+    /// Reads it from the start of `bytes`.
+    fn load(bytes: &[u8]) -> Self;
+
+    /// Writes it to the start of `bytes`.
+    fn store(&self, bytes: &mut [u8]);
+}
+
+impl ActionMemory for () {
+    #[inline(always)]
+    fn load(_: &[u8]) {}
+
+    #[inline(always)]
+    fn store(&self, _: &mut [u8]) {}
+}
+
+/// A [`Call`] whose memory is still bytes.
+pub struct Turn<'a> {
+    pub(crate) starting: bool,
+    pub(crate) now: Time,
+    /// The agent's bytes, from the action's memory on.
+    pub(crate) memory: &'a mut [u8],
+}
+
+impl Turn<'_> {
+    /// Runs the action on its memory, and keeps what it left there.
+    #[inline(always)]
+    pub fn take<M: ActionMemory>(self, action: impl FnOnce(Call<'_, M>) -> Status) -> Status {
+        let mut memory = if self.starting { M::default() } else { M::load(self.memory) };
+        let status = action(Call { starting: self.starting, now: self.now, memory: &mut memory });
+        memory.store(self.memory);
+        status
+    }
+}
+
+/// Keeps its input only if this crate has the `alloc` feature, which generated code cannot see.
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_alloc {
+    ($($item:item)*) => { $($item)* };
+}
+
+/// Keeps its input only if this crate has the `alloc` feature, which generated code cannot see.
+#[cfg(not(feature = "alloc"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_alloc {
+    ($($item:item)*) => {};
+}

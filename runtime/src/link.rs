@@ -1,0 +1,93 @@
+//! Fits a verified blob to the game's schema, by name.
+//!
+//! The blob is rewritten in place, so that a tick finds variables and functions without a lookup.
+
+use crate::format::*;
+use crate::{Import, LoadError};
+
+/// Links the blob, or refuses it and leaves its bytes as they were.
+pub(crate) fn link(bytes: &mut [u8], directory: &Directory, game: Interface<'_>) -> Result<(), LoadError> {
+    let blob = Container { bytes, directory };
+    blob.interface().items().try_for_each(|import| counterpart(import, game).map(drop))?;
+    refuse_missing_variants(blob, game)?;
+
+    for index in 0..blob.entries().len() {
+        let blob = Container { bytes, directory };
+        let Some(import) = blob.interface().item(index) else { continue };
+        let entry = Entry { link: game_link(import, blob.interface(), game), ..import.entry };
+        entry.write_at(bytes, directory.range(Section::Entries).start + index * Entry::SIZE);
+    }
+    relocate::<Instruction>(bytes, directory, Section::Code);
+    relocate::<Node>(bytes, directory, Section::Nodes);
+    relocate::<Phase>(bytes, directory, Section::Phases);
+    relocate::<Variable>(bytes, directory, Section::Variables);
+    relocate::<Payload>(bytes, directory, Section::Payloads);
+    u32::from_le_bytes(Magic::Linked.bytes()).write(bytes);
+    Ok(())
+}
+
+/// The game's entry for one that the blob needs.
+fn counterpart<'a>(import: Item<'_>, game: Interface<'a>) -> Result<Item<'a>, LoadError> {
+    let described = || Import::new(import.kind().noun(), import.name());
+    let Some(found) = game.find(import.kind(), import.name()) else {
+        let is_function = |item: Item<'_>| item.kind().is_function();
+        let is_other_function =
+            is_function(import) && game.items().any(|f| is_function(f) && f.name() == import.name());
+        return Err(if is_other_function { LoadError::Changed(described()) } else { LoadError::Missing(described()) });
+    };
+    fn signature<'a>(item: Item<'a>) -> (EntryKind, &'a str, Option<crate::Type<'a>>) {
+        (item.kind(), item.name(), item.ty())
+    }
+    let members_fit =
+        import.kind() == EntryKind::Enum || import.members().map(signature).eq(found.members().map(signature));
+    if import.ty() == found.ty() && members_fit { Ok(found) } else { Err(LoadError::Changed(described())) }
+}
+
+fn game_link(import: Item<'_>, imports: Interface<'_>, game: Interface<'_>) -> Link {
+    let found = match import.kind() {
+        EntryKind::Variant => {
+            let enumeration = imports.item(import.index.wrapping_sub(import.link() + 1));
+            enumeration.and_then(|of| game.find(EntryKind::Enum, of.name())?.member(import.name()))
+        }
+        kind if kind.is_member() => return import.entry.link,
+        kind => game.find(kind, import.name()),
+    };
+    found.map_or(Link::MISSING, |item| item.entry.link)
+}
+
+/// A blob lists every variant of its enums, but needs only those that it names.
+fn refuse_missing_variants(blob: Container<'_>, game: Interface<'_>) -> Result<(), LoadError> {
+    let mut verdict = Ok(());
+    let mut check = |operand: Operand<'_>| {
+        if let Operand::VariantId(variant) = operand
+            && let Some(import) = blob.interface().item(variant.0.into())
+            && game_link(import, blob.interface(), game) == Link::MISSING
+        {
+            verdict = Err(LoadError::Missing(Import::new(import.kind().noun(), import.name())));
+        }
+    };
+    blob.code().iter().for_each(|mut instruction| instruction.visit(&mut check));
+    blob.variables().iter().for_each(|mut variable| variable.visit(&mut check));
+    verdict
+}
+
+/// Replaces each index of an entry in a table by that entry's link.
+fn relocate<R: Field>(bytes: &mut [u8], directory: &Directory, section: Section) {
+    for offset in directory.range(section).step_by(R::SIZE) {
+        let blob = Container { bytes, directory };
+        let own_bytes = blob.summary().own_bytes;
+        let link = |index: u32| blob.entries().get(index as usize).map(|entry| entry.link.0);
+        let mut row = R::read_at(bytes, offset);
+        row.visit(&mut |operand| match operand {
+            Operand::Address(Address(address)) if *address >= own_bytes => {
+                *address = own_bytes + link(*address - own_bytes).unwrap_or_default();
+            }
+            Operand::FunctionId(FunctionId(id))
+            | Operand::VariantId(VariantId(id))
+            | Operand::EventId(EventId(id))
+            | Operand::PhaseId(PhaseId(id)) => *id = link((*id).into()).map_or(*id, |link| link as u16),
+            _ => {}
+        });
+        row.write_at(bytes, offset);
+    }
+}

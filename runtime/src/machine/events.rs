@@ -1,0 +1,171 @@
+//! Events: those that the game sends, those that the behaviour raises, and the settling that works them off.
+
+use super::{Machine, Memory, either};
+use crate::format::*;
+use crate::glue::{Event, Observation};
+use crate::{Dispatch, Fault, limits};
+
+/// What a step can be about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Signal {
+    Event(EventId),
+    /// Concerns only this state.
+    Ended(StateId, Ending),
+}
+
+/// A bit for each event that was raised in this tick.
+pub(super) struct Raised([u64; limits::EVENTS / 64]);
+
+/// Signals that wait for their step, oldest first.
+pub(super) struct Queue {
+    signals: [Signal; limits::SETTLING],
+    length: usize,
+    overflowed: bool,
+}
+
+impl Queue {
+    fn new() -> Queue {
+        Queue { signals: [Signal::Event(EventId(0)); limits::SETTLING], length: 0, overflowed: false }
+    }
+
+    fn push(&mut self, signal: Signal) {
+        match self.signals.get_mut(self.length) {
+            Some(place) => (*place, self.length) = (signal, self.length + 1),
+            None => self.overflowed = true,
+        }
+    }
+
+    fn remove_first(&mut self, fits: impl Fn(Signal) -> bool) -> Option<Signal> {
+        let index = self.signals[..self.length].iter().position(|&signal| fits(signal))?;
+        let signal = self.signals[index];
+        self.signals.copy_within(index + 1..self.length, index);
+        self.length -= 1;
+        Some(signal)
+    }
+}
+
+impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+    #[inline(never)]
+    pub(super) fn receive(&mut self, next: Target) -> Target {
+        self.sent.iter().for_each(|event| self.keep_data(event));
+        next
+    }
+
+    fn keep_data(&mut self, event: &S::Event) {
+        for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
+            self.memory.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+        let word = self.raised.as_ref().and_then(|raised| raised.0.get(usize::from(event.0 / 64)));
+        let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
+        either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
+    }
+
+    #[inline(never)]
+    pub(super) fn raise(&mut self, event: EventId, next: Target) -> Target {
+        self.observe(Observation::Raise(event));
+        if let Some(word) = self.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
+            *word |= 1 << (event.0 % 64);
+        }
+        if self.blob.is_graph() {
+            self.enqueue(Signal::Event(event));
+        }
+        next
+    }
+
+    #[inline(never)]
+    pub(super) fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Target {
+        self.enqueue(Signal::Ended(state, ending));
+        next
+    }
+
+    fn enqueue(&mut self, signal: Signal) {
+        self.queue.get_or_insert_with(Queue::new).push(signal);
+    }
+
+    /// Drops what waits for a state that is being left.
+    #[inline]
+    pub(super) fn forget_endings(&mut self, left: StateId) {
+        let Some(queue) = &mut self.queue else { return };
+        while queue.remove_first(|signal| matches!(signal, Signal::Ended(state, _) if state == left)).is_some() {}
+    }
+
+    #[inline(always)]
+    pub(super) fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+        either(self.signal == Some(Signal::Event(event)), yes, no)
+    }
+
+    #[inline(always)]
+    pub(super) fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Target {
+        either(self.signal == Some(Signal::Ended(state, ending)), yes, no)
+    }
+
+    #[inline(always)]
+    pub(super) fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Target {
+        let is_new = self.memory.cell(root) != Cell::active(StateId::ROOT);
+        if is_new | always_settles | !self.sent.is_empty() {
+            self.catch_up(is_new);
+        }
+        next
+    }
+
+    #[inline(never)]
+    fn catch_up(&mut self, is_new: bool) {
+        if is_new {
+            self.enter_by_default(StateId::ROOT);
+        }
+        self.settle();
+        for event in self.sent {
+            self.keep_data(event);
+            self.pick_on(Signal::Event(event.id()));
+            self.take_picks();
+            self.settle();
+        }
+    }
+
+    fn pick_on(&mut self, signal: Signal) -> Option<StateId> {
+        self.signal = Some(signal);
+        self.pick_by(self.blob.pickers().on_signal)
+    }
+
+    #[inline(always)]
+    pub(super) fn settle_then(&mut self, next: Target) -> Target {
+        self.settle();
+        next
+    }
+
+    /// Takes steps until no `Immediately` transition is enabled and nothing waits.
+    #[inline(never)]
+    pub fn settle(&mut self) {
+        let immediately = self.blob.pickers().immediately;
+        let mut steps = 0;
+        // Each round takes a step or drops a signal, and a step queues at most a full queue. Only a forged blob,
+        // which raises events while it picks, could use up the rounds.
+        for _ in 0..(limits::SETTLING + 2).pow(2) {
+            if self.queue.as_ref().is_some_and(|queue| queue.overflowed) {
+                let state = if self.busy == StateId::NONE { self.first_active_leaf() } else { self.busy };
+                return self.give_up(Fault::TooManyEvents(state));
+            }
+            let mut source = self.pick_by(immediately);
+            if source.is_none() {
+                let Some(signal) = self.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else { return };
+                source = self.pick_on(signal);
+            }
+            let Some(source) = source else { continue };
+            if steps == limits::SETTLING {
+                return self.give_up(Fault::EndlessTransitions(source));
+            }
+            steps += 1;
+            self.take_picks();
+        }
+    }
+
+    fn give_up(&mut self, fault: Fault) {
+        (self.queue, self.picks) = (None, None);
+        self.fault.get_or_insert(fault);
+        self.observe(Observation::Fault(fault));
+    }
+}

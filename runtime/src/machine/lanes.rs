@@ -1,0 +1,113 @@
+//! The instructions that read and move a lane's cell.
+//!
+//! A lane is the root of a tree or a child of a parallel node. Its cell holds the one leaf, waiting loop or parallel
+//! node that runs in it, so a node is running if the cell lies in its run of numbers.
+
+use super::{Machine, Memory, either};
+use crate::format::*;
+use crate::glue::{Arguments, Turn};
+use crate::{Dispatch, Status};
+
+impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+    #[inline(always)]
+    pub(super) fn if_cell(&mut self, cell: Slot, run: Run, yes: Target, no: Target) -> Target {
+        either(run.contains(self.memory.cell(cell).position()), yes, no)
+    }
+
+    #[inline(always)]
+    pub(super) fn switch(&mut self, cell: Slot, first: u16, jumps: Jumps, otherwise: Target) -> Target {
+        self.jump(jumps, self.memory.cell(cell).position().wrapping_sub(first).into(), otherwise)
+    }
+
+    #[inline(always)]
+    pub(super) fn set_cell(&mut self, cell: Slot, value: Cell, next: Target) -> Target {
+        self.memory.put(cell, value);
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn act(
+        &mut self,
+        lane: Slot,
+        node: NodeId,
+        function: FunctionId,
+        success: Target,
+        failure: Target,
+        running: Target,
+    ) -> Target {
+        let starting = self.memory.cell(lane) != Cell::running(node);
+        if starting {
+            self.interrupt(lane, node, running);
+        }
+        let memory = self.memory.own_mut().get_mut(Node::action_memory(lane).0 as usize..).unwrap_or_default();
+        let turn = Turn { starting, now: self.now, memory };
+        let arguments = Arguments { registers: self.registers, strings: self.blob.strings() };
+        match self.bindings.act(self.host, function, turn, arguments) {
+            Status::Running => self.set_cell(lane, Cell::running(node), running),
+            Status::Success => self.set_cell(lane, Cell::IDLE, success),
+            Status::Failure => self.set_cell(lane, Cell::IDLE, failure),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn interrupt(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
+        let cell = self.memory.cell(lane);
+        if cell != Cell::IDLE && cell.node() != node {
+            self.halt_apart_from(lane, cell, node);
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Target {
+        let cell = self.memory.cell(lane);
+        if run.contains(cell.position()) {
+            self.memory.put(lane, Cell::IDLE);
+            self.halt_within(cell, run);
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn park(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
+        self.interrupt(lane, node, next);
+        self.set_cell(lane, Cell::running(node), next)
+    }
+
+    fn node_in(&self, register: Register) -> NodeId {
+        NodeId(self.register::<i32>(register) as u16)
+    }
+
+    #[inline(never)]
+    pub(super) fn park_at(&mut self, lane: Slot, node: Register, next: Target) -> Target {
+        self.park(lane, self.node_in(node), next)
+    }
+
+    /// What runs outside `run` goes on, since the `Timeout` fails and so interrupts nothing.
+    #[inline(never)]
+    pub(super) fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Target {
+        let node = self.node_in(node);
+        if run.contains(self.memory.cell(lane).position()) {
+            self.interrupt(lane, node, next);
+            self.memory.put(lane, Cell::IDLE);
+        }
+        self.halt_within(Cell::running(node), run);
+        next
+    }
+
+    #[inline(never)]
+    pub(super) fn if_committed(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
+        either(self.is_committed(node), yes, no)
+    }
+
+    /// Whether `top`, or a running node inside it, is a running `Commit`.
+    fn is_committed(&self, top: NodeId) -> bool {
+        let nodes = self.blob.nodes();
+        let Some(row) = nodes.row(top) else { return false };
+        let running = self.memory.cell(row.lane).node();
+        let is = |node, fits: fn(NodeKind) -> bool| nodes.row(node).is_some_and(|row| fits(row.kind));
+        nodes.subtree(top).contains(running.0)
+            && (nodes.lineage(running).take_while(|&node| node >= top).any(|n| is(n, |kind| kind == NodeKind::Commit))
+                || is(running, NodeKind::is_parallel) && nodes.children(running).any(|lane| self.is_committed(lane)))
+    }
+}

@@ -1,0 +1,203 @@
+//! A step of a graph: the transitions that its code picks, which of them stand, and taking those.
+
+use super::{Machine, Memory, either};
+use crate::format::*;
+use crate::{Dispatch, limits};
+
+/// A transition, with what depends on the active states worked out before any of them changes.
+#[derive(Clone, Copy)]
+struct Plan {
+    /// `None` while it only keeps the turn of a layer, which is then the `source`.
+    transition: Option<TransitionId>,
+    source: StateId,
+    target: StateId,
+    /// Everything below it is left. [`StateId::NONE`] if there is no target.
+    domain: StateId,
+}
+
+impl Plan {
+    const fn turn(layer: StateId) -> Plan {
+        Plan { transition: None, source: layer, target: StateId::NONE, domain: StateId::NONE }
+    }
+
+    fn is_turn_in(&self, states: Run) -> bool {
+        self.transition.is_none() && states.contains(self.source.0)
+    }
+}
+
+/// The picks of the step in progress, in the order of the leaves that made them.
+#[derive(Clone, Copy)]
+pub(super) struct Picks {
+    plans: [Plan; limits::ACTIVE_LEAVES],
+    length: usize,
+}
+
+impl Picks {
+    fn new() -> Picks {
+        Picks { plans: [Plan::turn(StateId::NONE); _], length: 0 }
+    }
+
+    fn plans(&self) -> &[Plan] {
+        &self.plans[..self.length]
+    }
+
+    fn push(&mut self, plan: Plan) {
+        if let Some(place) = self.plans.get_mut(self.length) {
+            (*place, self.length) = (plan, self.length + 1);
+        }
+    }
+
+    fn retain(&mut self, keeps: impl Fn(&Plan) -> bool) {
+        for index in 0..core::mem::take(&mut self.length) {
+            if keeps(&self.plans[index]) {
+                self.push(self.plans[index]);
+            }
+        }
+    }
+}
+
+impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+    /// Runs code that picks transitions, and gives the source of the first.
+    #[inline]
+    pub(super) fn pick_by(&mut self, picker: Target) -> Option<StateId> {
+        if picker.is_exit() {
+            return None;
+        }
+        self.run(picker);
+        let picks = self.picks.as_mut()?;
+        picks.retain(|plan| plan.transition.is_some());
+        picks.plans().first().map(|plan| plan.source)
+    }
+
+    fn plan(&self, id: TransitionId) -> Option<Plan> {
+        let (states, transition) = (self.blob.states(), self.blob.transitions().get(id.0.into())?);
+        let source = transition.source;
+        let target = if transition.to_previous { self.previous_of(source) } else { transition.target };
+        let stays_inside = !transition.leaves_source && states.is_inside(target, source);
+        let is_domain =
+            |&state: &StateId| if stays_inside { self.is_active(state) } else { states.is_inside(source, state) };
+        let domain = states.lineage(target).skip(1).find(is_domain).unwrap_or(StateId::NONE);
+        Some(Plan { transition: Some(id), source, target, domain })
+    }
+
+    #[inline(never)]
+    pub(super) fn if_target_active(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
+        either(self.plan(transition).is_some_and(|plan| self.is_active(plan.target)), yes, no)
+    }
+
+    #[inline(never)]
+    pub(super) fn if_free(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
+        either(self.plan(transition).is_some_and(|plan| self.may_leave_below(plan.domain, plan.source)), yes, no)
+    }
+
+    fn may_leave_below(&mut self, parent: StateId, source: StateId) -> bool {
+        let states = self.blob.states();
+        let mut child = self.next_active_child(parent, StateId::NONE);
+        while let Some((state, row)) = child {
+            let is_its_own = states.subtree(state).contains(source.0);
+            if !((is_its_own || self.perform(row.unlocked)) && self.may_leave_below(state, source)) {
+                return false;
+            }
+            child = self.next_active_child(parent, state);
+        }
+        true
+    }
+
+    /// The pick stands where the first leaf to reach it would have made it.
+    #[inline(never)]
+    pub(super) fn pick(&mut self, transition: TransitionId, next: Target) -> Target {
+        let Some(plan) = self.plan(transition) else { return next };
+        let inside = self.blob.states().subtree(plan.source);
+        let picks = self.picks.get_or_insert_with(Picks::new);
+        match picks.plans().iter().position(|turn| turn.is_turn_in(inside)) {
+            Some(index) => picks.plans[index] = plan,
+            None => picks.push(plan),
+        }
+        picks.retain(|turn| !turn.is_turn_in(inside));
+        next
+    }
+
+    #[inline(never)]
+    pub(super) fn defer(&mut self, layer: StateId, next: Target) -> Target {
+        if !self.has_deferred(layer) {
+            self.picks.get_or_insert_with(Picks::new).push(Plan::turn(layer));
+        }
+        next
+    }
+
+    #[inline(never)]
+    pub(super) fn if_deferred(&mut self, state: StateId, yes: Target, no: Target) -> Target {
+        either(self.has_deferred(state), yes, no)
+    }
+
+    fn has_deferred(&self, state: StateId) -> bool {
+        let inside = self.blob.states().subtree(state);
+        self.picks.as_ref().is_some_and(|picks| picks.plans().iter().any(|turn| turn.is_turn_in(inside)))
+    }
+
+    #[inline(never)]
+    pub(super) fn take(&mut self, transition: TransitionId, next: Target) -> Target {
+        if let Some(plan) = self.plan(transition) {
+            self.carry_out(&mut [plan]);
+        }
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn take_picks_then(&mut self, next: Target) -> Target {
+        self.take_picks();
+        next
+    }
+
+    #[inline(always)]
+    pub(super) fn take_picks(&mut self) {
+        if let Some(picks) = &mut self.picks {
+            picks.retain(|plan| plan.transition.is_some());
+            if picks.length > 0 {
+                self.take_standing_picks();
+            }
+        }
+    }
+
+    /// Of picks that would leave a common state the earlier stands, unless the later comes from further inside.
+    #[inline(never)]
+    fn take_standing_picks(&mut self) {
+        let Some(picks) = &mut self.picks else { return };
+        let states = self.blob.states();
+        let reaches = |outer: &Plan, inner: &Plan| states.subtree(outer.domain).contains(inner.domain.0);
+        let mut standing = Picks::new();
+        for later in picks.plans() {
+            let clashes = |earlier: &Plan| reaches(earlier, later) || reaches(later, earlier);
+            if standing
+                .plans()
+                .iter()
+                .all(|earlier| !clashes(earlier) || states.is_inside(later.source, earlier.source))
+            {
+                standing.retain(|earlier| !clashes(earlier));
+                standing.push(*later);
+            }
+        }
+        picks.length = 0;
+        self.carry_out(&mut standing.plans[..standing.length]);
+    }
+
+    /// The plans' domains lie apart, so their order in the file is that of the states below them.
+    #[inline(always)]
+    fn carry_out(&mut self, plans: &mut [Plan]) {
+        let transitions = self.blob.transitions();
+        let row = |plan: &Plan| transitions.get(plan.transition?.0.into());
+        let mut below = StateId(u16::MAX);
+        while let Some(domain) = plans.iter().map(|plan| plan.domain).filter(|&domain| domain < below).max() {
+            self.exit_below(domain);
+            below = domain;
+        }
+        for transition in plans.iter().filter_map(row) {
+            self.busy = transition.source;
+            self.perform(transition.actions);
+        }
+        plans.sort_unstable_by_key(|plan| plan.domain);
+        for plan in plans.iter() {
+            self.enter_below(plan.domain, plan.target, row(plan).map_or(History::Default, |row| row.history));
+        }
+    }
+}

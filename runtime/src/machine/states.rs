@@ -1,0 +1,178 @@
+//! Entering and leaving states.
+
+use super::{Machine, Memory, either};
+use crate::Dispatch;
+use crate::format::*;
+use crate::glue::Observation;
+use crate::time::Stamp;
+
+impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+    #[inline]
+    fn active_row(&self, state: StateId) -> Option<State> {
+        self.blob.states().row(state).filter(|row| self.memory.cell(row.cell) == Cell::active(state))
+    }
+
+    #[inline]
+    pub fn is_active(&self, state: StateId) -> bool {
+        self.active_row(state).is_some()
+    }
+
+    /// The active child of `parent` that follows `after`, or the first.
+    #[inline]
+    pub fn next_active_child(&self, parent: StateId, after: StateId) -> Option<(StateId, State)> {
+        let states = self.blob.states();
+        let child = match states.row(parent)?.kind {
+            StateKind::Layers => states.children(parent).find(|&layer| layer > after && self.is_active(layer))?,
+            StateKind::States => self.memory.cell(states.row(StateId(parent.0 + 1))?.cell).last_state(),
+            StateKind::Leaf => return None,
+        };
+        self.active_row(child).filter(|row| child > after && row.parent == parent).map(|row| (child, row))
+    }
+
+    pub(super) fn first_active_leaf(&self) -> StateId {
+        let inwards = |&state: &StateId| self.next_active_child(state, StateId::NONE).map(|(child, _)| child);
+        core::iter::successors(Some(StateId::ROOT), inwards).last().unwrap_or(StateId::ROOT)
+    }
+
+    /// Where `to: Previous` leads from `source`.
+    pub(super) fn previous_of(&self, source: StateId) -> StateId {
+        let states = self.blob.states();
+        let Some(row) = states.row(source) else { return StateId::NONE };
+        let remembered = self.memory.cell(row.previous()).last_state();
+        if states.parent(remembered) == row.parent {
+            return remembered;
+        }
+        let initial = states.row(row.parent).and_then(|parent| states.child_towards(row.parent, parent.initial));
+        initial.unwrap_or(source)
+    }
+
+    #[inline(never)]
+    pub(super) fn if_done(&mut self, state: StateId, yes: Target, no: Target) -> Target {
+        either(self.is_done(state), yes, no)
+    }
+
+    fn is_done(&self, state: StateId) -> bool {
+        let states = self.blob.states();
+        match self.active_row(state).map(|row| row.kind) {
+            Some(StateKind::Layers) => states.children(state).all(|layer| self.is_done(layer)),
+            _ => self.next_active_child(state, StateId::NONE).is_some_and(|(_, child)| child.is_final),
+        }
+    }
+
+    /// Leaves a state and all inside it, if it is active.
+    pub fn exit(&mut self, state: StateId) {
+        let Some(row) = self.active_row(state) else { return };
+        if row.kind != StateKind::Leaf {
+            self.exit_below(state);
+        }
+        if row.tree != NodeId::NONE {
+            self.halt_lane(row.tree);
+        }
+        self.observe(Observation::Exit(state));
+        self.perform(row.exit);
+        self.memory.put(row.cell, Cell::left(state));
+        self.forget_endings(state);
+    }
+
+    pub(super) fn exit_below(&mut self, parent: StateId) {
+        let states = self.blob.states();
+        let Some(row) = states.row(parent) else { return };
+        if row.kind == StateKind::Layers {
+            states.children_reversed(parent).for_each(|layer| self.exit(layer));
+            self.memory.put(row.history, Cell::active(parent));
+        } else if let Some((child, _)) = self.next_active_child(parent, StateId::NONE) {
+            self.exit(child);
+            self.memory.put(row.history, Cell::active(child));
+        }
+    }
+
+    pub fn enter_by_default(&mut self, state: StateId) {
+        self.enter(state, state, History::Default);
+    }
+
+    /// Enters the children of an active state on the way to `target`, which is the state itself or inside it.
+    pub fn enter_below(&mut self, parent: StateId, target: StateId, history: History) {
+        let states = self.blob.states();
+        let Some(row) = states.row(parent) else { return };
+        let inherited = if history == History::Deep && target == parent { History::Deep } else { History::Default };
+        let remembered = self.memory.cell(row.history).last_state();
+        let (target, history) = match row.kind {
+            _ if target != parent => (target, history),
+            StateKind::States if history != History::Default && states.parent(remembered) == parent => {
+                (remembered, inherited)
+            }
+            StateKind::Layers if history == History::Deep && remembered == parent => (StateId::NONE, History::Deep),
+            _ => (row.initial, History::Default),
+        };
+        match row.kind {
+            StateKind::Leaf => {}
+            StateKind::States => {
+                if let Some(child) = states.child_towards(parent, target) {
+                    self.note_turn(child);
+                    self.enter(child, target, history);
+                }
+            }
+            StateKind::Layers => {
+                for layer in states.children(parent) {
+                    if states.subtree(layer).contains(target.0) {
+                        self.enter(layer, target, history);
+                    } else {
+                        self.enter(layer, layer, inherited);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Keeps `came_from` and `Previous` up to date, as `state` takes over from a sibling.
+    #[inline]
+    fn note_turn(&mut self, state: StateId) {
+        let states = self.blob.states();
+        let Some(row) = states.row(state) else { return };
+        let before = self.memory.cell(row.cell).last_state();
+        if let Some(sibling) = states.row(before).filter(|_| before != state) {
+            self.memory.put(row.came_from(), Cell::active(before));
+            if !sibling.returns {
+                self.memory.put(row.previous(), Cell::active(before));
+            }
+        }
+    }
+
+    fn enter(&mut self, state: StateId, target: StateId, history: History) {
+        let states = self.blob.states();
+        let Some(row) = states.row(state) else { return };
+        self.memory.put(row.cell, Cell::active(state));
+        self.memory.put_stamp(row.since, Stamp::at(self.now));
+        // These slots are shared with states that are never active together with this one.
+        if let Some(tree) = self.blob.nodes().row(row.tree) {
+            self.memory.put(tree.lane, Cell::IDLE);
+        }
+        if row.kind == StateKind::States
+            && let Some(child) = states.row(StateId(state.0 + 1))
+        {
+            [child.cell, child.came_from(), child.previous()]
+                .into_iter()
+                .for_each(|slot| self.memory.put(slot, Cell::IDLE));
+        }
+        self.observe(Observation::Enter(state));
+        self.perform(row.enter);
+        if row.is_final {
+            self.announce_done(row.parent);
+        }
+        if row.kind != StateKind::Leaf {
+            self.enter_below(state, target, history);
+        }
+    }
+
+    #[inline(never)]
+    fn announce_done(&mut self, parent: StateId) {
+        let states = self.blob.states();
+        self.report(parent, Ending::Done, Target::SUCCESS);
+        for state in states.lineage(parent).skip(1) {
+            if !(states.row(state).is_some_and(|row| row.kind == StateKind::Layers) && self.is_done(state)) {
+                return;
+            }
+            self.report(state, Ending::Done, Target::SUCCESS);
+        }
+    }
+}

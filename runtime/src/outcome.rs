@@ -1,0 +1,64 @@
+//! What an action and a tick give back.
+
+use core::fmt;
+
+use crate::format::StateId;
+use crate::limits;
+
+/// The result of an action, a node or a whole behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Status {
+    /// It finished, and did what it set out to do.
+    Success,
+    /// It finished without doing so.
+    Failure,
+    /// It goes on in the next tick.
+    Running,
+}
+
+/// How a tick went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// A tree's result. A graph gives `Success` while it is done, else `Running`.
+    pub status: Status,
+    /// The first fault of the tick. The agent stays usable.
+    pub fault: Option<Fault>,
+}
+
+/// Something that cut a tick, a phase or a reload short.
+///
+/// [`Program::explain`](crate::Program::explain) puts it into words, with the state's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fault {
+    /// Transitions kept following each other; the one that was not taken belongs to this state.
+    EndlessTransitions(StateId),
+    /// Too many raised events were waiting; the graph was in this state.
+    TooManyEvents(StateId),
+    /// The bytes given are not the size of this program's agents. Nothing ran.
+    WrongSize,
+}
+
+impl Fault {
+    /// The state to look at.
+    pub fn state(self) -> Option<StateId> {
+        match self {
+            Fault::EndlessTransitions(state) | Fault::TooManyEvents(state) => Some(state),
+            Fault::WrongSize => None,
+        }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let limit = limits::SETTLING;
+        match self {
+            Fault::EndlessTransitions(_) => write!(f, "transitions were still being taken after {limit} steps"),
+            Fault::TooManyEvents(_) => write!(f, "more than {limit} events were waiting at once"),
+            Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
+        }
+    }
+}
+
+impl core::error::Error for Fault {}

@@ -1,0 +1,202 @@
+//! A loaded blob, and the calls that run it on memory that the caller provides.
+
+use core::fmt;
+
+use crate::format::*;
+use crate::machine::{Machine, Setting};
+use crate::view::Layout;
+use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Status, Time, Value, ValueError, View};
+use crate::{limits, link, verify};
+
+/// A verified blob, linked to the game's schema `S`. It never changes, and any number of agents and threads share it.
+///
+/// An agent is [`agent_size`](Program::agent_size) plain bytes at any alignment; a copy of them is a snapshot.
+/// `B` is the buffer that holds the blob, such as `&mut [u8]` or an array.
+pub struct Program<S, B> {
+    bindings: S,
+    bytes: B,
+    directory: Directory,
+    schema_directory: Directory,
+    summary: Summary,
+    agent_size: usize,
+}
+
+impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
+    /// Verifies the blob in `bytes` and links it there, so the buffer cannot be loaded a second time.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register.
+    pub fn load(bindings: S, mut bytes: B) -> Result<Self, LoadError> {
+        let directory = Directory::read(bytes.as_ref(), Magic::Blob)?;
+        let blob = Container { bytes: bytes.as_ref(), directory: &directory };
+        verify::blob(blob)?;
+        let summary = blob.summary();
+        let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
+        let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
+        let agent_size = summary.own_bytes as usize + game.blackboard().len();
+        if agent_size > limits::BYTES {
+            return Err(LoadError::Damaged("its agents are too large"));
+        }
+        link::link(bytes.as_mut(), &directory, game)?;
+        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size })
+    }
+}
+
+impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
+    /// The schema that it was loaded with.
+    pub fn bindings(&self) -> &S {
+        &self.bindings
+    }
+
+    /// The bytes of one agent, its variables included.
+    pub fn agent_size(&self) -> usize {
+        self.agent_size
+    }
+
+    /// A hash of the blob and the schema. An agent's bytes mean the same under two programs that share it.
+    pub fn fingerprint(&self) -> u64 {
+        hash_on(self.directory.checksum, &self.schema_directory.checksum.to_le_bytes())
+    }
+
+    /// Makes `agent` a new agent, whose random numbers follow from `seed`.
+    ///
+    /// # Errors
+    ///
+    /// [`Fault::WrongSize`], unless it has [`agent_size`](Program::agent_size) bytes.
+    pub fn spawn_in(&self, agent: &mut [u8], seed: u64) -> Result<(), Fault> {
+        if agent.len() != self.agent_size {
+            return Err(Fault::WrongSize);
+        }
+        let (own, blackboard) = agent.split_at_mut(self.own_bytes());
+        own.fill(0);
+        blackboard.iter_mut().zip(self.layout().schema.blackboard()).for_each(|(byte, default)| *byte = *default);
+        for variable in self.blob().variables().iter() {
+            let value = match variable.role {
+                Role::Generator => Raw([seed as u32, (seed >> 32) as u32, 0]),
+                _ if variable.variant != VariantId::NONE => Raw::word(variable.variant.0.into()),
+                _ => variable.default,
+            };
+            value.store(own, variable.slot.0 as usize, variable.width());
+        }
+        Ok(())
+    }
+
+    /// Runs one tick at the time `now`, with the events that the game has for it.
+    #[inline]
+    pub fn tick<H: ?Sized>(&self, agent: &mut [u8], host: &mut H, now: Time, events: &[S::Event]) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        let mut status = Status::Failure;
+        let fault = self.run(agent, host, now, events, |machine| status = machine.run(self.summary.tick).status());
+        Outcome { status, fault }
+    }
+
+    /// Runs the hooks that a graph's active states have for a phase, and gives the fault, if there was one.
+    pub fn phase<H: ?Sized>(&self, agent: &mut [u8], host: &mut H, now: Time, phase: S::Phase) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        let code = self.phase_code(phase.into())?;
+        self.run(agent, host, now, &[], |machine| {
+            machine.run(code);
+        })
+    }
+
+    /// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
+    pub fn stop<H: ?Sized>(&self, agent: &mut [u8], host: &mut H, now: Time) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        self.run(agent, host, now, &[], |machine| machine.stop())
+    }
+
+    /// The agent's variables, typed.
+    #[inline]
+    pub fn blackboard<'a>(&self, agent: &'a [u8]) -> S::Blackboard<&'a [u8]> {
+        S::blackboard(agent.get(self.own_bytes()..).unwrap_or_default())
+    }
+
+    /// The agent's variables, typed and open to change.
+    #[inline]
+    pub fn blackboard_mut<'a>(&self, agent: &'a mut [u8]) -> S::Blackboard<&'a mut [u8]> {
+        S::blackboard(agent.get_mut(self.own_bytes()..).unwrap_or_default())
+    }
+
+    /// Sets a variable of the blackboard or of the behaviour's `vars` by name. A `Timer` goes on from `now`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such variable, or it has another type.
+    pub fn set(&self, agent: &mut [u8], name: &str, value: Value<'_>, now: Time) -> Result<(), ValueError> {
+        self.layout().set(agent, name, value, now)
+    }
+
+    /// What the agent is doing at the time `now`: its states, its running nodes and its variables.
+    pub fn view<'a>(&'a self, agent: &'a [u8], now: Time) -> View<'a> {
+        View::new(self.layout(), agent, now)
+    }
+
+    /// The state with this whole path, such as `Combat.Melee`.
+    pub fn state(&self, path: &str) -> Option<StateId> {
+        self.layout().state(path)
+    }
+
+    /// The whole path of a state.
+    pub fn path(&self, state: StateId) -> StatePath<'_> {
+        StatePath::new(self.blob(), state)
+    }
+
+    /// A fault in words, with the name of its state.
+    pub fn explain(&self, fault: Fault) -> impl fmt::Display {
+        self.layout().explain(fault)
+    }
+
+    #[inline(always)]
+    pub(crate) fn blob(&self) -> Container<'_> {
+        Container { bytes: self.bytes.as_ref(), directory: &self.directory }
+    }
+
+    #[inline(always)]
+    pub(crate) fn own_bytes(&self) -> usize {
+        self.summary.own_bytes as usize
+    }
+
+    pub(crate) fn layout(&self) -> Layout<'_> {
+        let schema = Container { bytes: self.bindings.schema(), directory: &self.schema_directory }.interface();
+        Layout { blob: self.blob(), schema }
+    }
+
+    pub(crate) fn phase_code(&self, phase: PhaseId) -> Option<Target> {
+        self.blob().phases().iter().find(|row| row.phase == phase).map(|row| row.code)
+    }
+
+    #[inline(always)]
+    pub(crate) fn run<'m, H: ?Sized>(
+        &self,
+        agent: &'m mut [u8],
+        host: &mut H,
+        now: Time,
+        sent: &[S::Event],
+        job: impl FnOnce(&mut Machine<'_, S, H, &'m mut [u8]>),
+    ) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        if agent.len() != self.agent_size {
+            return Some(Fault::WrongSize);
+        }
+        let setting = Setting { blob: self.blob(), bindings: &self.bindings, memory: agent, host, now, sent };
+        setting.run(self.summary.registers, |machine| {
+            job(machine);
+            machine.fault
+        })
+    }
+}
+
+impl<S: Bindings, B: AsRef<[u8]>> fmt::Debug for Program<S, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Program").field("fingerprint", &self.fingerprint()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,210 @@
+//! Works out once, for a pair of programs, which bytes of an agent go where.
+
+use alloc::collections::BTreeMap;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::matching::Matches;
+use crate::format::*;
+use crate::view::{Layout, Located};
+use crate::{Bindings, Program, Type};
+
+/// One thing to write into the new agent. Offsets `from` are in the old one.
+pub(super) enum Carry {
+    Bytes {
+        from: usize,
+        to: usize,
+        length: usize,
+    },
+    /// Keeps its age, whichever clock the new agent is under.
+    Stamp {
+        from: usize,
+        to: usize,
+    },
+    Now {
+        to: usize,
+    },
+    Word {
+        to: usize,
+        word: u32,
+    },
+    Seed {
+        to: usize,
+    },
+    /// Gives each old variant's new number.
+    Variant {
+        from: usize,
+        to: usize,
+        numbers: Vec<Option<u32>>,
+    },
+    /// A cell that remembers a state.
+    State {
+        from: usize,
+        to: usize,
+    },
+}
+
+/// How to move agents from one program to another.
+pub(crate) struct Migration {
+    pub(super) matches: Matches,
+    /// A new agent, with the defaults of all that is not carried over.
+    pub(super) fresh: Vec<u8>,
+    pub(super) always: Vec<Carry>,
+    /// By the number of the old node.
+    pub(super) while_running: Vec<Vec<Carry>>,
+    /// By the number of the old state.
+    pub(super) while_active: Vec<Vec<Carry>>,
+    /// Computed delays that the old behaviour did not have.
+    pub(super) new_delays: Vec<Delay>,
+    pub(super) variables_reset: usize,
+}
+
+fn at(slot: Slot) -> usize {
+    slot.0 as usize
+}
+
+impl Migration {
+    pub fn new<S: Bindings, B: AsRef<[u8]>>(old: Layout<'_>, program: &Program<S, B>) -> Migration {
+        let new = program.layout();
+        let mut fresh = vec![0; program.agent_size()];
+        let _right_size = program.spawn_in(&mut fresh, 0);
+        let lists = |count: usize| core::iter::repeat_with(Vec::new).take(count + 1).collect();
+        let mut migration = Migration {
+            matches: Matches::new(old.blob, new.blob),
+            fresh,
+            always: Vec::new(),
+            while_running: lists(old.blob.nodes().len()),
+            while_active: lists(old.blob.states().len()),
+            new_delays: Vec::new(),
+            variables_reset: 0,
+        };
+        migration.plan_variables(old, new);
+        migration.plan_tallies(old.blob, new.blob);
+        migration.plan_actions(old.blob, new);
+        migration.plan_states(old.blob, new.blob);
+        migration.plan_delays(old.blob, new.blob);
+        migration
+    }
+
+    fn plan_variables(&mut self, old: Layout<'_>, new: Layout<'_>) {
+        let mut known = BTreeMap::new();
+        for variable in old.variables() {
+            let owner =
+                if variable.owner == NodeId::NONE { Some(NodeId::NONE) } else { self.matches.node(variable.owner) };
+            known.insert((owner, variable.name, variable.role), variable);
+        }
+        for variable in new.variables() {
+            let to = variable.offset;
+            let before = known.get(&(Some(variable.owner), variable.name, variable.role));
+            match (before.filter(|before| before.ty == variable.ty), variable.role) {
+                (Some(before), _) => self.plan_variable(before, &variable, old.schema, new.schema),
+                (None, Role::Generator) => self.always.push(Carry::Seed { to }),
+                (None, Role::Clock) => self.always.push(Carry::Now { to: variable.stamp_offset() }),
+                (None, Role::Declared | Role::Timer) => self.variables_reset += 1,
+                (None, Role::Payload) => {}
+            }
+        }
+    }
+
+    fn plan_variable(
+        &mut self,
+        old: &Located<'_>,
+        new: &Located<'_>,
+        old_schema: Interface<'_>,
+        schema: Interface<'_>,
+    ) {
+        let (from, to) = (old.offset, new.offset);
+        if let Some(Type::Enum(name)) = new.ty {
+            let variants = old_schema.find(EntryKind::Enum, name).into_iter().flat_map(|item| item.members());
+            let enumeration = schema.find(EntryKind::Enum, name);
+            let numbers = variants.map(|variant| Some(enumeration?.member(variant.name())?.entry.link.0)).collect();
+            return self.always.push(Carry::Variant { from, to, numbers });
+        }
+        match self.always.last_mut() {
+            // A blackboard that did not change is one copy.
+            Some(Carry::Bytes { from: last_from, to: last_to, length })
+                if (*last_from + *length, *last_to + *length) == (from, to) =>
+            {
+                *length += new.width.bytes();
+            }
+            _ => self.always.push(Carry::Bytes { from, to, length: new.width.bytes() }),
+        }
+        if matches!(new.role, Role::Timer | Role::Clock) {
+            self.always.push(Carry::Stamp { from: old.stamp_offset(), to: new.stamp_offset() });
+        }
+    }
+
+    fn plan_tallies(&mut self, old: Container<'_>, new: Container<'_>) {
+        let by_node: BTreeMap<_, _> = new.tallies().iter().map(|tally| (tally.node, tally)).collect();
+        for before in old.tallies().iter() {
+            let Some(after) = self.matches.node(before.node).and_then(|node| by_node.get(&node)) else { continue };
+            let Some(Node { kind, .. }) = new.nodes().row(after.node) else { continue };
+            let carries =
+                if kind.remembers() { &mut self.always } else { &mut self.while_running[usize::from(before.node.0)] };
+            let (from, to) = (at(before.slot), at(after.slot));
+            carries.push(if kind.counts() {
+                Carry::Bytes { from, to, length: i32::SIZE }
+            } else {
+                Carry::Stamp { from, to }
+            });
+            let (from, to) = (at(before.limit(kind)), at(after.limit(kind)));
+            match (before.computed, after.computed) {
+                (true, true) => carries.push(Carry::Bytes { from, to, length: u32::SIZE }),
+                (false, true) => carries.push(Carry::Word { to, word: before.constant }),
+                (_, false) => {}
+            }
+        }
+    }
+
+    fn plan_actions(&mut self, old: Container<'_>, new: Layout<'_>) {
+        let lengths: BTreeMap<_, _> =
+            new.schema.of_kind(EntryKind::Action).map(|a| (a.link(), a.memory_bytes())).collect();
+        for (id, before) in old.nodes().ids().zip(old.nodes().iter()) {
+            if let Some(after) = self.matches.node(id).and_then(|node| new.blob.nodes().row(node))
+                && let Some(&length @ 1..) = lengths.get(&after.action.0.into())
+            {
+                let (from, to) = (at(Node::action_memory(before.lane)), at(Node::action_memory(after.lane)));
+                self.while_running[usize::from(id.0)].push(Carry::Bytes { from, to, length });
+            }
+        }
+    }
+
+    fn plan_states(&mut self, old: Container<'_>, new: Container<'_>) {
+        let (old, new) = (old.states(), new.states());
+        for (id, before) in old.ids().zip(old.iter()) {
+            let Some(new_id) = self.matches.state(id) else { continue };
+            let Some(after) = new.row(new_id) else { continue };
+            if before.history != Slot::NONE {
+                self.always.push(Carry::State { from: at(before.history), to: at(after.history) });
+            }
+            let carries = &mut self.while_active[usize::from(id.0)];
+            let (from, to) = (at(before.since), at(after.since));
+            carries.push(if before.since == Slot::NONE { Carry::Now { to } } else { Carry::Stamp { from, to } });
+            if old.row(before.parent).is_some_and(|parent| parent.kind == StateKind::States) {
+                carries.push(Carry::State { from: at(before.came_from()), to: at(after.came_from()) });
+            }
+            // `Previous` is the parent's to remember, even if its active child is gone.
+            if (before.kind, after.kind) == (StateKind::States, StateKind::States)
+                && let (Some(old_child), Some(new_child)) = (old.row(StateId(id.0 + 1)), new.row(StateId(new_id.0 + 1)))
+            {
+                carries.push(Carry::State { from: at(old_child.previous()), to: at(new_child.previous()) });
+            }
+        }
+    }
+
+    fn plan_delays(&mut self, old: Container<'_>, new: Container<'_>) {
+        let mut known: BTreeMap<_, Vec<Delay>> = BTreeMap::new();
+        for delay in old.delays().iter().rev() {
+            known.entry((self.matches.state(delay.state), delay.identity)).or_default().push(delay);
+        }
+        for after in new.delays().iter() {
+            match known.get_mut(&(Some(after.state), after.identity)).and_then(Vec::pop) {
+                Some(before) => {
+                    let carry = Carry::Bytes { from: at(before.seconds), to: at(after.seconds), length: f32::SIZE };
+                    self.while_active[usize::from(before.state.0)].push(carry);
+                }
+                None => self.new_delays.push(after),
+            }
+        }
+    }
+}

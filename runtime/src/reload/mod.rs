@@ -1,0 +1,110 @@
+//! Moves an agent onto an edited behaviour, in three steps: the old program ends what is gone, the bytes of what
+//! survives are carried over, and the new program enters what is missing.
+
+mod carrying;
+mod matching;
+mod migration;
+
+use core::fmt;
+use core::ops::AddAssign;
+
+pub(crate) use carrying::Departure;
+pub(crate) use migration::Migration;
+
+use crate::format::*;
+use crate::machine::{Machine, Memory};
+use crate::{Dispatch, Fault};
+
+/// What a reload or a restore did to an agent. Those of many agents can be added up with `+=`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reloaded {
+    /// Running actions, waits and loops that go on where they were.
+    pub nodes_kept: usize,
+    /// Running nodes that are gone, so that their lanes start afresh.
+    pub lanes_restarted: usize,
+    /// Active states that stay active.
+    pub states_kept: usize,
+    /// Active states that are gone.
+    pub states_left: usize,
+    /// Variables that are new or changed their type, and so have their defaults.
+    pub variables_reset: usize,
+    /// The first fault while the graph settled.
+    pub fault: Option<Fault>,
+}
+
+impl AddAssign for Reloaded {
+    fn add_assign(&mut self, other: Reloaded) {
+        self.nodes_kept += other.nodes_kept;
+        self.lanes_restarted += other.lanes_restarted;
+        self.states_kept += other.states_kept;
+        self.states_left += other.states_left;
+        self.variables_reset += other.variables_reset;
+        self.fault = self.fault.or(other.fault);
+    }
+}
+
+impl fmt::Display for Reloaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Reloaded { nodes_kept, lanes_restarted, states_kept, states_left, variables_reset, .. } = self;
+        write!(f, "nodes: {nodes_kept} kept, {lanes_restarted} restarted; ")?;
+        write!(f, "states: {states_kept} kept, {states_left} left; variables: {variables_reset} reset")
+    }
+}
+
+impl Migration {
+    /// On the old program: halts and leaves what does not survive.
+    pub fn retire<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>) {
+        if old.blob.is_graph() { self.retire_state(old, StateId::ROOT) } else { self.retire_lane(old, NodeId::ROOT) }
+    }
+
+    fn retire_state<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>, state: StateId) {
+        let states = old.blob.states();
+        let Some(row) = states.row(state).filter(|_| old.is_active(state)) else { return };
+        if self.matches.state(state).is_none() {
+            return old.exit(state);
+        }
+        states.children_reversed(state).for_each(|child| self.retire_state(old, child));
+        self.retire_lane(old, row.tree);
+    }
+
+    fn retire_lane<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>, root: NodeId) {
+        let nodes = old.blob.nodes();
+        let Some(running) = nodes.row(root).map(|row| old.memory.cell(row.lane).node()) else { return };
+        if self.matches.node(running).is_none() {
+            old.halt_lane(root);
+        } else if nodes.subtree(root).contains(running.0)
+            && nodes.row(running).is_some_and(|row| row.kind.is_parallel())
+        {
+            nodes.children_reversed(running).for_each(|lane| self.retire_lane(old, lane));
+        }
+    }
+
+    /// On the new program: enters the states that are missing, and settles. `was_running` is of the old agent.
+    pub fn arrive<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, new: &mut Machine<'_, S, H, M>, was_running: bool) {
+        if !(was_running && new.blob.is_graph()) {
+            return;
+        }
+        for delay in &self.new_delays {
+            if new.is_active(delay.state) {
+                new.perform(delay.compute);
+            }
+        }
+        complete(new, StateId::ROOT);
+        new.settle();
+    }
+}
+
+fn complete<S: Dispatch<H>, H: ?Sized, M: Memory>(new: &mut Machine<'_, S, H, M>, state: StateId) {
+    let states = new.blob.states();
+    if !new.is_active(state) {
+        return new.enter_by_default(state);
+    }
+    if states.row(state).is_some_and(|row| row.kind == StateKind::Layers) {
+        return states.children(state).for_each(|layer| complete(new, layer));
+    }
+    match new.next_active_child(state, StateId::NONE) {
+        Some((child, _)) => complete(new, child),
+        None => new.enter_below(state, state, History::Default),
+    }
+}
