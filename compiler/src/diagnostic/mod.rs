@@ -1,12 +1,21 @@
 //! What the compiler has to say about a file.
 
 mod code;
+mod excerpt;
+mod format;
+mod full;
+mod printable;
+mod report;
+#[cfg(test)]
+mod tests;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use code::{Code, Severity};
+pub use format::Format;
 
-use crate::source::{Source, Span};
+use crate::source::{Position, Source, Span};
 
 /// A finding that does not know its file yet.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,4 +58,65 @@ impl Problem {
 pub struct Diagnostic {
     pub(crate) source: Arc<Source>,
     pub(crate) problem: Problem,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(source: Arc<Source>, problem: Problem) -> Self {
+        Self { source, problem }
+    }
+
+    /// The kind of problem.
+    pub fn code(&self) -> Code {
+        self.problem.code
+    }
+
+    /// Whether it is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.problem.code.severity()
+    }
+
+    /// What is wrong. It may quote the file, control characters and all: [`render`](Self::render) is safe to print.
+    pub fn message(&self) -> &str {
+        &self.problem.message
+    }
+
+    /// What to write instead.
+    pub fn help(&self) -> &str {
+        &self.problem.help
+    }
+
+    /// Text that mends the problem when it replaces the [`span`](Self::span).
+    pub fn fix(&self) -> Option<&str> {
+        self.problem.fix.as_deref()
+    }
+
+    /// Other places in the same file that explain it.
+    pub fn notes(&self) -> &[(Span, String)] {
+        &self.problem.notes
+    }
+
+    /// What is marked. An empty span is the place of something missing.
+    pub fn span(&self) -> Span {
+        self.problem.span
+    }
+
+    /// The position of the first character marked.
+    pub fn start(&self) -> Position {
+        self.source.position(self.problem.span.start)
+    }
+
+    /// The position after the last character marked.
+    pub fn end(&self) -> Position {
+        self.source.position(self.problem.span.end)
+    }
+
+    /// The file's path.
+    pub fn path(&self) -> &Path {
+        self.source.path()
+    }
+
+    /// The file.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
 }

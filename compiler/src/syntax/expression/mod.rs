@@ -1,5 +1,10 @@
 //! The expressions that designers write inside strings.
 
+mod lexer;
+mod mistakes;
+mod parser;
+
+pub use self::parser::parse;
 use super::{Name, Number};
 use crate::source::Span;
 

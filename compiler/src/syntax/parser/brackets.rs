@@ -1,0 +1,192 @@
+//! Opens and closes brackets, separates their items, and works out which bracket is to blame when they do not match.
+//!
+//! One token cannot tell a missing `]` from an extra `)`. So a file with errors is parsed a second time, knowing which
+//! kinds of bracket it has too many or too few of, and trusting its indentation to say where.
+
+use super::{Parser, mistakes};
+use crate::limits::FILE_BRACKETS;
+use crate::source::Span;
+use crate::syntax::lexer::{Bracket, Kind, Lexer};
+
+/// For each kind of bracket, how many more the file opens than it closes, less those already reported.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Balance([i32; 3]);
+
+impl Balance {
+    pub fn of(text: &str) -> Self {
+        let mut balance = Self::default();
+        let mut lexer = Lexer::new(text);
+        loop {
+            match lexer.token().kind {
+                Kind::Open(bracket) => balance.0[bracket as usize] += 1,
+                Kind::Close(bracket) => balance.0[bracket as usize] -= 1,
+                Kind::End => return balance,
+                _ => {}
+            }
+        }
+    }
+
+    fn lacks_closer(self, bracket: Bracket) -> bool {
+        self.0[bracket as usize] > 0
+    }
+
+    fn has_extra_closer(self, bracket: Bracket) -> bool {
+        self.0[bracket as usize] < 0
+    }
+
+    fn supply_closer(&mut self, bracket: Bracket) {
+        self.0[bracket as usize] -= i32::from(self.lacks_closer(bracket));
+    }
+
+    fn discard_closer(&mut self, bracket: Bracket) {
+        self.0[bracket as usize] += i32::from(self.has_extra_closer(bracket));
+    }
+}
+
+/// A bracket that is open.
+#[derive(Clone, Copy)]
+pub(super) struct Group {
+    bracket: Bracket,
+    opener: Span,
+    /// The indentation of the opener's line.
+    indent: usize,
+    /// Its first item is on a new line, so its closer should be too.
+    is_block: bool,
+    needs_comma: bool,
+    pub is_damaged: bool,
+}
+
+impl Parser<'_> {
+    /// Takes an opening bracket.
+    pub(super) fn open(&mut self, bracket: Bracket) {
+        if self.groups.len() == FILE_BRACKETS {
+            self.cursor.problems.clear();
+            self.cursor.give_up(mistakes::nested_too_deeply(self.cursor.token.span));
+        }
+        let indent = self.cursor.indent;
+        let opener = self.cursor.bump();
+        let is_block = self.cursor.starts_line;
+        self.groups.push(Group { bracket, opener, indent, is_block, needs_comma: false, is_damaged: false });
+    }
+
+    /// Leaves the innermost group, and tells whether it is damaged.
+    pub(super) fn close(&mut self) -> bool {
+        self.groups.pop().is_some_and(|group| group.is_damaged)
+    }
+
+    /// Moves to the next item of the innermost group, or past its closer if there is none.
+    pub(super) fn next_item(&mut self) -> bool {
+        while let Some(&group) = self.groups.last() {
+            match self.cursor.token.kind {
+                Kind::End => return self.end_with_file(group),
+                _ if self.is_outdented(group) => return self.end_unclosed(group),
+                Kind::Close(found) if self.is_extra_closer(group, found) => self.skip_extra_closer(found),
+                Kind::Close(found) if found == group.bracket => {
+                    self.cursor.bump();
+                    return false;
+                }
+                Kind::Close(found) => return self.end_mismatched(group, found),
+                Kind::Comma | Kind::Semicolon => self.separator(group),
+                _ => {
+                    if group.needs_comma && !self.is_comma_taken() {
+                        self.damage(mistakes::missing_comma(self.cursor.gap()));
+                    }
+                    self.set_needs_comma(true);
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
+    /// Takes a `)` that closes nothing because its `(` was left out.
+    pub(super) fn forgive_closer(&mut self) {
+        if self.cursor.at(Kind::Close(Bracket::Round)) && self.balance.has_extra_closer(Bracket::Round) {
+            self.balance.discard_closer(Bracket::Round);
+            self.cursor.skip();
+        }
+    }
+
+    fn separator(&mut self, group: Group) {
+        let span = self.cursor.token.span;
+        if !group.needs_comma {
+            self.damage(mistakes::extra_separator(span, self.cursor.token_text()));
+        } else if self.cursor.at(Kind::Semicolon) {
+            self.damage(mistakes::semicolon(span, self.cursor.token_text()));
+        }
+        self.cursor.bump();
+        self.set_needs_comma(false);
+    }
+
+    /// An unclosed item takes the comma that was meant to follow it.
+    fn is_comma_taken(&self) -> bool {
+        self.cursor.slice(self.cursor.previous) == ","
+    }
+
+    fn set_needs_comma(&mut self, needs_comma: bool) {
+        if let Some(group) = self.groups.last_mut() {
+            group.needs_comma = needs_comma;
+        }
+    }
+
+    /// Whether the indentation says that the next token is outside a group that may well be unclosed.
+    fn is_outdented(&self, group: Group) -> bool {
+        let least_indent =
+            if matches!(self.cursor.token.kind, Kind::Close(_)) { group.indent } else { group.indent + 1 };
+        let is_outside = group.indent > 0 && self.cursor.starts_line && self.cursor.indent < least_indent;
+        is_outside && self.groups.len() > 1 && self.balance.lacks_closer(group.bracket)
+    }
+
+    fn is_extra_closer(&self, group: Group, found: Bracket) -> bool {
+        if found == group.bracket {
+            let is_early = group.is_block && self.cursor.indent > group.indent;
+            return is_early && self.balance.has_extra_closer(found);
+        }
+        let closes_nothing =
+            self.balance.has_extra_closer(found) || self.groups.iter().rev().all(|outer| outer.bracket != found);
+        closes_nothing && !self.balance.lacks_closer(group.bracket)
+    }
+
+    fn skip_extra_closer(&mut self, found: Bracket) {
+        self.damage(mistakes::extra_closer(self.cursor.token.span, found));
+        self.balance.discard_closer(found);
+        self.cursor.skip();
+    }
+
+    fn end_mismatched(&mut self, group: Group, found: Bracket) -> bool {
+        let span = self.cursor.token.span;
+        let [next] = self.cursor.lookahead();
+        if self.balance.has_extra_closer(found) {
+            self.damage(mistakes::wrong_closer(span, found, group.opener, group.bracket));
+            self.balance.discard_closer(found);
+            self.balance.supply_closer(group.bracket);
+            self.cursor.skip();
+        } else if next.kind == Kind::Close(group.bracket) && !self.balance.lacks_closer(group.bracket) {
+            self.damage(mistakes::swapped_closers(span.to(next.span), found, group.opener, group.bracket));
+            self.cursor.skip();
+            self.cursor.token.kind = Kind::Close(found);
+        } else {
+            self.end_unclosed(group);
+        }
+        false
+    }
+
+    fn end_unclosed(&mut self, group: Group) -> bool {
+        let before_comma = Span { start: self.cursor.previous.start, end: self.cursor.previous.start };
+        let place = if self.is_comma_taken() && !group.is_block { before_comma } else { self.cursor.gap() };
+        self.damage(mistakes::unclosed_bracket(place, group.opener, group.bracket));
+        self.balance.supply_closer(group.bracket);
+        false
+    }
+
+    /// However many groups are open at the end, the file is unfinished only once.
+    fn end_with_file(&mut self, group: Group) -> bool {
+        if !self.cursor.is_cut_short {
+            let closers: String = self.groups.iter().rev().map(|group| group.bracket.closer()).collect();
+            self.cursor.report(mistakes::unfinished_file(self.cursor.gap(), group.opener, group.bracket, closers));
+            self.cursor.is_cut_short = true;
+        }
+        self.mark_damaged();
+        false
+    }
+}
