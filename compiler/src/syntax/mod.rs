@@ -1,6 +1,7 @@
 //! Reads RON and expressions into trees that remember where everything was written.
 
 pub mod expression;
+mod format;
 mod identifier;
 mod lexer;
 mod lookalike;
@@ -11,6 +12,7 @@ mod value;
 
 use std::borrow::Cow;
 
+pub use format::format;
 pub use identifier::{is_identifier, is_reserved};
 pub use parser::parse;
 pub use value::*;

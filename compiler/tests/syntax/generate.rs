@@ -75,7 +75,7 @@ fn pick(rng: &mut Rng, choices: &[&'static str]) -> &'static str {
 pub fn valid_file(rng: &mut Rng) -> String {
     let mut tokens = Vec::new();
     if rng.u8(..10) == 0 {
-        tokens.extend(["#![", "enable", "(", "implicit_some", ")", "]"]);
+        tokens.push("#![enable(implicit_some /* inside */)]");
     }
     value(rng, 4, &mut tokens);
     tokens.push("");

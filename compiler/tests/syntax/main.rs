@@ -2,6 +2,7 @@
 
 mod against_ron;
 mod expressions;
+mod formatting;
 mod generate;
 mod recovery;
 mod sources;

@@ -9,7 +9,14 @@ use crate::outline;
 /// A file with `node` on line 4, and on line 6 a mistake that must still be found.
 fn tree_with(node: &str) -> String {
     format!(
-        "Tree(\n    schema: \"goblin\",\n    root: Selector([\n        {node},\n        play(\"Run\"),\n        Wait(1e40),\n    ]),\n)\n"
+        r#"Tree(
+    schema: "goblin",
+    root: Selector([
+        {node},
+        play("Run"),
+        Wait(1e40),
+    ]),
+)"#
     )
 }
 

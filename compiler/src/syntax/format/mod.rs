@@ -1,0 +1,22 @@
+//! The one layout of a file.
+
+mod layout;
+mod printer;
+
+use crate::diagnostic::{Code, Problem};
+use crate::limits::FILE_BYTES;
+use crate::source::Span;
+
+/// Lays a file out afresh, keeping its comments and its literals as they are written.
+///
+/// A file with syntax errors is refused, and so is one that would grow too large to be read again.
+pub fn format(text: &str) -> Result<String, Vec<Problem>> {
+    let problems = super::parse(text).problems;
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    printer::print(&layout::read(text)).ok_or_else(|| {
+        let message = format!("once formatted, this file would be larger than the limit of {} MiB", FILE_BYTES >> 20);
+        vec![Problem::new(Code::LimitExceeded, Span::default(), message, "split it into files that `Use` each other")]
+    })
+}
