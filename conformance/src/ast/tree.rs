@@ -1,0 +1,92 @@
+//! The nodes of a tree.
+
+use super::{Call, Declarations, Expr};
+use crate::value::Name;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Node {
+    Composite(Composite, Vec<Node>),
+    Random(Vec<(Expr, Node)>),
+    Utility { options: Vec<(Expr, Node)>, inertia: Option<Expr> },
+    Decorated(Decorator, Box<Node>),
+    Use(Box<Subtree>, Vec<(Name, Expr)>),
+    If(Expr),
+    Condition(Call),
+    Got(Name),
+    Chance(Expr),
+    Wait(Expr),
+    WaitUntil(Expr),
+    Action(Call),
+    Hook(Hook),
+    Succeed,
+    Fail,
+    Hold,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Composite {
+    Sequence,
+    Steps,
+    Selector,
+    TryInOrder,
+    Parallel,
+    Any,
+    Race,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decorator {
+    Not,
+    AlwaysSucceed,
+    AlwaysFail,
+    Repeat(Expr),
+    Retry(Expr),
+    Forever,
+    UntilSuccess,
+    UntilFailure,
+    Timeout(Expr),
+    Cooldown(Expr, CooldownStart),
+    MaxSuccesses(Expr),
+    Commit,
+    Finally(Vec<Hook>),
+    Every(Expr, Vec<Hook>),
+    Named(String),
+}
+
+impl Decorator {
+    pub fn around(self, node: Node) -> Node {
+        Node::Decorated(self, Box::new(node))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CooldownStart {
+    OnAnyEnd,
+    OnSuccess,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Hook {
+    Instant(Call),
+    Set(Name, Expr),
+    Raise(Name),
+}
+
+/// The contents of the file that a `Use` names. Equal subtrees are printed as one file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subtree {
+    pub declarations: Declarations,
+    pub root: Node,
+}
+
+impl Node {
+    pub fn is_test(&self) -> bool {
+        match self {
+            Node::Condition(_) | Node::If(_) => true,
+            Node::Composite(Composite::Sequence | Composite::Selector, nodes) => nodes.iter().all(Node::is_test),
+            Node::Decorated(Decorator::Not | Decorator::Named(_), node) => node.is_test(),
+            Node::Use(subtree, _) => subtree.root.is_test(),
+            _ => false,
+        }
+    }
+}

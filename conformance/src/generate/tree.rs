@@ -1,0 +1,197 @@
+//! Generates trees, leaning towards the shapes in which nodes act on one another.
+
+use super::{Generator, Luck, Scope};
+use crate::ast::Composite::{self, *};
+use crate::ast::{CooldownStart, Declarations, Decorator, Expr, Hook, Node, Operator, Subtree};
+use crate::schema;
+use crate::value::{Name, Type};
+
+/// The events without data, which alone can be raised.
+pub const PLAIN_EVENTS: [Name; 3] = ["jump", "land", "stun"];
+
+impl Generator {
+    pub(super) fn root(&mut self, size: usize) -> Node {
+        if self.percent(45) { self.priorities(size) } else { self.node(size) }
+    }
+
+    /// A node with roughly `size` nodes in it.
+    pub(super) fn node(&mut self, size: usize) -> Node {
+        if size <= 1 {
+            return self.leaf();
+        }
+        match self.roll(24) {
+            0..=3 => self.priorities(size),
+            4..=5 => self.guarded(size),
+            6..=9 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
+            10..=12 => self.composite(&[Parallel, Any, Race], size),
+            13 => self.without_writes(|this| this.random_choice(size)),
+            14..=15 => self.without_writes(|this| this.utility(size)),
+            16..=17 => self.subtree_use(|this| this.node(size - 1)),
+            _ => self.decorator().around(self.node(size - 1)),
+        }
+    }
+
+    fn children(&mut self, size: usize, mut make: impl FnMut(&mut Self, usize) -> Node) -> Vec<Node> {
+        let count = self.pick(&[1, 2, 2, 2, 3, 3, 4, 6]).min(size);
+        self.shares(size - 1, count).into_iter().map(|share| make(self, share)).collect()
+    }
+
+    fn composite(&mut self, kinds: &[Composite], size: usize) -> Node {
+        Node::Composite(self.pick(kinds), self.children(size, Self::node))
+    }
+
+    /// Guarded branches above one that keeps the agent busy: where interruption happens.
+    fn priorities(&mut self, size: usize) -> Node {
+        let fallback_size = size / 3;
+        let mut branches = self.children((size - fallback_size).max(1), Self::guarded);
+        branches.push(self.node(fallback_size));
+        Node::Composite(Selector, branches)
+    }
+
+    /// A branch that is closed some of the time.
+    fn guarded(&mut self, size: usize) -> Node {
+        let mut nodes = self.several(2, |this| if this.percent(12) { this.got() } else { this.test() });
+        nodes.truncate(self.pick(&[1, 1, 2]));
+        nodes.extend(self.shares(size - 1, 1 + size % 2).into_iter().map(|share| self.node(share)));
+        let branch = Node::Composite(self.pick(&[Sequence, Sequence, Sequence, Steps]), nodes);
+        match self.roll(10) {
+            0..=1 => self.cooldown().around(branch),
+            2 => self.decorator().around(branch),
+            _ => branch,
+        }
+    }
+
+    fn random_choice(&mut self, size: usize) -> Node {
+        let nodes = self.children(size, Self::option);
+        let favourite = self.rng.usize(..nodes.len());
+        let option = |(position, node)| match self.roll(3) {
+            _ if self.luck == Luck::Certain && position != favourite => (Expr::int(0), node),
+            0 => (self.computed(Type::Float), node),
+            _ => (Expr::float(self.pick(&[0.5, 1.0, 3.0])), node),
+        };
+        Node::Random(nodes.into_iter().enumerate().map(option).collect())
+    }
+
+    fn utility(&mut self, size: usize) -> Node {
+        let nodes = self.children(size, Self::option);
+        let option = |node| match self.roll(2) {
+            0 => (self.computed(Type::Float), node),
+            _ => (Expr::float(self.pick(&[0.25, 0.5, 1.0, 2.0])), node),
+        };
+        let options = nodes.into_iter().map(option).collect();
+        Node::Utility { options, inertia: self.maybe(50, |this| Expr::float(this.pick(&[0.25, 0.5, 1.5]))) }
+    }
+
+    fn option(&mut self, size: usize) -> Node {
+        if self.percent(50) { self.guarded(size) } else { self.node(size) }
+    }
+
+    pub(super) fn decorator(&mut self) -> Decorator {
+        match self.roll(24) {
+            0 => Decorator::Not,
+            1 => Decorator::AlwaysSucceed,
+            2 => Decorator::AlwaysFail,
+            3..=4 => Decorator::Repeat(self.count()),
+            5 => Decorator::Retry(self.count()),
+            6 => Decorator::Forever,
+            7 => Decorator::UntilSuccess,
+            8 => Decorator::UntilFailure,
+            9..=10 => Decorator::Timeout(self.duration()),
+            11..=13 => self.cooldown(),
+            14 => Decorator::MaxSuccesses(self.count()),
+            15..=17 => Decorator::Commit,
+            18..=20 => Decorator::Finally(self.hooks()),
+            21..=22 => Decorator::Every(self.duration(), self.hooks()),
+            _ => Decorator::Named(self.label()),
+        }
+    }
+
+    fn cooldown(&mut self) -> Decorator {
+        let starts = if self.percent(30) { CooldownStart::OnSuccess } else { CooldownStart::OnAnyEnd };
+        Decorator::Cooldown(self.duration(), starts)
+    }
+
+    pub(super) fn label(&mut self) -> String {
+        format!("label{}", self.serial())
+    }
+
+    fn subtree_use(&mut self, root: impl FnOnce(&mut Self) -> Node) -> Node {
+        let may_write = self.scope.may_write;
+        let reusable = self.subtrees.iter().rev().find(|(_, writes)| may_write || !writes).cloned();
+        let subtree = match reusable.filter(|_| self.percent(30)) {
+            Some((known, _)) => known,
+            None => {
+                let declarations = Declarations { params: self.params(), ..self.declarations() };
+                let scope = Scope { declarations: declarations.clone(), states: Vec::new(), may_write };
+                let subtree = Subtree { declarations, root: self.within(scope, root) };
+                self.subtrees.push((subtree.clone(), may_write));
+                subtree
+            }
+        };
+        let args = self.arguments(&subtree.declarations.params);
+        Node::Use(Box::new(subtree), args)
+    }
+
+    fn test(&mut self) -> Node {
+        match self.roll(20) {
+            0..=1 => Decorator::Not.around(self.test()),
+            2..=3 => Node::Composite(self.pick(&[Sequence, Selector]), self.several(2, Self::test)),
+            4 => Decorator::Named(self.label()).around(self.test()),
+            5 => self.subtree_use(Self::test),
+            6..=10 => Node::If(self.guard()),
+            _ => Node::Condition(self.condition()),
+        }
+    }
+
+    fn got(&mut self) -> Node {
+        Node::Got(self.pick_from(schema::EVENTS).name)
+    }
+
+    fn leaf(&mut self) -> Node {
+        match self.roll(32) {
+            0..=2 => self.test(),
+            3 => self.got(),
+            4 => Node::Chance(self.probability()),
+            5..=7 => Node::Wait(self.duration()),
+            8 => Node::WaitUntil(self.guard()),
+            9..=13 => Node::Hook(self.hook()),
+            14..=15 => self.pick_from(&[Node::Succeed, Node::Fail, Node::Hold]).clone(),
+            16..=19 => self.decorator().around(self.leaf()),
+            _ => {
+                let action = self.pick_from(schema::ACTIONS);
+                Node::Action(self.call(action))
+            }
+        }
+    }
+
+    fn probability(&mut self) -> Expr {
+        match (self.luck, self.roll(3)) {
+            (Luck::Real, _) => Expr::float(self.pick(&[0.25, 0.5, 0.75])),
+            (Luck::Certain, 0) => self.computed(Type::Int),
+            (Luck::Certain, _) => Expr::int(self.pick(&[0, 1, 1])),
+        }
+    }
+
+    pub(super) fn hooks(&mut self) -> Vec<Hook> {
+        self.several(2, Self::hook)
+    }
+
+    fn hook(&mut self) -> Hook {
+        match self.roll(12) {
+            0..=1 => Hook::Raise(self.pick(&PLAIN_EVENTS)),
+            2 => {
+                let counter = self.assignable(Type::Int);
+                let change = self.pick(&[Operator::Add, Operator::Subtract]);
+                Hook::Set(counter, Expr::binary(Expr::Name(counter), change, Expr::int(1)))
+            }
+            3..=6 => {
+                let ty = self.variable_type();
+                Hook::Set(self.assignable(ty), self.value(ty))
+            }
+            _ => {
+                let action = self.pick_from(schema::INSTANT_ACTIONS);
+                Hook::Instant(self.call(action))
+            }
+        }
+    }
+}

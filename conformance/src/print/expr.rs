@@ -1,0 +1,142 @@
+//! Prints values: bare where RON can hold them, else as an expression in a string.
+
+use super::Printer;
+use super::ron::{Fields, Ron};
+use crate::ast::{Call, Expr, Function, Operator, Param, Passing};
+use crate::schema;
+use crate::value::{Type, Value};
+
+/// From loosest to tightest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Tightness {
+    Or,
+    And,
+    Comparison,
+    Sum,
+    Product,
+    Unary,
+    Operand,
+}
+
+impl Printer<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Ron {
+        match expr {
+            Expr::Literal(text @ Value::Text(_)) => Ron::atom(text),
+            _ if self.whim.one_in(4) => Ron::quoted(&self.expression(expr, Tightness::Or)),
+            Expr::Literal(value) => Ron::atom(value),
+            Expr::Name(name) => Ron::atom(name),
+            Expr::Ask(call) => self.call(call),
+            Expr::Function(function @ (Function::Random | Function::Vec2 | Function::Vec3), args) => {
+                Ron::positional(&function_name(*function), args.iter().map(|arg| self.value(arg)))
+            }
+            _ => Ron::quoted(&self.expression(expr, Tightness::Or)),
+        }
+    }
+
+    pub fn call(&mut self, call: &Call) -> Ron {
+        if skips_an_argument(call) {
+            return self.named_call(call);
+        }
+        let fields = self.arguments(&call.args, schema::signature(call.name).params);
+        self.with_fields(call.name, fields)
+    }
+
+    pub fn named_call(&mut self, call: &Call) -> Ron {
+        let fields = self.arguments(&call.args, schema::signature(call.name).params);
+        if fields.is_empty() { Ron::atom(call.name) } else { Ron::named(call.name, fields) }
+    }
+
+    pub fn arguments(&mut self, args: &[(&'static str, Expr)], params: &[Param]) -> Fields {
+        let mut argument = |name: &str, arg: &Expr| {
+            let param = params.iter().find(|param| param.name == name).expect("every argument has a parameter");
+            match arg {
+                // Quoted, this name would be the text itself, or no longer plainly a variable.
+                Expr::Name(bare) if param.ty == Type::Text || param.passing == Passing::Out => Ron::atom(bare),
+                _ => self.value(arg),
+            }
+        };
+        args.iter().map(|(name, arg)| (*name, argument(name, arg))).collect()
+    }
+
+    /// In brackets if it binds more loosely than `needed`.
+    fn expression(&mut self, expr: &Expr, needed: Tightness) -> String {
+        let (text, tightness) = match expr {
+            Expr::Binary(left, operator, right) => {
+                let (symbol, word, tightness, of_left, of_right) = syntax(*operator);
+                let symbol = word.filter(|_| self.whim.one_in(2)).unwrap_or(symbol);
+                let (left, right) = (self.expression(left, of_left), self.expression(right, of_right));
+                let text = format!("{left} {symbol} {right}");
+                return if tightness < needed || self.whim.one_in(8) { format!("({text})") } else { text };
+            }
+            Expr::Negate(operand) => (format!("-{}", self.expression(operand, Tightness::Operand)), Tightness::Unary),
+            Expr::Not(operand) => {
+                let symbol = if self.whim.one_in(2) { "not " } else { "!" };
+                (format!("{symbol}{}", self.expression(operand, Tightness::Unary)), Tightness::Unary)
+            }
+            _ => {
+                let text = self.operand(expr);
+                let tightness = if text.starts_with('-') { Tightness::Unary } else { Tightness::Operand };
+                (text, tightness)
+            }
+        };
+        if tightness < needed { format!("({text})") } else { text }
+    }
+
+    fn operand(&mut self, expr: &Expr) -> String {
+        match expr {
+            Expr::Literal(Value::Text(text)) => format!("'{text}'"),
+            Expr::Literal(Value::Stance(variant)) if self.whim.one_in(2) => format!("Stance.{variant}"),
+            Expr::Literal(value) => value.to_string(),
+            Expr::Name(name) => name.to_string(),
+            Expr::Dt => "dt".into(),
+            Expr::EventData { event, field } => format!("{event}.{field}"),
+            Expr::Ask(call) if call.args.is_empty() && !self.whim.one_in(3) => call.name.into(),
+            Expr::Ask(call) => {
+                assert!(!skips_an_argument(call), "arguments in an expression are positional");
+                self.application(call.name, call.args.iter().map(|(_, arg)| arg))
+            }
+            Expr::Component(vector, axis) => {
+                format!("{}.{}", self.expression(vector, Tightness::Operand), ["x", "y", "z"][*axis])
+            }
+            Expr::Function(function, args) => self.application(&function_name(*function), args.iter()),
+            Expr::TimeInState => "time_in_state".into(),
+            Expr::In(state) => format!("in({})", self.state_name(*state)),
+            Expr::CameFrom(state) => format!("came_from({})", self.state_name(*state)),
+            Expr::Running(action) => format!("running({action})"),
+            Expr::Negate(_) | Expr::Not(_) | Expr::Binary(..) => self.expression(expr, Tightness::Operand),
+        }
+    }
+
+    fn application<'e>(&mut self, name: &str, args: impl Iterator<Item = &'e Expr>) -> String {
+        let args: Vec<String> = args.map(|arg| self.expression(arg, Tightness::Or)).collect();
+        format!("{name}({})", args.join(", "))
+    }
+}
+
+fn skips_an_argument(call: &Call) -> bool {
+    call.args.iter().zip(schema::signature(call.name).params).any(|((name, _), param)| *name != param.name)
+}
+
+fn function_name(function: Function) -> String {
+    format!("{function:?}").to_lowercase()
+}
+
+/// An operator's symbol, its word, its tightness, and the tightness needed on its left and on its right.
+fn syntax(operator: Operator) -> (&'static str, Option<&'static str>, Tightness, Tightness, Tightness) {
+    use Tightness::{And, Comparison, Or, Product, Sum, Unary};
+    match operator {
+        Operator::Or => ("||", Some("or"), Or, Or, And),
+        Operator::And => ("&&", Some("and"), And, And, Comparison),
+        Operator::Equal => ("==", None, Comparison, Sum, Sum),
+        Operator::NotEqual => ("!=", None, Comparison, Sum, Sum),
+        Operator::Less => ("<", None, Comparison, Sum, Sum),
+        Operator::LessOrEqual => ("<=", None, Comparison, Sum, Sum),
+        Operator::Greater => (">", None, Comparison, Sum, Sum),
+        Operator::GreaterOrEqual => (">=", None, Comparison, Sum, Sum),
+        Operator::Add => ("+", None, Sum, Sum, Product),
+        Operator::Subtract => ("-", None, Sum, Sum, Product),
+        Operator::Multiply => ("*", None, Product, Product, Unary),
+        Operator::Divide => ("/", None, Product, Product, Unary),
+        Operator::Remainder => ("%", None, Product, Product, Unary),
+    }
+}

@@ -1,0 +1,114 @@
+//! Writes a scenario, and the files that it needs, as RON.
+
+mod expr;
+mod graph;
+mod ron;
+mod schema;
+mod tree;
+
+use crate::Files;
+use crate::ast::{Behaviour, Body, Declarations, Replacement, Scenario, Step, Style, Subtree};
+use graph::Surroundings;
+use ron::{Fields, Ron, Whim};
+
+pub fn files(scenario: &Scenario) -> Files {
+    let mut printer =
+        Printer { whim: Whim::new(Style::Plain), files: Vec::new(), subtrees: Vec::new(), surroundings: None };
+    let fields = [
+        ("behaviour", printer.behaviour(&scenario.behaviour, scenario.style)),
+        ("dt", Ron::Atom(format!("{:?}", scenario.dt))),
+        ("seed", Ron::atom(scenario.seed)),
+        ("steps", Ron::list(scenario.steps.iter().map(|step| printer.step(step, scenario)))),
+    ];
+    let mut files = vec![("scenario.test.ron".to_string(), Ron::named("Scenario", fields).to_text(&mut printer.whim))];
+    files.append(&mut printer.files);
+    files.push((format!("schemas/{}.ron", crate::schema::NAME), schema::schema().to_text(&mut printer.whim)));
+    files
+}
+
+struct Printer<'a> {
+    whim: Whim,
+    files: Files,
+    /// The subtrees that have a file already, with its path.
+    subtrees: Vec<(&'a Subtree, String)>,
+    surroundings: Option<Surroundings<'a>>,
+}
+
+impl<'a> Printer<'a> {
+    fn step(&mut self, step: &'a Step, scenario: &'a Scenario) -> Ron {
+        match step {
+            Step::Tick(1) => Ron::atom("Tick"),
+            Step::Tick(count) => Ron::positional("Tick", [Ron::atom(count)]),
+            Step::Phase(phase) => Ron::positional("Phase", [Ron::atom(phase)]),
+            Step::Stop => Ron::atom("Stop"),
+            Step::Send(event) => Ron::positional("Send", [self.named_call(event)]),
+            Step::Set(variable, value) => Ron::positional("Set", [Ron::atom(variable), Ron::atom(value)]),
+            Step::Answer(pattern, value) => Ron::positional("Answer", [self.call(pattern), Ron::atom(value)]),
+            Step::Script(action, results) => {
+                Ron::positional("Script", [Ron::atom(action), Ron::list(results.iter().map(Ron::variant))])
+            }
+            Step::Reload(new) => Ron::positional("Reload", [self.replacement(new, scenario)]),
+            Step::SaveAndRestore(None) => Ron::atom("SaveAndRestore"),
+            Step::SaveAndRestore(Some(new)) => Ron::positional("SaveAndRestore", [self.replacement(new, scenario)]),
+            Step::Expect(lines) => Ron::positional("Expect", [Ron::list(lines.iter().map(|line| Ron::quoted(line)))]),
+            Step::Assert(claim) => Ron::positional("Assert", [self.value(claim)]),
+        }
+    }
+
+    fn replacement(&mut self, replacement: &'a Replacement, scenario: &'a Scenario) -> Ron {
+        match replacement {
+            Replacement::Same(style) => self.behaviour(&scenario.behaviour, *style),
+            Replacement::Edited(behaviour) => self.behaviour(behaviour, Style::Plain),
+        }
+    }
+
+    /// A plain behaviour stands inline, and a scrambled one in a file of its own.
+    fn behaviour(&mut self, behaviour: &'a Behaviour, style: Style) -> Ron {
+        self.whim = Whim::new(style);
+        let (kind, body) = match &behaviour.body {
+            Body::Tree(root) => ("Tree", vec![("root", self.node(root))]),
+            Body::Graph(graph) => ("Graph", self.graph(graph)),
+        };
+        let mut printed = self.file_value(kind, &behaviour.declarations, body);
+        if style != Style::Plain {
+            printed = Ron::quoted(&self.add_file("behaviour", &printed));
+        }
+        self.whim = Whim::new(Style::Plain);
+        printed
+    }
+
+    fn subtree_path(&mut self, subtree: &'a Subtree) -> String {
+        if let Some((_, path)) = self.subtrees.iter().find(|(known, _)| *known == subtree) {
+            return path.clone();
+        }
+        let body = vec![("root", self.node(&subtree.root))];
+        let printed = self.file_value("Tree", &subtree.declarations, body);
+        let path = self.add_file("part", &printed);
+        self.subtrees.push((subtree, path.clone()));
+        path
+    }
+
+    fn file_value(&mut self, kind: &str, declarations: &Declarations, body: Fields) -> Ron {
+        let mut fields = vec![("schema", Ron::quoted(crate::schema::NAME))];
+        fields.extend(schema::declarations(declarations));
+        fields.extend(body);
+        Ron::named(kind, self.whim.shuffled(fields))
+    }
+
+    fn add_file(&mut self, stem: &str, contents: &Ron) -> String {
+        let path = format!("{stem}{}.ron", self.files.len());
+        self.files.push((path.clone(), contents.to_text(&mut self.whim)));
+        path
+    }
+
+    /// A node or a call whose fields are a prefix of those it could have, and so may go without their names.
+    fn with_fields(&mut self, name: &str, fields: Fields) -> Ron {
+        if fields.is_empty() && !self.whim.one_in(4) {
+            Ron::atom(name)
+        } else if self.whim.one_in(2) {
+            Ron::named(name, fields)
+        } else {
+            Ron::positional(name, fields.into_iter().map(|(_, value)| value))
+        }
+    }
+}

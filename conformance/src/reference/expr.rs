@@ -1,0 +1,83 @@
+//! Expressions, and the calls that they and the nodes make to the game.
+
+use super::agent::{Agent, Site};
+use super::game::literal_arg;
+use super::{operators, time};
+use crate::ast::{Call, Expr, Operator, Param, Passing};
+use crate::schema;
+use crate::value::{Name, Value};
+
+impl Agent<'_> {
+    pub fn evaluate(&mut self, expr: &Expr, site: Site) -> Value {
+        match expr {
+            Expr::Literal(value) => *value,
+            Expr::Name(name) => self.read(name, site),
+            Expr::Dt => Value::Float(time::seconds(self.dt)),
+            Expr::EventData { event, field } => self.event_data.get(&(*event, *field)).copied().unwrap_or_else(|| {
+                let declared = schema::signature(event).params.iter().find(|param| param.name == *field);
+                declared.expect("the event has the field").ty.zero()
+            }),
+            Expr::Ask(call) => self.ask(call, site),
+            Expr::Negate(operand) => operators::negate(self.evaluate(operand, site)),
+            Expr::Not(operand) => Value::Bool(!self.evaluate(operand, site).bool()),
+            Expr::Binary(left, operator, right) => match (self.evaluate(left, site), operator) {
+                (decided @ Value::Bool(true), Operator::Or) | (decided @ Value::Bool(false), Operator::And) => decided,
+                (_, Operator::Or | Operator::And) => self.evaluate(right, site),
+                (left, _) => operators::binary(left, *operator, self.evaluate(right, site)),
+            },
+            Expr::Component(vector, axis) => {
+                Value::Float(self.evaluate(vector, site).components().expect("only a vector has components")[*axis])
+            }
+            Expr::Function(function, args) => {
+                let args: Vec<Value> = args.iter().map(|arg| self.evaluate(arg, site)).collect();
+                self.unspecified |= operators::is_unspecified(*function, &args);
+                operators::function(*function, &args)
+            }
+            Expr::TimeInState => Value::Float(time::seconds(self.now - self.states[site.state].entered_at)),
+            Expr::In(state) => Value::Bool(self.states[self.state_index(*state)].active),
+            Expr::CameFrom(state) => Value::Bool(self.came_from(self.state_index(*state))),
+            Expr::Running(action) => Value::Bool(self.is_action_running(action)),
+        }
+    }
+
+    /// Asks a condition or a query. A condition that answers true writes its `Out` arguments.
+    pub fn ask(&mut self, call: &Call, site: Site) -> Value {
+        let signature = schema::signature(call.name);
+        let returns = signature.returns.expect("only conditions and queries are asked");
+        let (outs, ins): (Vec<&Param>, Vec<&Param>) = signature.params.iter().partition(|p| p.passing == Passing::Out);
+        let args: Vec<_> = ins.iter().map(|param| (param.name, self.argument(call, param, site))).collect();
+        let Some((pattern, answer)) = self.game.answer(call.name, &args) else { return returns.zero() };
+        if answer == Value::Bool(true) {
+            for param in outs {
+                match literal_arg(pattern, param.name) {
+                    Some(value) => _ = self.assign(out_variable(call, param), value, site),
+                    None => self.unspecified = true,
+                }
+            }
+        }
+        answer.widened_to(returns)
+    }
+
+    /// Computes an action's arguments, and spells the call as the trace does.
+    pub fn spell_call(&mut self, call: &Call, site: Site) -> String {
+        let spell = |param: &Param| match param.passing {
+            Passing::Out => format!("{}: {}", param.name, self.declared_name(out_variable(call, param), site)),
+            _ => format!("{}: {}", param.name, self.argument(call, param, site)),
+        };
+        let args: Vec<String> = schema::signature(call.name).params.iter().map(spell).collect();
+        if args.is_empty() { call.name.to_string() } else { format!("{}({})", call.name, args.join(", ")) }
+    }
+
+    fn argument(&mut self, call: &Call, param: &Param, site: Site) -> Value {
+        match (call.arg(param.name), param.passing) {
+            (Some(arg), _) => self.evaluate(arg, site).widened_to(param.ty),
+            (None, Passing::Optional(default)) => default,
+            (None, _) => panic!("`{}` needs `{}`", call.name, param.name),
+        }
+    }
+}
+
+fn out_variable(call: &Call, param: &Param) -> Name {
+    let Some(Expr::Name(variable)) = call.arg(param.name) else { panic!("`{}` takes a variable", param.name) };
+    variable
+}
