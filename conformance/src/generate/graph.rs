@@ -74,7 +74,7 @@ impl Generator {
         });
         let may_lock = features.locks && !siblings.is_empty();
         state.locked = self.maybe(if may_lock { 25 } else { 0 }, |this| this.without_writes(Self::guard));
-        state.is_final = self.percent(25);
+        state.is_final = self.loaded_roll(3) == 0;
 
         let transition = |this: &mut Self| this.transition(state, siblings, features);
         let transitions = self.maybe(if is_leaf { 92 } else { 60 }, |this| this.several(4, transition));

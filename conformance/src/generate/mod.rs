@@ -30,6 +30,8 @@ pub enum Luck {
 pub struct Generator {
     rng: Rng,
     luck: Luck,
+    /// Decides which kinds of node this generator favours.
+    taste: u64,
     scope: Scope,
     /// Kept to be used a second time, each with whether it may ask conditions that write.
     subtrees: Vec<(Subtree, bool)>,
@@ -48,7 +50,8 @@ struct Scope {
 
 impl Generator {
     pub fn new(seed: u64, luck: Luck) -> Generator {
-        Generator { rng: Rng::with_seed(seed), luck, scope: Scope::default(), subtrees: Vec::new(), last_serial: 0 }
+        let mut rng = Rng::with_seed(seed);
+        Generator { taste: rng.u64(..), rng, luck, scope: Scope::default(), subtrees: Vec::new(), last_serial: 0 }
     }
 
     pub fn kind(&mut self) -> Kind {
@@ -99,6 +102,11 @@ impl Generator {
 
     fn roll(&mut self, sides: u32) -> u32 {
         self.rng.u32(..sides)
+    }
+
+    /// Often the same side of a die of that size. Evenly drawn, two kinds of node would seldom meet.
+    fn loaded_roll(&mut self, sides: u32) -> u32 {
+        if self.percent(45) { Rng::with_seed(self.taste ^ u64::from(sides)).u32(..sides) } else { self.roll(sides) }
     }
 
     fn percent(&mut self, likelihood: u32) -> bool {

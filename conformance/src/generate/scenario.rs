@@ -1,5 +1,6 @@
 //! Generates the game's part.
 
+use super::tree::{SCORES, SWITCHES};
 use super::{Generator, Kind, Luck};
 use crate::ast::{Call, Expr, Param, Passing, Replacement, Scenario, Step, Trigger};
 use crate::reference;
@@ -28,7 +29,9 @@ impl Generator {
         let behaviour = self.behaviour(kind);
         let mut steps = self.opening();
         for _ in 0..self.pick(&[6, 15, 25, 40]) {
-            steps.extend(self.maybe(85, |this| this.several(3, |this| this.change(kind))).unwrap_or_default());
+            steps.extend(self.maybe(70, |this| this.several(3, |this| this.change(kind))).unwrap_or_default());
+            steps.extend(self.maybe(60, Self::flip_a_switch));
+            steps.extend(self.maybe(30, Self::change_a_score));
             steps.push(Step::Tick(self.pick(&[1, 1, 1, 1, 2, 4])));
         }
         let dt = self.pick(&[0.1, 0.1, 0.1, 0.05, 0.25, 1.0 / 30.0, 1.0]);
@@ -124,8 +127,17 @@ impl Generator {
         }
     }
 
+    fn flip_a_switch(&mut self) -> Step {
+        Step::Answer(Call { name: self.pick(&SWITCHES), args: Vec::new() }, self.literal(Type::Bool))
+    }
+
+    fn change_a_score(&mut self) -> Step {
+        let (variable, ty) = self.pick(&SCORES);
+        Step::Set(variable, self.literal(ty))
+    }
+
     fn script(&mut self, action: Name) -> Step {
-        let mut results = vec![Status::Running; self.pick(&[0, 0, 1, 1, 2, 3])];
+        let mut results = vec![Status::Running; self.pick(&[0, 0, 1, 2, 3, 5])];
         results.extend(self.several(2, |this| this.pick(&[Status::Success, Status::Success, Status::Failure])));
         results.extend(self.maybe(15, |_| Status::Running));
         Step::Script(action, results)

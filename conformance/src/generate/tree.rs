@@ -2,12 +2,18 @@
 
 use super::{Generator, Luck, Scope};
 use crate::ast::Composite::{self, *};
-use crate::ast::{CooldownStart, Declarations, Decorator, Expr, Hook, Node, Operator, Subtree};
+use crate::ast::{Call, CooldownStart, Declarations, Decorator, Expr, Hook, Node, Operator, Subtree};
 use crate::schema;
 use crate::value::{Name, Type};
 
 /// The events without data, which alone can be raised.
-pub const PLAIN_EVENTS: [Name; 3] = ["jump", "land", "stun"];
+const PLAIN_EVENTS: [Name; 3] = ["jump", "land", "stun"];
+
+/// The conditions that a scenario turns on and off most often.
+pub const SWITCHES: [Name; 3] = ["near", "sees", "hears"];
+
+/// The numbers that a scenario changes most often.
+pub const SCORES: [(Name, Type); 2] = [("distance", Type::Float), ("ammo", Type::Int)];
 
 impl Generator {
     pub(super) fn root(&mut self, size: usize) -> Node {
@@ -19,14 +25,14 @@ impl Generator {
         if size <= 1 {
             return self.leaf();
         }
-        match self.roll(24) {
+        match self.loaded_roll(26) {
             0..=3 => self.priorities(size),
-            4..=5 => self.guarded(size),
-            6..=9 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
-            10..=12 => self.composite(&[Parallel, Any, Race], size),
-            13 => self.without_writes(|this| this.random_choice(size)),
-            14..=15 => self.without_writes(|this| this.utility(size)),
-            16..=17 => self.subtree_use(|this| this.node(size - 1)),
+            4..=6 => self.guarded(size),
+            7..=10 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
+            11..=13 => self.composite(&[Parallel, Any, Race], size),
+            14 => self.without_writes(|this| this.random_choice(size)),
+            15..=18 => self.without_writes(|this| this.utility(size)),
+            19..=20 => self.subtree_use(|this| this.node(size - 1)),
             _ => self.decorator().around(self.node(size - 1)),
         }
     }
@@ -50,13 +56,14 @@ impl Generator {
 
     /// A branch that is closed some of the time.
     fn guarded(&mut self, size: usize) -> Node {
-        let mut nodes = self.several(2, |this| if this.percent(12) { this.got() } else { this.test() });
-        nodes.truncate(self.pick(&[1, 1, 2]));
+        let most_gates = self.pick(&[1, 1, 2]);
+        let mut nodes = self.several(most_gates, |this| if this.percent(12) { this.got() } else { this.test() });
         nodes.extend(self.shares(size - 1, 1 + size % 2).into_iter().map(|share| self.node(share)));
         let branch = Node::Composite(self.pick(&[Sequence, Sequence, Sequence, Steps]), nodes);
         match self.roll(10) {
             0..=1 => self.cooldown().around(branch),
             2 => self.decorator().around(branch),
+            3 => Node::Composite(Sequence, vec![self.test(), self.cooldown().around(branch)]),
             _ => branch,
         }
     }
@@ -74,12 +81,13 @@ impl Generator {
 
     fn utility(&mut self, size: usize) -> Node {
         let nodes = self.children(size, Self::option);
-        let option = |node| match self.roll(2) {
+        let option = |node| match self.roll(4) {
+            1..=2 => (Expr::Name(self.pick(&SCORES).0), node),
             0 => (self.computed(Type::Float), node),
             _ => (Expr::float(self.pick(&[0.25, 0.5, 1.0, 2.0])), node),
         };
         let options = nodes.into_iter().map(option).collect();
-        Node::Utility { options, inertia: self.maybe(50, |this| Expr::float(this.pick(&[0.25, 0.5, 1.5]))) }
+        Node::Utility { options, inertia: self.maybe(60, |this| Expr::float(this.pick(&[0.25, 1.0, 2.5]))) }
     }
 
     fn option(&mut self, size: usize) -> Node {
@@ -87,7 +95,7 @@ impl Generator {
     }
 
     pub(super) fn decorator(&mut self) -> Decorator {
-        match self.roll(24) {
+        match self.loaded_roll(28) {
             0 => Decorator::Not,
             1 => Decorator::AlwaysSucceed,
             2 => Decorator::AlwaysFail,
@@ -98,11 +106,11 @@ impl Generator {
             8 => Decorator::UntilFailure,
             9..=10 => Decorator::Timeout(self.duration()),
             11..=13 => self.cooldown(),
-            14 => Decorator::MaxSuccesses(self.count()),
-            15..=17 => Decorator::Commit,
-            18..=20 => Decorator::Finally(self.hooks()),
+            14..=15 => Decorator::MaxSuccesses(self.count()),
+            16..=20 => Decorator::Finally(self.hooks()),
             21..=22 => Decorator::Every(self.duration(), self.hooks()),
-            _ => Decorator::Named(self.label()),
+            23 => Decorator::Named(self.label()),
+            _ => Decorator::Commit,
         }
     }
 
@@ -139,7 +147,8 @@ impl Generator {
             4 => Decorator::Named(self.label()).around(self.test()),
             5 => self.subtree_use(Self::test),
             6..=10 => Node::If(self.guard()),
-            _ => Node::Condition(self.condition()),
+            11..=13 => Node::Condition(self.condition()),
+            _ => Node::Condition(Call { name: self.pick(&SWITCHES), args: Vec::new() }),
         }
     }
 
@@ -148,7 +157,7 @@ impl Generator {
     }
 
     fn leaf(&mut self) -> Node {
-        match self.roll(32) {
+        match self.roll(48) {
             0..=2 => self.test(),
             3 => self.got(),
             4 => Node::Chance(self.probability()),
@@ -156,7 +165,7 @@ impl Generator {
             8 => Node::WaitUntil(self.guard()),
             9..=13 => Node::Hook(self.hook()),
             14..=15 => self.pick_from(&[Node::Succeed, Node::Fail, Node::Hold]).clone(),
-            16..=19 => self.decorator().around(self.leaf()),
+            16..=27 => self.decorator().around(self.leaf()),
             _ => {
                 let action = self.pick_from(schema::ACTIONS);
                 Node::Action(self.call(action))

@@ -84,7 +84,8 @@ fn deep_target_in_layers() {
         vec![send("jump"), TICK, send("land"), TICK],
         "enter Off; exit Off; enter On; enter On.Legs; enter On.Legs.Air; enter On.Arms; enter On.Arms.Rest; \
            result Running
-         exit On.Arms.Rest; exit On.Arms; exit On.Legs.Air; exit On.Legs; exit On; call ping; enter Off; result Running",
+         exit On.Arms.Rest; exit On.Arms; exit On.Legs.Air; exit On.Legs; exit On; call ping; enter Off; \
+           result Running",
     );
 }
 

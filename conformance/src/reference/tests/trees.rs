@@ -68,7 +68,8 @@ fn parallel_halts_losers() {
         group(TryInOrder, [group(Parallel, ["chase", "aim", "attack"].map(action)), action("flee")]),
         vec![Step::Script("aim", vec![Running, Failure]), Step::Tick(2)],
         "start chase -> Running; start aim -> Running; start attack -> Running; result Running
-         resume chase -> Running; resume aim -> Failure; halt attack; halt chase; start flee -> Running; result Running",
+         resume chase -> Running; resume aim -> Failure; halt attack; halt chase; start flee -> Running; \
+           result Running",
     );
 }
 
