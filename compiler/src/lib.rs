@@ -1,7 +1,27 @@
-//! The compiler.
+//! Checks aicc's behaviour trees and state graphs, and compiles them to blobs.
+//!
+//! A file goes from `syntax` through `check` to a `model`, which `lower` turns into a blob. Those stages are open to
+//! the `aicc` command alone: what these pages show is all that stays stable.
 
+mod compiler;
+#[doc(hidden)]
 pub mod diagnostic;
+#[doc(hidden)]
 pub mod disk;
+#[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod lower;
+#[doc(hidden)]
+pub mod model;
+#[doc(hidden)]
 pub mod source;
+#[doc(hidden)]
 pub mod syntax;
+
+pub use compiler::{Compiled, Compiler, Sources};
+#[doc(inline)]
+pub use {
+    diagnostic::{Code, Diagnostic, Severity},
+    disk::Disk,
+};

@@ -61,7 +61,7 @@ pub enum Observation {
     Enter(StateId),
     Exit(StateId),
     Fault(Fault),
-    Probe(u32),
+    Probe(u32, Raw),
 }
 
 /// The arguments of one call, in the schema's order.

@@ -107,8 +107,8 @@ macro_rules! with_instructions {
             /// Takes a transition that no other can clash with.
             Calling Take take { transition: TransitionId, next: Target }
 
-            /// Tells a tool that the run got here. Only tools compile it in.
-            Plain Probe probe { probe: u32, next: Target }
+            /// Tells a tool that the run got here, and what a register holds. Only tools compile it in.
+            Plain Probe probe { probe: u32, value: Register, next: Target }
         }
     };
 }

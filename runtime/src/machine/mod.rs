@@ -141,8 +141,8 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    fn probe(&mut self, probe: u32, next: Target) -> Target {
-        self.observe(Observation::Probe(probe));
+    fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
+        self.observe(Observation::Probe(probe, self.raw(value)));
         next
     }
 }

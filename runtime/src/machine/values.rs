@@ -8,7 +8,7 @@ use crate::time::Stamp;
 
 impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     #[inline(always)]
-    fn raw(&self, register: Register) -> Raw {
+    pub(super) fn raw(&self, register: Register) -> Raw {
         self.registers.get(usize::from(register.0)).map_or(Raw::ZERO, |held| held.value)
     }
 

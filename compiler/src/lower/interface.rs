@@ -1,0 +1,102 @@
+//! Writes declarations as the runtime reads them: all of a schema for the game, and what it uses for a blob.
+
+use std::collections::HashMap;
+
+use aicc_runtime::format::{EntryKind, Magic, Raw, Writer};
+
+use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Passing, Schema, Type, Variable};
+
+/// The bytes of a game's schema. Its functions, events and phases are each numbered in the schema's order, and its
+/// variables lie in that order without padding.
+pub fn schema(schema: &Schema) -> Vec<u8> {
+    let mut entries = Entries::default();
+    schema.enums.iter().for_each(|enumeration| _ = entries.enumeration(enumeration));
+    schema.blackboard.iter().for_each(|variable| _ = entries.variable(variable));
+    schema.functions.iter().for_each(|function| _ = entries.function(function));
+    schema.events.iter().for_each(|event| _ = entries.event(event));
+    schema.phases.iter().for_each(|phase| _ = entries.phase(phase));
+    entries.writer.finish(Magic::Schema)
+}
+
+/// A container that declares each thing once. The methods give the index of its entry.
+#[derive(Default)]
+pub(super) struct Entries<'a> {
+    pub writer: Writer,
+    known: HashMap<(EntryKind, &'a str), usize>,
+}
+
+impl<'a> Entries<'a> {
+    pub fn enumeration(&mut self, enumeration: &'a Enum) -> usize {
+        self.once(EntryKind::Enum, &enumeration.declaration, None, Raw::ZERO, |writer| {
+            for variant in &enumeration.variants {
+                writer.declare(EntryKind::Variant, &variant.name, None, Raw::ZERO);
+            }
+        })
+    }
+
+    pub fn variable(&mut self, variable: &'a Variable) -> usize {
+        self.mention(&variable.ty);
+        self.once(EntryKind::Variable, &variable.declaration, Some(&variable.ty), variable.default.raw(), |_| {})
+    }
+
+    pub fn function(&mut self, function: &'a Function) -> usize {
+        let (kind, returns) = match &function.kind {
+            FunctionKind::Condition => (EntryKind::Condition, Some(&Type::Bool)),
+            FunctionKind::Query { returns } => (EntryKind::Query, Some(returns)),
+            FunctionKind::Action { .. } => (EntryKind::Action, None),
+            FunctionKind::Instant => (EntryKind::Instant, None),
+        };
+        let parameters = function.parameters.iter().map(|parameter| &parameter.ty);
+        parameters
+            .chain(function.memory().iter().map(|field| &field.ty))
+            .chain(returns)
+            .for_each(|ty| self.mention(ty));
+        self.once(kind, &function.declaration, returns, Raw::ZERO, |writer| {
+            for parameter in &function.parameters {
+                let is_out = matches!(parameter.passing, Passing::Out);
+                let kind = if is_out { EntryKind::OutParameter } else { EntryKind::Parameter };
+                writer.declare(kind, &parameter.declaration.name, Some(parameter.ty.runtime()), Raw::ZERO);
+            }
+            declare_fields(writer, EntryKind::Memory, function.memory());
+        })
+    }
+
+    pub fn event(&mut self, event: &'a Event) -> usize {
+        event.fields.iter().for_each(|field| self.mention(&field.ty));
+        self.once(EntryKind::Event, &event.declaration, None, Raw::ZERO, |writer| {
+            declare_fields(writer, EntryKind::Parameter, &event.fields);
+        })
+    }
+
+    pub fn phase(&mut self, phase: &'a Declaration) -> usize {
+        self.once(EntryKind::Phase, phase, None, Raw::ZERO, |_| {})
+    }
+
+    /// Declares the enum that a type is, if it is one.
+    pub fn mention(&mut self, ty: &'a Type) {
+        if let Type::Enum(enumeration) = ty {
+            self.enumeration(enumeration);
+        }
+    }
+
+    fn once(
+        &mut self,
+        kind: EntryKind,
+        declaration: &'a Declaration,
+        ty: Option<&Type>,
+        default: Raw,
+        members: impl FnOnce(&mut Writer),
+    ) -> usize {
+        *self.known.entry((kind, &declaration.name)).or_insert_with(|| {
+            let index = self.writer.declare(kind, &declaration.name, ty.map(Type::runtime), default);
+            members(&mut self.writer);
+            index
+        })
+    }
+}
+
+fn declare_fields(writer: &mut Writer, kind: EntryKind, fields: &[Variable]) {
+    for field in fields {
+        writer.declare(kind, &field.declaration.name, Some(field.ty.runtime()), field.default.raw());
+    }
+}

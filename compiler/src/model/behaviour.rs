@@ -1,0 +1,39 @@
+//! What trees and graphs have in common.
+
+use std::sync::Arc;
+
+use super::{Constant, Declaration, Graph, Node, Parameter, Passing, Schema, Variable};
+use crate::source::{Source, Span};
+
+#[derive(Debug)]
+pub struct Behaviour {
+    pub source: Arc<Source>,
+    /// The word `Tree` or `Graph`.
+    pub span: Span,
+    pub schema: Arc<Schema>,
+    pub consts: Vec<Arc<Const>>,
+    pub vars: Vec<Arc<Variable>>,
+    /// Only a tree has any.
+    pub parameters: Vec<Arc<Parameter>>,
+    pub body: Body,
+}
+
+#[derive(Debug)]
+pub enum Body {
+    Tree(Node),
+    Graph(Graph),
+}
+
+/// One of a behaviour's `consts`.
+#[derive(Debug)]
+pub struct Const {
+    pub declaration: Declaration,
+    pub value: Constant,
+}
+
+impl Behaviour {
+    /// Whether it runs without a `Use` to give it arguments, and so gets a blob.
+    pub fn stands_alone(&self) -> bool {
+        self.parameters.iter().all(|parameter| matches!(parameter.passing, Passing::Optional(_)))
+    }
+}

@@ -1,0 +1,150 @@
+//! Typed expressions, whose operators are the interpreter's own.
+
+use std::sync::Arc;
+
+use aicc_runtime::format::{Binary, Data, Raw, StateId, Unary};
+
+use super::{Const, Constant, Event, Function, Parameter, Type, Variable};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Expression {
+    pub span: Span,
+    pub ty: Type,
+    pub kind: ExpressionKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExpressionKind {
+    /// Also a default that stands in for an argument.
+    Literal(Constant),
+    Const(Arc<Const>),
+    Variable(Place),
+    /// One of the tree's `params` that is not `Out`, with its position.
+    Parameter(usize, Arc<Parameter>),
+    /// A field of the latest such event, by position.
+    EventField(Arc<Event>, usize),
+    /// Of a condition or a query.
+    Ask(Call),
+    /// A value, and what is done to it in turn. A list, so that a long sum is not a deep tree.
+    Apply(Box<Expression>, Vec<Operation>),
+    /// `a && b && c`
+    All(Vec<Expression>),
+    /// `a || b || c`
+    Any(Vec<Expression>),
+    /// Between two `Float`s.
+    Random(Box<[Expression; 2]>),
+    DeltaTime,
+    TimeInState(StateName),
+    In(StateName),
+    CameFrom(StateName),
+    /// Only in a scenario's `Assert`.
+    Running(Arc<Function>),
+}
+
+/// Widening is an operation too, so both sides of an operator always have the types that it takes.
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Unary(Unary),
+    /// The value so far is the left side.
+    Binary(Binary, Expression),
+    /// The value so far is the right side, as for `a > b`, which is `b < a`.
+    Swapped(Binary, Expression),
+}
+
+/// Something that can be set.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Blackboard(Arc<Variable>),
+    /// One of the behaviour's `vars`, with its position.
+    Own(usize, Arc<Variable>),
+    /// One of the tree's `params` that is `Out`, with its position.
+    Lent(usize, Arc<Parameter>),
+}
+
+#[derive(Clone, Debug)]
+pub struct StateName {
+    pub id: StateId,
+    /// Its whole path, which is empty for the graph itself.
+    pub path: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub function: Arc<Function>,
+    /// One for each parameter, in their order and of their types. That of an `Out` parameter is a
+    /// [`Variable`](ExpressionKind::Variable), which may be a timer only if it goes to a subtree.
+    pub arguments: Vec<Expression>,
+}
+
+impl Place {
+    pub fn name(&self) -> &str {
+        match self {
+            Place::Blackboard(variable) | Place::Own(_, variable) => &variable.declaration.name,
+            Place::Lent(_, parameter) => &parameter.declaration.name,
+        }
+    }
+}
+
+impl Expression {
+    /// Its value, if that is the same on every tick.
+    pub fn constant(&self) -> Option<Constant> {
+        match &self.kind {
+            ExpressionKind::Literal(constant) => Some(constant.clone()),
+            ExpressionKind::Const(declared) => Some(declared.value.clone()),
+            _ => self.evaluate(&mut |_| None).map(|raw| self.ty.decode(raw)),
+        }
+    }
+
+    /// Works out literals, constants and operators, and asks `input` for all else, as far as it knows.
+    pub fn evaluate(&self, input: &mut dyn FnMut(&Expression) -> Option<Raw>) -> Option<Raw> {
+        match &self.kind {
+            ExpressionKind::Literal(constant) => Some(constant.raw()),
+            ExpressionKind::Const(declared) => Some(declared.value.raw()),
+            ExpressionKind::Apply(first, operations) => {
+                operations.iter().try_fold(first.evaluate(input)?, |value, operation| {
+                    Some(match operation {
+                        Operation::Unary(operator) => operator.apply(value),
+                        Operation::Binary(operator, right) => operator.apply(value, right.evaluate(input)?),
+                        Operation::Swapped(operator, left) => operator.apply(left.evaluate(input)?, value),
+                    })
+                })
+            }
+            ExpressionKind::All(terms) | ExpressionKind::Any(terms) => {
+                let decisive = matches!(self.kind, ExpressionKind::Any(_));
+                for term in terms {
+                    if bool::from_raw(term.evaluate(input)?) == decisive {
+                        return Some(decisive.to_raw());
+                    }
+                }
+                Some((!decisive).to_raw())
+            }
+            _ => input(self),
+        }
+    }
+
+    /// Visits it and everything inside it, in the order of evaluation but outer parts first.
+    pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expression)) {
+        visit(self);
+        match &self.kind {
+            ExpressionKind::Apply(first, operations) => {
+                first.walk(visit);
+                operations.iter().filter_map(Operation::operand).for_each(|operand| operand.walk(visit));
+            }
+            ExpressionKind::Ask(Call { arguments: parts, .. })
+            | ExpressionKind::All(parts)
+            | ExpressionKind::Any(parts) => parts.iter().for_each(|part| part.walk(visit)),
+            ExpressionKind::Random(ends) => ends.iter().for_each(|end| end.walk(visit)),
+            _ => {}
+        }
+    }
+}
+
+impl Operation {
+    pub fn operand(&self) -> Option<&Expression> {
+        match self {
+            Operation::Unary(_) => None,
+            Operation::Binary(_, operand) | Operation::Swapped(_, operand) => Some(operand),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What a game registers.
+
+use std::sync::Arc;
+
+use super::{Constant, Declaration, Site, Type};
+
+/// Each list holds what the included schemas declare, once, and then the schema's own.
+#[derive(Debug)]
+pub struct Schema {
+    pub site: Site,
+    /// Those that it names itself.
+    pub includes: Vec<Arc<Schema>>,
+    pub enums: Vec<Arc<Enum>>,
+    pub blackboard: Vec<Arc<Variable>>,
+    pub functions: Vec<Arc<Function>>,
+    pub events: Vec<Arc<Event>>,
+    pub phases: Vec<Arc<Declaration>>,
+}
+
+#[derive(Debug)]
+pub struct Enum {
+    pub declaration: Declaration,
+    /// At least one.
+    pub variants: Vec<Declaration>,
+}
+
+/// A variable, a field of an action's memory, or a field of an event.
+#[derive(Debug)]
+pub struct Variable {
+    pub declaration: Declaration,
+    pub ty: Type,
+    pub default: Constant,
+    /// It is a `Float` that grows with time.
+    pub is_timer: bool,
+}
+
+#[derive(Debug)]
+pub struct Function {
+    pub declaration: Declaration,
+    pub kind: FunctionKind,
+    pub parameters: Vec<Arc<Parameter>>,
+}
+
+#[derive(Debug)]
+pub enum FunctionKind {
+    Condition,
+    Query { returns: Type },
+    Action { memory: Vec<Variable> },
+    Instant,
+}
+
+/// Of a function or of a subtree.
+#[derive(Debug)]
+pub struct Parameter {
+    pub declaration: Declaration,
+    pub ty: Type,
+    pub passing: Passing,
+}
+
+#[derive(Debug)]
+pub enum Passing {
+    Required,
+    Optional(Constant),
+    Out,
+}
+
+#[derive(Debug)]
+pub struct Event {
+    pub declaration: Declaration,
+    pub fields: Vec<Variable>,
+}
+
+impl Function {
+    /// The fields that a lasting action keeps in the agent.
+    pub fn memory(&self) -> &[Variable] {
+        if let FunctionKind::Action { memory } = &self.kind { memory } else { &[] }
+    }
+}
