@@ -71,6 +71,8 @@ codes! {
     Error InvalidTransition "invalid_transition",
     Error ImmediateCycle "immediate_cycle",
     Error NameClash "name_clash",
+    Error FailedExpect "failed_expect",
+    Error FailedAssert "failed_assert",
     Warning UnreachableChild "unreachable_child",
     Warning StateNeverEntered "state_never_entered",
     Warning HiddenTransition "hidden_transition",

@@ -61,7 +61,8 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(source: Arc<Source>, problem: Problem) -> Self {
+    #[doc(hidden)]
+    pub fn new(source: Arc<Source>, problem: Problem) -> Self {
         Self { source, problem }
     }
 

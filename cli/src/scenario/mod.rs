@@ -1,0 +1,70 @@
+//! Plays a scenario: takes the game's part for one agent, and tells an [`Observer`] all that happens.
+
+mod assertion;
+mod clock;
+mod failure;
+mod game;
+mod player;
+mod subject;
+mod trace;
+
+use aicc_compiler::Diagnostic;
+use aicc_compiler::lower::{Detail, Probe};
+use aicc_compiler::model::{Constant, Scenario, Step};
+use aicc_runtime::View;
+
+pub use clock::Tick;
+pub use failure::{Failure, FailureKind};
+pub use subject::Subject;
+pub use trace::line_matches;
+
+/// Hears what happens, in the order in which it does.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// The agent is about to be spawned in this behaviour, or moved onto it.
+    fn subject(&mut self, subject: &Subject) {}
+
+    /// A tick is about to run.
+    fn tick(&mut self, tick: Tick) {}
+
+    /// A line of the trace, with its tick's number.
+    fn line(&mut self, line: &str) {}
+
+    /// The run passed `subject.probes[number]`, with a value if that is a `Saw`. Only with [`Detail::Probes`].
+    ///
+    /// While a reload leaves what is gone, `subject` is still the old behaviour.
+    fn probe(&mut self, subject: &Subject, number: usize, probe: &Probe, value: Option<Constant>) {}
+
+    /// An `Expect` or an `Assert` did not hold. The run goes on.
+    fn failure(&mut self, failure: Failure) {}
+
+    /// The agent after a step, and after each tick of a `Tick(n)`.
+    fn stepped(&mut self, step: &Step, agent: View<'_>) {}
+
+    /// Whether to end the run early, as when nobody reads its output any more.
+    fn has_heard_enough(&self) -> bool {
+        false
+    }
+}
+
+/// Plays a scenario to its end. It fails only if one of its behaviours is beyond a limit of the runtime.
+pub fn play(scenario: &Scenario, detail: Detail, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
+    player::Player::new(scenario, detail, observer)?.play()
+}
+
+/// Keeps the whole trace, and the failures.
+#[derive(Default)]
+pub struct Recording {
+    pub trace: Vec<String>,
+    pub failures: Vec<Failure>,
+}
+
+impl Observer for Recording {
+    fn line(&mut self, line: &str) {
+        self.trace.push(line.into());
+    }
+
+    fn failure(&mut self, failure: Failure) {
+        self.failures.push(failure);
+    }
+}

@@ -1,0 +1,110 @@
+//! A behaviour that a scenario runs, loaded.
+
+use std::sync::Arc;
+
+use aicc_compiler::Diagnostic;
+use aicc_compiler::diagnostic::{Code, Problem};
+use aicc_compiler::lower::{self, Detail, Probe};
+use aicc_compiler::model::{self, Site};
+use aicc_runtime::dynamic::{Event, Schema};
+use aicc_runtime::format::{FunctionId, Interface, PhaseId, Raw};
+use aicc_runtime::glue::{Arguments, Observation, Turn};
+use aicc_runtime::{Behaviour, Bindings, Dispatch, LoadError, Status};
+
+use super::game::Game;
+
+/// A scenario's first behaviour, or one that it reloads or restores into.
+pub struct Subject {
+    /// Counts a run's subjects from 0.
+    pub number: usize,
+    /// Absent for a blob.
+    pub model: Option<Arc<model::Behaviour>>,
+    /// Empty without [`Detail::Probes`].
+    pub probes: Vec<Probe>,
+    pub(super) behaviour: Behaviour<Edition>,
+}
+
+impl Subject {
+    /// `site` is where the scenario asks for it.
+    pub(super) fn load(
+        subject: &model::Subject,
+        number: usize,
+        detail: Detail,
+        site: &Site,
+    ) -> Result<Subject, Diagnostic> {
+        let link = |schema: Result<Schema, LoadError>, blob: &[u8]| {
+            let schema = schema.map_err(refusal(site))?;
+            Behaviour::load(Edition { number, schema }, blob).map_err(refusal(site))
+        };
+        match subject {
+            model::Subject::Blob(blob) => {
+                Ok(Subject { number, model: None, probes: Vec::new(), behaviour: link(Schema::of_blob(blob), blob)? })
+            }
+            model::Subject::Source(model) => {
+                let lowered = lower::behaviour(model, detail)
+                    .map_err(|problem| Diagnostic::new(Arc::clone(&model.source), *problem))?;
+                let behaviour = link(Schema::new(lower::schema(&model.schema)), &lowered.blob)?;
+                Ok(Subject { number, model: Some(Arc::clone(model)), probes: lowered.probes, behaviour })
+            }
+        }
+    }
+
+    pub(super) fn schema(&self) -> &Schema {
+        &self.behaviour.bindings().schema
+    }
+
+    pub(super) fn interface(&self) -> Interface<'_> {
+        self.schema().interface()
+    }
+}
+
+/// For a blob or a save that aicc made itself, and that the runtime refuses all the same.
+pub(super) fn refusal(site: &Site) -> impl Fn(LoadError) -> Diagnostic {
+    move |error| {
+        let message = format!("the runtime refuses this: {error}");
+        let help = "make the behaviour and its schema smaller; if they are small, this is a fault in aicc";
+        Diagnostic::new(Arc::clone(&site.source), Problem::new(Code::LimitExceeded, site.span, message, help))
+    }
+}
+
+/// A subject's schema. It tells the game whose turn it is, since a reload runs the old behaviour and then the new.
+pub(super) struct Edition {
+    number: usize,
+    schema: Schema,
+}
+
+impl Bindings for Edition {
+    type Event = Event;
+    type Phase = PhaseId;
+    type Blackboard<B> = B;
+
+    fn schema(&self) -> &[u8] {
+        self.schema.schema()
+    }
+
+    fn blackboard<B>(bytes: B) -> B {
+        bytes
+    }
+}
+
+impl<'a> Dispatch<Game<'a>> for Edition {
+    fn ask(&self, game: &mut Game<'a>, function: FunctionId, arguments: Arguments<'_>) -> Raw {
+        self.schema.ask(game.serving(self.number), function, arguments)
+    }
+
+    fn call(&self, game: &mut Game<'a>, function: FunctionId, arguments: Arguments<'_>) {
+        self.schema.call(game.serving(self.number), function, arguments);
+    }
+
+    fn act(&self, game: &mut Game<'a>, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
+        self.schema.act(game.serving(self.number), function, turn, arguments)
+    }
+
+    fn halt(&self, game: &mut Game<'a>, function: FunctionId, memory: &[u8]) {
+        self.schema.halt(game.serving(self.number), function, memory);
+    }
+
+    fn observe(&self, game: &mut Game<'a>, observation: Observation) {
+        self.schema.observe(game.serving(self.number), observation);
+    }
+}

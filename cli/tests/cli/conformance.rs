@@ -1,0 +1,49 @@
+//! Holds the compiler, the runtime and the runner together against the reference interpreter.
+
+use std::ops::Range;
+
+use aicc_compiler::lower::Detail;
+use aicc_conformance::Files;
+
+use crate::playing::{InMemory, trace};
+
+const SEEDS: Range<u64> = 0..500;
+
+fn plain(files: &Files) -> Result<Vec<String>, String> {
+    trace(InMemory(files), &files[0].0, Detail::Stripped)
+}
+
+fn probed(files: &Files) -> Result<Vec<String>, String> {
+    trace(InMemory(files), &files[0].0, Detail::Probes)
+}
+
+#[test]
+fn trees_agree() {
+    aicc_conformance::trees_agree(&plain, SEEDS);
+}
+
+#[test]
+fn graphs_agree() {
+    aicc_conformance::graphs_agree(&plain, SEEDS);
+}
+
+#[test]
+fn probes_change_nothing() {
+    aicc_conformance::trees_agree(&probed, 0..150);
+    aicc_conformance::graphs_agree(&probed, 0..150);
+}
+
+#[test]
+fn round_trips_change_nothing() {
+    aicc_conformance::round_trips_change_nothing(&plain, SEEDS);
+}
+
+#[test]
+fn edits_keep_the_invariants() {
+    aicc_conformance::edits_keep_the_invariants(&plain, SEEDS);
+}
+
+#[test]
+fn saves_open_in_edits() {
+    aicc_conformance::saves_open_in_edits(&plain, SEEDS);
+}

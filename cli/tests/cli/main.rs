@@ -1,0 +1,5 @@
+//! Tests of the `aicc` command and of its scenario runner.
+
+mod cases;
+mod conformance;
+mod playing;
