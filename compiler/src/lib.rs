@@ -3,6 +3,8 @@
 //! A file goes from `syntax` through `check` to a `model`, which `lower` turns into a blob. Those stages are open to
 //! the `aicc` command alone: what these pages show is all that stays stable.
 
+#[doc(hidden)]
+pub mod bindings;
 mod compiler;
 #[doc(hidden)]
 pub mod diagnostic;
@@ -19,6 +21,7 @@ pub mod source;
 #[doc(hidden)]
 pub mod syntax;
 
+pub use bindings::Build;
 pub use compiler::{Compiled, Compiler, Sources};
 #[doc(inline)]
 pub use {

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use crate::format::*;
-use crate::glue::{self, Arguments, Observation, Turn};
+use crate::glue::{self, Arguments, Observation, States, Turn};
 use crate::view::Layout;
 use crate::{Bindings, Dispatch, LoadError, Program, Status, Time, Value, ValueError, verify};
 
@@ -184,7 +184,7 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
         }
     }
 
-    fn observe(&self, host: &mut H, observation: Observation) {
+    fn observe(&self, host: &mut H, observation: Observation, _: States<'_>) {
         host.observe(observation);
     }
 }

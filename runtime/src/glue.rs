@@ -1,8 +1,9 @@
 //! What generated code calls. It is as stable as the rest of the crate, and of no use otherwise.
 
-use crate::format::{Address, Held, Strings};
+use crate::format::{Address, Container, Held, Strings};
 pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
-use crate::{Call, Fault, StateId, Status, Text, Time};
+pub use crate::variable::variable;
+use crate::{Call, Fault, StateId, StatePath, Status, Text, Time};
 
 /// A game's schema, as a type. Generated code implements it, and so does [`Registry`](crate::Registry).
 pub trait Bindings {
@@ -39,7 +40,7 @@ pub trait Dispatch<H: ?Sized>: Bindings {
 
     #[doc(hidden)]
     #[inline(always)]
-    fn observe(&self, _host: &mut H, _observation: Observation) {}
+    fn observe(&self, _host: &mut H, _observation: Observation, _states: States<'_>) {}
 }
 
 /// An event with its data.
@@ -62,6 +63,18 @@ pub enum Observation {
     Exit(StateId),
     Fault(Fault),
     Probe(u32, Raw),
+}
+
+/// The states of the program that is running. During a reload that is first the old one, then the new.
+#[derive(Clone, Copy)]
+pub struct States<'a>(pub(crate) Container<'a>);
+
+impl<'a> States<'a> {
+    /// The path of a state. The graph itself has none.
+    #[inline(always)]
+    pub fn path(self, state: StateId) -> Option<StatePath<'a>> {
+        (state != StateId::ROOT).then(|| StatePath::new(self.0, state))
+    }
 }
 
 /// The arguments of one call, in the schema's order.

@@ -29,6 +29,7 @@ mod outcome;
 mod program;
 mod time;
 mod value;
+mod variable;
 mod verify;
 mod view;
 
@@ -40,6 +41,7 @@ pub use outcome::{Fault, Outcome, Status};
 pub use program::Program;
 pub use time::Time;
 pub use value::{Handle, Text, Type, Value, Vec2, Vec3};
+pub use variable::Variable;
 pub use view::{ActiveState, RunningNode, StatePath, View};
 
 #[cfg(feature = "alloc")]

@@ -125,6 +125,11 @@ impl<'a> StatePath<'a> {
         StatePath { blob, state }
     }
 
+    /// Which state it is, in its program.
+    pub fn id(&self) -> StateId {
+        self.state
+    }
+
     /// The last part of the path.
     pub fn name(&self) -> &'a str {
         self.blob.states().row(self.state).map_or("", |row| self.blob.strings().get(row.name))

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 pub use code::{Code, Severity};
 pub use format::Format;
+pub(crate) use printable::is_unprintable;
 
 use crate::source::{Position, Source, Span};
 

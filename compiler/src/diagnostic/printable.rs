@@ -4,7 +4,7 @@
 const LONGEST: usize = 1000;
 
 /// Whether `c` could move the cursor, break the line or reorder the text around it.
-pub(super) fn is_unprintable(c: char) -> bool {
+pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }

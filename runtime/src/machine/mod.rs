@@ -16,7 +16,7 @@ pub(crate) use memory::Memory;
 use picking::Picks;
 
 use crate::format::*;
-use crate::glue::Observation;
+use crate::glue::{Observation, States};
 use crate::{Dispatch, Fault, Time, limits};
 
 /// One agent, for the length of one tick, phase, stop or reload.
@@ -129,7 +129,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation) {
-        self.bindings.observe(self.host, observation);
+        self.bindings.observe(self.host, observation, States(self.blob));
     }
 
     #[inline(always)]

@@ -1,0 +1,110 @@
+//! A schema as a Rust module.
+
+mod data;
+mod host;
+mod spelling;
+
+use std::collections::HashSet;
+
+use super::code::{Code, emit};
+use super::names::{Naming, Role};
+use crate::Diagnostic;
+use crate::model::Schema;
+
+pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
+    spelling::Rust.check(schema)?;
+    let enums = schema.enums.iter().map(|enumeration| spelling::Rust.name(Role::Enum, &enumeration.declaration));
+    let module = Module { schema, enums: enums.collect() };
+    let code = &mut Code::default();
+    code.verbatim(&super::banner(schema));
+    // `include!` takes no inner attributes, so an inner module carries them.
+    code.lines(
+        "
+        #[allow(unused_imports)]
+        pub use self::generated::*;
+
+        #[rustfmt::skip]
+        #[allow(unused, unreachable_pub, missing_docs, nonstandard_style, rustdoc::all)]
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        mod generated {
+            use ::aicc_runtime::{self as aicc, glue};
+        ",
+    );
+    module.host(code);
+    module.enums(code);
+    module.memories(code);
+    module.events(code);
+    module.phases(code);
+    module.blackboard(code);
+    module.loading(code);
+    module.dispatch(code);
+    module.bytes(code);
+    code.lines("}");
+    Ok(std::mem::take(code).finish())
+}
+
+/// A schema on its way to Rust.
+struct Module<'a> {
+    schema: &'a Schema,
+    /// The identifiers of its enums, which hide whatever else has that name.
+    enums: HashSet<String>,
+}
+
+impl Module<'_> {
+    fn loading(&self, code: &mut Code) {
+        let (bytes, result) = (self.generic("B"), self.prelude("result", "Result"));
+        emit!(
+            code,
+            "
+            /// The schema, as a type. Without an allocator, load a blob with `Program::load(Schema, buffer)`.
+            #[derive(Clone, Copy, Debug, Default)]
+            pub struct Schema;
+
+            /// A blob of this schema that was loaded in a buffer.
+            pub type Program<{bytes}> = aicc::Program<Schema, {bytes}>;
+
+            aicc::if_alloc! {{
+                /// A loaded tree or graph of this schema.
+                pub type Behaviour = aicc::Behaviour<Schema>;
+
+                /// One character that runs a behaviour of this schema.
+                pub type Agent = aicc::Agent<Schema>;
+
+                /// Verifies a blob and links it to this schema.
+                ///
+                /// # Errors
+                ///
+                /// If the bytes are truncated, damaged, foreign or newer, or need what this schema does not have.
+                pub fn load(blob: &[u8]) -> {result}<Behaviour, aicc::LoadError> {{
+                    Behaviour::load(Schema, blob)
+                }}
+            }}
+
+            impl aicc::Bindings for Schema {{
+                type Event = Event;
+                type Phase = Phase;
+                type Blackboard<{bytes}> = Blackboard<{bytes}>;
+
+                #[inline]
+                fn schema(&self) -> &[u8] {{
+                    BYTES
+                }}
+
+                #[inline(always)]
+                fn blackboard<{bytes}>(bytes: {bytes}) -> Blackboard<{bytes}> {{
+                    Blackboard(bytes)
+                }}
+            }}
+            "
+        );
+    }
+
+    fn bytes(&self, code: &mut Code) {
+        code.lines("\n/// The schema as the linker reads it.\nstatic BYTES: &[u8] = b\"\\");
+        for row in crate::lower::schema(self.schema).chunks(24) {
+            // The backslash that ends a line would swallow a space at the start of the next.
+            code.verbatim(&format!("    {}\\", row.escape_ascii().to_string().replace(' ', "\\x20")));
+        }
+        code.verbatim("\";");
+    }
+}
