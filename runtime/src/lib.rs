@@ -52,6 +52,8 @@ mod behaviour;
 #[doc(hidden)]
 pub mod dynamic;
 #[cfg(feature = "alloc")]
+pub mod registry;
+#[cfg(feature = "alloc")]
 mod reload;
 #[cfg(feature = "alloc")]
 mod save;
@@ -60,6 +62,7 @@ mod save;
 pub use {
     agent::{Agent, Snapshot},
     behaviour::Behaviour,
+    registry::Registry,
     reload::Reloaded,
     save::{Actions, Save},
 };

@@ -27,7 +27,7 @@ pub(crate) fn link(bytes: &mut [u8], directory: &Directory, game: Interface<'_>)
 }
 
 /// The game's entry for one that the blob needs.
-fn counterpart<'a>(import: Item<'_>, game: Interface<'a>) -> Result<Item<'a>, LoadError> {
+pub(crate) fn counterpart<'a>(import: Item<'_>, game: Interface<'a>) -> Result<Item<'a>, LoadError> {
     let described = || Import::new(import.kind().noun(), import.name());
     let Some(found) = game.find(import.kind(), import.name()) else {
         let is_function = |item: Item<'_>| item.kind().is_function();

@@ -7,7 +7,7 @@ use crate::format::Data;
 
 /// Names a blackboard variable of type `T` without a lookup. It belongs to one schema, and fits all its behaviours.
 ///
-/// Generated code has one for each variable, in its module `variables`.
+/// Generated code has one for each variable in its module `variables`, and a registry gives one for each it is told of.
 pub struct Variable<T> {
     position: u32,
     offset: u32,
