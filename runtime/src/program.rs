@@ -98,7 +98,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        let code = self.phase_code(phase.into())?;
+        let code = self.phase_code(phase.into());
         self.run(agent, host, now, &[], |machine| {
             machine.run(code);
         })
@@ -168,8 +168,8 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         Layout { blob: self.blob(), schema }
     }
 
-    pub(crate) fn phase_code(&self, phase: PhaseId) -> Option<Target> {
-        self.blob().phases().iter().find(|row| row.phase == phase).map(|row| row.code)
+    pub(crate) fn phase_code(&self, phase: PhaseId) -> Target {
+        self.blob().phases().iter().find(|row| row.phase == phase).map_or(self.summary.other_phases, |row| row.code)
     }
 
     #[inline(always)]

@@ -1,13 +1,40 @@
 //! Turns a checked behaviour into a blob.
+//!
+//! The code is a branch graph: each instruction names where each of its outcomes leads, so `Sequence`, `Selector`,
+//! `Not` and `&&` cost nothing by themselves. Every tick starts at the top, and a lane's cell says what to resume.
 
+mod call;
+mod choice;
+mod code;
+mod composite;
+mod condition;
+mod decorator;
+mod emit;
+mod graph;
+mod identity;
 mod interface;
+mod memory;
+mod outline;
+mod picking;
 mod probe;
+mod tally;
+mod tree;
+mod value;
+mod variables;
 
+use std::collections::HashMap;
+
+use aicc_runtime::format::{EventId, Instruction, Role, Slot, Target};
 pub use interface::schema;
 pub use probe::{Probe, ProbeKind};
 
-use crate::diagnostic::{Code, Problem};
-use crate::model::Behaviour;
+use self::code::Code;
+use self::emit::Tables;
+use self::interface::Entries;
+use self::memory::Memory;
+use self::outline::Outline;
+use crate::diagnostic::Problem;
+use crate::model::{Behaviour, Body, Expression, ExpressionKind, Parameter, Passing};
 
 /// How much a blob says beyond how to run it. Agents behave the same under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,6 +59,49 @@ pub struct Lowered {
 
 /// Compiles a behaviour that [stands alone](Behaviour::stands_alone). It fails only on a limit of the runtime, with
 /// a problem in the behaviour's own file.
-pub fn behaviour(behaviour: &Behaviour, _detail: Detail) -> Result<Lowered, Box<Problem>> {
-    Err(Box::new(Problem::new(Code::LimitExceeded, behaviour.span, "lowering is not written yet", "")))
+pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<Problem>> {
+    let defaults: Vec<_> = behaviour.parameters.iter().map(|parameter| default_argument(parameter)).collect();
+    let outline = Outline::new(behaviour, &defaults);
+    let mut lowering = Lowering {
+        behaviour,
+        detail,
+        memory: Memory::new(&outline),
+        outline,
+        code: Code::default(),
+        entries: Entries::default(),
+        tables: Tables::default(),
+        implicit: Vec::new(),
+        payloads: HashMap::new(),
+        probes: Vec::new(),
+    };
+    lowering.declare_variables();
+    lowering.describe_nodes();
+    let (tick, other_phases) = match &behaviour.body {
+        Body::Tree(_) => (lowering.tree(), Target::SUCCESS),
+        Body::Graph(graph) => lowering.graph(graph),
+    };
+    let clock = lowering.existing(Role::Clock);
+    let tick = clock.map_or(tick, |clock| lowering.code.push(Instruction::Clock { clock, next: tick }));
+    lowering.emit(tick, other_phases)
+}
+
+fn default_argument(parameter: &Parameter) -> Expression {
+    let value = if let Passing::Optional(value) = &parameter.passing { value.clone() } else { parameter.ty.zero() };
+    Expression { span: parameter.declaration.site.span, ty: parameter.ty.clone(), kind: ExpressionKind::Literal(value) }
+}
+
+/// One behaviour on its way to a blob. Methods that write code take the targets that it goes on at, and give its start.
+struct Lowering<'a> {
+    behaviour: &'a Behaviour,
+    detail: Detail,
+    outline: Outline<'a>,
+    memory: Memory,
+    code: Code,
+    entries: Entries<'a>,
+    tables: Tables,
+    /// The clock and the random numbers, once they are needed.
+    implicit: Vec<(Role, Slot)>,
+    /// The fields of events that are read.
+    payloads: HashMap<(EventId, u16), Slot>,
+    probes: Vec<Probe>,
 }

@@ -1,9 +1,15 @@
 //! The points at which a blob for tools reports what it does.
 
-use aicc_runtime::Status;
-use aicc_runtime::format::{NodeId, StateId};
+use std::sync::Arc;
 
+use aicc_runtime::Status;
+use aicc_runtime::format::{Instruction, NodeId, Register, StateId, Target};
+
+use super::outline::{ScopeId, Scoped};
+use super::value::FIRST;
+use super::{Detail, Lowering};
 use crate::model::{Site, Type};
+use crate::source::Span;
 
 /// What the runtime's `Observation::Probe` means.
 #[derive(Clone, Debug)]
@@ -33,4 +39,39 @@ pub enum ProbeKind {
     /// A variable, answer or other input was read, and the observation carries it. It belongs to the next `Ticked`,
     /// `Closed`, `Refused` or `Picked`.
     Saw(Type),
+}
+
+impl Lowering<'_> {
+    pub(super) fn probe(&mut self, kind: ProbeKind, scope: ScopeId, span: Span, next: Target) -> Target {
+        self.probe_register(kind, scope, span, FIRST, next)
+    }
+
+    /// Reports an input that has just been read into a register.
+    pub(super) fn saw(&mut self, input: Scoped<'_>, value: Register, next: Target) -> Target {
+        self.probe_register(
+            ProbeKind::Saw(input.expression.ty.clone()),
+            input.scope,
+            input.expression.span,
+            value,
+            next,
+        )
+    }
+
+    /// Reports an input that has just been branched on.
+    pub(super) fn saw_answer(&mut self, input: Scoped<'_>, answer: bool, free: Register, next: Target) -> Target {
+        if self.detail != Detail::Probes {
+            return next;
+        }
+        let next = self.saw(input, free, next);
+        self.constant(answer, free, next)
+    }
+
+    fn probe_register(&mut self, kind: ProbeKind, scope: ScopeId, span: Span, value: Register, next: Target) -> Target {
+        if self.detail != Detail::Probes {
+            return next;
+        }
+        let source = Arc::clone(&self.outline.scopes[scope.0].behaviour.source);
+        self.probes.push(Probe { site: Site { source, span }, kind });
+        self.code.push(Instruction::Probe { probe: self.probes.len() as u32 - 1, value, next })
+    }
 }

@@ -104,6 +104,13 @@ impl State {
         self.interrupts.iter().chain(&self.transitions)
     }
 
+    /// Every hook of the state and of its transitions, but not those in its tree.
+    pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
+        let in_phases = self.phases.iter().map(|(_, hooks)| hooks);
+        let in_transitions = self.all_transitions().map(|transition| &transition.hooks);
+        [&self.enter, &self.update, &self.exit].into_iter().chain(in_phases).chain(in_transitions).flatten()
+    }
+
     /// The descendant that entering it by default leads to. Layers are all entered.
     pub fn default_target(&self) -> Option<StateId> {
         self.initial.or(self.children.first().copied().filter(|_| self.kind == StateKind::States))

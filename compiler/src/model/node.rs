@@ -189,8 +189,13 @@ impl Node {
 
     /// Whether it only asks, so that a `Sequence` checks it again while a later child runs.
     pub fn is_test(&self) -> bool {
+        Node::may_be_test(self.kind()) && self.children().iter().all(Node::is_test)
+    }
+
+    /// Whether a node of this kind is a test when all its children are.
+    pub fn may_be_test(kind: NodeKind) -> bool {
         use NodeKind::{If, Named, Not, Selector, Sequence, Use};
-        matches!(self.kind(), If | Not | Sequence | Selector | Named | Use) && self.children().iter().all(Node::is_test)
+        matches!(kind, If | Not | Sequence | Selector | Named | Use)
     }
 }
 

@@ -105,6 +105,8 @@ records! {
         own_bytes: u32,
         registers: u16,
         tick: Target,
+        /// The code for a phase that has no [`Phase`].
+        other_phases: Target,
     }
 
     /// The one row that says how a graph picks its transitions.
@@ -251,7 +253,11 @@ impl State {
 
     /// Holds the sibling that was active before the present one.
     pub fn came_from(&self) -> Slot {
-        self.since.plus(STAMP_BYTES)
+        State::came_from_after(self.since)
+    }
+
+    pub fn came_from_after(since: Slot) -> Slot {
+        since.plus(STAMP_BYTES)
     }
 
     /// Holds the sibling that `Previous` leads to.

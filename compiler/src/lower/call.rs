@@ -1,0 +1,61 @@
+//! Code for arguments and hooks.
+
+use aicc_runtime::format::{Instruction, Register, Routine, Target};
+
+use super::Lowering;
+use super::outline::{ScopeId, Scoped};
+use super::value::{FIRST, above};
+use crate::model::{Call, Hook, HookKind, Passing};
+
+impl<'a> Lowering<'a> {
+    /// Computes the arguments in order, into the registers from `first` on.
+    pub(super) fn arguments(&mut self, call: &'a Call, scope: ScopeId, first: Register, next: Target) -> Target {
+        call.arguments.iter().enumerate().rev().fold(next, |next, (position, expression)| {
+            self.value(Scoped { expression, scope }, above(first, position), next)
+        })
+    }
+
+    /// Stores what the game left in the registers of the `Out` arguments.
+    pub(super) fn write_back(&mut self, call: &'a Call, scope: ScopeId, first: Register, mut next: Target) -> Target {
+        for (position, (expression, parameter)) in
+            call.arguments.iter().zip(&call.function.parameters).enumerate().rev()
+        {
+            if matches!(parameter.passing, Passing::Out)
+                && let Some(variable) = self.stored(Scoped { expression, scope })
+            {
+                next = self.store(variable, above(first, position), next);
+            }
+        }
+        next
+    }
+
+    pub(super) fn hooks(&mut self, hooks: &'a [Hook], scope: ScopeId, next: Target) -> Target {
+        hooks.iter().rev().fold(next, |next, hook| self.hook(hook, scope, next))
+    }
+
+    /// Hooks that run by themselves.
+    pub(super) fn routine(&mut self, hooks: &'a [Hook], scope: ScopeId) -> Routine {
+        Routine(self.hooks(hooks, scope, Target::SUCCESS))
+    }
+
+    fn hook(&mut self, hook: &'a Hook, scope: ScopeId, next: Target) -> Target {
+        match &hook.kind {
+            HookKind::Call(call) => {
+                let (function, next) = (self.function(&call.function), self.write_back(call, scope, FIRST, next));
+                let next = self.code.push(Instruction::Call { function, next });
+                self.arguments(call, scope, FIRST, next)
+            }
+            HookKind::Set(place, expression) => {
+                let Some(variable) = self.place(place, scope) else { return next };
+                let next = self.restart(variable, next);
+                let set = Instruction::Set { variable: variable.address, from: FIRST, width: variable.width, next };
+                let next = self.code.push(set);
+                self.value(Scoped { expression, scope }, FIRST, next)
+            }
+            HookKind::Raise(event) => {
+                let event = self.event(event);
+                self.code.push(Instruction::Raise { event, next })
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! The instructions of a program in the making.
+//!
+//! Code is written backwards, so that each instruction's successors exist before it does. Until [`Code::finish`], a
+//! [`Target`] counts from the first instruction written.
+
+use std::cmp::Reverse;
+
+use aicc_runtime::format::{Cell, Field, Instruction, Jumps, Operand, Run, Slot, Target, Tier};
+use aicc_runtime::limits;
+
+#[derive(Default)]
+pub(super) struct Code {
+    written: Vec<Written>,
+    jumps: Vec<Target>,
+}
+
+struct Written {
+    instruction: Instruction,
+    /// The highest tier that can be reached from here.
+    rank: Tier,
+    clears: Option<Cleared>,
+}
+
+/// Every path from an instruction halts these nodes of a lane before it does anything that a game could notice.
+#[derive(Clone, Copy)]
+struct Cleared {
+    lane: Slot,
+    run: Run,
+}
+
+const EVERY_NODE: Run = Run { first: 0, count: u16::MAX };
+
+fn end(run: Run) -> u16 {
+    run.first + run.count
+}
+
+fn covers(outer: Run, inner: Run) -> bool {
+    outer.first <= inner.first && end(inner) <= end(outer)
+}
+
+impl Code {
+    pub fn len(&self) -> usize {
+        self.written.len()
+    }
+
+    /// Keeps nothing more once the code is over the limit, since it will be refused.
+    pub fn push(&mut self, instruction: Instruction) -> Target {
+        if self.len() > limits::INSTRUCTIONS {
+            return Target::FAILURE;
+        }
+        let mut rank = instruction.tier();
+        self.successors(instruction, |next| rank = rank.max(self.at(next).map_or(Tier::Plain, |next| next.rank)));
+        self.written.push(Written { instruction, rank, clears: self.clears(instruction) });
+        Target(self.written.len() as u32 - 1)
+    }
+
+    pub fn table(&mut self, targets: impl IntoIterator<Item = Target>) -> Jumps {
+        let start = self.jumps.len();
+        self.jumps.extend(targets);
+        Jumps { start: start as u32, count: (self.jumps.len() - start) as u16 }
+    }
+
+    /// Goes to the case whose run holds the cell. The cases are in order.
+    pub fn dispatch(&mut self, cell: Slot, cases: &[(Run, Target)], otherwise: Target) -> Target {
+        let cases: Vec<_> = cases.iter().filter(|(_, target)| *target != otherwise).collect();
+        match *cases {
+            [] => otherwise,
+            [&(run, yes)] => self.push(Instruction::IfCell { cell, run, yes, no: otherwise }),
+            [&(Run { first, .. }, _), .., &(last, _)] => {
+                let mut targets = vec![otherwise; usize::from(end(last) - first)];
+                for &(run, target) in cases {
+                    for bits in run.first..end(run) {
+                        targets[usize::from(bits - first)] = self.knowing(cell, Cell { bits }, target);
+                    }
+                }
+                let jumps = self.table(targets);
+                self.push(Instruction::Switch { cell, first, jumps, otherwise })
+            }
+        }
+    }
+
+    /// Where `target` leads once the instructions that only look at a cell, whose value is known, are passed.
+    pub fn knowing(&self, slot: Slot, value: Cell, mut target: Target) -> Target {
+        loop {
+            target = match self.at(target).map(|written| written.instruction) {
+                Some(Instruction::IfCell { cell, run, yes, no }) if cell == slot => {
+                    if run.contains(value.bits) {
+                        yes
+                    } else {
+                        no
+                    }
+                }
+                Some(Instruction::Switch { cell, first, jumps, otherwise }) if cell == slot => {
+                    let index = usize::from(value.bits.wrapping_sub(first));
+                    self.jumps[jumps.range()].get(index).copied().unwrap_or(otherwise)
+                }
+                Some(Instruction::Halt { lane, next, .. } | Instruction::Interrupt { lane, next, .. })
+                    if lane == slot && value == Cell::IDLE =>
+                {
+                    next
+                }
+                _ => return target,
+            };
+        }
+    }
+
+    /// Whether halting these nodes can be left to the code at `next`, given that no hook or cooldown hangs on it.
+    pub fn will_halt(&self, next: Target, lane: Slot, run: Run) -> bool {
+        self.cleared_at(next).is_some_and(|cleared| cleared.lane == lane && covers(cleared.run, run))
+    }
+
+    fn at(&self, target: Target) -> Option<&Written> {
+        self.written.get(target.0 as usize)
+    }
+
+    fn cleared_at(&self, target: Target) -> Option<Cleared> {
+        self.at(target)?.clears
+    }
+
+    fn clears(&self, instruction: Instruction) -> Option<Cleared> {
+        use Instruction::*;
+        match instruction {
+            Act { lane, .. } | Park { lane, .. } | Interrupt { lane, .. } => Some(Cleared { lane, run: EVERY_NODE }),
+            Halt { lane, run, next } if self.will_halt(next, lane, run) => self.cleared_at(next),
+            Halt { lane, run, .. } => Some(Cleared { lane, run }),
+            IfFloat { .. }
+            | IfMagnitude { .. }
+            | IfInt { .. }
+            | IfFlag { .. }
+            | IfVariant { .. }
+            | If { .. }
+            | IfCell { .. }
+            | Switch { .. }
+            | Constant { .. }
+            | Variant { .. }
+            | Load { .. }
+            | Unary { .. }
+            | Binary { .. } => {
+                let mut common = None;
+                self.successors(instruction, |next| {
+                    let cleared = self.cleared_at(next);
+                    common = Some(common.map_or(cleared, |common| both(common, cleared)));
+                });
+                common?
+            }
+            _ => None,
+        }
+    }
+
+    fn successors(&self, mut instruction: Instruction, mut visit: impl FnMut(Target)) {
+        instruction.visit(&mut |operand| match operand {
+            Operand::Target(target) => visit(*target),
+            Operand::Jumps(jumps) => self.jumps[jumps.range()].iter().copied().for_each(&mut visit),
+            _ => {}
+        });
+    }
+
+    /// Keeps what can be reached from `starts`, and lays it out from the highest tier down with every jump forward.
+    pub fn finish(self, starts: &[Target]) -> Finished {
+        let mut is_live = vec![false; self.written.len()];
+        let mark = |is_live: &mut [bool], target: Target| is_live.get_mut(target.0 as usize).map(|live| *live = true);
+        starts.iter().for_each(|&start| _ = mark(&mut is_live, start));
+        let mut order = Vec::new();
+        for (index, written) in self.written.iter().enumerate().rev() {
+            if is_live[index] {
+                order.push(index);
+                self.successors(written.instruction, |next| _ = mark(&mut is_live, next));
+            }
+        }
+        order.sort_by_key(|&index| Reverse(self.written[index].rank));
+
+        let mut finished = Finished { positions: vec![Target::FAILURE; self.written.len()], ..Finished::default() };
+        order.iter().zip(0..).for_each(|(&index, position)| finished.positions[index] = Target(position));
+        for index in order {
+            let mut instruction = self.written[index].instruction;
+            instruction.visit(&mut |operand| match operand {
+                Operand::Target(target) => *target = finished.position(*target),
+                Operand::Jumps(jumps) => {
+                    let targets: Vec<_> = self.jumps[jumps.range()].iter().map(|&to| finished.position(to)).collect();
+                    jumps.start = finished.jumps.len() as u32;
+                    finished.jumps.extend(targets);
+                }
+                _ => {}
+            });
+            finished.instructions.push(instruction);
+        }
+        finished
+    }
+}
+
+fn both(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
+    let (left, right) = left.zip(right).filter(|(left, right)| left.lane == right.lane)?;
+    let run = Run::between(left.run.first.max(right.run.first), end(left.run).min(end(right.run)));
+    Some(Cleared { run, ..left })
+}
+
+/// Code as a blob holds it.
+#[derive(Default)]
+pub(super) struct Finished {
+    pub instructions: Vec<Instruction>,
+    pub jumps: Vec<Target>,
+    positions: Vec<Target>,
+}
+
+impl Finished {
+    /// Where a target that [`Code`] gave has gone.
+    pub fn position(&self, target: Target) -> Target {
+        self.positions.get(target.0 as usize).copied().unwrap_or(target)
+    }
+}

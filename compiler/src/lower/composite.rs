@@ -1,0 +1,121 @@
+//! Code for the nodes that run their children in order, or all at once.
+
+use aicc_runtime::Status;
+use aicc_runtime::format::{Cell, Instruction, NodeId, Run, Target};
+
+use super::Lowering;
+use super::tree::Exits;
+
+/// The children of a node, each with the start of its code.
+pub(super) type Starts = Vec<(NodeId, Target)>;
+
+impl Lowering<'_> {
+    /// Tests are never passed over, so each tick checks them again on its way to the running child.
+    pub(super) fn sequence(&mut self, node: NodeId, exits: Exits) -> Target {
+        let children = self.outline.children(node);
+        let halted = self.halt_inside(node, exits.failure);
+        let mut starts = Starts::new();
+        let (mut next, mut later_can_run) = (exits.success, false);
+        for group in children
+            .chunk_by(|&a, &b| self.outline[a].is_test == self.outline[b].is_test)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
+            let is_test = self.outline[group[0]].is_test;
+            let failure = if is_test && later_can_run { halted } else { exits.failure };
+            let own = self.chain(group, Status::Success, exits.finishing(next, failure));
+            let mut start = self.resume(node, &own[1..], own[0].1);
+            if !is_test && later_can_run {
+                let later = Run::between(self.outline[group[group.len() - 1]].end(), self.outline[node].end());
+                start = self.code.dispatch(self.lane(node), &[(later, next)], start);
+            }
+            next = start;
+            later_can_run |= group.iter().any(|&child| self.outline[child].can_run);
+            starts.extend(own.into_iter().rev());
+        }
+        starts.reverse();
+        self.unless_committed(node, &starts, next)
+    }
+
+    pub(super) fn selector(&mut self, node: NodeId, exits: Exits) -> Target {
+        let children = self.outline.children(node);
+        let halted = self.halt_inside(node, exits.success);
+        let mut starts = Starts::new();
+        let (mut next, mut later_can_run) = (exits.failure, false);
+        for child in children.into_iter().rev() {
+            next = self.node(child, exits.finishing(if later_can_run { halted } else { exits.success }, next));
+            later_can_run |= self.outline[child].can_run;
+            starts.push((child, next));
+        }
+        starts.reverse();
+        self.unless_committed(node, &starts, next)
+    }
+
+    /// From the running child on, for as long as the children give `go_on`.
+    pub(super) fn in_order(&mut self, node: NodeId, go_on: Status, exits: Exits) -> Target {
+        let starts = self.chain(&self.outline.children(node), go_on, exits);
+        self.resume(node, &starts[1..], starts[0].1)
+    }
+
+    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> Starts {
+        let mut starts = Starts::new();
+        for &node in nodes.iter().rev() {
+            let entry = self.node(node, exits);
+            *(if go_on == Status::Success { &mut exits.success } else { &mut exits.failure }) = entry;
+            starts.push((node, entry));
+        }
+        starts.reverse();
+        starts
+    }
+
+    /// While a `Commit` runs inside the node, goes straight to the running child instead of to `start`.
+    pub(super) fn unless_committed(&mut self, node: NodeId, starts: &[(NodeId, Target)], start: Target) -> Target {
+        let committed: Starts = starts.iter().copied().filter(|&(child, _)| self.outline[child].holds_commit).collect();
+        match self.resume(node, &committed, start) {
+            yes if yes == start => start,
+            yes => self.code.push(Instruction::IfCommitted { node, yes, no: start }),
+        }
+    }
+
+    /// A child that finishes decides the node, unless it gives `unanimous`, which takes all of them.
+    pub(super) fn together(&mut self, node: NodeId, unanimous: Option<Status>, exits: Exits) -> Target {
+        let children = self.outline.children(node);
+        let done = Run::only(Cell::DONE.bits);
+        let [success, failure] = [exits.success, exits.failure].map(|next| self.leave(node, next));
+        let mut next = self.stay(node, exits);
+        if let Some(status) = unanimous {
+            let all_done = if status == Status::Success { success } else { failure };
+            next = children
+                .iter()
+                .rev()
+                .fold(all_done, |yes, &child| self.code.dispatch(self.lane(child), &[(done, yes)], next));
+        }
+        let [success, failure] = [success, failure].map(|next| self.halt_lanes(&children, next));
+        for &child in children.iter().rev() {
+            let cell = self.lane(child);
+            let finished = self.code.push(Instruction::SetCell { cell, value: Cell::DONE, next });
+            let unless_unanimous = |status, decided| if unanimous == Some(status) { finished } else { decided };
+            let exits = Exits::new(
+                unless_unanimous(Status::Success, success),
+                unless_unanimous(Status::Failure, failure),
+                next,
+            );
+            let entry = self.node(child, exits);
+            next = if unanimous.is_some() { self.code.dispatch(cell, &[(done, next)], entry) } else { entry };
+        }
+        // The lanes share their bytes with whatever ran here before.
+        let cleared = children.iter().rev().fold(next, |next, &child| {
+            self.code.push(Instruction::SetCell { cell: self.lane(child), value: Cell::IDLE, next })
+        });
+        self.if_running(node, next, cleared)
+    }
+
+    /// From the last to the first.
+    fn halt_lanes(&mut self, roots: &[NodeId], next: Target) -> Target {
+        roots.iter().fold(next, |next, &root| {
+            let placed = self.outline[root];
+            if placed.can_run { self.halt(self.lane(root), placed.run, placed.holds_cleanup, next) } else { next }
+        })
+    }
+}

@@ -1,0 +1,91 @@
+//! Code for the nodes with one child.
+
+use aicc_runtime::format::{Instruction, NodeId, Routine, Target};
+
+use super::Lowering;
+use super::tree::Exits;
+use super::value::{FIRST, above};
+use crate::model::{CooldownStart, Decorator, Form};
+
+impl<'a> Lowering<'a> {
+    pub(super) fn decorator(&mut self, node: NodeId, decorator: &'a Decorator, exits: Exits) -> Target {
+        let inner = self.exits_of_child(node, decorator, exits);
+        let child = self.only_child(node, inner);
+        let Exits { success, failure, .. } = exits;
+        let entering = match decorator {
+            Decorator::Repeat(_) => self.start_count(node, success, child),
+            Decorator::Retry(_) => self.start_count(node, failure, child),
+            Decorator::Timeout(_) => self.start_timer(node, child),
+            Decorator::Cooldown(..) => self.if_closed(node, FIRST, failure, child),
+            Decorator::MaxSuccesses(_) => self.if_count_is_reached(node, FIRST, failure, child),
+            Decorator::Finally(_) => self.interrupt_from(node, child),
+            Decorator::Every(_, hooks) => {
+                let again = self.hooks(hooks, self.outline[node].scope, child);
+                let again = self.code.push(Instruction::Stamp { since: self.tally(node).slot, next: again });
+                let running = self.if_time_is_up(node, FIRST, again, child);
+                let first_time = self.effect_hooks(node, child);
+                let entering = self.start_timer(node, first_time);
+                return self.if_running(node, running, entering);
+            }
+            _ => child,
+        };
+        self.if_running(node, child, entering)
+    }
+
+    fn exits_of_child(&mut self, node: NodeId, decorator: &'a Decorator, exits: Exits) -> Exits {
+        let Exits { success, failure, .. } = exits;
+        let (success, failure) = match decorator {
+            Decorator::Not => (failure, success),
+            Decorator::AlwaysSucceed => (success, success),
+            Decorator::AlwaysFail => (failure, failure),
+            Decorator::Repeat(_) => (self.count_round(node, success, exits), self.leave(node, failure)),
+            Decorator::Retry(_) => (self.leave(node, success), self.count_round(node, failure, exits)),
+            Decorator::Forever => {
+                let again = self.stay(node, exits);
+                (again, again)
+            }
+            Decorator::UntilSuccess => (self.leave(node, success), self.stay(node, exits)),
+            Decorator::UntilFailure => (self.stay(node, exits), self.leave(node, success)),
+            Decorator::Timeout(_) => return self.timed(node, exits),
+            Decorator::Cooldown(_, CooldownStart::OnSuccess) => (self.start_timer(node, success), failure),
+            Decorator::Cooldown(_, CooldownStart::OnAnyEnd) | Decorator::Finally(_) => {
+                (self.clean_up(node, success), self.clean_up(node, failure))
+            }
+            Decorator::MaxSuccesses(_) => (self.count_one(node, success), failure),
+            Decorator::Commit | Decorator::Every(..) | Decorator::Named(_) => (success, failure),
+        };
+        exits.finishing(success, failure)
+    }
+
+    /// What a node does however it ends.
+    fn clean_up(&mut self, node: NodeId, next: Target) -> Target {
+        let placed = self.outline[node];
+        match &placed.node.form {
+            Form::Decorated(Decorator::Finally(hooks), _) => self.hooks(hooks, placed.scope, next),
+            Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnAnyEnd), _) => self.start_timer(node, next),
+            _ => next,
+        }
+    }
+
+    /// What a node does when it is halted.
+    pub(super) fn cleanup_routine(&mut self, node: NodeId) -> Routine {
+        if self.outline[node].can_run { Routine(self.clean_up(node, Target::SUCCESS)) } else { Routine::NONE }
+    }
+
+    /// Goes to `last` if this round of a loop was the last, and else waits for the next tick.
+    fn count_round(&mut self, node: NodeId, last: Target, exits: Exits) -> Target {
+        let (last, again) = (self.leave(node, last), self.stay(node, exits));
+        let next = self.if_count_is_reached(node, FIRST, last, again);
+        self.count_one(node, next)
+    }
+
+    fn timed(&mut self, timeout: NodeId, exits: Exits) -> Exits {
+        let (lane, run) = (self.lane(timeout), self.outline[timeout].run);
+        let mut in_time = exits.running;
+        if !exits.is_timed {
+            in_time = self.code.push(Instruction::ParkAt { lane, node: FIRST, next: in_time });
+        }
+        let expired = self.code.push(Instruction::Expire { lane, node: FIRST, run, next: exits.failure });
+        Exits { running: self.if_time_is_up(timeout, above(FIRST, 1), expired, in_time), is_timed: true, ..exits }
+    }
+}

@@ -1,0 +1,147 @@
+//! Writes the code and the tables out as a blob.
+
+use aicc_runtime::format::*;
+use aicc_runtime::limits;
+
+use super::outline::ScopeId;
+use super::variables::BLACKBOARD;
+use super::{Detail, Lowered, Lowering};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Body, Form};
+use crate::source::Span;
+
+macro_rules! tables {
+    ($($field:ident: $row:ident in $section:ident,)*) => {
+        /// The rows of a blob, while their targets are still those that [`Code`](super::code::Code) gave.
+        #[derive(Default)]
+        pub(super) struct Tables {
+            $(pub $field: Vec<$row>,)*
+        }
+
+        impl Tables {
+            fn visit_targets(&mut self, mut visit: impl FnMut(&mut Target)) {
+                let mut visitor = |operand: Operand<'_>| {
+                    if let Operand::Target(target) | Operand::Routine(target) = operand {
+                        visit(target);
+                    }
+                };
+                $(self.$field.iter_mut().for_each(|row| row.visit(&mut visitor));)*
+            }
+
+            fn write(self, writer: &mut Writer) {
+                $(self.$field.into_iter().for_each(|row| writer.push(Section::$section, row));)*
+            }
+        }
+    };
+}
+
+tables! {
+    summary: Summary in Summary,
+    nodes: Node in Nodes,
+    identities: Identity in Identities,
+    tallies: Tally in Tallies,
+    states: State in States,
+    transitions: Transition in Transitions,
+    pickers: Pickers in Pickers,
+    delays: Delay in Delays,
+    phases: Phase in Phases,
+    variables: Variable in Variables,
+    payloads: Payload in Payloads,
+    places: Place in Places,
+}
+
+impl Lowering<'_> {
+    pub(super) fn describe_nodes(&mut self) {
+        for id in self.outline.ids() {
+            let placed = self.outline[id];
+            let action = if let Form::Action(call) = &placed.node.form {
+                self.function(&call.function)
+            } else {
+                FunctionId::NONE
+            };
+            let (lane, cleanup) = (self.lane(id), self.cleanup_routine(id));
+            self.tables.nodes.push(Node {
+                kind: placed.kind,
+                parent: placed.parent,
+                end: placed.end(),
+                lane,
+                action,
+                cleanup,
+            });
+            self.tables.tallies.extend(self.memory.tally(id));
+        }
+        self.tables.identities = self.identities();
+    }
+
+    pub(super) fn name(&mut self, text: &str) -> Name {
+        if text.is_empty() { Name::NONE } else { self.entries.writer.name(text) }
+    }
+
+    fn describe_places(&mut self) {
+        for node in self.outline.ids() {
+            self.describe_place(self.outline[node].scope, self.outline[node].node.span);
+        }
+        if let Body::Graph(graph) = &self.behaviour.body {
+            graph.states.iter().for_each(|state| self.describe_place(ScopeId::TOP, state.span));
+        }
+    }
+
+    fn describe_place(&mut self, scope: ScopeId, span: Span) {
+        let scope = &self.outline.scopes[scope.0];
+        let line = scope.behaviour.source.position(span.start).line;
+        let file = self.name(scope.owner.map_or("", |(_, path)| path));
+        self.tables.places.push(Place { file, line });
+    }
+
+    pub(super) fn emit(mut self, tick: Target, other_phases: Target) -> Result<Lowered, Box<Problem>> {
+        if self.detail != Detail::Stripped {
+            self.describe_places();
+        }
+        // The graph itself may have been given a stamp since its row was written.
+        if let Some(root) = self.tables.states.first_mut() {
+            root.since = self.memory.state(StateId::ROOT).since;
+        }
+        let Lowering { behaviour, code, entries, memory, mut tables, probes, .. } = self;
+        let mut writer = entries.writer;
+        let require = |count: usize, limit: usize, what: &str, help: &str| {
+            let message = || format!("this behaviour needs more than the limit of {limit} {what}");
+            if count > limit {
+                Err(Box::new(Problem::new(Code::LimitExceeded, behaviour.span, message(), help)))
+            } else {
+                Ok(())
+            }
+        };
+        let blackboard: usize = behaviour.schema.blackboard.iter().map(|variable| variable.ty.width().bytes()).sum();
+        require(code.len(), limits::INSTRUCTIONS, "instructions", "split it into smaller behaviours")?;
+        require(
+            memory.bytes + blackboard,
+            limits::BYTES,
+            "bytes an agent",
+            "use fewer `vars`, or fewer subtrees that have them",
+        )?;
+        require(writer.length(Section::Strings), limits::BYTES, "bytes of text", "shorten its texts and names")?;
+
+        let own_bytes = memory.bytes as u32;
+        tables.summary.push(Summary { own_bytes, registers: 0, tick, other_phases });
+        let mut starts = Vec::new();
+        tables.visit_targets(|target| starts.push(*target));
+        let code = code.finish(&starts);
+        tables.visit_targets(|target| *target = code.position(*target));
+
+        let mut registers = 0;
+        for mut instruction in code.instructions {
+            instruction.visit(&mut |operand| match operand {
+                Operand::Register(register) => registers = registers.max(register.0.saturating_add(1)),
+                Operand::Address(Address(address @ BLACKBOARD..)) => *address = *address - BLACKBOARD + own_bytes,
+                _ => {}
+            });
+            writer.push(Section::Code, instruction);
+        }
+        let help = "give calls fewer arguments, or keep parts of long expressions in `vars`";
+        require(registers.into(), limits::REGISTERS, "values at once", help)?;
+        tables.summary[0].registers = registers;
+        code.jumps.into_iter().for_each(|target| writer.push(Section::Jumps, target));
+        tables.write(&mut writer);
+        Ok(Lowered { blob: writer.finish(Magic::Blob), probes })
+    }
+}

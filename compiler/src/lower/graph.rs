@@ -1,0 +1,227 @@
+//! Code for a graph's tick and its phases, and the rows of its states.
+
+use std::collections::{BTreeMap, HashMap};
+
+use aicc_runtime::format::{
+    self, Cell, Delay, Ending, Instruction, NodeId, Phase, PhaseId, Pickers, Routine, Run, Target,
+};
+
+use super::outline::{ScopeId, Scoped};
+use super::picking::Occasion;
+use super::tally::Seconds;
+use super::tree::Exits;
+use super::value::FIRST;
+use super::{Lowering, ProbeKind, identity};
+use crate::model::{
+    Body, Destination, Expression, Graph, HookKind, Signal, State, StateId, StateKind, Transition, Trigger,
+};
+
+/// What a graph uses, so that its code can leave out the rest.
+pub(super) struct Survey<'a> {
+    pub graph: &'a Graph,
+    pub has_locks: bool,
+    has_finals: bool,
+    has_immediates: bool,
+    raises: bool,
+    /// For each state, the number of its first transition.
+    first_transitions: Vec<u16>,
+    /// For each transition, its `after`.
+    afters: Vec<Option<Seconds>>,
+}
+
+impl Survey<'_> {
+    pub fn transition(&self, state: StateId, position: usize) -> (format::TransitionId, Option<Seconds>) {
+        let number = self.first_transitions[usize::from(state.0) - 1] + position as u16;
+        (format::TransitionId(number), self.afters[usize::from(number)])
+    }
+
+    /// Whether a state's tree must queue this result. With raised events it counts towards a full queue.
+    fn reports(&self, state: &State, ending: Ending) -> bool {
+        let hears = |signal: &Signal| matches!(signal, Signal::Ending(heard) if *heard == ending);
+        self.raises || state.all_transitions().any(|t| matches!(&t.on, Trigger::Signals(all) if all.iter().any(hears)))
+    }
+}
+
+pub(super) fn at_top(expression: &Expression) -> Scoped<'_> {
+    Scoped { expression, scope: ScopeId::TOP }
+}
+
+/// What a state does as the active ones are visited in turn, given what follows.
+type Visit<'v, 'a> = &'v dyn Fn(&mut Lowering<'a>, StateId, Target) -> Target;
+
+impl<'a> Lowering<'a> {
+    /// Gives the start of the tick, and of a phase in which no state has hooks.
+    pub(super) fn graph(&mut self, graph: &'a Graph) -> (Target, Target) {
+        let survey = self.survey(graph);
+        graph.ids().for_each(|state| self.describe_state(&survey, state));
+        let [on_signal, immediately] =
+            [Occasion::Signal, Occasion::Immediately].map(|occasion| self.picker(&survey, occasion));
+        self.tables.pickers.push(Pickers { on_signal, immediately });
+        let other_phases = self.phases(&survey);
+        (self.tick(&survey), other_phases)
+    }
+
+    pub(super) fn parent_taking_turns(&self, state: StateId) -> Option<StateId> {
+        let Body::Graph(graph) = &self.behaviour.body else { return None };
+        graph.lineage(state).nth(1).filter(|&parent| graph[parent].kind == StateKind::States)
+    }
+
+    fn survey(&mut self, graph: &'a Graph) -> Survey<'a> {
+        let transitions = || graph.states.iter().flat_map(State::all_transitions);
+        let in_states = graph.states.iter().flat_map(State::hooks);
+        let in_trees = self.outline.ids().flat_map(|node| self.outline[node].node.hooks());
+        let raises = in_states.chain(in_trees).any(|hook| matches!(hook.kind, HookKind::Raise(_)));
+        let counts = graph.states.iter().map(|state| state.all_transitions().count() as u16);
+        let mut seconds = |after| match self.outline.constant(at_top(after)) {
+            Some(raw) => Seconds::Constant(format::Data::from_raw(raw)),
+            None => Seconds::Kept(self.memory.reserve(size_of::<f32>())),
+        };
+        Survey {
+            graph,
+            has_locks: graph.states.iter().any(|state| state.locked.is_some()),
+            has_finals: graph.states.iter().any(|state| state.is_final),
+            has_immediates: transitions().any(|transition| matches!(transition.on, Trigger::Immediately)),
+            raises,
+            first_transitions: counts.scan(0, |total, count| Some(std::mem::replace(total, *total + count))).collect(),
+            afters: transitions().map(|transition| transition.after.as_ref().map(&mut seconds)).collect(),
+        }
+    }
+
+    fn tick(&mut self, survey: &Survey<'a>) -> Target {
+        let graph = survey.graph;
+        let mut next = Target::RUNNING;
+        if survey.has_finals {
+            next = self.code.push(Instruction::IfDone { state: StateId::ROOT, yes: Target::SUCCESS, no: next });
+        }
+        let reports =
+            |state: &State| [Ending::Success, Ending::Failure].iter().any(|&ending| survey.reports(state, ending));
+        next = self.settle_if(survey.has_immediates || graph.states.iter().any(reports), next);
+        let updates =
+            self.each_active(graph, StateId::ROOT, next, &|this, state, next| this.update(survey, state, next));
+        let after_step = self.settle_if(survey.has_immediates || survey.raises || survey.has_finals, updates);
+        // A guard that takes nothing may still write an `Out` variable that an `Immediately` transition reads.
+        next = self.poll(survey, after_step, if survey.has_immediates { after_step } else { updates });
+        let root = self.memory.state(StateId::ROOT).cell;
+        self.code.push(Instruction::Begin { root, always_settles: survey.has_immediates, next })
+    }
+
+    fn update(&mut self, survey: &Survey<'a>, state: StateId, mut next: Target) -> Target {
+        let (row, tree) = (&survey.graph[state], self.outline.state_tree(state));
+        if tree != NodeId::NONE {
+            let [success, failure] = [Ending::Success, Ending::Failure].map(|ending| {
+                if survey.reports(row, ending) {
+                    self.code.push(Instruction::Report { state, ending, next })
+                } else {
+                    next
+                }
+            });
+            next = self.node(tree, Exits::new(success, failure, next));
+        }
+        self.hooks(&row.update, ScopeId::TOP, next)
+    }
+
+    fn phases(&mut self, survey: &Survey<'a>) -> Target {
+        let graph = survey.graph;
+        let end = self.settle_if(survey.has_immediates || survey.raises, Target::SUCCESS);
+        let mut hooks: BTreeMap<PhaseId, HashMap<StateId, _>> = BTreeMap::new();
+        for (state, (phase, own)) in graph.ids().flat_map(|id| graph[id].phases.iter().map(move |phase| (id, phase))) {
+            hooks.entry(PhaseId(self.entries.phase(phase) as u16)).or_default().insert(state, own);
+        }
+        for (phase, hooks) in hooks {
+            let run = |this: &mut Self, state, next| {
+                hooks.get(&state).map_or(next, |own| this.hooks(own, ScopeId::TOP, next))
+            };
+            let start = self.each_active(graph, StateId::ROOT, end, &run);
+            let code = self.if_active(StateId::ROOT, start, Target::SUCCESS);
+            self.tables.phases.push(Phase { phase, code });
+        }
+        self.if_active(StateId::ROOT, if survey.has_immediates { end } else { Target::SUCCESS }, Target::SUCCESS)
+    }
+
+    fn settle_if(&mut self, is_needed: bool, next: Target) -> Target {
+        if is_needed { self.code.push(Instruction::Settle { next }) } else { next }
+    }
+
+    /// Parents first, and layers in order.
+    fn each_active(&mut self, graph: &'a Graph, state: StateId, next: Target, visit: Visit<'_, 'a>) -> Target {
+        let children = &graph[state].children;
+        let below = if graph[state].kind == StateKind::Layers {
+            children.iter().rev().fold(next, |next, &layer| self.each_active(graph, layer, next, visit))
+        } else {
+            self.active_child(children, next, |this, child, next| this.each_active(graph, child, next, visit))
+        };
+        visit(self, state, below)
+    }
+
+    /// Goes to the code that `case` writes for the one of these siblings that is active.
+    pub(super) fn active_child(
+        &mut self,
+        children: &[StateId],
+        next: Target,
+        mut case: impl FnMut(&mut Self, StateId, Target) -> Target,
+    ) -> Target {
+        let Some(cell) = children.first().map(|&child| self.memory.state(child).cell) else { return next };
+        let mut cases = Vec::new();
+        for &child in children.iter().rev() {
+            cases.push((Run::only(child.0), case(self, child, self.code.knowing(cell, Cell::active(child), next))));
+        }
+        cases.reverse();
+        self.code.dispatch(cell, &cases, next)
+    }
+
+    fn describe_state(&mut self, survey: &Survey<'a>, id: StateId) {
+        let (graph, state) = (survey.graph, &survey.graph[id]);
+        let mut delays = Vec::new();
+        for (position, transition) in state.all_transitions().enumerate() {
+            self.describe_transition(id, position, transition, position >= state.interrupts.len());
+            if let (Some(after), (_, Some(Seconds::Kept(seconds)))) =
+                (&transition.after, survey.transition(id, position))
+            {
+                let compute = Routine(self.keep(at_top(after), seconds, Target::SUCCESS));
+                self.tables.delays.push(Delay {
+                    state: id,
+                    identity: identity::of_expression(after),
+                    seconds,
+                    compute,
+                });
+                delays.push((after, seconds));
+            }
+        }
+        let delays =
+            delays.into_iter().rev().fold(Target::SUCCESS, |next, (after, slot)| self.keep(at_top(after), slot, next));
+        let last = std::iter::successors(Some(id), |&state| graph[state].children.last().copied()).last().unwrap_or(id);
+        let unlocked = |lock| self.condition(at_top(lock), FIRST, Target::FAILURE, Target::SUCCESS);
+        let unlocked = state.locked.as_ref().map(unlocked).map_or(Routine::NONE, Routine);
+        let slots = self.memory.state(id);
+        let row = format::State {
+            name: self.entries.writer.name(&state.declaration.name),
+            kind: state.kind,
+            parent: state.parent,
+            end: last.0 + 1,
+            initial: state.default_target().unwrap_or(StateId::NONE),
+            is_final: state.is_final,
+            returns: state.all_transitions().any(|transition| transition.to == Some(Destination::Previous)),
+            cell: slots.cell,
+            since: slots.since,
+            history: slots.history,
+            tree: self.outline.state_tree(id),
+            enter: Routine(self.hooks(&state.enter, ScopeId::TOP, delays)),
+            exit: self.routine(&state.exit, ScopeId::TOP),
+            unlocked,
+        };
+        self.tables.states.push(row);
+    }
+
+    fn describe_transition(&mut self, source: StateId, position: usize, transition: &'a Transition, is_plain: bool) {
+        let hooks = self.hooks(&transition.hooks, ScopeId::TOP, Target::SUCCESS);
+        let actions = Routine(self.probe(ProbeKind::Taken(source, position), ScopeId::TOP, transition.span, hooks));
+        self.tables.transitions.push(format::Transition {
+            source,
+            target: if let Some(Destination::State(target)) = transition.to { target } else { StateId::NONE },
+            to_previous: transition.to == Some(Destination::Previous),
+            leaves_source: transition.reenter && is_plain && source != StateId::ROOT,
+            history: transition.history,
+            actions,
+        });
+    }
+}

@@ -1,0 +1,109 @@
+//! Code for the timers and counts of nodes. They keep how far they have got, not what is left, so that an edit to
+//! the limit takes hold at once.
+
+use aicc_runtime::format::*;
+
+use super::Lowering;
+use super::outline::Scoped;
+use super::value::{FIRST, above};
+use super::variables::Stored;
+
+/// How long a timer runs.
+#[derive(Clone, Copy)]
+pub(super) enum Seconds {
+    Constant(f32),
+    Kept(Slot),
+}
+
+fn word(slot: Slot) -> Stored {
+    Stored { address: slot.into(), width: Width::Word, stamp: None }
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn tally(&self, node: NodeId) -> Tally {
+        self.memory.tally(node).unwrap_or(Tally { node, slot: Slot::NONE, computed: false, constant: 0 })
+    }
+
+    fn limit(&self, node: NodeId) -> Option<Scoped<'a>> {
+        let placed = self.outline[node];
+        placed.node.limit().map(|limit| placed.scoped(limit))
+    }
+
+    fn limit_slot(&self, node: NodeId) -> Slot {
+        self.tally(node).limit(self.outline[node].kind)
+    }
+
+    /// Computes an `Int` or a `Float`, and keeps it.
+    pub(super) fn keep(&mut self, value: Scoped<'a>, slot: Slot, next: Target) -> Target {
+        let next = self.store(word(slot), FIRST, next);
+        self.value(value, FIRST, next)
+    }
+
+    fn keep_limit(&mut self, node: NodeId, next: Target) -> Target {
+        let limit = self.limit(node).filter(|_| self.tally(node).computed);
+        limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
+    }
+
+    pub(super) fn start_timer(&mut self, node: NodeId, next: Target) -> Target {
+        let next = self.code.push(Instruction::Stamp { since: self.tally(node).slot, next });
+        self.keep_limit(node, next)
+    }
+
+    pub(super) fn if_time_is_up(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
+        let Tally { slot, computed, constant, .. } = self.tally(node);
+        let seconds =
+            if computed { Seconds::Kept(self.limit_slot(node)) } else { Seconds::Constant(f32::from_bits(constant)) };
+        self.if_passed(slot, seconds, free, yes, no)
+    }
+
+    pub(super) fn if_passed(
+        &mut self,
+        since: Slot,
+        seconds: Seconds,
+        free: Register,
+        yes: Target,
+        no: Target,
+    ) -> Target {
+        match seconds {
+            Seconds::Constant(seconds) => {
+                self.code.push(Instruction::IfPassed { since, duration: Nanos::from_seconds(seconds), yes, no })
+            }
+            Seconds::Kept(slot) => {
+                let next = self.code.push(Instruction::IfPassedIn { since, seconds: free, yes, no });
+                self.load(word(slot), free, next)
+            }
+        }
+    }
+
+    /// Goes to `at_once` if the limit is below 1.
+    pub(super) fn start_count(&mut self, node: NodeId, at_once: Target, next: Target) -> Target {
+        let tally = self.tally(node);
+        let next = match tally.constant as i32 {
+            _ if tally.computed => self.if_count_is_reached(node, FIRST, at_once, next),
+            1.. => next,
+            _ => return at_once,
+        };
+        let next = self.store(word(tally.slot), FIRST, next);
+        let next = self.constant(0, FIRST, next);
+        self.keep_limit(node, next)
+    }
+
+    pub(super) fn count_one(&mut self, node: NodeId, next: Target) -> Target {
+        let count = word(self.tally(node).slot);
+        let next = self.store(count, FIRST, next);
+        let next = self.binary(FIRST, Binary::AddInt, above(FIRST, 1), next);
+        let next = self.constant(1, above(FIRST, 1), next);
+        self.load(count, FIRST, next)
+    }
+
+    pub(super) fn if_count_is_reached(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
+        let (tally, Some(limit)) = (self.tally(node), self.limit(node)) else { return yes };
+        if let Some(low) = self.outline.constant(limit).map(i32::from_raw) {
+            return self.code.push(Instruction::IfInt { variable: tally.slot.into(), low, high: i32::MAX, yes, no });
+        }
+        let next = self.code.push(Instruction::If { value: free, yes, no });
+        let next = self.binary(free, Binary::AtMostInt, above(free, 1), next);
+        let next = self.load(word(tally.slot), above(free, 1), next);
+        if tally.computed { self.load(word(self.limit_slot(node)), free, next) } else { self.value(limit, free, next) }
+    }
+}

@@ -1,0 +1,180 @@
+//! Code for a node, given where each of its results leads.
+
+use aicc_runtime::Status;
+use aicc_runtime::format::{Cell, Instruction, NodeId, Run, Slot, Target};
+
+use super::outline::Rivals;
+use super::value::{FIRST, above};
+use super::{Lowering, ProbeKind};
+use crate::model::{Call, Composite, Expression, Form};
+
+/// Where a node's results lead.
+#[derive(Clone, Copy)]
+pub(super) struct Exits {
+    pub success: Target,
+    pub failure: Target,
+    pub running: Target,
+    /// A `Timeout` in this lane may yet turn `Running` into a failure. So `running` takes the node that runs in the
+    /// first register, and leaves the lane at it only when it is past the last `Timeout`.
+    pub is_timed: bool,
+}
+
+impl Exits {
+    /// For the root of a lane.
+    pub fn new(success: Target, failure: Target, running: Target) -> Exits {
+        Exits { success, failure, running, is_timed: false }
+    }
+
+    pub fn finishing(self, success: Target, failure: Target) -> Exits {
+        Exits { success, failure, ..self }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// The tick of a behaviour that is a tree.
+    pub(super) fn tree(&mut self) -> Target {
+        let next = self.node(NodeId::ROOT, Exits::new(Target::SUCCESS, Target::FAILURE, Target::RUNNING));
+        if self.payloads.is_empty() { next } else { self.code.push(Instruction::Receive { next }) }
+    }
+
+    pub(super) fn node(&mut self, node: NodeId, exits: Exits) -> Target {
+        let placed = self.outline[node];
+        let exits = self.reporting(node, exits);
+        let Exits { success, failure, .. } = exits;
+        match &placed.node.form {
+            Form::Composite(Composite::Sequence, _) => self.sequence(node, exits),
+            Form::Composite(Composite::Selector, _) => self.selector(node, exits),
+            Form::Composite(Composite::Steps, _) => self.in_order(node, Status::Success, exits),
+            Form::Composite(Composite::TryInOrder, _) => self.in_order(node, Status::Failure, exits),
+            Form::Composite(Composite::Parallel, _) => self.together(node, Some(Status::Success), exits),
+            Form::Composite(Composite::Any, _) => self.together(node, Some(Status::Failure), exits),
+            Form::Composite(Composite::Race, _) => self.together(node, None, exits),
+            Form::Random { weights, .. } => self.random(node, weights, exits),
+            Form::Utility { scores, inertia, .. } => self.utility(node, scores, inertia, exits),
+            Form::Decorated(decorator, _) => self.decorator(node, decorator, exits),
+            Form::Use(_) => self.only_child(node, exits),
+            Form::If(_) | Form::Got(_) => self.if_closed(node, FIRST, failure, success),
+            Form::Chance(probability) => self.chance(node, probability, exits),
+            Form::Wait(_) => {
+                let (over, waiting) = (self.leave(node, success), self.stay(node, exits));
+                let check = self.if_time_is_up(node, FIRST, over, waiting);
+                let start = self.start_timer(node, check);
+                self.if_running(node, check, start)
+            }
+            Form::WaitUntil(value) => {
+                let (over, waiting) = (self.leave(node, success), self.stay(node, exits));
+                self.condition(placed.scoped(value), FIRST, over, waiting)
+            }
+            Form::Action(call) => self.action(node, call, exits),
+            Form::Hook(_) => self.effect_hooks(node, success),
+            Form::Succeed => success,
+            Form::Fail => failure,
+            Form::Hold => self.stay(node, exits),
+        }
+    }
+
+    pub(super) fn only_child(&mut self, parent: NodeId, exits: Exits) -> Target {
+        self.node(NodeId(parent.0 + 1), exits)
+    }
+
+    fn action(&mut self, node: NodeId, call: &'a Call, exits: Exits) -> Target {
+        let (placed, lane, function) = (self.outline[node], self.lane(node), self.function(&call.function));
+        let running = if exits.is_timed { self.stay(node, exits) } else { exits.running };
+        let [success, failure] = [exits.success, exits.failure].map(|next| self.code.knowing(lane, Cell::IDLE, next));
+        let [success, failure, running] =
+            [success, failure, running].map(|next| self.write_back(call, placed.scope, FIRST, next));
+        let act = self.code.push(Instruction::Act { lane, node, function, success, failure, running });
+        let mut start = self.arguments(call, placed.scope, FIRST, act);
+        // `Act` interrupts its own lane, which is soon enough unless the halt could change an argument.
+        let halt_matters = match placed.rivals {
+            Rivals::None => false,
+            Rivals::Plain => call.arguments.iter().any(|argument| self.outline.asks(placed.scoped(argument))),
+            Rivals::WithCleanup => !call.arguments.is_empty(),
+        };
+        if halt_matters {
+            start = self.code.push(Instruction::Interrupt { lane, node, next: start });
+        }
+        self.interrupt_from(self.outline[placed.lane].parent, start)
+    }
+
+    fn chance(&mut self, node: NodeId, probability: &'a Expression, exits: Exits) -> Target {
+        let (rolled, one) = (above(FIRST, 1), above(FIRST, 2));
+        let next = self.if_less(rolled, FIRST, exits.success, exits.failure);
+        let next = self.roll(rolled, one, next);
+        let next = self.constant(1.0, one, next);
+        let next = self.constant(0.0, rolled, next);
+        self.value(self.outline[node].scoped(probability), FIRST, next)
+    }
+
+    /// Runs the hooks of a node that is being entered.
+    pub(super) fn effect_hooks(&mut self, node: NodeId, next: Target) -> Target {
+        let placed = self.outline[node];
+        let hooks = self.hooks(placed.node.hooks(), placed.scope, next);
+        if hooks == next { next } else { self.interrupt_from(node, hooks) }
+    }
+
+    /// Before an effect: halts the later branch of any `Selector` around the node, in its lane or an outer one.
+    pub(super) fn interrupt_from(&mut self, mut node: NodeId, mut next: Target) -> Target {
+        while node != NodeId::NONE {
+            let placed = self.outline[node];
+            if placed.rivals != Rivals::None {
+                next = self.code.push(Instruction::Interrupt { lane: self.lane(node), node, next });
+            }
+            node = self.outline[placed.lane].parent;
+        }
+        next
+    }
+
+    pub(super) fn lane(&self, node: NodeId) -> Slot {
+        self.memory.lane(self.outline[node].lane)
+    }
+
+    pub(super) fn if_running(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
+        self.resume(node, &[(node, yes)], no)
+    }
+
+    /// Goes on with whichever of some nodes in the lane of `parent` is running.
+    pub(super) fn resume(&mut self, parent: NodeId, entries: &[(NodeId, Target)], otherwise: Target) -> Target {
+        let can_run = entries.iter().filter(|(node, _)| self.outline[*node].can_run);
+        let cases: Vec<_> = can_run.map(|&(node, entry)| (self.outline[node].run, entry)).collect();
+        self.code.dispatch(self.lane(parent), &cases, otherwise)
+    }
+
+    /// Gives `Running`, with the lane at this node.
+    pub(super) fn stay(&mut self, node: NodeId, exits: Exits) -> Target {
+        if exits.is_timed {
+            return self.constant(i32::from(node.0), FIRST, exits.running);
+        }
+        self.code.push(Instruction::Park { lane: self.lane(node), node, next: exits.running })
+    }
+
+    /// Clears the lane if it was left at this node, which is finishing.
+    pub(super) fn leave(&mut self, node: NodeId, next: Target) -> Target {
+        self.halt(self.lane(node), Run::only(node.0), false, next)
+    }
+
+    /// Halts whatever runs inside a node that is not parallel.
+    pub(super) fn halt_inside(&mut self, node: NodeId, next: Target) -> Target {
+        let placed = self.outline[node];
+        if placed.can_run { self.halt(self.lane(node), placed.inside(), placed.holds_cleanup, next) } else { next }
+    }
+
+    pub(super) fn halt(&mut self, lane: Slot, run: Run, has_cleanup: bool, next: Target) -> Target {
+        if !has_cleanup && self.code.will_halt(next, lane, run) {
+            return next;
+        }
+        self.code.push(Instruction::Halt { lane, run, next })
+    }
+
+    fn reporting(&mut self, node: NodeId, exits: Exits) -> Exits {
+        let placed = self.outline[node];
+        let mut report =
+            |status, next| self.probe(ProbeKind::Ticked(node, status), placed.scope, placed.node.span, next);
+        Exits {
+            success: report(Status::Success, exits.success),
+            failure: report(Status::Failure, exits.failure),
+            running: report(Status::Running, exits.running),
+            ..exits
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Where the things that expressions read are kept, and the rows that say so.
+
+use aicc_runtime::format::*;
+
+use super::Lowering;
+use super::outline::{ScopeId, Scoped};
+use crate::model::{self, Constant, ExpressionKind, Place, Type};
+
+/// Until the agent's own size is known, an address from here on is the index of a blackboard variable's entry.
+pub(super) const BLACKBOARD: u32 = 1 << 24;
+
+/// Something in the agent that can be read.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub address: Address,
+    pub width: Width,
+    /// For a timer, the stamp from which it grows.
+    pub stamp: Option<Slot>,
+}
+
+impl Stored {
+    fn plain(address: impl Into<Address>, ty: &Type) -> Stored {
+        Stored { address: address.into(), width: ty.width(), stamp: None }
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// Where a value is, if reading it is all that it takes.
+    pub(super) fn stored(&mut self, value: Scoped<'a>) -> Option<Stored> {
+        let value = self.outline.resolve(value);
+        match &value.expression.kind {
+            ExpressionKind::Variable(place) => self.place(place, value.scope),
+            ExpressionKind::EventField(event, field) => {
+                Some(Stored::plain(self.payload(event, *field), &value.expression.ty))
+            }
+            ExpressionKind::DeltaTime => Some(Stored::plain(self.implicit(Role::Clock), &Type::Float)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn place(&mut self, place: &'a Place, scope: ScopeId) -> Option<Stored> {
+        match place {
+            Place::Blackboard(variable) => {
+                Some(Stored::plain(Address(BLACKBOARD + self.entries.variable(variable) as u32), &variable.ty))
+            }
+            Place::Own(position, variable) => {
+                let slot = self.memory.variables[scope.0][*position];
+                Some(Stored {
+                    stamp: variable.is_timer.then(|| Variable::stamp(slot)),
+                    ..Stored::plain(slot, &variable.ty)
+                })
+            }
+            Place::Lent(position, _) => self.stored(self.outline.argument(scope, *position)),
+        }
+    }
+
+    /// The clock or the random numbers, if anything has asked for it so far.
+    pub(super) fn existing(&self, role: Role) -> Option<Slot> {
+        self.implicit.iter().find(|(known, _)| *known == role).map(|&(_, slot)| slot)
+    }
+
+    /// The clock or the random numbers, which an agent has only if it needs them.
+    pub(super) fn implicit(&mut self, role: Role) -> Slot {
+        self.existing(role).unwrap_or_else(|| {
+            let (name, ty) = if role == Role::Clock { ("dt", Some(&Type::Float)) } else { ("", None) };
+            let mut row = self.variable_row(name, role, ty);
+            row.slot = self.memory.reserve(row.width().bytes());
+            self.tables.variables.push(row);
+            self.implicit.push((role, row.slot));
+            row.slot
+        })
+    }
+
+    fn payload(&mut self, event: &'a model::Event, position: usize) -> Slot {
+        let (id, field) = (self.event(event), position as u16);
+        if let Some(&slot) = self.payloads.get(&(id, field)) {
+            return slot;
+        }
+        let model::Variable { declaration, ty, .. } = &event.fields[position];
+        let slot = self.memory.reserve(ty.width().bytes());
+        let row =
+            self.variable_row(&format!("{}.{}", event.declaration.name, declaration.name), Role::Payload, Some(ty));
+        self.tables.variables.push(Variable { slot, ..row });
+        self.tables.payloads.push(Payload { event: id, field, width: ty.width(), slot });
+        self.payloads.insert((id, field), slot);
+        slot
+    }
+
+    /// Adds a row for each of the `vars` of the behaviour and of each `Use`.
+    pub(super) fn declare_variables(&mut self) {
+        for scope in 0..self.outline.scopes.len() {
+            let (behaviour, owner) = (self.outline.scopes[scope].behaviour, self.outline.scopes[scope].owner);
+            for (position, variable) in behaviour.vars.iter().enumerate() {
+                let role = if variable.is_timer { Role::Timer } else { Role::Declared };
+                let mut row = self.variable_row(&variable.declaration.name, role, Some(&variable.ty));
+                row.owner = owner.map_or(NodeId::NONE, |(node, _)| node);
+                row.slot = self.memory.variables[scope][position];
+                match &variable.default {
+                    Constant::Variant(enumeration, position) => row.variant = self.variant(enumeration, *position),
+                    _ if variable.is_timer => row.default = f32::INFINITY.to_raw(),
+                    default => row.default = default.raw(),
+                }
+                self.tables.variables.push(row);
+            }
+        }
+    }
+
+    fn variable_row(&mut self, name: &str, role: Role, ty: Option<&'a Type>) -> Variable {
+        ty.into_iter().for_each(|ty| self.entries.mention(ty));
+        let writer = &mut self.entries.writer;
+        let (name, ty) = (writer.name(name), writer.stored_type(ty.map(Type::runtime)));
+        let (owner, slot) = (NodeId::NONE, Slot::NONE);
+        Variable { name, owner, role, ty, slot, default: Raw::ZERO, variant: VariantId::NONE }
+    }
+
+    pub(super) fn variant(&mut self, enumeration: &'a model::Enum, position: usize) -> VariantId {
+        VariantId((self.entries.enumeration(enumeration) + 1 + position) as u16)
+    }
+
+    pub(super) fn event(&mut self, event: &'a model::Event) -> EventId {
+        EventId(self.entries.event(event) as u16)
+    }
+
+    pub(super) fn function(&mut self, function: &'a model::Function) -> FunctionId {
+        FunctionId(self.entries.function(function) as u16)
+    }
+}
