@@ -72,7 +72,7 @@ impl<S: Bindings> Behaviour<S> {
         let layout = old.layout();
         self.with_migration(old.fingerprint(), layout, |migration| {
             let before = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-            let was_running = before.is_running();
+            let goes_on_edited = before.is_running() && old.essence != self.essence;
             let mut memory = self.blank();
             let mut report = migration.carry(before, self.blob(), &mut memory, now);
             if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != self.blob().is_graph() {
@@ -81,7 +81,7 @@ impl<S: Bindings> Behaviour<S> {
                 let after = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
                 migration.carry(after, self.blob(), &mut memory, now);
             }
-            report.fault = self.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, was_running));
+            report.fault = self.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, goes_on_edited));
             (memory, report)
         })
     }

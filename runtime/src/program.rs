@@ -19,6 +19,8 @@ pub struct Program<S, B> {
     schema_directory: Directory,
     summary: Summary,
     agent_size: usize,
+    #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
+    pub(crate) essence: u64,
 }
 
 impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
@@ -31,7 +33,7 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
         let directory = Directory::read(bytes.as_ref(), Magic::Blob)?;
         let blob = Container { bytes: bytes.as_ref(), directory: &directory };
         verify::blob(blob)?;
-        let summary = blob.summary();
+        let (summary, essence) = (blob.summary(), blob.essence());
         let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
         let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
         let agent_size = summary.own_bytes as usize + game.blackboard().len();
@@ -39,7 +41,7 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
             return Err(LoadError::Damaged("its agents are too large"));
         }
         link::link(bytes.as_mut(), &directory, game)?;
-        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size })
+        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, essence })
     }
 }
 

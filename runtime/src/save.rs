@@ -35,7 +35,7 @@ impl Save {
         }
         save.extend(Schema, &variables.finish(Magic::Schema));
         save.extend(Agent, agent);
-        save.push(Saved, crate::format::Saved { now: now.as_nanos(), seed });
+        save.push(Saved, crate::format::Saved { now: now.as_nanos(), seed, essence: behaviour.essence });
         Save(save.finish(Magic::Save))
     }
 }
@@ -72,7 +72,8 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     let incomplete = LoadError::Damaged("a part of it is missing");
     let schema_directory = Directory::read(save.section(Section::Schema), Magic::Schema).or(Err(incomplete.clone()))?;
     let schema = Container { bytes: save.section(Section::Schema), directory: &schema_directory }.interface();
-    let Saved { now: then, seed } = Table::new(save.section(Section::Saved)).get(0).ok_or(incomplete.clone())?;
+    let Saved { now: then, seed, essence } =
+        Table::new(save.section(Section::Saved)).get(0).ok_or(incomplete.clone())?;
     let agent = save.section(Section::Agent);
     if agent.len().checked_sub(schema.blackboard().len()) != Some(save.summary().own_bytes as usize) {
         return Err(incomplete);
@@ -84,7 +85,8 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     let mut memory = behaviour.blank();
     let report = behaviour.with_migration(fingerprint, old.layout, |migration| {
         let report = migration.carry(old, behaviour.blob(), &mut memory, now);
-        let fault = behaviour.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, old.is_running()));
+        let goes_on_edited = old.is_running() && essence != behaviour.essence;
+        let fault = behaviour.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, goes_on_edited));
         Reloaded { fault, ..report }
     });
     Ok((Agent { behaviour: behaviour.clone(), memory, seed }, report))

@@ -63,6 +63,8 @@ records! {
     Saved {
         now: u64,
         seed: u64,
+        /// The [`Container::essence`] of its blob.
+        essence: u64,
     }
 }
 
@@ -211,6 +213,12 @@ impl<'a> Container<'a> {
 
     pub fn interface(self) -> Interface<'a> {
         Interface(self)
+    }
+
+    /// A hash of what a blob does, which neither stripping it nor reformatting its source changes.
+    pub fn essence(self) -> u64 {
+        let sections = self.directory.range(Section::Summary).start..self.directory.range(Section::Places).start;
+        hash(self.bytes.get(sections).unwrap_or_default())
     }
 
     pub fn is_graph(self) -> bool {

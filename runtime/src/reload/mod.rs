@@ -80,9 +80,10 @@ impl Migration {
         }
     }
 
-    /// On the new program: enters the states that are missing, and settles. `was_running` is of the old agent.
-    pub fn arrive<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, new: &mut Machine<'_, S, H, M>, was_running: bool) {
-        if !(was_running && new.blob.is_graph()) {
+    /// On the new program: enters the states that are missing, and settles. An agent that was not running waits for
+    /// its first tick, and one whose behaviour is the same must go on as if nothing had happened.
+    pub fn arrive<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, new: &mut Machine<'_, S, H, M>, goes_on_edited: bool) {
+        if !(goes_on_edited && new.blob.is_graph()) {
             return;
         }
         for delay in &self.new_delays {
