@@ -20,6 +20,8 @@ pub mod model;
 pub mod source;
 #[doc(hidden)]
 pub mod syntax;
+#[cfg(feature = "watch")]
+pub mod watch;
 
 pub use bindings::Build;
 pub use compiler::{Compiled, Compiler, Sources};

@@ -57,6 +57,8 @@ pub mod registry;
 mod reload;
 #[cfg(feature = "alloc")]
 mod save;
+#[cfg(feature = "watch")]
+pub mod watch;
 
 #[cfg(feature = "alloc")]
 pub use {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub use code::{Code, Severity};
 pub use format::Format;
 pub(crate) use printable::is_unprintable;
+pub use printable::printable;
 
 use crate::source::{Position, Source, Span};
 

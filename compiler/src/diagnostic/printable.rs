@@ -10,7 +10,7 @@ pub(crate) fn is_unprintable(c: char) -> bool {
 }
 
 /// `text` on one line of bounded length, with escapes for what cannot be shown.
-pub(super) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut shown = String::new();
     for (count, c) in text.chars().enumerate() {
         match c {

@@ -1,0 +1,158 @@
+//! Live reload: loads behaviours again when their files change, away from the game's thread.
+//!
+//! [`Watcher::blobs`] needs only this crate. To watch `.ron` sources, see the `watch` module of `aicc-compiler`.
+
+#![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
+
+mod inputs;
+mod lookout;
+mod mailbox;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::string::String;
+use std::sync::Arc;
+use std::time::Duration;
+use std::vec::Vec;
+use std::{fmt, io, thread};
+
+#[doc(hidden)]
+pub use {
+    inputs::Inputs,
+    lookout::{Lookout, Watched},
+};
+
+use self::lookout::Closer;
+use self::mailbox::Mailbox;
+use self::worker::Worker;
+use crate::{Behaviour, Bindings, LoadError};
+
+/// Compiling recurses as deep as files nest, and a thread's default stack is small on some systems.
+const STACK_BYTES: usize = 8 << 20;
+
+/// How changes are noticed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Watching {
+    /// The operating system tells of them. Where it refuses to, the files are polled.
+    #[default]
+    Events,
+    /// The files are read this often. For network drives, and for Windows drives under WSL.
+    Polling(Duration),
+}
+
+/// Watches some files until it is dropped, and keeps the [`News`] of them until the game asks.
+pub struct Watcher<S> {
+    mailbox: Arc<Mailbox<S>>,
+    _closer: Closer,
+}
+
+/// What came of loading one watched file.
+#[non_exhaustive]
+pub struct News<S> {
+    /// The file's position among those that the watcher was given.
+    pub index: usize,
+    /// Its path, as it was given.
+    pub path: PathBuf,
+    /// What to reload agents onto, or why they should stay as they are.
+    pub behaviour: Result<Behaviour<S>, Refusal>,
+}
+
+/// Why a watched file gives no behaviour at present. It displays as a whole message, which names the file.
+#[derive(Debug)]
+pub struct Refusal {
+    path: PathBuf,
+    reason: Reason,
+}
+
+/// The kinds of [`Refusal`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The file is missing, or cannot be read.
+    Unreadable(io::Error),
+    /// The blob is half written or damaged, or needs what the game does not register.
+    Unloadable(LoadError),
+    /// The source does not compile. This is what `aicc check` prints, without colour.
+    Errors(String),
+    /// The source is a schema, a scenario or a tree that needs arguments.
+    NotABehaviour,
+}
+
+impl<S: Bindings + Clone + Send + Sync + 'static> Watcher<S> {
+    /// Watches blobs, such as those that `aicc build --watch` rewrites. They need not exist yet.
+    ///
+    /// Each is loaded once before this returns, so the first news tells how the files stand now.
+    ///
+    /// # Errors
+    ///
+    /// If no thread can be started.
+    pub fn blobs(
+        bindings: S,
+        paths: impl IntoIterator<Item: Into<PathBuf>>,
+        watching: Watching,
+    ) -> io::Result<Watcher<S>> {
+        Watcher::start(bindings, paths, watching, |path, inputs| inputs.read(path).map_err(Reason::Unreadable))
+    }
+
+    /// Watches whatever `make_blob` reads through the [`Inputs`].
+    #[doc(hidden)]
+    pub fn start(
+        bindings: S,
+        paths: impl IntoIterator<Item: Into<PathBuf>>,
+        watching: Watching,
+        make_blob: impl Fn(&Path, &Inputs) -> Result<Vec<u8>, Reason> + Send + 'static,
+    ) -> io::Result<Watcher<S>> {
+        let mailbox = Arc::new(Mailbox::default());
+        let worker = Worker::new(bindings, paths.into_iter().map(Into::into), make_blob, Arc::clone(&mailbox));
+        let lookout = Lookout::new(watching);
+        let closer = lookout.closer();
+        thread::Builder::new().name("aicc watcher".into()).stack_size(STACK_BYTES).spawn(|| worker.run(lookout))?;
+        Ok(Watcher { mailbox, _closer: closer })
+    }
+}
+
+impl<S> Watcher<S> {
+    /// The oldest news that the game has not had. When there is none, this is one atomic load.
+    ///
+    /// News that later news of the same file has made pointless is left out, and so is a save that changed nothing.
+    #[inline]
+    pub fn news(&self) -> Option<News<S>> {
+        self.mailbox.take()
+    }
+}
+
+impl Refusal {
+    /// What kind of refusal it is.
+    pub fn reason(&self) -> &Reason {
+        &self.reason
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.display();
+        match &self.reason {
+            Reason::Unreadable(error) => write!(f, "cannot read `{path}`: {error}"),
+            Reason::Unloadable(error) => write!(f, "cannot load `{path}`: {error}"),
+            Reason::Errors(report) => write!(f, "cannot compile `{path}`:\n{report}"),
+            Reason::NotABehaviour => write!(f, "`{path}` is not a tree or a graph that can run by itself"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+impl<S> fmt::Debug for Watcher<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watcher").finish_non_exhaustive()
+    }
+}
+
+impl<S: Bindings> fmt::Debug for News<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("News").field("path", &self.path).field("behaviour", &self.behaviour).finish_non_exhaustive()
+    }
+}
