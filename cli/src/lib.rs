@@ -3,4 +3,15 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod commands;
+mod console;
+mod disassembly;
+mod exit;
+mod project;
+mod report;
 pub mod scenario;
+mod testing;
+mod watching;
+mod writing;
+
+pub use commands::main;

@@ -141,7 +141,10 @@ impl Host for Game<'_> {
                     trace.log(format_args!("raise {}", event.name()));
                 }
             }
-            Observation::Enter(state) => trace.log(format_args!("enter {}", program.path(state))),
+            Observation::Enter(state) => {
+                trace.observer.entered(subject, state);
+                trace.log(format_args!("enter {}", program.path(state)));
+            }
             Observation::Exit(state) => trace.log(format_args!("exit {}", program.path(state))),
             Observation::Fault(fault) => trace.log(format_args!("fault {}", program.explain(fault))),
             Observation::Probe(number, raw) => {

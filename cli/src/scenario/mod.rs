@@ -11,7 +11,7 @@ mod trace;
 use aicc_compiler::Diagnostic;
 use aicc_compiler::lower::{Detail, Probe};
 use aicc_compiler::model::{Constant, Scenario, Step};
-use aicc_runtime::View;
+use aicc_runtime::{StateId, View};
 
 pub use clock::Tick;
 pub use failure::{Failure, FailureKind};
@@ -34,6 +34,9 @@ pub trait Observer {
     ///
     /// While a reload leaves what is gone, `subject` is still the old behaviour.
     fn probe(&mut self, subject: &Subject, number: usize, probe: &Probe, value: Option<Constant>) {}
+
+    /// A state is being entered, if only for a moment.
+    fn entered(&mut self, subject: &Subject, state: StateId) {}
 
     /// An `Expect` or an `Assert` did not hold. The run goes on.
     fn failure(&mut self, failure: Failure) {}

@@ -8,7 +8,7 @@ use aicc_compiler::lower::{self, Detail, Probe};
 use aicc_compiler::model::{self, Site};
 use aicc_runtime::dynamic::{Event, Schema};
 use aicc_runtime::format::{FunctionId, Interface, PhaseId, Raw};
-use aicc_runtime::glue::{Arguments, Observation, Turn};
+use aicc_runtime::glue::{Arguments, Observation, States, Turn};
 use aicc_runtime::{Behaviour, Bindings, Dispatch, LoadError, Status};
 
 use super::game::Game;
@@ -104,7 +104,7 @@ impl<'a> Dispatch<Game<'a>> for Edition {
         self.schema.halt(game.serving(self.number), function, memory);
     }
 
-    fn observe(&self, game: &mut Game<'a>, observation: Observation) {
-        self.schema.observe(game.serving(self.number), observation);
+    fn observe(&self, game: &mut Game<'a>, observation: Observation, states: States<'_>) {
+        self.schema.observe(game.serving(self.number), observation, states);
     }
 }

@@ -1,0 +1,31 @@
+//! `aicc check`
+
+use crate::console::{Console, Stream, count};
+use crate::exit::Outcome;
+use crate::project::{Paths, Schemas};
+use crate::report::Reporting;
+use crate::watching::Watch;
+
+/// Report every error and warning in the files
+#[derive(clap::Args)]
+pub struct Check {
+    #[command(flatten)]
+    paths: Paths,
+    #[command(flatten)]
+    schemas: Schemas,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    watch: Watch,
+}
+
+impl Check {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        self.watch.repeat(console, Some(&self.paths), |console, inputs| {
+            let files = self.paths.find()?;
+            let diagnostics = self.schemas.compile_all(&files, inputs, false, |_, compiled| compiled.diagnostics)?;
+            let tally = self.reporting.print(console, Stream::Out, &diagnostics.concat());
+            Ok(tally.sum_up(console, &format!("Checked {}", count(files.len(), "file")), None))
+        })
+    }
+}

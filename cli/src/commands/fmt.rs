@@ -1,0 +1,70 @@
+//! `aicc fmt`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aicc_compiler::source::Source;
+use aicc_compiler::{Diagnostic, syntax};
+
+use crate::console::{Console, Stream, count, shown};
+use crate::exit::{Error, Exit, Outcome};
+use crate::project::Paths;
+use crate::report::Reporting;
+use crate::writing::rewrite;
+
+/// Lay files out in the one standard way, keeping their comments
+#[derive(clap::Args)]
+pub struct Fmt {
+    /// Files, and folders to search for .ron files [default: trees schemas]
+    paths: Vec<PathBuf>,
+    /// Change nothing; list the files that would change, and fail if there are any
+    #[arg(long)]
+    check: bool,
+}
+
+impl Fmt {
+    pub fn run(mut self, console: &mut Console) -> Outcome {
+        if self.paths.is_empty() {
+            self.paths.extend(["trees", "schemas"].map(PathBuf::from).into_iter().filter(|folder| folder.exists()));
+        }
+        let files = Paths { paths: self.paths.clone() }.find()?;
+        let (mut diagnostics, mut changed, mut exit) = (Vec::new(), 0, Exit::Clean);
+        for file in &files {
+            match self.format(&file.path, &mut diagnostics) {
+                Ok(false) => {}
+                Ok(true) => {
+                    changed += 1;
+                    console.print(shown(&file.path));
+                }
+                Err(error) => exit = console.conclude(Err(error)),
+            }
+        }
+        let mut tally = Reporting::default().print(console, Stream::Out, &diagnostics);
+        tally.exit = tally.exit.max(exit).max(Exit::clean_if(!self.check || changed == 0));
+        let (done, result) =
+            if self.check { ("Checked the layout of", "would change") } else { ("Formatted", "changed") };
+        Ok(tally.sum_up(console, &format!("{done} {}", count(files.len(), "file")), [format!("{changed} {result}")]))
+    }
+
+    /// Whether the file was not laid out as it should be. One that does not parse is left alone.
+    fn format(&self, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> Result<bool, Error> {
+        let bytes = fs::read(path).map_err(Error::cannot("read", path))?;
+        let source = match Source::decode(path, &bytes) {
+            Ok(source) => Arc::new(source),
+            Err(refusal) => {
+                diagnostics.push(refusal);
+                return Ok(false);
+            }
+        };
+        match syntax::format(source.text()) {
+            Ok(text) if text == source.text() => Ok(false),
+            Ok(_) if self.check => Ok(true),
+            Ok(text) => rewrite(&source, &text).map(|()| true),
+            Err(problems) => {
+                diagnostics.extend(problems.into_iter().map(|problem| Diagnostic::new(Arc::clone(&source), problem)));
+                Ok(false)
+            }
+        }
+    }
+}

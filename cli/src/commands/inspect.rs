@@ -1,0 +1,52 @@
+//! `aicc inspect`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use aicc_compiler::Disk;
+use aicc_compiler::disk::is_source;
+use aicc_runtime::LoadError;
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{Container, Directory, Magic};
+
+use crate::console::{Console, Stream};
+use crate::disassembly;
+use crate::exit::{Error, Exit, Outcome};
+use crate::project::Schemas;
+use crate::report::Reporting;
+
+/// Show a blob's sizes, what it needs of the game, and its code
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// A blob, or a tree or a graph to compile first
+    file: PathBuf,
+    #[command(flatten)]
+    schemas: Schemas,
+}
+
+impl Inspect {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let mut bytes = fs::read(&self.file).map_err(Error::cannot("read", &self.file))?;
+        if is_source(&self.file) {
+            let compiled = self.schemas.compiler(Disk)?.compile(&self.file);
+            let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);
+            if tally.exit != Exit::Clean {
+                return Ok(tally.exit);
+            }
+            bytes = compiled.blob.ok_or_else(|| {
+                Error::new(format_args!("`{}` has no blob", self.file.display()))
+                    .help("only a graph, or a tree that needs no arguments, has one")
+            })?;
+        }
+        let directory = verify(&self.file, &bytes)?;
+        disassembly::print(console, &self.file, Container { bytes: &bytes, directory: &directory });
+        Ok(Exit::Clean)
+    }
+}
+
+/// Refuses what a game would.
+pub fn verify(path: &Path, blob: &[u8]) -> Result<Directory, Error> {
+    let refuse = |error: LoadError| Error::in_files(format_args!("cannot load `{}`: {error}", path.display()));
+    Schema::of_blob(blob).map_err(refuse)?;
+    Directory::read(blob, Magic::Blob).map_err(refuse)
+}

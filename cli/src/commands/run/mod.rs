@@ -1,0 +1,105 @@
+//! `aicc run`
+
+mod trial;
+
+use std::path::PathBuf;
+
+use aicc_compiler::Compiled;
+use aicc_compiler::lower::Detail;
+use aicc_compiler::model::File;
+use aicc_runtime::watch::Inputs;
+
+use self::trial::Trial;
+use super::inspect::verify;
+use crate::console::{Console, Stream};
+use crate::exit::{Error, Exit, Outcome};
+use crate::project::{Schemas, is_blob};
+use crate::report::Reporting;
+use crate::scenario::{Failure, Observer, play};
+use crate::testing::print_failure;
+use crate::watching::Watch;
+
+/// Play a scenario, or try a behaviour or a blob, and print the trace
+#[derive(clap::Args)]
+pub struct Run {
+    /// A scenario, a tree, a graph or a blob
+    file: PathBuf,
+    #[command(flatten)]
+    schemas: Schemas,
+    #[command(flatten)]
+    reporting: Reporting,
+    #[command(flatten)]
+    watch: Watch,
+    #[command(flatten, next_help_heading = "To try a behaviour or a blob")]
+    trial: Trial,
+}
+
+impl Run {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        self.watch.repeat(console, None, |console, inputs| {
+            let compiled = self.compile(console, inputs)?;
+            let tally = self.reporting.print(console, Stream::Err, &compiled.diagnostics);
+            let (Some(File::Scenario(scenario)), Exit::Clean) = (compiled.model, tally.exit) else {
+                return Ok(tally.sum_up(console, "Ran nothing", None));
+            };
+            let mut printer = Printer { console, reporting: self.reporting, has_failed: false };
+            if let Err(refusal) = play(&scenario, Detail::Places, &mut printer) {
+                return Ok(self.reporting.print(console, Stream::Err, &[refusal]).exit);
+            }
+            Ok(Exit::clean_if(!printer.has_failed))
+        })
+    }
+
+    /// Gives a scenario, or errors.
+    fn compile(&self, console: &mut Console, inputs: &Inputs) -> Result<Compiled, Error> {
+        let name = self.file.display();
+        if self.file.is_dir() {
+            return Err(Error::new(format_args!("`{name}` is a folder"))
+                .help("name one file, or play all of the folder's scenarios with `aicc test`"));
+        }
+        let bytes = inputs.read(&self.file).map_err(Error::cannot("read", &self.file))?;
+        if is_blob(&self.file, &bytes) {
+            verify(&self.file, &bytes)?;
+            return self.trial.compile(&self.file, &self.schemas, inputs, console);
+        }
+        let compiled = self.schemas.compiler(inputs)?.compile(&self.file);
+        match &compiled.model {
+            Some(File::Behaviour(behaviour)) if behaviour.stands_alone() => {
+                self.trial.compile(&self.file, &self.schemas, inputs, console)
+            }
+            Some(File::Behaviour(_)) => {
+                Err(Error::new(format_args!("`{name}` needs arguments, so it cannot run alone"))
+                    .help("run a tree that has a `Use` of it, or give its `params` defaults"))
+            }
+            Some(File::Schema(_)) => {
+                Err(Error::new(format_args!("`{name}` is a schema")).help("name a scenario, a tree, a graph or a blob"))
+            }
+            Some(File::Scenario(_)) if self.trial != Trial::default() => {
+                Err(Error::new(format_args!("`{name}` is a scenario, which has steps and a clock of its own"))
+                    .help("options such as --ticks and --set are for running a tree, a graph or a blob"))
+            }
+            Some(File::Scenario(_)) | None => Ok(compiled),
+        }
+    }
+}
+
+struct Printer<'a> {
+    console: &'a mut Console,
+    reporting: Reporting,
+    has_failed: bool,
+}
+
+impl Observer for Printer<'_> {
+    fn line(&mut self, line: &str) {
+        self.console.print(line);
+    }
+
+    fn failure(&mut self, failure: Failure) {
+        self.has_failed = true;
+        print_failure(self.console, Stream::Err, self.reporting, &failure);
+    }
+
+    fn has_heard_enough(&self) -> bool {
+        self.console.is_closed()
+    }
+}

@@ -1,0 +1,52 @@
+//! How a command ends.
+
+use std::path::Path;
+use std::{fmt, io};
+
+/// What every command gives.
+pub type Outcome = Result<Exit, Error>;
+
+/// The exit statuses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Clean = 0,
+    /// The files have errors, or tests failed.
+    Problems = 1,
+    /// The command could not do its job: wrong usage, an unreadable path or no files.
+    Unusable = 2,
+}
+
+impl Exit {
+    pub fn clean_if(is_clean: bool) -> Exit {
+        if is_clean { Exit::Clean } else { Exit::Problems }
+    }
+}
+
+/// What ends a command early, where no place in a source file is to blame.
+#[derive(Debug)]
+pub struct Error {
+    pub message: String,
+    pub help: Option<String>,
+    pub exit: Exit,
+}
+
+impl Error {
+    /// With [`Exit::Unusable`].
+    pub fn new(message: impl fmt::Display) -> Error {
+        Error { message: message.to_string(), help: None, exit: Exit::Unusable }
+    }
+
+    /// With [`Exit::Problems`].
+    pub fn in_files(message: impl fmt::Display) -> Error {
+        Error { exit: Exit::Problems, ..Error::new(message) }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Error {
+        Error { help: Some(help.into()), ..self }
+    }
+
+    /// For `map_err`: "cannot `verb` `path`", and the cause.
+    pub fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> Error {
+        move |error| Error::new(format_args!("cannot {verb} `{}`: {error}", path.display()))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `aicc` command.
+
+fn main() -> std::process::ExitCode {
+    aicc_cli::main()
+}

@@ -1,0 +1,138 @@
+//! Finds the files that a command is about, and compiles them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, panic, thread};
+
+use aicc_compiler::disk::discover;
+use aicc_compiler::source::Source;
+use aicc_compiler::syntax::{self, ValueKind};
+use aicc_compiler::{Compiled, Compiler, Sources};
+use aicc_runtime::format::Magic;
+use aicc_runtime::watch::Inputs;
+
+use crate::exit::Error;
+
+const DEFAULT_ROOT: &str = "trees";
+
+/// How many files share a compiler, and so what it has read. It is fixed, so that no result depends on the number of
+/// cores, and small, so that memory does not grow with the project.
+const BATCH: usize = 50;
+
+/// As much as the main thread has on most systems.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(clap::Args)]
+pub struct Paths {
+    /// Files, and folders to search for .ron files [default: trees]
+    pub paths: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct Schemas {
+    /// Look for schemas here, instead of in the nearest schemas/ folder
+    #[arg(long, value_name = "DIR")]
+    schemas: Option<PathBuf>,
+}
+
+/// A source file that was named or found.
+#[derive(PartialEq, Eq)]
+pub struct Found {
+    pub path: PathBuf,
+    /// Its path from the folder that was searched, or else its name.
+    pub relative: PathBuf,
+}
+
+impl Paths {
+    pub fn roots(&self) -> Vec<PathBuf> {
+        if self.paths.is_empty() { vec![DEFAULT_ROOT.into()] } else { self.paths.clone() }
+    }
+
+    /// At least one file, and none twice.
+    pub fn find(&self) -> Result<Vec<Found>, Error> {
+        if self.paths.is_empty() && !Path::new(DEFAULT_ROOT).exists() {
+            return Err(Error::new(format_args!("there is no `{DEFAULT_ROOT}` folder here"))
+                .help("name the files or folders to use, or start a project with `aicc init`"));
+        }
+        let (roots, mut seen, mut files) = (self.roots(), HashSet::new(), Vec::new());
+        for root in &roots {
+            let base = if root.is_dir() { Some(root.as_path()) } else { root.parent() };
+            for path in discover(root).map_err(Error::new)? {
+                if seen.insert(identity(&path)) {
+                    let relative = base.and_then(|base| path.strip_prefix(base).ok()).unwrap_or(&path).into();
+                    files.push(Found { path, relative });
+                }
+            }
+        }
+        if files.is_empty() { Err(self.lack(".ron files")) } else { Ok(files) }
+    }
+
+    /// The error that the paths hold no such things.
+    pub fn lack(&self, things: &str) -> Error {
+        let roots: Vec<_> = self.roots().iter().map(|root| format!("`{}`", root.display())).collect();
+        Error::new(format_args!("there are no {things} in {}", roots.join(" or ")))
+    }
+}
+
+impl Schemas {
+    pub fn compiler<S: Sources>(&self, sources: S) -> Result<Compiler<S>, Error> {
+        let compiler = Compiler::new(sources);
+        let Some(folder) = &self.schemas else { return Ok(compiler) };
+        fs::read_dir(folder).map_err(Error::cannot("read the schemas in", folder))?;
+        Ok(compiler.schemas(folder))
+    }
+
+    /// Compiles the files on all cores, and gives what `digest` makes of each, in their order.
+    pub fn compile_all<T: Send>(
+        &self,
+        files: &[Found],
+        inputs: &Inputs,
+        strip: bool,
+        digest: impl Fn(&Found, Compiled) -> T + Sync,
+    ) -> Result<Vec<T>, Error> {
+        let batches: Vec<_> = files.chunks(BATCH).collect();
+        let compile = |batch: &[Found]| -> Result<Vec<T>, Error> {
+            let mut compiler = self.compiler(inputs)?.strip(strip);
+            Ok(batch.iter().map(|file| digest(file, compiler.compile(&file.path))).collect())
+        };
+        let digests: Result<Vec<_>, _> = map_on_all_cores(&batches, |batch| compile(batch)).into_iter().collect();
+        Ok(digests?.into_iter().flatten().collect())
+    }
+}
+
+fn map_on_all_cores<A: Sync, B: Send>(items: &[A], job: impl Fn(&A) -> B + Sync) -> Vec<B> {
+    let next = AtomicUsize::new(0);
+    let work = || -> Vec<(usize, B)> {
+        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < items.len());
+        std::iter::from_fn(claim).map(|index| (index, job(&items[index]))).collect()
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from).min(items.len());
+    let mut results = thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+        let threads: Vec<_> = (1..cores).filter_map(spawn).collect();
+        let mut results = work();
+        results
+            .extend(threads.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| panic::resume_unwind(panic))));
+        results
+    });
+    results.sort_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// What is the same for all paths to one file.
+pub fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.into())
+}
+
+/// Whether a file is meant as a blob, whatever state it is in.
+pub fn is_blob(path: &Path, bytes: &[u8]) -> bool {
+    bytes.starts_with(&Magic::Blob.bytes()) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("aib"))
+}
+
+/// Whether a file is meant as a scenario, whatever errors it has.
+pub fn is_scenario(path: &Path, inputs: &Inputs) -> bool {
+    let Some(source) = inputs.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok()) else { return false };
+    let ValueKind::Call(root) = syntax::parse(source.text()).root.kind else { return false };
+    root.name.is_some_and(|name| name.text == "Scenario")
+}
