@@ -84,9 +84,10 @@ impl<S: Bindings> Agent<S> {
     where
         S: Dispatch<H>,
     {
-        let report;
-        (self.memory, report) = edited.adopt(&self.behaviour, &mut self.memory, self.seed, host, now);
-        self.behaviour = edited.clone();
+        let mut moved = edited.blank();
+        let report = edited
+            .with_move_from(&self.behaviour, |route| route.take(&mut self.memory, &mut moved, self.seed, host, now));
+        (self.behaviour, self.memory) = (edited.clone(), moved);
         report
     }
 

@@ -57,33 +57,40 @@ impl<S: Bindings> Behaviour<S> {
         job(&Migration::new(old, self))
     }
 
-    /// The bytes under this behaviour of an agent that ran under `old`.
-    pub(crate) fn adopt<H: ?Sized>(
-        &self,
-        old: &Behaviour<S>,
-        agent: &mut [u8],
-        seed: u64,
-        host: &mut H,
-        now: Time,
-    ) -> (Box<[u8]>, Reloaded)
+    /// Lends `job` the way here from another behaviour.
+    pub(crate) fn with_move_from<R>(&self, old: &Behaviour<S>, job: impl FnOnce(Move<'_, S>) -> R) -> R {
+        self.with_migration(old.fingerprint(), old.layout(), |migration| job(Move { old, new: self, migration }))
+    }
+}
+
+/// The way from one behaviour to an edit of it.
+pub(crate) struct Move<'a, S> {
+    old: &'a Behaviour<S>,
+    new: &'a Behaviour<S>,
+    migration: &'a Migration,
+}
+
+impl<S: Bindings> Move<'_, S> {
+    /// Fills `moved` with the bytes that `agent` has under the new behaviour.
+    pub fn take<H: ?Sized>(&self, agent: &mut [u8], moved: &mut [u8], seed: u64, host: &mut H, now: Time) -> Reloaded
     where
         S: Dispatch<H>,
     {
+        let Move { old, new, migration } = *self;
         let layout = old.layout();
-        self.with_migration(old.fingerprint(), layout, |migration| {
-            let before = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-            let goes_on_edited = before.is_running() && old.essence != self.essence;
-            let mut memory = self.blank();
-            let mut report = migration.carry(before, self.blob(), &mut memory, now);
-            if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != self.blob().is_graph() {
-                // Hooks on the way out may set variables, so those are carried again.
-                old.run(agent, host, now, &[], |machine| migration.retire(machine));
-                let after = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-                migration.carry(after, self.blob(), &mut memory, now);
-            }
-            report.fault = self.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, goes_on_edited));
-            (memory, report)
-        })
+        let before = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
+        let goes_on_edited = new.blob().is_graph() && old.essence != new.essence && before.is_running();
+        let mut report = migration.carry(before, new.blob(), moved, now);
+        if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != new.blob().is_graph() {
+            // Hooks on the way out may set variables, so those are carried again.
+            old.run(agent, host, now, &[], |machine| migration.retire(machine));
+            let after = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
+            migration.carry(after, new.blob(), moved, now);
+        }
+        if goes_on_edited {
+            report.fault = new.run(moved, host, now, &[], |machine| migration.arrive(machine, true));
+        }
+        report
     }
 }
 

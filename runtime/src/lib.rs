@@ -49,6 +49,8 @@ mod agent;
 #[cfg(feature = "alloc")]
 mod behaviour;
 #[cfg(feature = "alloc")]
+mod crowd;
+#[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod dynamic;
 #[cfg(feature = "alloc")]
@@ -64,6 +66,7 @@ pub mod watch;
 pub use {
     agent::{Agent, Snapshot},
     behaviour::Behaviour,
+    crowd::{Chunk, Columnar, Crowd, Hosts, Member},
     registry::Registry,
     reload::Reloaded,
     save::{Actions, Save},

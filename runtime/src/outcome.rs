@@ -38,6 +38,8 @@ pub enum Fault {
     TooManyEvents(StateId),
     /// The bytes given are not the size of this program's agents. Nothing ran.
     WrongSize,
+    /// A crowd was given too few hosts. Those of its chunks that lacked one did not run.
+    NoHost,
 }
 
 impl Fault {
@@ -45,7 +47,7 @@ impl Fault {
     pub fn state(self) -> Option<StateId> {
         match self {
             Fault::EndlessTransitions(state) | Fault::TooManyEvents(state) => Some(state),
-            Fault::WrongSize => None,
+            Fault::WrongSize | Fault::NoHost => None,
         }
     }
 }
@@ -57,6 +59,7 @@ impl fmt::Display for Fault {
             Fault::EndlessTransitions(_) => write!(f, "transitions were still being taken after {limit} steps"),
             Fault::TooManyEvents(_) => write!(f, "more than {limit} events were waiting at once"),
             Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
+            Fault::NoHost => f.write_str("the crowd has more agents than it was given hosts"),
         }
     }
 }

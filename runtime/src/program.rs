@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::format::*;
-use crate::machine::{Machine, Setting};
+use crate::machine::{Alone, Machine, Subject, with_registers};
 use crate::view::Layout;
 use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Status, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
@@ -17,7 +17,7 @@ pub struct Program<S, B> {
     bytes: B,
     directory: Directory,
     schema_directory: Directory,
-    summary: Summary,
+    pub(crate) summary: Summary,
     agent_size: usize,
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
     pub(crate) essence: u64,
@@ -175,13 +175,13 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     }
 
     #[inline(always)]
-    pub(crate) fn run<'m, H: ?Sized>(
+    pub(crate) fn run<H: ?Sized>(
         &self,
-        agent: &'m mut [u8],
+        agent: &mut [u8],
         host: &mut H,
         now: Time,
         sent: &[S::Event],
-        job: impl FnOnce(&mut Machine<'_, S, H, &'m mut [u8]>),
+        job: impl FnOnce(&mut Machine<'_, S, Alone<'_, H>>),
     ) -> Option<Fault>
     where
         S: Dispatch<H>,
@@ -189,11 +189,16 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         if agent.len() != self.agent_size {
             return Some(Fault::WrongSize);
         }
-        let setting = Setting { blob: self.blob(), bindings: &self.bindings, memory: agent, host, now, sent };
-        setting.run(self.summary.registers, |machine| {
-            job(machine);
+        with_registers(self.summary.registers, |registers| {
+            let mut machine = self.machine(Alone { host, own: agent, registers }, now, sent);
+            job(&mut machine);
             machine.fault
         })
+    }
+
+    #[inline(always)]
+    pub(crate) fn machine<'a, A: Subject>(&'a self, agent: A, now: Time, sent: &'a [S::Event]) -> Machine<'a, S, A> {
+        Machine::new(self.blob(), &self.bindings, agent, now, sent)
     }
 }
 

@@ -105,6 +105,12 @@ impl Stamp {
         self.elapsed(now).0 >= duration.0.saturating_sub(Nanos::TOLERANCE)
     }
 
+    /// The first moment at which the duration has passed, given that it has not yet.
+    #[cfg(feature = "alloc")]
+    pub fn deadline(self, duration: Nanos) -> Time {
+        Time::from_nanos(self.0.saturating_add(duration.0 - Nanos::TOLERANCE).max(0) as u64)
+    }
+
     /// The stamp that is as old at `now` as this one was at `then`.
     #[cfg(feature = "alloc")]
     pub fn moved(self, then: Time, now: Time) -> Stamp {

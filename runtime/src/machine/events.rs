@@ -1,6 +1,6 @@
 //! Events: those that the game sends, those that the behaviour raises, and the settling that works them off.
 
-use super::{Machine, Memory, either};
+use super::{Machine, Subject, either};
 use crate::format::*;
 use crate::glue::{Event, Observation};
 use crate::{Dispatch, Fault, limits};
@@ -44,29 +44,30 @@ impl Queue {
     }
 }
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline(never)]
-    pub(super) fn receive(&mut self, next: Target) -> Target {
+    pub fn receive(&mut self, next: Target) -> Target {
         self.sent.iter().for_each(|event| self.keep_data(event));
         next
     }
 
     fn keep_data(&mut self, event: &S::Event) {
         for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
-            self.memory.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
+            self.agent.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
         }
     }
 
     #[inline(never)]
-    pub(super) fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
         let word = self.raised.as_ref().and_then(|raised| raised.0.get(usize::from(event.0 / 64)));
         let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
         either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
     }
 
     #[inline(never)]
-    pub(super) fn raise(&mut self, event: EventId, next: Target) -> Target {
+    pub fn raise(&mut self, event: EventId, next: Target) -> Target {
         self.observe(Observation::Raise(event));
+        self.has_notes = true;
         if let Some(word) = self.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
             *word |= 1 << (event.0 % 64);
         }
@@ -77,35 +78,36 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(never)]
-    pub(super) fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Target {
+    pub fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Target {
         self.enqueue(Signal::Ended(state, ending));
         next
     }
 
     fn enqueue(&mut self, signal: Signal) {
+        self.has_notes = true;
         self.queue.get_or_insert_with(Queue::new).push(signal);
     }
 
     /// Drops what waits for a state that is being left.
     #[inline]
-    pub(super) fn forget_endings(&mut self, left: StateId) {
+    pub fn forget_endings(&mut self, left: StateId) {
         let Some(queue) = &mut self.queue else { return };
         while queue.remove_first(|signal| matches!(signal, Signal::Ended(state, _) if state == left)).is_some() {}
     }
 
     #[inline(always)]
-    pub(super) fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+    pub fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Target {
         either(self.signal == Some(Signal::Event(event)), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Target {
+    pub fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Target {
         either(self.signal == Some(Signal::Ended(state, ending)), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Target {
-        let is_new = self.memory.cell(root) != Cell::active(StateId::ROOT);
+    pub fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Target {
+        let is_new = self.agent.cell(root) != Cell::active(StateId::ROOT);
         if is_new | always_settles | !self.sent.is_empty() {
             self.catch_up(is_new);
         }
@@ -132,7 +134,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    pub(super) fn settle_then(&mut self, next: Target) -> Target {
+    pub fn settle_then(&mut self, next: Target) -> Target {
         self.settle();
         next
     }
@@ -151,7 +153,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
             }
             let mut source = self.pick_by(immediately);
             if source.is_none() {
-                let Some(signal) = self.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else { return };
+                let Some(signal) = self.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else { break };
                 source = self.pick_on(signal);
             }
             let Some(source) = source else { continue };
@@ -161,10 +163,11 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
             steps += 1;
             self.take_picks();
         }
+        self.busy = StateId::NONE;
     }
 
     fn give_up(&mut self, fault: Fault) {
-        (self.queue, self.picks) = (None, None);
+        (self.queue, self.picks, self.busy) = (None, None, StateId::NONE);
         self.fault.get_or_insert(fault);
         self.observe(Observation::Fault(fault));
     }

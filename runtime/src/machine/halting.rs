@@ -1,10 +1,10 @@
 //! Halting: one walk up the table of nodes, from a lane's cell.
 
-use super::{Machine, Memory};
+use super::{Machine, Meeting, Subject};
 use crate::Dispatch;
 use crate::format::*;
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Halts all that runs in the lane which starts at `root`.
     pub fn halt_lane(&mut self, root: NodeId) {
         if let Some(row) = self.blob.nodes().row(root) {
@@ -14,14 +14,14 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
 
     /// Halts from `cell` upwards, while the nodes are in `run`.
     #[inline(never)]
-    pub(super) fn halt_within(&mut self, cell: Cell, run: Run) {
+    pub fn halt_within(&mut self, cell: Cell, run: Run) {
         self.halt_upwards(cell, |node, _| run.contains(node.0));
     }
 
     /// Halts from `cell` upwards, until a node is or holds `spared`.
     #[inline(never)]
-    pub(super) fn halt_apart_from(&mut self, lane: Slot, cell: Cell, spared: NodeId) {
-        self.memory.put(lane, Cell::IDLE);
+    pub fn halt_apart_from(&mut self, lane: Slot, cell: Cell, spared: NodeId) {
+        self.agent.put(lane, Cell::IDLE);
         self.halt_upwards(cell, |node, row| !Run::between(node.0, row.end).contains(spared.0));
     }
 
@@ -30,9 +30,12 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         let nodes = self.blob.nodes();
         let mut node = cell.node();
         let Some(mut row) = nodes.row(node).filter(|row| halts(node, row)) else { return };
-        if row.kind == NodeKind::Action && cell.has_started() {
-            let memory = self.memory.own().get(Node::action_memory(row.lane).0 as usize..).unwrap_or_default();
-            self.bindings.halt(self.host, row.action, memory);
+        if row.kind == NodeKind::Action
+            && cell.has_started()
+            && let Some(Meeting { host, own, .. }) = self.agent.meet()
+        {
+            let memory = own.get(Node::action_memory(row.lane).0 as usize..).unwrap_or_default();
+            self.bindings.halt(host, row.action, memory);
         } else if row.kind.is_parallel() {
             self.halt_lanes_of(node);
         }

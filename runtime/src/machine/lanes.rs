@@ -3,30 +3,30 @@
 //! A lane is the root of a tree or a child of a parallel node. Its cell holds the one leaf, waiting loop or parallel
 //! node that runs in it, so a node is running if the cell lies in its run of numbers.
 
-use super::{Machine, Memory, either};
+use super::{Machine, Meeting, Subject, either};
 use crate::format::*;
 use crate::glue::{Arguments, Turn};
 use crate::{Dispatch, Status};
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline(always)]
-    pub(super) fn if_cell(&mut self, cell: Slot, run: Run, yes: Target, no: Target) -> Target {
-        either(run.contains(self.memory.cell(cell).position()), yes, no)
+    pub fn if_cell(&mut self, cell: Slot, run: Run, yes: Target, no: Target) -> Target {
+        either(run.contains(self.agent.cell(cell).position()), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn switch(&mut self, cell: Slot, first: u16, jumps: Jumps, otherwise: Target) -> Target {
-        self.jump(jumps, self.memory.cell(cell).position().wrapping_sub(first).into(), otherwise)
+    pub fn switch(&mut self, cell: Slot, first: u16, jumps: Jumps, otherwise: Target) -> Target {
+        self.jump(jumps, self.agent.cell(cell).position().wrapping_sub(first).into(), otherwise)
     }
 
     #[inline(always)]
-    pub(super) fn set_cell(&mut self, cell: Slot, value: Cell, next: Target) -> Target {
-        self.memory.put(cell, value);
+    pub fn set_cell(&mut self, cell: Slot, value: Cell, next: Target) -> Target {
+        self.agent.put(cell, value);
         next
     }
 
     #[inline(always)]
-    pub(super) fn act(
+    pub fn act(
         &mut self,
         lane: Slot,
         node: NodeId,
@@ -35,14 +35,15 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         failure: Target,
         running: Target,
     ) -> Target {
-        let starting = self.memory.cell(lane) != Cell::running(node);
+        let starting = self.agent.cell(lane) != Cell::running(node);
         if starting {
             self.interrupt(lane, node, running);
         }
-        let memory = self.memory.own_mut().get_mut(Node::action_memory(lane).0 as usize..).unwrap_or_default();
+        let Some(Meeting { host, own, registers }) = self.agent.meet() else { return failure };
+        let memory = own.get_mut(Node::action_memory(lane).0 as usize..).unwrap_or_default();
         let turn = Turn { starting, now: self.now, memory };
-        let arguments = Arguments { registers: self.registers, strings: self.blob.strings() };
-        match self.bindings.act(self.host, function, turn, arguments) {
+        let arguments = Arguments { registers, strings: self.blob.strings() };
+        match self.bindings.act(host, function, turn, arguments) {
             Status::Running => self.set_cell(lane, Cell::running(node), running),
             Status::Success => self.set_cell(lane, Cell::IDLE, success),
             Status::Failure => self.set_cell(lane, Cell::IDLE, failure),
@@ -50,8 +51,8 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    pub(super) fn interrupt(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
-        let cell = self.memory.cell(lane);
+    pub fn interrupt(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
+        let cell = self.agent.cell(lane);
         if cell != Cell::IDLE && cell.node() != node {
             self.halt_apart_from(lane, cell, node);
         }
@@ -59,44 +60,44 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    pub(super) fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Target {
-        let cell = self.memory.cell(lane);
+    pub fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Target {
+        let cell = self.agent.cell(lane);
         if run.contains(cell.position()) {
-            self.memory.put(lane, Cell::IDLE);
+            self.agent.put(lane, Cell::IDLE);
             self.halt_within(cell, run);
         }
         next
     }
 
     #[inline(always)]
-    pub(super) fn park(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
+    pub fn park(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
         self.interrupt(lane, node, next);
         self.set_cell(lane, Cell::running(node), next)
     }
 
-    fn node_in(&self, register: Register) -> NodeId {
+    pub fn node_in(&self, register: Register) -> NodeId {
         NodeId(self.register::<i32>(register) as u16)
     }
 
     #[inline(never)]
-    pub(super) fn park_at(&mut self, lane: Slot, node: Register, next: Target) -> Target {
+    pub fn park_at(&mut self, lane: Slot, node: Register, next: Target) -> Target {
         self.park(lane, self.node_in(node), next)
     }
 
     /// What runs outside `run` goes on, since the `Timeout` fails and so interrupts nothing.
     #[inline(never)]
-    pub(super) fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Target {
+    pub fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Target {
         let node = self.node_in(node);
-        if run.contains(self.memory.cell(lane).position()) {
+        if run.contains(self.agent.cell(lane).position()) {
             self.interrupt(lane, node, next);
-            self.memory.put(lane, Cell::IDLE);
+            self.agent.put(lane, Cell::IDLE);
         }
         self.halt_within(Cell::running(node), run);
         next
     }
 
     #[inline(never)]
-    pub(super) fn if_committed(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
+    pub fn if_committed(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
         either(self.is_committed(node), yes, no)
     }
 
@@ -104,7 +105,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     fn is_committed(&self, top: NodeId) -> bool {
         let nodes = self.blob.nodes();
         let Some(row) = nodes.row(top) else { return false };
-        let running = self.memory.cell(row.lane).node();
+        let running = self.agent.cell(row.lane).node();
         let is = |node, fits: fn(NodeKind) -> bool| nodes.row(node).is_some_and(|row| fits(row.kind));
         nodes.subtree(top).contains(running.0)
             && (nodes.lineage(running).take_while(|&node| node >= top).any(|n| is(n, |kind| kind == NodeKind::Commit))

@@ -6,32 +6,34 @@
 mod events;
 mod halting;
 mod lanes;
-mod memory;
 mod picking;
 mod states;
+mod subject;
 mod values;
 
 use events::{Queue, Raised, Signal};
-pub(crate) use memory::Memory;
 use picking::Picks;
+pub(crate) use subject::{Alone, Meeting, Subject};
+#[cfg(feature = "alloc")]
+pub(crate) use values::within;
 
 use crate::format::*;
 use crate::glue::{Observation, States};
-use crate::{Dispatch, Fault, Time, limits};
+use crate::{Bindings, Dispatch, Fault, Time, limits};
 
 /// One agent, for the length of one tick, phase, stop or reload.
-pub(crate) struct Machine<'a, S: Dispatch<H>, H: ?Sized, M> {
+pub(crate) struct Machine<'a, S: Bindings, A> {
     pub blob: Container<'a>,
-    pub memory: M,
-    pub host: &'a mut H,
+    pub agent: A,
     pub now: Time,
+    pub sent: &'a [S::Event],
     pub fault: Option<Fault>,
     bindings: &'a S,
-    sent: &'a [S::Event],
-    registers: &'a mut [Held],
+    /// One of the fields below may hold something, or `fault`.
+    has_notes: bool,
     /// What the step in progress is about.
     signal: Option<Signal>,
-    /// The source of the last transition.
+    /// The source of the last transition since the graph was settled.
     busy: StateId,
     // These are large, so a tick that does not need one does not fill it in.
     raised: Option<Raised>,
@@ -39,52 +41,60 @@ pub(crate) struct Machine<'a, S: Dispatch<H>, H: ?Sized, M> {
     picks: Option<Picks>,
 }
 
-/// All that a [`Machine`] starts from but its registers.
-pub(crate) struct Setting<'a, S: Dispatch<H>, H: ?Sized, M> {
-    pub blob: Container<'a>,
-    pub bindings: &'a S,
-    pub memory: M,
-    pub host: &'a mut H,
-    pub now: Time,
-    pub sent: &'a [S::Event],
-}
-
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Setting<'_, S, H, M> {
-    /// Runs `job` on a machine with at least this many registers. Most programs need few, and pay for few.
+impl<'a, S: Bindings, A> Machine<'a, S, A> {
     #[inline(always)]
-    pub fn run<R>(self, registers: u16, job: impl FnOnce(&mut Machine<'_, S, H, M>) -> R) -> R {
-        match registers {
-            0..=4 => self.run_on(&mut [Held::EMPTY; 4], job),
-            5..=16 => self.run_apart::<16, R>(job),
-            17..=128 => self.run_apart::<128, R>(job),
-            _ => self.run_apart::<{ limits::REGISTERS }, R>(job),
-        }
-    }
-
-    #[inline(never)]
-    fn run_apart<const REGISTERS: usize, R>(self, job: impl FnOnce(&mut Machine<'_, S, H, M>) -> R) -> R {
-        self.run_on(&mut [Held::EMPTY; REGISTERS], job)
-    }
-
-    #[inline(always)]
-    fn run_on<R>(self, registers: &mut [Held], job: impl FnOnce(&mut Machine<'_, S, H, M>) -> R) -> R {
-        let Setting { blob, bindings, memory, host, now, sent } = self;
-        job(&mut Machine {
+    pub fn new(blob: Container<'a>, bindings: &'a S, agent: A, now: Time, sent: &'a [S::Event]) -> Self {
+        Machine {
             blob,
-            memory,
-            host,
+            agent,
             now,
+            sent,
             fault: None,
             bindings,
-            sent,
-            registers,
+            has_notes: false,
             signal: None,
             busy: StateId::NONE,
             raised: None,
             queue: None,
             picks: None,
-        })
+        }
     }
+}
+
+/// What a crowd needs, to turn one machine from agent to agent.
+#[cfg(feature = "alloc")]
+impl<S: Bindings, A> Machine<'_, S, A> {
+    /// Unless this is so, the agent's memory and registers hold all that the rest of its tick depends on.
+    #[inline(always)]
+    pub fn has_notes(&self) -> bool {
+        self.has_notes
+    }
+
+    /// Forgets all about the agent at hand, and gives its fault.
+    pub fn clear_notes(&mut self) -> Option<Fault> {
+        (self.has_notes, self.busy, self.sent) = (false, StateId::NONE, &[]);
+        self.raised = None;
+        self.queue = None;
+        self.picks = None;
+        self.fault.take()
+    }
+}
+
+/// Lends `job` at least `count` registers. Most programs need few, and pay for few.
+#[inline(always)]
+pub(crate) fn with_registers<R>(count: u16, job: impl FnOnce(&mut [Held]) -> R) -> R {
+    match count {
+        0..=4 => job(&mut [Held::EMPTY; 4]),
+        5..=16 => with_exactly::<16, R>(job),
+        17..=128 => with_exactly::<128, R>(job),
+        _ => with_exactly::<{ limits::REGISTERS }, R>(job),
+    }
+}
+
+/// In a frame of its own, so that only those who ask for this many pay for the stack.
+#[inline(never)]
+pub(crate) fn with_exactly<const REGISTERS: usize, R>(job: impl FnOnce(&mut [Held]) -> R) -> R {
+    job(&mut [Held::EMPTY; REGISTERS])
 }
 
 macro_rules! define_step {
@@ -92,7 +102,7 @@ macro_rules! define_step {
         /// Carries out one instruction.
         #[inline(always)]
         #[allow(non_upper_case_globals)]
-        fn step(&mut self, instruction: &Encoded) -> Target {
+        pub fn step(&mut self, instruction: &Encoded) -> Target {
             $(const $name: u8 = Opcode::$name as u8;)*
             let mut reader = Reader(instruction);
             match reader.take::<u8>() {
@@ -103,7 +113,7 @@ macro_rules! define_step {
     };
 }
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     with_instructions!(define_step);
 
     /// Runs from `position` until the code ends, and gives the exit that it took.
@@ -129,7 +139,9 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation) {
-        self.bindings.observe(self.host, observation, States(self.blob));
+        if let Some(Meeting { host, .. }) = self.agent.meet() {
+            self.bindings.observe(host, observation, States(self.blob));
+        }
     }
 
     #[inline(always)]
@@ -141,7 +153,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
+    pub fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
         self.observe(Observation::Probe(probe, self.raw(value)));
         next
     }

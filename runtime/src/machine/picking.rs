@@ -1,6 +1,6 @@
 //! A step of a graph: the transitions that its code picks, which of them stand, and taking those.
 
-use super::{Machine, Memory, either};
+use super::{Machine, Subject, either};
 use crate::format::*;
 use crate::{Dispatch, limits};
 
@@ -56,10 +56,10 @@ impl Picks {
     }
 }
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Runs code that picks transitions, and gives the source of the first.
     #[inline]
-    pub(super) fn pick_by(&mut self, picker: Target) -> Option<StateId> {
+    pub fn pick_by(&mut self, picker: Target) -> Option<StateId> {
         if picker.is_exit() {
             return None;
         }
@@ -67,6 +67,11 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         let picks = self.picks.as_mut()?;
         picks.retain(|plan| plan.transition.is_some());
         picks.plans().first().map(|plan| plan.source)
+    }
+
+    fn picks(&mut self) -> &mut Picks {
+        self.has_notes = true;
+        self.picks.get_or_insert_with(Picks::new)
     }
 
     fn plan(&self, id: TransitionId) -> Option<Plan> {
@@ -81,12 +86,12 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(never)]
-    pub(super) fn if_target_active(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
+    pub fn if_target_active(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
         either(self.plan(transition).is_some_and(|plan| self.is_active(plan.target)), yes, no)
     }
 
     #[inline(never)]
-    pub(super) fn if_free(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
+    pub fn if_free(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
         either(self.plan(transition).is_some_and(|plan| self.may_leave_below(plan.domain, plan.source)), yes, no)
     }
 
@@ -105,10 +110,10 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
 
     /// The pick stands where the first leaf to reach it would have made it.
     #[inline(never)]
-    pub(super) fn pick(&mut self, transition: TransitionId, next: Target) -> Target {
+    pub fn pick(&mut self, transition: TransitionId, next: Target) -> Target {
         let Some(plan) = self.plan(transition) else { return next };
         let inside = self.blob.states().subtree(plan.source);
-        let picks = self.picks.get_or_insert_with(Picks::new);
+        let picks = self.picks();
         match picks.plans().iter().position(|turn| turn.is_turn_in(inside)) {
             Some(index) => picks.plans[index] = plan,
             None => picks.push(plan),
@@ -118,15 +123,15 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(never)]
-    pub(super) fn defer(&mut self, layer: StateId, next: Target) -> Target {
+    pub fn defer(&mut self, layer: StateId, next: Target) -> Target {
         if !self.has_deferred(layer) {
-            self.picks.get_or_insert_with(Picks::new).push(Plan::turn(layer));
+            self.picks().push(Plan::turn(layer));
         }
         next
     }
 
     #[inline(never)]
-    pub(super) fn if_deferred(&mut self, state: StateId, yes: Target, no: Target) -> Target {
+    pub fn if_deferred(&mut self, state: StateId, yes: Target, no: Target) -> Target {
         either(self.has_deferred(state), yes, no)
     }
 
@@ -136,7 +141,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(never)]
-    pub(super) fn take(&mut self, transition: TransitionId, next: Target) -> Target {
+    pub fn take(&mut self, transition: TransitionId, next: Target) -> Target {
         if let Some(plan) = self.plan(transition) {
             self.carry_out(&mut [plan]);
         }
@@ -144,13 +149,13 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(always)]
-    pub(super) fn take_picks_then(&mut self, next: Target) -> Target {
+    pub fn take_picks_then(&mut self, next: Target) -> Target {
         self.take_picks();
         next
     }
 
     #[inline(always)]
-    pub(super) fn take_picks(&mut self) {
+    pub fn take_picks(&mut self) {
         if let Some(picks) = &mut self.picks {
             picks.retain(|plan| plan.transition.is_some());
             if picks.length > 0 {

@@ -1,15 +1,15 @@
 //! Entering and leaving states.
 
-use super::{Machine, Memory, either};
+use super::{Machine, Subject, either};
 use crate::Dispatch;
 use crate::format::*;
 use crate::glue::Observation;
 use crate::time::Stamp;
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline]
     fn active_row(&self, state: StateId) -> Option<State> {
-        self.blob.states().row(state).filter(|row| self.memory.cell(row.cell) == Cell::active(state))
+        self.blob.states().row(state).filter(|row| self.agent.cell(row.cell) == Cell::active(state))
     }
 
     #[inline]
@@ -23,22 +23,22 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         let states = self.blob.states();
         let child = match states.row(parent)?.kind {
             StateKind::Layers => states.children(parent).find(|&layer| layer > after && self.is_active(layer))?,
-            StateKind::States => self.memory.cell(states.row(StateId(parent.0 + 1))?.cell).last_state(),
+            StateKind::States => self.agent.cell(states.row(StateId(parent.0 + 1))?.cell).last_state(),
             StateKind::Leaf => return None,
         };
         self.active_row(child).filter(|row| child > after && row.parent == parent).map(|row| (child, row))
     }
 
-    pub(super) fn first_active_leaf(&self) -> StateId {
+    pub fn first_active_leaf(&self) -> StateId {
         let inwards = |&state: &StateId| self.next_active_child(state, StateId::NONE).map(|(child, _)| child);
         core::iter::successors(Some(StateId::ROOT), inwards).last().unwrap_or(StateId::ROOT)
     }
 
     /// Where `to: Previous` leads from `source`.
-    pub(super) fn previous_of(&self, source: StateId) -> StateId {
+    pub fn previous_of(&self, source: StateId) -> StateId {
         let states = self.blob.states();
         let Some(row) = states.row(source) else { return StateId::NONE };
-        let remembered = self.memory.cell(row.previous()).last_state();
+        let remembered = self.agent.cell(row.previous()).last_state();
         if states.parent(remembered) == row.parent {
             return remembered;
         }
@@ -47,7 +47,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     }
 
     #[inline(never)]
-    pub(super) fn if_done(&mut self, state: StateId, yes: Target, no: Target) -> Target {
+    pub fn if_done(&mut self, state: StateId, yes: Target, no: Target) -> Target {
         either(self.is_done(state), yes, no)
     }
 
@@ -70,19 +70,19 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         }
         self.observe(Observation::Exit(state));
         self.perform(row.exit);
-        self.memory.put(row.cell, Cell::left(state));
+        self.agent.put(row.cell, Cell::left(state));
         self.forget_endings(state);
     }
 
-    pub(super) fn exit_below(&mut self, parent: StateId) {
+    pub fn exit_below(&mut self, parent: StateId) {
         let states = self.blob.states();
         let Some(row) = states.row(parent) else { return };
         if row.kind == StateKind::Layers {
             states.children_reversed(parent).for_each(|layer| self.exit(layer));
-            self.memory.put(row.history, Cell::active(parent));
+            self.agent.put(row.history, Cell::active(parent));
         } else if let Some((child, _)) = self.next_active_child(parent, StateId::NONE) {
             self.exit(child);
-            self.memory.put(row.history, Cell::active(child));
+            self.agent.put(row.history, Cell::active(child));
         }
     }
 
@@ -95,7 +95,7 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
         let states = self.blob.states();
         let Some(row) = states.row(parent) else { return };
         let inherited = if history == History::Deep && target == parent { History::Deep } else { History::Default };
-        let remembered = self.memory.cell(row.history).last_state();
+        let remembered = self.agent.cell(row.history).last_state();
         let (target, history) = match row.kind {
             _ if target != parent => (target, history),
             StateKind::States if history != History::Default && states.parent(remembered) == parent => {
@@ -129,11 +129,11 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     fn note_turn(&mut self, state: StateId) {
         let states = self.blob.states();
         let Some(row) = states.row(state) else { return };
-        let before = self.memory.cell(row.cell).last_state();
+        let before = self.agent.cell(row.cell).last_state();
         if let Some(sibling) = states.row(before).filter(|_| before != state) {
-            self.memory.put(row.came_from(), Cell::active(before));
+            self.agent.put(row.came_from(), Cell::active(before));
             if !sibling.returns {
-                self.memory.put(row.previous(), Cell::active(before));
+                self.agent.put(row.previous(), Cell::active(before));
             }
         }
     }
@@ -141,18 +141,18 @@ impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
     fn enter(&mut self, state: StateId, target: StateId, history: History) {
         let states = self.blob.states();
         let Some(row) = states.row(state) else { return };
-        self.memory.put(row.cell, Cell::active(state));
-        self.memory.put_stamp(row.since, Stamp::at(self.now));
+        self.agent.put(row.cell, Cell::active(state));
+        self.agent.put_stamp(row.since, Stamp::at(self.now));
         // These slots are shared with states that are never active together with this one.
         if let Some(tree) = self.blob.nodes().row(row.tree) {
-            self.memory.put(tree.lane, Cell::IDLE);
+            self.agent.put(tree.lane, Cell::IDLE);
         }
         if row.kind == StateKind::States
             && let Some(child) = states.row(StateId(state.0 + 1))
         {
             [child.cell, child.came_from(), child.previous()]
                 .into_iter()
-                .for_each(|slot| self.memory.put(slot, Cell::IDLE));
+                .for_each(|slot| self.agent.put(slot, Cell::IDLE));
         }
         self.observe(Observation::Enter(state));
         self.perform(row.enter);

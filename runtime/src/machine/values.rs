@@ -1,176 +1,166 @@
 //! The instructions that compute, compare, ask the game and keep time.
 
-use super::{Machine, Memory, either};
+use super::{Machine, Meeting, Subject, either};
 use crate::Dispatch;
 use crate::format::*;
 use crate::glue::{Arguments, Observation};
 use crate::time::Stamp;
 
-impl<S: Dispatch<H>, H: ?Sized, M: Memory> Machine<'_, S, H, M> {
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline(always)]
-    pub(super) fn raw(&self, register: Register) -> Raw {
-        self.registers.get(usize::from(register.0)).map_or(Raw::ZERO, |held| held.value)
+    pub fn raw(&self, register: Register) -> Raw {
+        self.agent.registers().get(usize::from(register.0)).map_or(Raw::ZERO, |held| held.value)
     }
 
     #[inline(always)]
-    pub(super) fn register<T: Data>(&self, register: Register) -> T {
+    pub fn register<T: Data>(&self, register: Register) -> T {
         T::from_raw(self.raw(register))
     }
 
     #[inline(always)]
-    pub(super) fn if_float(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
-        either(within(self.memory.variable::<f32>(variable), low, high), yes, no)
+    pub fn if_float(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
+        either(within(self.agent.variable::<f32>(variable), low, high), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_magnitude(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
-        either(within(self.memory.variable::<f32>(variable).abs(), low, high), yes, no)
+    pub fn if_magnitude(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
+        either(within(self.agent.variable::<f32>(variable).abs(), low, high), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_int(&mut self, variable: Address, low: i32, high: i32, yes: Target, no: Target) -> Target {
-        either(within(self.memory.variable(variable), low, high), yes, no)
+    pub fn if_int(&mut self, variable: Address, low: i32, high: i32, yes: Target, no: Target) -> Target {
+        either(within(self.agent.variable(variable), low, high), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_flag(&mut self, variable: Address, yes: Target, no: Target) -> Target {
-        either(self.memory.variable(variable), yes, no)
+    pub fn if_flag(&mut self, variable: Address, yes: Target, no: Target) -> Target {
+        either(self.agent.variable(variable), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_variant(&mut self, variable: Address, variant: VariantId, yes: Target, no: Target) -> Target {
-        either(self.memory.variable::<i32>(variable) == variant.0.into(), yes, no)
+    pub fn if_variant(&mut self, variable: Address, variant: VariantId, yes: Target, no: Target) -> Target {
+        either(self.agent.variable::<i32>(variable) == variant.0.into(), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn if_true(&mut self, value: Register, yes: Target, no: Target) -> Target {
+    pub fn if_true(&mut self, value: Register, yes: Target, no: Target) -> Target {
         either(self.register(value), yes, no)
     }
 
     #[inline(always)]
-    pub(super) fn choose(&mut self, index: Register, jumps: Jumps, otherwise: Target) -> Target {
+    pub fn choose(&mut self, index: Register, jumps: Jumps, otherwise: Target) -> Target {
         self.jump(jumps, self.register::<i32>(index) as usize, otherwise)
     }
 
     #[inline(always)]
-    pub(super) fn constant(&mut self, to: Register, value: Raw, next: Target) -> Target {
-        if let Some(register) = self.registers.get_mut(usize::from(to.0)) {
+    pub fn constant(&mut self, to: Register, value: Raw, next: Target) -> Target {
+        if let Some(register) = self.agent.registers_mut().get_mut(usize::from(to.0)) {
             register.value = value;
         }
         next
     }
 
     #[inline(always)]
-    pub(super) fn variant(&mut self, to: Register, variant: VariantId, next: Target) -> Target {
+    pub fn variant(&mut self, to: Register, variant: VariantId, next: Target) -> Target {
         self.constant(to, Raw::word(variant.0.into()), next)
     }
 
     #[inline(always)]
-    pub(super) fn load(&mut self, to: Register, variable: Address, width: Width, next: Target) -> Target {
-        if let Some(register) = self.registers.get_mut(usize::from(to.0)) {
-            *register = Held { value: self.memory.load(variable, width), lender: variable };
+    pub fn load(&mut self, to: Register, variable: Address, width: Width, next: Target) -> Target {
+        let value = self.agent.load(variable, width);
+        if let Some(register) = self.agent.registers_mut().get_mut(usize::from(to.0)) {
+            *register = Held { value, lender: variable };
         }
         next
     }
 
     #[inline]
-    pub(super) fn store(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
-        self.memory.store(variable, width, self.raw(from));
+    pub fn store(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
+        self.agent.store(variable, width, self.raw(from));
         next
     }
 
     #[inline]
-    pub(super) fn set(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
+    pub fn set(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
         self.observe(Observation::Set(variable, self.raw(from)));
         self.store(variable, from, width, next)
     }
 
     #[inline(never)]
-    pub(super) fn unary(&mut self, operator: Unary, to: Register, from: Register, next: Target) -> Target {
+    pub fn unary(&mut self, operator: Unary, to: Register, from: Register, next: Target) -> Target {
         self.constant(to, operator.apply(self.raw(from)), next)
     }
 
     #[inline(never)]
-    pub(super) fn binary(
-        &mut self,
-        operator: Binary,
-        to: Register,
-        left: Register,
-        right: Register,
-        next: Target,
-    ) -> Target {
+    pub fn binary(&mut self, operator: Binary, to: Register, left: Register, right: Register, next: Target) -> Target {
         self.constant(to, operator.apply(self.raw(left), self.raw(right)), next)
     }
 
     #[inline(never)]
-    pub(super) fn roll(
-        &mut self,
-        to: Register,
-        low: Register,
-        high: Register,
-        generator: Slot,
-        next: Target,
-    ) -> Target {
-        let (state, bits) = split_mix(self.memory.get(generator));
-        self.memory.put(generator, state);
+    pub fn roll(&mut self, to: Register, low: Register, high: Register, generator: Slot, next: Target) -> Target {
+        let (state, bits) = split_mix(self.agent.get(generator));
+        self.agent.put(generator, state);
         self.constant(to, between(self.register(low), self.register(high), bits).to_raw(), next)
     }
 
     #[inline(always)]
     fn answer(&mut self, function: FunctionId, first: Register) -> Raw {
-        let registers = self.registers.get_mut(usize::from(first.0)..).unwrap_or_default();
-        self.bindings.ask(self.host, function, Arguments { registers, strings: self.blob.strings() })
+        let Some(Meeting { host, registers, .. }) = self.agent.meet() else { return Raw::ZERO };
+        let registers = registers.get_mut(usize::from(first.0)..).unwrap_or_default();
+        self.bindings.ask(host, function, Arguments { registers, strings: self.blob.strings() })
     }
 
     #[inline(always)]
-    pub(super) fn ask(&mut self, function: FunctionId, arguments: Register, yes: Target, no: Target) -> Target {
+    pub fn ask(&mut self, function: FunctionId, arguments: Register, yes: Target, no: Target) -> Target {
         either(bool::from_raw(self.answer(function, arguments)), yes, no)
     }
 
     #[inline(never)]
-    pub(super) fn query(&mut self, function: FunctionId, arguments: Register, next: Target) -> Target {
+    pub fn query(&mut self, function: FunctionId, arguments: Register, next: Target) -> Target {
         let answer = self.answer(function, arguments);
         self.constant(arguments, answer, next)
     }
 
     #[inline(always)]
-    pub(super) fn call(&mut self, function: FunctionId, next: Target) -> Target {
-        self.bindings.call(self.host, function, Arguments { registers: self.registers, strings: self.blob.strings() });
+    pub fn call(&mut self, function: FunctionId, next: Target) -> Target {
+        if let Some(Meeting { host, registers, .. }) = self.agent.meet() {
+            self.bindings.call(host, function, Arguments { registers, strings: self.blob.strings() });
+        }
         next
     }
 
     #[inline(always)]
-    pub(super) fn stamp(&mut self, since: Slot, next: Target) -> Target {
-        self.memory.put_stamp(since, Stamp::at(self.now));
+    pub fn stamp(&mut self, since: Slot, next: Target) -> Target {
+        self.agent.put_stamp(since, Stamp::at(self.now));
         next
     }
 
     #[inline(never)]
-    pub(super) fn elapsed(&mut self, to: Register, since: Slot, next: Target) -> Target {
-        self.constant(to, self.memory.stamp(since).elapsed(self.now).seconds().to_raw(), next)
+    pub fn elapsed(&mut self, to: Register, since: Slot, next: Target) -> Target {
+        self.constant(to, self.agent.stamp(since).elapsed(self.now).seconds().to_raw(), next)
     }
 
     #[inline(always)]
-    pub(super) fn if_passed(&mut self, since: Slot, duration: Nanos, yes: Target, no: Target) -> Target {
-        either(self.memory.stamp(since).has_passed(duration, self.now), yes, no)
+    pub fn if_passed(&mut self, since: Slot, duration: Nanos, yes: Target, no: Target) -> Target {
+        either(self.agent.stamp(since).has_passed(duration, self.now), yes, no)
     }
 
     #[inline(never)]
-    pub(super) fn if_passed_in(&mut self, since: Slot, seconds: Register, yes: Target, no: Target) -> Target {
+    pub fn if_passed_in(&mut self, since: Slot, seconds: Register, yes: Target, no: Target) -> Target {
         self.if_passed(since, Nanos::from_seconds(self.register(seconds)), yes, no)
     }
 
     #[inline(never)]
-    pub(super) fn clock(&mut self, clock: Slot, next: Target) -> Target {
-        let last_tick = self.memory.stamp(Variable::stamp(clock));
-        self.memory.put(clock, if last_tick == Stamp::NEVER { 0.0 } else { last_tick.elapsed(self.now).seconds() });
+    pub fn clock(&mut self, clock: Slot, next: Target) -> Target {
+        let last_tick = self.agent.stamp(Variable::stamp(clock));
+        self.agent.put(clock, if last_tick == Stamp::NEVER { 0.0 } else { last_tick.elapsed(self.now).seconds() });
         self.stamp(Variable::stamp(clock), next)
     }
 }
 
 /// Both ends are compared, so that there is one branch to predict and not two.
 #[inline(always)]
-fn within<T: PartialOrd>(value: T, low: T, high: T) -> bool {
+pub(crate) fn within<T: PartialOrd>(value: T, low: T, high: T) -> bool {
     (low <= value) & (value <= high)
 }
 

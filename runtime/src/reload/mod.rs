@@ -12,7 +12,7 @@ pub(crate) use carrying::Departure;
 pub(crate) use migration::Migration;
 
 use crate::format::*;
-use crate::machine::{Machine, Memory};
+use crate::machine::{Machine, Subject};
 use crate::{Dispatch, Fault};
 
 /// What a reload or a restore did to an agent. Those of many agents can be added up with `+=`.
@@ -54,11 +54,11 @@ impl fmt::Display for Reloaded {
 
 impl Migration {
     /// On the old program: halts and leaves what does not survive.
-    pub fn retire<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>) {
+    pub fn retire<S: Dispatch<A::Host>, A: Subject>(&self, old: &mut Machine<'_, S, A>) {
         if old.blob.is_graph() { self.retire_state(old, StateId::ROOT) } else { self.retire_lane(old, NodeId::ROOT) }
     }
 
-    fn retire_state<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>, state: StateId) {
+    fn retire_state<S: Dispatch<A::Host>, A: Subject>(&self, old: &mut Machine<'_, S, A>, state: StateId) {
         let states = old.blob.states();
         let Some(row) = states.row(state).filter(|_| old.is_active(state)) else { return };
         if self.matches.state(state).is_none() {
@@ -68,9 +68,9 @@ impl Migration {
         self.retire_lane(old, row.tree);
     }
 
-    fn retire_lane<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, old: &mut Machine<'_, S, H, M>, root: NodeId) {
+    fn retire_lane<S: Dispatch<A::Host>, A: Subject>(&self, old: &mut Machine<'_, S, A>, root: NodeId) {
         let nodes = old.blob.nodes();
-        let Some(running) = nodes.row(root).map(|row| old.memory.cell(row.lane).node()) else { return };
+        let Some(running) = nodes.row(root).map(|row| old.agent.cell(row.lane).node()) else { return };
         if self.matches.node(running).is_none() {
             old.halt_lane(root);
         } else if nodes.subtree(root).contains(running.0)
@@ -82,7 +82,7 @@ impl Migration {
 
     /// On the new program: enters the states that are missing, and settles. An agent that was not running waits for
     /// its first tick, and one whose behaviour is the same must go on as if nothing had happened.
-    pub fn arrive<S: Dispatch<H>, H: ?Sized, M: Memory>(&self, new: &mut Machine<'_, S, H, M>, goes_on_edited: bool) {
+    pub fn arrive<S: Dispatch<A::Host>, A: Subject>(&self, new: &mut Machine<'_, S, A>, goes_on_edited: bool) {
         if !(goes_on_edited && new.blob.is_graph()) {
             return;
         }
@@ -96,7 +96,7 @@ impl Migration {
     }
 }
 
-fn complete<S: Dispatch<H>, H: ?Sized, M: Memory>(new: &mut Machine<'_, S, H, M>, state: StateId) {
+fn complete<S: Dispatch<A::Host>, A: Subject>(new: &mut Machine<'_, S, A>, state: StateId) {
     let states = new.blob.states();
     if !new.is_active(state) {
         return new.enter_by_default(state);

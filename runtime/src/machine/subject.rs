@@ -1,10 +1,26 @@
-//! An agent's memory, as the interpreter sees it.
+//! The agent at hand, as the interpreter sees it.
 
 use crate::format::*;
 use crate::time::Stamp;
 
-/// Where one agent's bytes are. Variables stand behind their own methods, since they need not lie with the rest.
-pub(crate) trait Memory {
+/// What a call of the game needs, all at once.
+pub(crate) struct Meeting<'a, H: ?Sized> {
+    pub host: &'a mut H,
+    pub own: &'a mut [u8],
+    pub registers: &'a mut [Held],
+}
+
+/// One agent's bytes, registers and host. Variables stand behind their own methods, since a crowd keeps them apart.
+pub(crate) trait Subject {
+    type Host: ?Sized;
+
+    /// Nothing, if the game has no host for this agent.
+    fn meet(&mut self) -> Option<Meeting<'_, Self::Host>>;
+
+    fn registers(&self) -> &[Held];
+
+    fn registers_mut(&mut self) -> &mut [Held];
+
     /// The agent's own memory, which [`Slot`]s index.
     fn own(&self) -> &[u8];
 
@@ -51,14 +67,34 @@ pub(crate) trait Memory {
     }
 }
 
-impl Memory for &mut [u8] {
+/// An agent that is not in a crowd. Its blackboard follows its own memory.
+pub(crate) type Alone<'a, H> = Meeting<'a, H>;
+
+impl<H: ?Sized> Subject for Alone<'_, H> {
+    type Host = H;
+
+    #[inline(always)]
+    fn meet(&mut self) -> Option<Meeting<'_, H>> {
+        Some(Meeting { host: self.host, own: self.own, registers: self.registers })
+    }
+
+    #[inline(always)]
+    fn registers(&self) -> &[Held] {
+        self.registers
+    }
+
+    #[inline(always)]
+    fn registers_mut(&mut self) -> &mut [Held] {
+        self.registers
+    }
+
     #[inline(always)]
     fn own(&self) -> &[u8] {
-        self
+        self.own
     }
 
     #[inline(always)]
     fn own_mut(&mut self) -> &mut [u8] {
-        self
+        self.own
     }
 }

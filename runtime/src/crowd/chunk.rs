@@ -1,0 +1,241 @@
+//! A part of a crowd that can be ticked by itself.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Range;
+
+use super::agenda::Agenda;
+use super::columns::{Columnar, Columns};
+use super::seat::{Registers, Seat};
+use super::set::{Set, ones};
+use super::sleep::Sleepers;
+use super::sweep::{Purpose, Sweep};
+use super::{Hosts, SIZE};
+use crate::format::{Held, Target};
+use crate::machine::with_exactly;
+use crate::{Behaviour, Bindings, Dispatch, Fault, Status, Time, Variable};
+
+/// Registers for one sweep, which take 64 KiB of stack. A program that needs more than 4 sweeps fewer agents at once.
+const MOST_REGISTERS: usize = 4 * SIZE;
+
+/// Up to [`Chunk::SIZE`] neighbours in a [`Crowd`](super::Crowd). Chunks share nothing that changes, so each can go
+/// to another thread.
+pub struct Chunk<S: Bindings> {
+    pub(super) behaviour: Behaviour<S>,
+    /// The indices that have ever held an agent.
+    pub(super) range: Range<usize>,
+    pub(super) alive: Set,
+    pub(super) rows: Vec<u8>,
+    pub(super) columns: Columns,
+    pub(super) statuses: Box<[Status; SIZE]>,
+    pub(super) sleepers: Sleepers,
+    /// Of the last tick or phase. There is room for every agent's.
+    pub(super) faults: Vec<(u16, Fault)>,
+    /// In order, and beside them their events.
+    addressees: Vec<u16>,
+    mail: Vec<S::Event>,
+}
+
+/// What to run for some agents.
+#[derive(Clone, Copy)]
+pub(super) enum Job {
+    Tick,
+    Phase(Target),
+}
+
+impl<S: Bindings> Chunk<S> {
+    /// The most agents in one chunk.
+    pub const SIZE: usize = SIZE;
+
+    pub(super) fn new(behaviour: &Behaviour<S>, first: usize) -> Self {
+        Chunk {
+            behaviour: behaviour.clone(),
+            range: first..first,
+            alive: Set::default(),
+            rows: Vec::new(),
+            columns: Columns::new(behaviour.layout().schema),
+            statuses: Box::new([Status::Running; _]),
+            sleepers: Sleepers::new(),
+            faults: Vec::with_capacity(SIZE),
+            addressees: Vec::new(),
+            mail: Vec::new(),
+        }
+    }
+
+    /// The [indices](super::Member::index) that it covers, those of removed agents included.
+    pub fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// A variable of each agent in the [`range`](Chunk::range). It is empty for a variable of another schema.
+    pub fn column<T: Columnar>(&self, variable: Variable<T>) -> &[T] {
+        self.columns.all.get(variable.position()).and_then(T::of).map_or(&[], |values| &values[..self.range.len()])
+    }
+
+    /// The same, open to change.
+    pub fn column_mut<T: Columnar>(&mut self, variable: Variable<T>) -> &mut [T] {
+        let values = self.columns.all.get_mut(variable.position()).and_then(T::of_mut);
+        values.map_or(&mut [], |values| &mut values[..self.range.len()])
+    }
+
+    /// As [`Crowd::tick`](super::Crowd::tick), but the chunk's first agent has host 0.
+    pub fn tick<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        self.run(Job::Tick, self.alive, hosts, 0, now)
+    }
+
+    /// As [`Crowd::phase`](super::Crowd::phase), but the chunk's first agent has host 0.
+    pub fn phase<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time, phase: S::Phase) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        self.run(Job::Phase(self.behaviour.phase_code(phase.into())), self.alive, hosts, 0, now)
+    }
+
+    pub(super) fn copy_out(&self, index: usize, agent: &mut [u8]) {
+        let (own, blackboard) = agent.split_at_mut(self.behaviour.own_bytes());
+        own.copy_from_slice(&self.rows[index * own.len()..][..own.len()]);
+        self.columns.copy_out(index, blackboard);
+    }
+
+    pub(super) fn copy_in(&mut self, index: usize, agent: &[u8]) {
+        let (own, blackboard) = agent.split_at(self.behaviour.own_bytes());
+        self.range.end = self.range.end.max(self.range.start + index + 1);
+        self.rows.resize(self.range.len() * own.len(), 0);
+        self.rows[index * own.len()..][..own.len()].copy_from_slice(own);
+        self.columns.copy_in(index, blackboard);
+        self.alive.insert(index);
+        self.sleepers.asleep.remove(index);
+    }
+
+    /// An empty chunk for the same agents under an edited behaviour, with their events.
+    pub(super) fn successor(&mut self, edited: &Behaviour<S>) -> Self {
+        Chunk {
+            range: self.range(),
+            statuses: self.statuses.clone(),
+            addressees: core::mem::take(&mut self.addressees),
+            mail: core::mem::take(&mut self.mail),
+            ..Chunk::new(edited, self.range.start)
+        }
+    }
+
+    pub(super) fn send(&mut self, index: usize, event: S::Event) {
+        let place = self.addressees.partition_point(|&earlier| usize::from(earlier) <= index);
+        self.addressees.insert(place, index as u16);
+        self.mail.insert(place, event);
+    }
+
+    pub(super) fn drop_mail(&mut self, agents: &Set) {
+        let mut addressees = self.addressees.iter();
+        self.mail.retain(|_| addressees.next().is_some_and(|&index| !agents.contains(index.into())));
+        self.addressees.retain(|&index| !agents.contains(index.into()));
+    }
+
+    pub(super) fn run<G: Hosts + ?Sized>(
+        &mut self,
+        job: Job,
+        agents: Set,
+        hosts: &mut G,
+        first_host: usize,
+        now: Time,
+    ) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        self.faults.clear();
+        if hosts.host(first_host + agents.last()?).is_none() {
+            return Some(Fault::NoHost);
+        }
+        let mut awake = agents;
+        if let Job::Tick = job {
+            self.sleepers.ring(now);
+            self.addressees.iter().for_each(|&index| self.sleepers.asleep.remove(index.into()));
+            awake = agents.without(&self.sleepers.asleep);
+        }
+        if awake.is_empty() {
+            return None;
+        }
+        let needed = usize::from(self.behaviour.summary.registers) * self.range.len();
+        let mut sweep = |registers: &mut [Held]| self.sweep(job, awake, hosts, first_host, now, registers);
+        match needed {
+            0 => sweep(&mut []),
+            1..=SIZE => with_exactly::<SIZE, ()>(sweep),
+            _ if needed <= 2 * SIZE => with_exactly::<{ 2 * SIZE }, ()>(sweep),
+            _ => with_exactly::<MOST_REGISTERS, ()>(sweep),
+        }
+        if let Job::Tick = job {
+            self.drop_mail(&agents);
+        }
+        self.faults.iter().min_by_key(|(index, _)| index).map(|&(_, fault)| fault)
+    }
+
+    #[inline(never)]
+    fn sweep<G: Hosts + ?Sized>(
+        &mut self,
+        job: Job,
+        mut agents: Set,
+        hosts: &mut G,
+        first_host: usize,
+        now: Time,
+        registers: &mut [Held],
+    ) where
+        S: Dispatch<G::Host>,
+    {
+        let (summary, row_bytes) = (self.behaviour.summary, self.behaviour.own_bytes());
+        let each = usize::from(summary.registers);
+        let at_once = registers.len().checked_div(each).unwrap_or(SIZE);
+        let (start, purpose, addressees) = match job {
+            Job::Tick => {
+                mark_running(&mut self.statuses, &agents);
+                (summary.tick, Purpose::Tick { statuses: &mut self.statuses }, &self.addressees[..])
+            }
+            Job::Phase(code) => (code, Purpose::Phase, &[][..]),
+        };
+        let registers = Registers { all: registers, each, first: 0 };
+        let seat = Seat {
+            index: 0,
+            hosts,
+            first_host,
+            rows: &mut self.rows,
+            row_bytes,
+            columns: &mut self.columns,
+            registers,
+        };
+        let machine = self.behaviour.machine(seat, now, &[]);
+        let mut sweep = Sweep { machine, purpose, sleepers: &mut self.sleepers, faults: &mut self.faults };
+
+        let mut mail = &self.mail[..];
+        for letters in addressees.chunk_by(u16::eq) {
+            let (index, events) = (usize::from(letters[0]), mail.split_off(..letters.len()).unwrap_or_default());
+            if agents.contains(index) {
+                agents.remove(index);
+                sweep.machine.agent.registers.first = index;
+                sweep.tick_alone(index, events);
+            }
+        }
+        let mut agenda = Agenda::new();
+        for first in (0..self.range.len()).step_by(at_once) {
+            sweep.machine.agent.registers.first = first;
+            agenda.start(&agents.within(first..first + at_once), start);
+            sweep.run(&mut agenda);
+        }
+    }
+}
+
+fn mark_running(statuses: &mut [Status; SIZE], agents: &Set) {
+    for (statuses, bits) in statuses.chunks_exact_mut(64).zip(agents.0) {
+        match bits {
+            u64::MAX => statuses.fill(Status::Running),
+            _ => ones(bits).for_each(|bit| statuses[bit] = Status::Running),
+        }
+    }
+}
+
+impl<S: Bindings> fmt::Debug for Chunk<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chunk").field("range", &self.range).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,62 @@
+//! Some of the agents of a chunk.
+
+use core::ops::Range;
+
+use super::SIZE;
+
+/// A bit for each agent.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Set(pub [u64; SIZE / 64]);
+
+impl Set {
+    #[inline(always)]
+    pub fn contains(&self, index: usize) -> bool {
+        self.0[index % SIZE / 64] >> (index % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, index: usize) {
+        self.0[index % SIZE / 64] |= 1 << (index % 64);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, index: usize) {
+        self.0[index % SIZE / 64] &= !(1 << (index % 64));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Set::default()
+    }
+
+    pub fn without(mut self, other: &Set) -> Set {
+        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word &= !other);
+        self
+    }
+
+    pub fn within(mut self, indices: Range<usize>) -> Set {
+        for (word, bits) in self.0.iter_mut().enumerate() {
+            let below = |end: usize| !u64::MAX.unbounded_shl(end.saturating_sub(word * 64) as u32);
+            *bits &= below(indices.end) & !below(indices.start);
+        }
+        self
+    }
+
+    pub fn last(&self) -> Option<usize> {
+        let word = self.0.iter().rposition(|&word| word != 0)?;
+        Some(word * 64 + self.0[word].ilog2() as usize)
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(word, bits)| ones(bits).map(move |bit| word * 64 + bit))
+    }
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}
