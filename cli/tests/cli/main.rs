@@ -2,4 +2,5 @@
 
 mod cases;
 mod conformance;
+mod crowds;
 mod playing;

@@ -1,0 +1,273 @@
+//! Holds a crowd against the same agents ticked alone, on generated behaviours and edits and under a random game.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::{Compiler, model};
+use aicc_conformance::Files;
+use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
+use aicc_runtime::format::{Data, EntryKind, Item, Raw};
+use aicc_runtime::glue::{Observation, variable};
+use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Member, Status, Time, Type, Value, Vec3};
+use fastrand::Rng;
+
+use crate::playing::{InMemory, trace};
+
+/// Answers at random, and writes down every call.
+#[derive(Clone, Debug, PartialEq)]
+struct Witness {
+    rng: Rng,
+    log: String,
+}
+
+impl Witness {
+    fn note(&mut self, call: &mut Invocation<'_>) {
+        self.log += call.function.name();
+        for parameter in call.function.parameters() {
+            write!(self.log, " {:?}", call.argument(parameter)).unwrap();
+            if parameter.kind() == EntryKind::OutParameter {
+                _ = call.write(parameter, any_value(&mut self.rng, parameter));
+            }
+        }
+        self.log.push('\n');
+    }
+}
+
+impl Host for Witness {
+    fn ask(&mut self, mut call: Invocation<'_>) -> Raw {
+        self.note(&mut call);
+        match call.function.ty() {
+            Some(Type::Float) => (self.rng.f32() * 2.0).to_raw(),
+            _ => Raw::word(self.rng.u32(..2)),
+        }
+    }
+
+    fn call(&mut self, mut call: Invocation<'_>) {
+        self.note(&mut call);
+    }
+
+    fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, memory: &mut [u8]) -> Status {
+        self.note(&mut call);
+        writeln!(self.log, "{starting} {memory:?}").unwrap();
+        self.rng.fill(memory);
+        *[Status::Success, Status::Failure].get(self.rng.usize(..6)).unwrap_or(&Status::Running)
+    }
+
+    fn halt(&mut self, action: Item<'_>, memory: &[u8]) {
+        writeln!(self.log, "halt {} {memory:?}", action.name()).unwrap();
+    }
+
+    fn observe(&mut self, observation: Observation) {
+        writeln!(self.log, "{observation:?}").unwrap();
+    }
+}
+
+fn any_value(rng: &mut Rng, item: Item<'_>) -> Value<'static> {
+    match item.ty() {
+        Some(Type::Bool) => Value::Bool(rng.bool()),
+        Some(Type::Float) => Value::Float(rng.i8(..).into()),
+        _ => Value::Int(rng.i32(-1..5)),
+    }
+}
+
+/// The same agents twice.
+struct Twins {
+    crowd: Crowd<Schema>,
+    crowd_hosts: Vec<Witness>,
+    alone: Vec<(Member, Agent<Schema>, Vec<Event>)>,
+    alone_hosts: Vec<Witness>,
+    now: Time,
+    rng: Rng,
+}
+
+impl Twins {
+    fn new(behaviour: &Behaviour<Schema>, size: usize) -> Twins {
+        let hosts: Vec<_> =
+            (0..size as u64).map(|seed| Witness { rng: Rng::with_seed(seed), log: String::new() }).collect();
+        let (crowd, rng) = (Crowd::new(behaviour), Rng::with_seed(behaviour.fingerprint()));
+        let mut twins =
+            Twins { crowd, crowd_hosts: hosts.clone(), alone: Vec::new(), alone_hosts: hosts, now: Time::ZERO, rng };
+        (0..size).for_each(|_| twins.spawn());
+        twins
+    }
+
+    fn spawn(&mut self) {
+        let seed = self.rng.u64(..);
+        self.alone.push((self.crowd.spawn(seed), self.crowd.behaviour().spawn(seed), Vec::new()));
+    }
+
+    fn replace_one(&mut self) {
+        let (member, mut agent, _) = self.alone.swap_remove(self.rng.usize(..self.alone.len()));
+        agent.stop(&mut self.alone_hosts[member.index()], self.now);
+        assert!(self.crowd.remove(member, &mut self.crowd_hosts[member.index()], self.now));
+        self.spawn();
+        assert!(!self.crowd.contains(member));
+    }
+
+    fn give_inputs(&mut self) {
+        let schema = self.crowd.behaviour().bindings().clone();
+        let events: Vec<_> = schema.interface().of_kind(EntryKind::Event).collect();
+        for (member, agent, mail) in &mut self.alone {
+            for (position, item) in schema.interface().of_kind(EntryKind::Variable).enumerate() {
+                let value = any_value(&mut self.rng, item);
+                if self.rng.usize(..4) == 0 && agent.set(item.name(), value, self.now).is_ok() {
+                    // A `Vec3` has room for the bits of any type.
+                    let bits = Vec3::from_raw(schema.interface().encode(item.ty().unwrap(), value).unwrap());
+                    assert!(self.crowd.set(*member, variable(position as u32, item.link() as u32), bits));
+                }
+            }
+            while let Some(event) = self.rng.choice(&events).filter(|_| self.rng.usize(..8) == 0) {
+                let event = schema.event(event.name(), &[]).unwrap();
+                mail.push(event.clone());
+                self.crowd.send(*member, event);
+            }
+        }
+    }
+
+    fn tick(&mut self, share: f32) -> Result<(), String> {
+        self.now = self.now + Duration::from_millis(self.rng.u64(..4) * 100);
+        let chosen: Vec<_> = self.alone.iter_mut().filter(|_| self.rng.f32() < share).collect();
+        if share < 1.0 {
+            self.crowd.tick_only(chosen.iter().map(|(member, ..)| *member), &mut self.crowd_hosts, self.now);
+        } else {
+            self.crowd.tick(&mut self.crowd_hosts, self.now);
+        }
+        for (member, agent, mail) in chosen {
+            let outcome = agent.tick(&mut self.alone_hosts[member.index()], self.now, &std::mem::take(mail));
+            let fault = self.crowd.faults().find(|(faulty, _)| faulty == member).map(|(_, fault)| fault);
+            same((Some(outcome.status), outcome.fault), (self.crowd.status(*member), fault))?;
+        }
+        Ok(())
+    }
+
+    fn phase(&mut self) {
+        let schema = self.crowd.behaviour().bindings().clone();
+        let phases: Vec<_> = schema.interface().of_kind(EntryKind::Phase).collect();
+        let Some(phase) = self.rng.choice(phases).and_then(|phase| schema.phase(phase.name())) else { return };
+        self.crowd.phase(&mut self.crowd_hosts, self.now, phase);
+        for (member, agent, _) in &mut self.alone {
+            agent.phase(&mut self.alone_hosts[member.index()], self.now, phase);
+        }
+    }
+
+    fn reload(&mut self, edited: &Behaviour<Schema>) {
+        self.crowd.reload(edited, &mut self.crowd_hosts, self.now);
+        for (member, agent, _) in &mut self.alone {
+            agent.reload(edited, &mut self.alone_hosts[member.index()], self.now);
+        }
+    }
+
+    fn play(&mut self, frames: usize) -> Result<(), String> {
+        for frame in 0..frames {
+            self.give_inputs();
+            self.tick(if frame % 5 == 4 { 0.5 } else { 1.0 })?;
+            self.phase();
+            self.replace_one();
+            for (alone, in_crowd) in self.alone_hosts.iter_mut().zip(&mut self.crowd_hosts) {
+                same(std::mem::take(&mut alone.log), std::mem::take(&mut in_crowd.log))?;
+            }
+        }
+        self.alone
+            .iter()
+            .try_for_each(|(member, agent, _)| same(agent.snapshot(), self.crowd.agent(*member).unwrap().snapshot()))
+    }
+}
+
+fn same<T: PartialEq + std::fmt::Debug>(alone: T, in_crowd: T) -> Result<(), String> {
+    if alone == in_crowd { Ok(()) } else { Err(format!("a crowd differs\nalone: {alone:?}\ncrowd: {in_crowd:?}")) }
+}
+
+/// The behaviour of a scenario, and those that it reloads.
+fn behaviours(files: &[(String, String)]) -> Vec<Behaviour<Schema>> {
+    let Some(model::File::Scenario(scenario)) = Compiler::new(InMemory(files)).compile(&files[0].0).model else {
+        return Vec::new();
+    };
+    let edits = scenario.steps.iter().filter_map(|step| match &step.kind {
+        model::StepKind::Reload(subject) => Some(subject),
+        _ => None,
+    });
+    let load = |subject: &model::Subject| {
+        let model::Subject::Source(model) = subject else { panic!("a blob") };
+        let schema = Schema::new(lower::schema(&model.schema)).unwrap();
+        Behaviour::load(schema, &lower::behaviour(model, Detail::Stripped).unwrap().blob).unwrap()
+    };
+    [&scenario.subject].into_iter().chain(edits).map(load).collect()
+}
+
+fn crowds_of(size: usize) -> impl Fn(&Files) -> Result<Vec<String>, String> {
+    move |files| {
+        let lines = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
+        let behaviours = behaviours(files);
+        let mut twins = Twins::new(&behaviours[0], size);
+        for behaviour in &behaviours {
+            twins.reload(behaviour);
+            twins.play(24 / behaviours.len() + 1)?;
+        }
+        Ok(lines)
+    }
+}
+
+#[test]
+fn trees_run_as_they_do_alone() {
+    aicc_conformance::trees_agree(&crowds_of(12), 0..150);
+}
+
+#[test]
+fn graphs_run_as_they_do_alone() {
+    aicc_conformance::graphs_agree(&crowds_of(12), 0..150);
+}
+
+#[test]
+fn edits_move_them_as_they_do_alone() {
+    aicc_conformance::edits_keep_the_invariants(&crowds_of(6), 0..100);
+}
+
+fn inline(behaviour: &str) -> Behaviour<Schema> {
+    let schema =
+        "schema: Schema(blackboard: { x: Float }, actions: { act: (params: { a: Float, b: Float }), rest: () })";
+    let scenario = format!("Scenario(behaviour: {}, steps: [Tick])", behaviour.replace("SCHEMA", schema));
+    behaviours(&[("case.test.ron".into(), scenario)]).remove(0)
+}
+
+#[test]
+fn several_chunks_meet_and_part_at_many_instructions() {
+    let options: Vec<_> = (1..12).map(|n| format!("({n}, act(\"x + (x * (x - (x + {n})))\", {n}))")).collect();
+    let lane = format!("Random([{}])", options.join(", "));
+    let behaviour = inline(&format!("Tree(SCHEMA, root: Parallel([{lane}, {lane}, {lane}, {lane}]))"));
+    Twins::new(&behaviour, Chunk::<Schema>::SIZE + 70).play(5).unwrap();
+}
+
+#[test]
+fn a_sleeper_wakes_on_its_own_tick_and_when_the_clock_goes_back() {
+    let behaviour = inline("Tree(SCHEMA, root: Cooldown(1, Steps([Timeout(5, Wait(\"x / 40\")), rest])))");
+    let mut twins = Twins::new(&behaviour, 70);
+    for _ in 0..3 {
+        twins.play(40).unwrap();
+        twins.now = Time::from_nanos(twins.now.as_nanos() / 2);
+    }
+}
+
+#[test]
+fn too_few_hosts_are_a_fault() {
+    let behaviour = inline("Tree(SCHEMA, root: rest)");
+    let Twins { mut crowd, mut crowd_hosts, .. } = Twins::new(&behaviour, 3);
+    assert_eq!(crowd.tick(&mut crowd_hosts[..2], Time::ZERO), Some(Fault::NoHost));
+    assert_eq!(crowd.reload(&behaviour, &mut crowd_hosts[..2], Time::ZERO).fault, Some(Fault::NoHost));
+    assert_eq!(crowd_hosts[0].log, "");
+}
+
+#[test]
+fn chunks_tick_on_threads() {
+    let behaviour = inline("Tree(SCHEMA, root: act(x, 1))");
+    let Twins { mut crowd, mut crowd_hosts, .. } = Twins::new(&behaviour, Chunk::<Schema>::SIZE + 1);
+    std::thread::scope(|scope| {
+        for (chunk, hosts) in crowd.chunks_mut().iter_mut().zip(crowd_hosts.chunks_mut(Chunk::<Schema>::SIZE)) {
+            let first = chunk.range().start as f32;
+            chunk.column_mut::<f32>(variable(0, 0)).fill(first);
+            scope.spawn(move || chunk.tick(hosts, Time::ZERO));
+        }
+    });
+    assert!(crowd_hosts[0].log.starts_with("act Some(Float(0.0))"));
+    assert!(crowd_hosts[1024].log.starts_with("act Some(Float(1024.0))"));
+}
