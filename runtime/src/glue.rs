@@ -89,8 +89,15 @@ impl<'a> Arguments<'a> {
         self.registers.get(index).copied().unwrap_or(Held::EMPTY)
     }
 
+    /// An argument of whatever type.
     #[inline(always)]
-    pub(crate) fn set_raw(&mut self, index: usize, value: Raw) {
+    pub fn raw(&self, index: usize) -> Raw {
+        self.held(index).value
+    }
+
+    /// Gives an `Out` parameter of whatever type its new value.
+    #[inline(always)]
+    pub fn set_raw(&mut self, index: usize, value: Raw) {
         if let Some(register) = self.registers.get_mut(index) {
             register.value = value;
         }
@@ -99,13 +106,13 @@ impl<'a> Arguments<'a> {
     /// An argument. For an `Out` parameter, the variable's present value.
     #[inline(always)]
     pub fn get<T: Data>(&self, index: usize) -> T {
-        T::from_raw(self.held(index).value)
+        T::from_raw(self.raw(index))
     }
 
     /// An argument of type `Text`.
     #[inline(always)]
     pub fn text(&self, index: usize) -> Text<'a> {
-        self.strings.text(self.held(index).value)
+        self.strings.text(self.raw(index))
     }
 
     /// Gives an `Out` parameter its new value.

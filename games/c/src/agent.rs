@@ -1,0 +1,203 @@
+//! What a game does with an agent.
+
+use std::sync::Mutex;
+
+use aicc_runtime::{Actions, Agent, Fault, Reloaded, Time};
+
+use crate::error::{Result, guard};
+use crate::game::{Events, Game};
+use crate::handles::Handle;
+use crate::host::Session;
+use crate::{AiccAgent, AiccBehaviour, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, pointers};
+
+/// What a reload or a restore did to an agent.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AiccReloaded {
+    /// Running actions, waits and loops that go on where they were.
+    pub nodes_kept: u32,
+    /// Running nodes that are gone, so that their lanes start afresh.
+    pub lanes_restarted: u32,
+    /// Active states that stay active.
+    pub states_kept: u32,
+    /// Active states that are gone.
+    pub states_left: u32,
+    /// Variables that are new or changed their type.
+    pub variables_reset: u32,
+}
+
+/// What becomes of the actions that were running when a save was made.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum AiccActions {
+    /// They go on, with their memory.
+    Resume = 0,
+    /// They start again on the next tick.
+    Restart = 1,
+}
+
+/// Makes an agent, whose random numbers follow from `seed`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_spawn(behaviour: AiccBehaviour, seed: u64, agent: *mut AiccAgent) -> AiccResult {
+    guard(|| {
+        unsafe { pointers::output(agent, "agent") }?.write(AiccAgent::new(Mutex::new(behaviour.object()?.spawn(seed))));
+        Ok(())
+    })
+}
+
+/// Frees an agent without halting anything: stop it first if its actions must be told. The null handle is no error.
+#[unsafe(no_mangle)]
+pub extern "C" fn aicc_agent_free(agent: AiccAgent) -> AiccResult {
+    guard(|| agent.free(|| agent.with(|_| Ok(()))))
+}
+
+/// Runs one tick. `status` may be null.
+///
+/// In the `count` values of `events`, each event is one of `AICC_TYPE_EVENT` and then one for each of its fields.
+/// Those of `AICC_TYPE_NOTHING` are passed over.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_tick(
+    agent: AiccAgent,
+    host: *const AiccHost,
+    now: AiccTime,
+    events: *const AiccValue,
+    count: usize,
+    status: *mut AiccStatus,
+) -> AiccResult {
+    unsafe {
+        run(agent, host, now, |agent, session, now| {
+            let mut sent = Events::new();
+            agent.behaviour().bindings().read_events(pointers::slice(events, count, "events")?, &mut sent)?;
+            let outcome = agent.tick(session, now, &sent);
+            pointers::offer(status, AiccStatus::of(outcome.status));
+            Ok(outcome.fault)
+        })
+    }
+}
+
+/// Runs the hooks that the agent's active states have for the phase at this position in the schema.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_phase(
+    agent: AiccAgent,
+    host: *const AiccHost,
+    now: AiccTime,
+    phase: u32,
+) -> AiccResult {
+    unsafe {
+        run(agent, host, now, |agent, session, now| {
+            let phase = agent.behaviour().bindings().phase(phase)?;
+            Ok(agent.phase(session, now, phase))
+        })
+    }
+}
+
+/// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_stop(agent: AiccAgent, host: *const AiccHost, now: AiccTime) -> AiccResult {
+    unsafe {
+        run(agent, host, now, |agent, session, now| {
+            agent.stop(session, now);
+            Ok(None)
+        })
+    }
+}
+
+/// Moves the agent onto an edited behaviour. It goes on wherever that allows, and what is gone is halted or left.
+/// `report` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_reload(
+    agent: AiccAgent,
+    edited: AiccBehaviour,
+    host: *const AiccHost,
+    now: AiccTime,
+    report: *mut AiccReloaded,
+) -> AiccResult {
+    unsafe {
+        run(agent, host, now, |agent, session, now| {
+            let edited = edited.object()?;
+            agent.behaviour().bindings().expect(edited.bindings().id(), "behaviour")?;
+            Ok(offer_report(report, agent.reload(&edited, session, now)))
+        })
+    }
+}
+
+/// Writes all of the agent to `buffer`, and how many bytes that takes to `length`.
+///
+/// To learn the length first, call it with no buffer and expect `AICC_RESULT_TOO_SMALL`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_save(
+    agent: AiccAgent,
+    now: AiccTime,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> AiccResult {
+    guard(|| {
+        let length = unsafe { pointers::output(length, "length") }?;
+        let save = Vec::from(agent.with(|agent| Ok(agent.save(Time::from_nanos(now))))?);
+        if *length.write(save.len()) > capacity {
+            let message = format!("the save takes {} bytes, and the buffer has {capacity}", save.len());
+            return Err(AiccResult::TooSmall.because(message));
+        }
+        unsafe { pointers::output(buffer, "buffer") }?;
+        unsafe { buffer.copy_from_nonoverlapping(save.as_ptr(), save.len()) };
+        Ok(())
+    })
+}
+
+/// Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
+///
+/// `actions` is an `AiccActions`. The host is called only to enter states that the save does not have. `report` may
+/// be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_restore(
+    agent: AiccAgent,
+    save: *const u8,
+    length: usize,
+    actions: u32,
+    host: *const AiccHost,
+    now: AiccTime,
+    report: *mut AiccReloaded,
+) -> AiccResult {
+    unsafe {
+        run(agent, host, now, |agent, session, now| {
+            let actions = match actions {
+                _ if actions == AiccActions::Resume as u32 => Actions::Resume,
+                _ if actions == AiccActions::Restart as u32 => Actions::Restart,
+                _ => return Err(AiccResult::WrongValue.because(format!("{actions} is not an AiccActions"))),
+            };
+            Ok(offer_report(report, agent.restore(pointers::slice(save, length, "save")?, actions, session, now)?))
+        })
+    }
+}
+
+/// Runs something that may call the host, and that gives its fault.
+unsafe fn run(
+    agent: AiccAgent,
+    host: *const AiccHost,
+    now: AiccTime,
+    job: impl FnOnce(&mut Agent<Game>, &mut Session<'_>, Time) -> Result<Option<Fault>>,
+) -> AiccResult {
+    guard(|| {
+        agent.with(|agent| {
+            let (behaviour, now) = (agent.behaviour().clone(), Time::from_nanos(now));
+            let mut session = unsafe { Session::new(host, behaviour.bindings(), now) }?;
+            let fault = job(agent, &mut session, now)?;
+            session.finish()?;
+            fault.map_or(Ok(()), |fault| Err(AiccResult::Fault.because(agent.behaviour().explain(fault))))
+        })
+    })
+}
+
+unsafe fn offer_report(report: *mut AiccReloaded, reloaded: Reloaded) -> Option<Fault> {
+    let counts = AiccReloaded {
+        nodes_kept: reloaded.nodes_kept as u32,
+        lanes_restarted: reloaded.lanes_restarted as u32,
+        states_kept: reloaded.states_kept as u32,
+        states_left: reloaded.states_left as u32,
+        variables_reset: reloaded.variables_reset as u32,
+    };
+    unsafe { pointers::offer(report, counts) };
+    reloaded.fault
+}

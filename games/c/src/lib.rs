@@ -1,0 +1,47 @@
+//! The aicc runtime as a static and a shared library, with the header `include/aicc.h`.
+//!
+//! # Safety
+//!
+//! Every function asks the same of its caller: a pointer is null, or valid for what its type and length say, and a
+//! callback returns normally. All else is checked and comes back as an [`AiccResult`].
+
+#![allow(unsafe_code, clippy::missing_safety_doc)]
+
+mod agent;
+mod behaviour;
+mod error;
+mod game;
+mod handles;
+mod host;
+mod inspect;
+mod pointers;
+mod value;
+mod watch;
+
+pub use agent::*;
+pub use behaviour::*;
+pub use error::{AiccResult, aicc_last_error};
+pub use handles::{AiccAgent, AiccBehaviour, AiccWatcher};
+pub use host::{AiccCall, AiccCallKind, AiccHost, AiccStatus, AiccTurn};
+pub use inspect::*;
+pub use value::*;
+pub use watch::*;
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn the_header_is_fresh() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
+        let header = cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate();
+        let (mut fresh, path) = (Vec::new(), folder.join("include/aicc.h"));
+        header.unwrap().write(&mut fresh);
+        if std::env::var_os("AICC_BLESS").is_some() {
+            std::fs::write(&path, &fresh).unwrap();
+        }
+        let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        assert!(committed.as_bytes() == fresh, "run `AICC_BLESS=1 cargo test -p aicc-c`");
+    }
+}

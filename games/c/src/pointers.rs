@@ -1,0 +1,47 @@
+//! The caller's pointers, checked for null. Each function trusts that any other pointer is valid.
+
+use std::ffi::{CStr, c_char};
+use std::mem::MaybeUninit;
+
+use crate::AiccResult;
+use crate::error::{Error, Result};
+
+pub(crate) fn null(name: &str) -> Error {
+    AiccResult::Null.because(format!("`{name}` is null"))
+}
+
+pub(crate) unsafe fn input<'a, T>(pointer: *const T, name: &str) -> Result<&'a T> {
+    unsafe { pointer.as_ref() }.ok_or_else(|| null(name))
+}
+
+pub(crate) unsafe fn output<'a, T>(pointer: *mut T, name: &str) -> Result<&'a mut MaybeUninit<T>> {
+    unsafe { pointer.cast::<MaybeUninit<T>>().as_mut() }.ok_or_else(|| null(name))
+}
+
+/// For results that the caller may do without.
+pub(crate) unsafe fn offer<T>(pointer: *mut T, value: T) {
+    if !pointer.is_null() {
+        unsafe { pointer.write(value) };
+    }
+}
+
+/// An empty slice may be null.
+pub(crate) unsafe fn slice<'a, T>(pointer: *const T, length: usize, name: &str) -> Result<&'a [T]> {
+    match length {
+        0 => Ok(&[]),
+        _ if pointer.is_null() => Err(null(name)),
+        _ if length > isize::MAX as usize / size_of::<T>() => {
+            Err(AiccResult::WrongValue.because(format!("`{name}` cannot be {length} long")))
+        }
+        _ => Ok(unsafe { std::slice::from_raw_parts(pointer, length) }),
+    }
+}
+
+pub(crate) unsafe fn string<'a>(pointer: *const c_char, name: &str) -> Result<&'a str> {
+    if pointer.is_null() {
+        return Err(null(name));
+    }
+    unsafe { CStr::from_ptr(pointer) }
+        .to_str()
+        .map_err(|_| AiccResult::WrongValue.because(format!("`{name}` is not UTF-8")))
+}
