@@ -4,6 +4,7 @@ mod build;
 mod check;
 mod completions;
 mod fmt;
+mod generate;
 mod init;
 mod inspect;
 mod run;
@@ -40,6 +41,7 @@ commands! {
     Run(run::Run),
     Test(test::Test),
     Fmt(fmt::Fmt),
+    Gen(generate::Generate),
     Inspect(inspect::Inspect),
     Completions(completions::Completions),
 }

@@ -13,9 +13,15 @@ pub(super) use emit;
 pub(super) struct Code {
     text: String,
     depth: usize,
+    are_braces_apart: bool,
 }
 
 impl Code {
+    /// Puts each opening brace on a line of its own.
+    pub fn with_braces_apart() -> Code {
+        Code { are_braces_apart: true, ..Code::default() }
+    }
+
     /// Adds lines, whatever their own indentation. Blank lines never double, nor stand at either end of a block.
     pub fn lines(&mut self, lines: &str) {
         for line in lines.split('\n').map(str::trim) {
@@ -29,7 +35,10 @@ impl Code {
                     self.text.pop();
                 }
             }
-            self.verbatim(line);
+            match line.strip_suffix(" {") {
+                Some(head) if self.are_braces_apart => [head, "{"].iter().for_each(|part| self.verbatim(part)),
+                _ => self.verbatim(line),
+            }
             self.depth += usize::from(line.ends_with('{'));
         }
     }

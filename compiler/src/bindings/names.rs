@@ -43,8 +43,7 @@ pub(super) trait Naming {
     }
 
     fn name(&self, role: Role<'_>, declaration: &Declaration) -> String {
-        // Compilers compare identifiers in this form, or refuse any other.
-        self.spell(role, &declaration.name).nfc().collect()
+        normalised(&self.spell(role, &normalised(&declaration.name)))
     }
 
     /// Refuses each name that comes out as an earlier one did.
@@ -140,6 +139,11 @@ fn clash(language: &str, identifier: &str, earlier: Use<'_>, later: Use<'_>) -> 
     Diagnostic::new(Arc::clone(source), problem)
 }
 
+/// Compilers compare identifiers in this form, or refuse any other.
+pub(super) fn normalised(name: &str) -> String {
+    name.nfc().collect()
+}
+
 /// `move_to` as `MoveTo`. Underscores stay at the front, and where no capital can take their place.
 pub(super) fn pascal_case(name: &str) -> String {
     if name.starts_with(char::is_uppercase) {
@@ -154,6 +158,20 @@ pub(super) fn pascal_case(name: &str) -> String {
             _ if index == 0 => spelt += word,
             _ => spelt.extend(["_", word]),
         }
+    }
+    spelt
+}
+
+/// `move_to` and `MoveTo` as `MOVE_TO`.
+pub(super) fn screaming_case(name: &str) -> String {
+    let mut spelt = String::new();
+    let mut follows_small_letter = false;
+    for letter in name.chars() {
+        if follows_small_letter && letter.is_uppercase() {
+            spelt.push('_');
+        }
+        spelt.extend(letter.to_uppercase());
+        follows_small_letter = letter.is_lowercase();
     }
     spelt
 }

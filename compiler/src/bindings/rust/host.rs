@@ -4,7 +4,7 @@ use super::Module;
 use super::spelling::{Rust, doc, ty};
 use crate::bindings::code::{Code, emit, list};
 use crate::bindings::names::{Naming, Role};
-use crate::bindings::{is_lasting, is_out};
+use crate::bindings::{is_lasting, is_out, numbered, outs};
 use crate::model::{Function, FunctionKind, Type};
 
 impl Module<'_> {
@@ -63,7 +63,7 @@ impl Module<'_> {
         let host = self.generic("H");
         emit!(code, "\n#[inline(always)]\nfn {name}(&self, host: &mut {host}, function: glue::FunctionId, {rest} {{");
         code.lines("match function.0 {");
-        for (number, function) in self.schema.functions.iter().enumerate() {
+        for (number, function) in numbered(self.schema) {
             if let Some(arm) = arm(function) {
                 emit!(code, "{number} => {arm}");
             }
@@ -138,7 +138,7 @@ fn invoke(function: &Function, leading: &str, wrap: impl Fn(String) -> String) -
     let name = Rust.name(Role::Function, &function.declaration);
     let call = wrap(format!("Host::{name}({})", list([leading.into()].into_iter().chain(arguments))));
     let (mut reads, mut writes) = (String::new(), String::new());
-    for (index, _) in function.parameters.iter().enumerate().filter(|(_, parameter)| is_out(parameter)) {
+    for (index, _) in outs(function) {
         reads += &format!("let mut out_{index} = arguments.get({index});\n");
         writes += &format!("arguments.set({index}, out_{index});\n");
     }

@@ -15,7 +15,8 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     spelling::Rust.check(schema)?;
     let enums = schema.enums.iter().map(|enumeration| spelling::Rust.name(Role::Enum, &enumeration.declaration));
     let module = Module { schema, enums: enums.collect() };
-    let code = &mut Code::default();
+    let mut file = Code::default();
+    let code = &mut file;
     code.verbatim(&super::banner(schema));
     // `include!` takes no inner attributes, so an inner module carries them.
     code.lines(
@@ -40,7 +41,7 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     module.dispatch(code);
     module.bytes(code);
     code.lines("}");
-    Ok(std::mem::take(code).finish())
+    Ok(file.finish())
 }
 
 /// A schema on its way to Rust.
@@ -69,6 +70,9 @@ impl Module<'_> {
 
                 /// One character that runs a behaviour of this schema.
                 pub type Agent = aicc::Agent<Schema>;
+
+                /// Many agents of one behaviour, which are ticked together.
+                pub type Crowd = aicc::Crowd<Schema>;
 
                 /// Verifies a blob and links it to this schema.
                 ///

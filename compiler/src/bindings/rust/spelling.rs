@@ -3,7 +3,7 @@
 use super::Module;
 use crate::bindings::code::{Code, one_line};
 use crate::bindings::is_lasting;
-use crate::bindings::names::{Naming, Role, avoiding, is_among, pascal_case};
+use crate::bindings::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case};
 use crate::model::{Constant, Declaration, Type};
 
 /// Of every edition.
@@ -27,7 +27,7 @@ impl Naming for Rust {
             Role::Enum => avoiding(OWN_TYPES, pascal_case(name)),
             Role::Variant(_) | Role::Event | Role::Phase => pascal_case(name),
             Role::Memory => format!("{}Memory", pascal_case(name)),
-            Role::Key => name.to_uppercase(),
+            Role::Key => screaming_case(name),
             Role::Setter => format!("set_{name}"),
             Role::Halt => format!("halt_{name}"),
             Role::Function => avoiding(OWN_METHODS, name),

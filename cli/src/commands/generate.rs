@@ -1,0 +1,68 @@
+//! `aicc gen`
+
+use std::path::PathBuf;
+
+use aicc_compiler::Disk;
+use aicc_compiler::bindings::{self, Language};
+use aicc_compiler::model::File;
+
+use crate::console::{Console, Stream};
+use crate::exit::{Error, Exit, Outcome};
+use crate::project::Schemas;
+use crate::report::Reporting;
+use crate::writing::replace;
+
+/// Print a schema as typed code for the game
+#[derive(clap::Args)]
+pub struct Generate {
+    /// What the game is written in
+    language: Target,
+    /// The schema's file
+    schema: PathBuf,
+    /// Write the code to this file, and only if it changed
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    schemas: Schemas,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Target {
+    /// A module with a trait to implement
+    Rust,
+    /// A header for C and C++, over aicc.h
+    C,
+    /// A class with an interface to implement, over the Aicc package
+    Csharp,
+}
+
+impl Generate {
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let language = match self.language {
+            Target::Rust => Language::Rust,
+            Target::C => Language::C,
+            Target::Csharp => Language::CSharp,
+        };
+        let compiled = self.schemas.compiler(Disk)?.compile(&self.schema);
+        let mut diagnostics = compiled.diagnostics;
+        let code = match compiled.model {
+            Some(File::Schema(schema)) => {
+                bindings::generate(&schema, language).map_err(|clashes| diagnostics.extend(clashes)).ok()
+            }
+            Some(_) => {
+                return Err(Error::new(format_args!("`{}` is not a schema", self.schema.display()))
+                    .help("name the file that starts with `Schema(`, which is usually in schemas/"));
+            }
+            None => None,
+        };
+        let tally = self.reporting.print(console, Stream::Err, &diagnostics);
+        match (code.filter(|_| tally.exit == Exit::Clean), &self.out) {
+            (None, _) => return Ok(tally.sum_up(console, "Generated nothing", None)),
+            (Some(code), Some(path)) => replace(path, code.as_bytes())?,
+            (Some(code), None) => console.write(Stream::Out, code),
+        }
+        Ok(Exit::Clean)
+    }
+}

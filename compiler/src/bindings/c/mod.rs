@@ -1,0 +1,173 @@
+//! A schema as a header for C and C++, over the library's `aicc.h`.
+
+mod host;
+mod spelling;
+
+use self::spelling::{C, doc, fill};
+use super::code::{Code, emit, list};
+use super::names::{Naming, Role};
+use crate::Diagnostic;
+use crate::model::{Declaration, Schema};
+
+pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
+    let c = C::new(schema);
+    c.check(schema)?;
+    let mut code = Code::default();
+    code.verbatim(&super::banner(schema));
+    let guard = format!("{}_SCHEMA_H", c.constant_prefix);
+    emit!(code, "\n#ifndef {guard}\n#define {guard}\n\n#include <string.h>\n\n#include \"aicc.h\"\n");
+    c.types(&mut code, schema);
+    c.functions(&mut code, schema);
+    c.loading(&mut code, schema);
+    c.events(&mut code, schema);
+    c.blackboard(&mut code, schema);
+    c.dispatch(&mut code, schema);
+    code.lines("\n#endif");
+    Ok(code.finish())
+}
+
+impl C {
+    fn types(&self, code: &mut Code, schema: &Schema) {
+        for enumeration in &schema.enums {
+            let (declaration, name) = (&enumeration.declaration, self.name(Role::Enum, &enumeration.declaration));
+            self.enumeration(code, &declaration.doc, &name, Role::Variant(declaration), enumeration.variants.iter());
+        }
+        let (events, phases) = (format!("{}EventKind", self.type_prefix), format!("{}Phase", self.type_prefix));
+        let kinds = schema.events.iter().map(|event| &event.declaration);
+        self.enumeration(code, "The events, without their data.", &events, Role::Event, kinds);
+        let all = schema.phases.iter().map(|phase| &**phase);
+        self.enumeration(code, "What `aicc_agent_phase` can run.", &phases, Role::Phase, all);
+
+        for action in schema.functions.iter().filter(|function| !function.memory().is_empty()) {
+            let name = self.name(Role::Memory, &action.declaration);
+            emit!(
+                code,
+                "\n/** What `{}` keeps from call to call. */\ntypedef struct {name} {{",
+                action.declaration.name
+            );
+            for field in action.memory() {
+                doc(code, &field.declaration.doc);
+                emit!(
+                    code,
+                    "{} {};",
+                    self.ty(&field.ty),
+                    self.name(Role::MemoryField(&action.declaration), &field.declaration)
+                );
+            }
+            emit!(code, "}} {name};");
+        }
+    }
+
+    /// C has no empty enums, so one without members is left out.
+    fn enumeration<'a>(
+        &self,
+        code: &mut Code,
+        about: &str,
+        name: &str,
+        role: Role<'_>,
+        members: impl ExactSizeIterator<Item = &'a Declaration>,
+    ) {
+        if members.len() == 0 {
+            return;
+        }
+        code.gap();
+        doc(code, about);
+        emit!(code, "typedef enum {name} {{");
+        for member in members {
+            doc(code, &member.doc);
+            emit!(code, "{},", self.name(role, member));
+        }
+        emit!(code, "}} {name};");
+    }
+
+    fn loading(&self, code: &mut Code, schema: &Schema) {
+        let (C { prefix, constant_prefix, .. }, (rows, id)) = (self, super::byte_rows(schema));
+        emit!(
+            code,
+            "
+            /** The schema as the linker reads it. */
+            static const uint8_t {prefix}_schema[] = {{
+                {rows}
+            }};
+
+            #define {constant_prefix}_SCHEMA_ID UINT64_C({id:#018x})
+
+            /** Verifies a blob and links it to this schema. */
+            static inline AiccResult {prefix}_load(const void *blob, size_t length, AiccBehaviour *behaviour) {{
+                return aicc_behaviour_load({prefix}_schema, sizeof {prefix}_schema, (const uint8_t *)blob, length, behaviour);
+            }}
+
+            /** Loads blobs of this schema whenever they change. See `aicc_watcher_start`. */
+            static inline AiccResult {prefix}_watch(const char *const *paths, size_t count, uint32_t poll_ms, AiccWatcher *watcher) {{
+                return aicc_watcher_start({prefix}_schema, sizeof {prefix}_schema, paths, count, poll_ms, watcher);
+            }}"
+        );
+    }
+
+    fn events(&self, code: &mut Code, schema: &Schema) {
+        let C { prefix, type_prefix, .. } = self;
+        let width = 1 + schema.events.iter().map(|event| event.fields.len()).max().unwrap_or(0);
+        emit!(
+            code,
+            "
+            /** An event with its data, to send to a tick. */
+            typedef struct {type_prefix}Event {{
+                AiccValue values[{width}];
+            }} {type_prefix}Event;"
+        );
+        for event in &schema.events {
+            let role = Role::EventField(&event.declaration);
+            let fields = || event.fields.iter().map(|field| (&field.ty, self.name(role, &field.declaration)));
+            let parameters = list(fields().map(|(ty, name)| format!("{} {name}", self.ty(ty))));
+            let parameters = if parameters.is_empty() { "void" } else { &parameters };
+            code.gap();
+            doc(code, &event.declaration.doc);
+            emit!(code, "static inline {type_prefix}Event {}({parameters}) {{", self.constructor(&event.declaration));
+            emit!(code, "{type_prefix}Event event;\nmemset(&event, 0, sizeof event);");
+            code.lines("event.values[0].type = AICC_TYPE_EVENT;");
+            emit!(code, "event.values[0].data.index = {};", self.name(Role::Event, &event.declaration));
+            for (index, (ty, name)) in fields().enumerate() {
+                code.lines(&fill(ty, &format!("event.values[{}]", index + 1), &name));
+            }
+            code.lines("return event;\n}");
+        }
+        emit!(
+            code,
+            "
+            /** Runs one tick, with `count` events. `status` may be null. */
+            static inline AiccResult {prefix}_tick(AiccAgent agent, const AiccHost *host, AiccTime now, const {type_prefix}Event *events, size_t count, AiccStatus *status) {{
+                return aicc_agent_tick(agent, host, now, (const AiccValue *)events, count * {width}, status);
+            }}"
+        );
+    }
+
+    fn blackboard(&self, code: &mut Code, schema: &Schema) {
+        for (position, variable) in schema.blackboard.iter().enumerate() {
+            let place = format!("agent, {}_SCHEMA_ID, {position}", self.constant_prefix);
+            let [getter, setter] = [Role::Getter, Role::Setter].map(|role| self.name(role, &variable.declaration));
+            let (ty, read, fill) =
+                (self.ty(&variable.ty), self.read(&variable.ty, "held"), fill(&variable.ty, "held", "value"));
+            code.gap();
+            doc(code, &variable.declaration.doc);
+            emit!(
+                code,
+                "static inline AiccResult {getter}(AiccAgent agent, {ty} *value) {{
+                    AiccValue held;
+                    AiccResult result = aicc_agent_get_at({place}, value ? &held : NULL);
+                    if (value && result == AICC_RESULT_OK) *value = {read};
+                    return result;
+                }}
+                "
+            );
+            doc(code, &variable.declaration.doc);
+            emit!(
+                code,
+                "static inline AiccResult {setter}(AiccAgent agent, {ty} value) {{
+                    AiccValue held;
+                    {fill}
+                    return aicc_agent_set_at({place}, &held);
+                }}"
+            );
+        }
+    }
+}

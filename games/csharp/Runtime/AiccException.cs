@@ -1,0 +1,56 @@
+// What the wrapper throws.
+
+using System;
+
+namespace Aicc
+{
+    /// <summary>Why a call failed. These are the AiccResult codes of aicc.h.</summary>
+    public enum Result
+    {
+        /// <summary>It did not.</summary>
+        Ok,
+        /// <summary>Something that is needed is null.</summary>
+        Null,
+        /// <summary>The native object is gone.</summary>
+        StaleHandle,
+        /// <summary>The agent is inside another call: one of its own callbacks, or on another thread.</summary>
+        Busy,
+        /// <summary>The bytes of a blob or a save are truncated, damaged, foreign or newer.</summary>
+        BadData,
+        /// <summary>The blob needs something that the schema lacks, or has differently.</summary>
+        Mismatch,
+        /// <summary>The behaviour was loaded by another schema's class.</summary>
+        WrongSchema,
+        /// <summary>No variable, event or phase has that number.</summary>
+        Unknown,
+        /// <summary>A value lies outside its enum.</summary>
+        WrongValue,
+        /// <summary>A buffer is too small.</summary>
+        TooSmall,
+        /// <summary>The host threw, or gave an invalid value. The call ran to its end.</summary>
+        Callback,
+        /// <summary>A graph did not settle. The call ran to its end, and the agent stays usable.</summary>
+        Fault,
+        /// <summary>A file cannot be read or watched.</summary>
+        Io,
+        /// <summary>A bug in aicc.</summary>
+        Panic,
+    }
+
+    /// <summary>An error from the library. If the host threw, that is the inner exception.</summary>
+    public sealed class AiccException : Exception
+    {
+        internal AiccException(Result result, string message, Exception inner = null) : base(message, inner)
+        {
+            Result = result;
+        }
+
+        /// <summary>What kind of error it is.</summary>
+        public Result Result { get; }
+
+        internal static void Check(Result result, Exception inner = null)
+        {
+            if (result != Result.Ok) throw new AiccException(result, Native.LastError(), inner);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+// What generated code calls. The structs have the layout of those in aicc.h.
+
+using System;
+using System.Collections.Concurrent;
+using System.ComponentModel;
+using System.Runtime.InteropServices;
+using System.Text;
+
+#pragma warning disable 1591 // None of this is for a game's own code.
+
+namespace Aicc
+{
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe struct Text
+    {
+        /// <summary>Each text becomes a string once, so that a tick makes no garbage.</summary>
+        private static readonly ConcurrentDictionary<ulong, string> Known = new ConcurrentDictionary<ulong, string>();
+
+        private readonly ulong id;
+        private readonly IntPtr bytes;
+        private readonly UIntPtr length;
+
+        public override string ToString()
+        {
+            string text;
+            if (Known.TryGetValue(id, out text)) return text;
+            return Known[id] = Encoding.UTF8.GetString((byte*)bytes, (int)length);
+        }
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never), StructLayout(LayoutKind.Sequential)]
+    public struct Value
+    {
+        private enum Kind { Nothing, Bool, Int, Float, Vec2, Vec3, Handle, Variant, Text, Event }
+
+        [StructLayout(LayoutKind.Explicit)]
+        private struct Data
+        {
+            [FieldOffset(0)] public byte Bool;
+            [FieldOffset(0)] public int Int;
+            [FieldOffset(0)] public float Float;
+            [FieldOffset(0)] public Vec2 Vec2;
+            [FieldOffset(0)] public Vec3 Vec3;
+            [FieldOffset(0)] public ulong Handle;
+            [FieldOffset(0)] public Text Text;
+        }
+
+        private readonly Kind kind;
+        private Data data;
+
+        private Value(Kind kind, Data data) { this.kind = kind; this.data = data; }
+
+        public static Value Of(bool value) => new Value(Kind.Bool, new Data { Bool = (byte)(value ? 1 : 0) });
+        public static Value Of(int value) => new Value(Kind.Int, new Data { Int = value });
+        public static Value Of(float value) => new Value(Kind.Float, new Data { Float = value });
+        public static Value Of(Vec2 value) => new Value(Kind.Vec2, new Data { Vec2 = value });
+        public static Value Of(Vec3 value) => new Value(Kind.Vec3, new Data { Vec3 = value });
+        public static Value Of(Handle value) => new Value(Kind.Handle, new Data { Handle = value.Id });
+        public static Value OfVariant(int index) => new Value(Kind.Variant, new Data { Int = index });
+        public static Value OfEvent(int index) => new Value(Kind.Event, new Data { Int = index });
+
+        public bool Bool => data.Bool != 0;
+        public int Int => data.Int;
+        public float Float => data.Float;
+        public Vec2 Vec2 => data.Vec2;
+        public Vec3 Vec3 => data.Vec3;
+        public Handle Handle => new Handle(data.Handle);
+        public int Variant => data.Int;
+        public string Text => kind == Kind.Text ? data.Text.ToString() : null;
+    }
+
+    internal enum CallKind { Function, Halt, Raised, Entered, Left }
+
+    [EditorBrowsable(EditorBrowsableState.Never), StructLayout(LayoutKind.Sequential)]
+    public unsafe struct Call
+    {
+        internal readonly CallKind Kind;
+        public readonly int Index;
+        private readonly IntPtr values;
+        private readonly UIntPtr count;
+        public readonly Turn Turn;
+        private Text state;
+        public Value Result;
+
+        public string State => state.ToString();
+
+        public Value this[int index]
+        {
+            get { return *At(index); }
+            set { *At(index) = value; }
+        }
+
+        private Value* At(int index)
+        {
+            if (index < 0 || index >= (int)count) throw new ArgumentOutOfRangeException(nameof(index));
+            return (Value*)values + index;
+        }
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public interface IEvent
+    {
+        void WriteTo(EventBuffer buffer);
+    }
+
+    /// <summary>The events of one tick. The library copies them before any callback, so a thread needs only one.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public sealed class EventBuffer
+    {
+        [ThreadStatic] private static EventBuffer ofThread;
+
+        internal Value[] Values = new Value[64];
+        internal int Count;
+
+        private EventBuffer() { }
+
+        internal static EventBuffer Empty()
+        {
+            if (ofThread == null) ofThread = new EventBuffer();
+            ofThread.Count = 0;
+            return ofThread;
+        }
+
+        public void Add(Value value)
+        {
+            if (Count == Values.Length) Array.Resize(ref Values, 2 * Count);
+            Values[Count++] = value;
+        }
+    }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public abstract unsafe class Blackboard
+    {
+        private readonly Agent agent;
+
+        protected Blackboard(Agent agent) { this.agent = agent; }
+
+        // The name keeps it apart from a variable called "item".
+        [System.Runtime.CompilerServices.IndexerName("valueAt")]
+        protected Value this[int position]
+        {
+            get
+            {
+                Value value;
+                agent.Check(Native.aicc_agent_get_at(agent.Id, agent.Schema.Id, position, &value));
+                return value;
+            }
+            set { agent.Check(Native.aicc_agent_set_at(agent.Id, agent.Schema.Id, position, &value)); }
+        }
+    }
+}

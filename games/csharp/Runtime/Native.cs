@@ -1,0 +1,124 @@
+// The functions of aicc.h.
+
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Aicc
+{
+    internal static unsafe class Native
+    {
+#if (UNITY_IOS || UNITY_TVOS || UNITY_WEBGL) && !UNITY_EDITOR
+        private const string Library = "__Internal";
+#else
+        private const string Library = "aicc_c";
+#endif
+        private const CallingConvention C = CallingConvention.Cdecl;
+
+        /// <summary>The AICC_ABI that these declarations follow.</summary>
+        public const uint Abi = 1;
+
+        // A C bool is one byte, so it stands as a byte here: the marshaller would make it four.
+        [UnmanagedFunctionPointer(C)] public delegate byte Dispatch(IntPtr host, IntPtr call);
+        [UnmanagedFunctionPointer(C)] public delegate void Visit(IntPtr user, IntPtr state);
+
+#pragma warning disable 649 // The library writes these fields.
+        public struct Host
+        {
+            public ulong Schema;
+            public IntPtr Dispatch, Functions, User;
+        }
+
+        public struct State
+        {
+            public Text Path, CameFrom;
+            public double Seconds;
+        }
+
+        public struct News
+        {
+            public byte Any;
+            public UIntPtr Index;
+            public ulong Behaviour;
+        }
+#pragma warning restore 649
+
+        [DllImport(Library, CallingConvention = C)] public static extern uint aicc_abi();
+        [DllImport(Library, CallingConvention = C)] public static extern byte* aicc_last_error();
+        [DllImport(Library, CallingConvention = C)] public static extern ulong aicc_seconds(double seconds);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_behaviour_load(
+            byte[] schema, UIntPtr schemaLength, byte[] blob, UIntPtr blobLength, ulong* behaviour);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_behaviour_free(ulong behaviour);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_spawn(ulong behaviour, ulong seed, ulong* agent);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_free(ulong agent);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_tick(
+            ulong agent, Host* host, ulong now, Value* events, UIntPtr count, Status* status);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_phase(ulong agent, Host* host, ulong now, int phase);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_stop(ulong agent, Host* host, ulong now);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_reload(ulong agent, ulong edited, Host* host, ulong now, Reloaded* report);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_save(ulong agent, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_restore(
+            ulong agent, byte[] save, UIntPtr length, Actions actions, Host* host, ulong now, Reloaded* report);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_get_at(ulong agent, ulong schema, int position, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_set_at(ulong agent, ulong schema, int position, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_is_in(ulong agent, byte* path, byte* active);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_states(ulong agent, ulong now, IntPtr visit, IntPtr user);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_watcher_start(
+            byte[] schema, UIntPtr schemaLength, IntPtr[] paths, UIntPtr count, uint pollMilliseconds, ulong* watcher);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_watcher_news(ulong watcher, News* news);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_watcher_free(ulong watcher);
+
+        [ThreadStatic] private static byte[] scratch;
+
+        /// <summary>The text as a C string, in a buffer that the thread's next call of this overwrites.</summary>
+        public static byte[] Terminated(string text)
+        {
+            int longest = Encoding.UTF8.GetMaxByteCount(text.Length) + 1;
+            if (scratch == null || scratch.Length < longest) scratch = new byte[Math.Max(longest, 256)];
+            scratch[Encoding.UTF8.GetBytes(text, 0, text.Length, scratch, 0)] = 0;
+            return scratch;
+        }
+
+        public static string LastError()
+        {
+            byte* message = aicc_last_error();
+            int length = 0;
+            while (message[length] != 0) length++;
+            return Encoding.UTF8.GetString(message, length);
+        }
+    }
+}
