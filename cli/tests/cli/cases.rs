@@ -63,6 +63,11 @@ fn reload() {
 }
 
 #[test]
+fn scenarios() {
+    scenarios_pass("scenarios");
+}
+
+#[test]
 fn errors() {
     assert_all(files("errors"), gives_what_it_lists);
 }

@@ -1,6 +1,16 @@
-//! Tests of the `aicc` command and of its scenario runner.
+//! Tests of the `aicc` command, of its scenario runner and of live reload.
 
+mod building;
 mod cases;
+mod checking;
 mod conformance;
 mod crowds;
+mod formatting;
+mod live_reload;
+mod manual;
 mod playing;
+mod project;
+mod running;
+mod saved_files;
+mod testing;
+mod watching;

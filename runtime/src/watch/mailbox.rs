@@ -39,3 +39,41 @@ impl<S> Mailbox<S> {
         queue.pop_front()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::string::ToString;
+    use std::vec::Vec;
+
+    use super::*;
+    use crate::format::{Field, Magic, Section, Summary, Target, Writer};
+    use crate::watch::{Reason, Refusal};
+    use crate::{Behaviour, dynamic};
+
+    fn behaviour() -> Behaviour<dynamic::Schema> {
+        let mut blob = Writer::default();
+        blob.push(
+            Section::Summary,
+            Summary { tick: Target::SUCCESS, other_phases: Target::SUCCESS, ..Summary::read(&[]) },
+        );
+        let blob = blob.finish(Magic::Blob);
+        Behaviour::load(dynamic::Schema::of_blob(&blob).unwrap(), &blob).unwrap()
+    }
+
+    #[test]
+    fn a_late_reader_gets_the_last_good_save_of_each_file_and_any_refusal_since() {
+        let mailbox = Mailbox::default();
+        let saves = [(0, true), (1, false), (0, false), (0, true), (0, false), (1, true), (0, false)];
+        for (number, (index, is_good)) in saves.into_iter().enumerate() {
+            let refusal = Refusal { path: "".into(), reason: Reason::NotABehaviour };
+            mailbox.post(News {
+                index,
+                path: number.to_string().into(),
+                behaviour: is_good.then(behaviour).ok_or(refusal),
+            });
+        }
+        let waiting: Vec<_> =
+            std::iter::from_fn(|| mailbox.take()).map(|news| news.path.display().to_string()).collect();
+        assert_eq!(waiting, ["3", "5", "6"]);
+    }
+}
