@@ -3,7 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::check::Index;
 use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+use crate::lower::Detail;
 use crate::model;
 
 /// Where a [`Compiler`] gets its files.
@@ -14,13 +17,23 @@ pub trait Sources {
     ///
     /// [`io::ErrorKind::NotFound`] if there is none, or whatever else stops it from being read.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The names of the files in a folder, which serve only to say what a misspelt path may have meant.
+    fn list(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The absolute path that relative ones start from, which by default is that of the process. Without one, the
+    /// search for `schemas/` from a relative path ends where that path begins.
+    fn working_directory(&self) -> Option<PathBuf> {
+        std::env::current_dir().ok()
+    }
 }
 
 /// Checks and compiles files. It reads each file once, so make a new one after an edit.
 pub struct Compiler<S> {
     sources: S,
-    schemas: Option<PathBuf>,
-    strip: bool,
+    files: Files,
 }
 
 /// What came of one file.
@@ -41,22 +54,28 @@ pub struct Compiled {
 impl<S: Sources> Compiler<S> {
     /// A compiler that reads from `sources`.
     pub fn new(sources: S) -> Self {
-        Compiler { sources, schemas: None, strip: false }
+        Compiler { files: Files::new(&sources, None, Detail::Places), sources }
     }
 
     /// Looks for schemas in this folder, instead of in the nearest `schemas/`.
     pub fn schemas(self, folder: impl Into<PathBuf>) -> Self {
-        Compiler { schemas: Some(folder.into()), ..self }
+        Compiler { files: Files::new(&self.sources, Some(folder.into()), self.files.detail), ..self }
     }
 
     /// Whether to leave the source lines out of blobs.
     pub fn strip(self, strip: bool) -> Self {
-        Compiler { strip, ..self }
+        let detail = if strip { Detail::Stripped } else { Detail::Places };
+        Compiler { files: Files::new(&self.sources, self.files.schemas, detail), ..self }
     }
 
     /// Checks a file of any kind, and compiles it if it is a behaviour.
     pub fn compile(&mut self, path: impl AsRef<Path>) -> Compiled {
-        let _ = (&self.sources, &self.schemas, self.strip);
-        Compiled { blob: None, diagnostics: Vec::new(), inputs: vec![path.as_ref().into()], model: None }
+        self.files.compile(&self.sources, path.as_ref())
+    }
+
+    /// What the names in a file mean, whatever errors it has. `None` if it cannot be read as text.
+    #[doc(hidden)]
+    pub fn index(&mut self, path: impl AsRef<Path>) -> Option<Index> {
+        self.files.index(&self.sources, path.as_ref())
     }
 }

@@ -5,11 +5,14 @@
 
 #[doc(hidden)]
 pub mod bindings;
+#[doc(hidden)]
+pub mod check;
 mod compiler;
 #[doc(hidden)]
 pub mod diagnostic;
 #[doc(hidden)]
 pub mod disk;
+mod files;
 #[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
@@ -25,6 +28,8 @@ pub mod watch;
 
 pub use bindings::Build;
 pub use compiler::{Compiled, Compiler, Sources};
+#[doc(hidden)]
+pub use files::Overlay;
 #[doc(inline)]
 pub use {
     diagnostic::{Code, Diagnostic, Severity},

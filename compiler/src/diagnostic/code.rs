@@ -57,6 +57,7 @@ codes! {
     Error UnknownPhase "unknown_phase",
     Error UnknownState "unknown_state",
     Error AmbiguousState "ambiguous_state",
+    Error AmbiguousVariant "ambiguous_variant",
     Error MissingFile "missing_file",
     Error FileCycle "file_cycle",
     Error WrongType "wrong_type",
@@ -84,5 +85,6 @@ codes! {
     Warning UnhandledResult "unhandled_result",
     Warning ConstantCondition "constant_condition",
     Warning Unused "unused",
+    Warning NotInBlob "not_in_blob",
     Warning UnknownAllow "unknown_allow",
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Constant, Declaration, Graph, Node, Parameter, Passing, Schema, Variable};
+use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Schema, Variable};
 use crate::source::{Source, Span};
 
 #[derive(Debug)]
@@ -15,6 +15,8 @@ pub struct Behaviour {
     pub vars: Vec<Arc<Variable>>,
     /// Only a tree has any.
     pub parameters: Vec<Arc<Parameter>>,
+    /// What was written for its `consts` and defaults, which the rest of the model holds only as values.
+    pub folded: Vec<Expression>,
     pub body: Body,
 }
 

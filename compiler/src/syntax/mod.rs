@@ -14,11 +14,12 @@ use std::borrow::Cow;
 
 pub use format::format;
 pub use identifier::{is_identifier, is_reserved};
+pub(crate) use number::decimal_comma;
 pub use parser::parse;
 pub use value::*;
 
 /// The start of some text from a file, short enough to quote in a message.
-fn abridged(text: &str) -> Cow<'_, str> {
+pub(crate) fn abridged(text: &str) -> Cow<'_, str> {
     const LONGEST: usize = 60;
     match text.char_indices().enumerate().find(|&(count, (_, c))| count == LONGEST || c == '\n') {
         Some((_, (end, _))) => format!("{}...", &text[..end]).into(),

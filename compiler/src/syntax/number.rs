@@ -85,7 +85,7 @@ fn not_a_number(literal: &str, span: Span, code: Code) -> Problem {
 }
 
 /// Explains `3,5`.
-pub(super) fn decimal_comma(code: Code, span: Span, found: &str) -> Problem {
+pub(crate) fn decimal_comma(code: Code, span: Span, found: &str) -> Problem {
     let meant = found.replace(',', ".");
     let message = format!("`{}` has a decimal comma", abridged(found));
     Problem::new(code, span, message, format!("write `{}`, with a point", abridged(&meant))).with_fix(meant)

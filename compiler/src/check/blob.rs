@@ -1,0 +1,158 @@
+//! The names that a scenario can use when it runs a blob, which keeps only those that it needs.
+
+use std::sync::Arc;
+
+use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role};
+use aicc_runtime::{LoadError, dynamic};
+
+use super::form::Spelled;
+use super::schema::SchemaOutline;
+use super::scope::{Names, Scope, Space};
+use super::states::States;
+use super::unknown::Wanted;
+use super::wording::quoted;
+use super::{Checker, Symbol};
+use crate::diagnostic::Code;
+use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Site, Type, Variable};
+
+impl Checker<'_> {
+    pub(super) fn blob_scope(&mut self, bytes: &[u8], path: Spelled<'_>) -> Option<Scope> {
+        let site = Site { source: Arc::clone(self.source), span: path.span };
+        match dynamic::Schema::of_blob(bytes).and_then(|_| Directory::read(bytes, Magic::Blob)) {
+            Ok(directory) => {
+                Some(Reader { site, names: Names::default() }.scope(Container { bytes, directory: &directory }))
+            }
+            Err(error) => {
+                let help = match error {
+                    LoadError::Newer { .. } => "update aicc, or build the blob again with this version",
+                    _ => "build it again with `aicc build`, or name its source instead",
+                };
+                self.fail(
+                    Code::UnreadableFile,
+                    path.span,
+                    format!("{} cannot be loaded: {error}", quoted(path.text)),
+                    help,
+                )
+            }
+        }
+    }
+
+    /// Whether the subject is a blob without this name. The name may well be in its schema, so that is no error,
+    /// but one that looks like a slip of the keyboard gets a warning.
+    pub(super) fn is_absent_from_blob(&mut self, name: Spelled<'_>, wanted: Wanted) -> bool {
+        if !self.scope.is_blob || self.peek(name.text, wanted).is_some() {
+            return false;
+        }
+        if let Some(meant) = self.guess(name.text, wanted) {
+            let message = format!("the blob does not use {}, so this has no effect on it", quoted(name.text));
+            self.report(name.suggest(Code::NotInBlob, message, &meant));
+        }
+        true
+    }
+}
+
+/// Everything in a blob counts as declared where the scenario names the blob.
+struct Reader {
+    site: Site,
+    names: Names,
+}
+
+impl Reader {
+    fn scope(mut self, blob: Container<'_>) -> Scope {
+        let interface = blob.interface();
+        interface.of_kind(EntryKind::Enum).for_each(|item| self.enumeration(item));
+        for item in interface.items() {
+            if let Some((space, symbol)) = self.symbol(item) {
+                self.names.add(space, symbol);
+            }
+        }
+
+        let (strings, mut own) = (blob.strings(), Names::default());
+        let is_declared = |role| matches!(role, Role::Declared | Role::Timer);
+        for row in blob.variables().iter().filter(|row| row.owner == NodeId::NONE && is_declared(row.role)) {
+            if let Some(variable) = self.variable(strings.get(row.name), strings.type_of(row.ty)) {
+                let variable = Arc::new(Variable { is_timer: row.role == Role::Timer, ..variable });
+                own.add(Space::Value, Symbol::Variable(Place::Own(own.symbols.len(), variable)));
+            }
+        }
+
+        let mut states = States::default();
+        for row in blob.states().iter() {
+            // The verifier does not bound names, and paths repeat them.
+            let name = strings.get(row.name);
+            states.add(
+                self.declaration(&name[..name.floor_char_boundary(crate::limits::NAME_BYTES)]),
+                row.parent,
+                row.kind,
+            );
+        }
+        Scope {
+            schema: Some(Arc::new(SchemaOutline::new(self.site, Vec::new(), self.names))),
+            own: Arc::new(own),
+            states: blob.is_graph().then(|| Arc::new(states)),
+            is_blob: true,
+            ..Scope::default()
+        }
+    }
+
+    fn enumeration(&mut self, item: Item<'_>) {
+        let variants = item.members().map(|variant| self.declaration(variant.name())).collect();
+        let enumeration = Arc::new(Enum { declaration: self.declaration(item.name()), variants });
+        for position in 0..enumeration.variants.len() {
+            self.names.add(Space::Variant, Symbol::Variant(Arc::clone(&enumeration), position));
+        }
+        self.names.add(Space::Enum, Symbol::Enum(enumeration));
+    }
+
+    fn symbol(&self, item: Item<'_>) -> Option<(Space, Symbol)> {
+        let declaration = self.declaration(item.name());
+        let field = |member: Item<'_>| self.variable(member.name(), member.ty());
+        let kind = match item.kind() {
+            EntryKind::Variable => {
+                return Some((Space::Value, Symbol::Variable(Place::Blackboard(Arc::new(field(item)?)))));
+            }
+            EntryKind::Phase => return Some((Space::Phase, Symbol::Phase(Arc::new(declaration)))),
+            EntryKind::Event => {
+                let fields = item.members().map(field).collect::<Option<_>>()?;
+                return Some((Space::Event, Symbol::Event(Arc::new(Event { declaration, fields }))));
+            }
+            EntryKind::Condition => FunctionKind::Condition,
+            EntryKind::Query => FunctionKind::Query { returns: self.ty(item.ty()?)? },
+            EntryKind::Action => FunctionKind::Action { memory: item.memory().map(field).collect::<Option<_>>()? },
+            EntryKind::Instant => FunctionKind::Instant,
+            _ => return None,
+        };
+        let parameter = |member: Item<'_>| {
+            let passing = if member.kind() == EntryKind::OutParameter { Passing::Out } else { Passing::Required };
+            Some(Arc::new(Parameter {
+                declaration: self.declaration(member.name()),
+                ty: self.ty(member.ty()?)?,
+                passing,
+            }))
+        };
+        let parameters = item.parameters().map(parameter).collect::<Option<_>>()?;
+        Some((Space::Function, Symbol::Function(Arc::new(Function { declaration, kind, parameters }))))
+    }
+
+    /// A scenario has no use for defaults, so they are zero.
+    fn variable(&self, name: &str, ty: Option<aicc_runtime::Type<'_>>) -> Option<Variable> {
+        let ty = self.ty(ty?)?;
+        Some(Variable { declaration: self.declaration(name), default: ty.decode(Raw::ZERO), ty, is_timer: false })
+    }
+
+    fn ty(&self, ty: aicc_runtime::Type<'_>) -> Option<Type> {
+        match ty {
+            aicc_runtime::Type::Enum(name) => match self.names.named(Space::Enum, name).next()? {
+                Symbol::Enum(enumeration) => Some(Type::Enum(Arc::clone(enumeration))),
+                _ => None,
+            },
+            _ => [Type::Bool, Type::Int, Type::Float, Type::Vec2, Type::Vec3, Type::Handle, Type::Text]
+                .into_iter()
+                .find(|plain| plain.runtime() == ty),
+        }
+    }
+
+    fn declaration(&self, name: &str) -> Declaration {
+        Declaration { name: name.into(), doc: String::new(), site: self.site.clone() }
+    }
+}

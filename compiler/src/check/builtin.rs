@@ -1,0 +1,133 @@
+//! Calls of the built-in functions.
+
+use aicc_runtime::format::{Binary, Unary};
+
+use super::expression::Term;
+use super::fields::{Application, Slot};
+use super::operator::{is_number, is_vector, on_numbers};
+use super::scope::Space;
+use super::unknown::Wanted;
+use super::vocabulary::{Builtin, Field, Kind, Words};
+use super::wording::described;
+use super::{Checker, Symbol};
+use crate::diagnostic::Code;
+use crate::model::{Expression, ExpressionKind, Operation, StateId, StateKind, Type};
+
+const MIN: (Binary, Binary) = (Binary::MinInt, Binary::MinFloat);
+const MAX: (Binary, Binary) = (Binary::MaxInt, Binary::MaxFloat);
+
+impl Checker<'_> {
+    pub(super) fn builtin(&mut self, builtin: Builtin, call: &Application<'_>) -> Option<Expression> {
+        let word = builtin.word();
+        let terms = self.bind(call, &Slot::of_word(word)).terms;
+        if matches!(builtin, Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running) {
+            return self.about_agent(builtin, call, terms.first().copied().flatten());
+        }
+        let mut arguments = Vec::new();
+        for (field, term) in word.fields.iter().zip(terms) {
+            let argument = term.and_then(|term| self.term(term, Some(&Type::Float)));
+            arguments.extend(self.of_kind(argument, field, word.name));
+        }
+        if arguments.len() == word.fields.len() { self.apply(builtin, arguments, call) } else { None }
+    }
+
+    fn of_kind(&mut self, argument: Option<Expression>, field: &Field, function: &str) -> Option<Expression> {
+        let (argument, what) = (argument?, || format!("`{}` of `{function}`", field.name));
+        match field.kind {
+            Kind::Vector if !is_vector(&argument.ty) => {
+                let message = format!("{} must be a vector, but this is {}", what(), described(&argument.ty));
+                self.fail(
+                    Code::WrongType,
+                    argument.span,
+                    message,
+                    "give it a `Vec2` or a `Vec3`; for numbers there is `abs`",
+                )
+            }
+            Kind::Number if !is_number(&argument.ty) => self.mismatch(&argument, &Type::Float, &what()),
+            _ => Some(argument),
+        }
+    }
+
+    fn apply(&mut self, builtin: Builtin, arguments: Vec<Expression>, call: &Application<'_>) -> Option<Expression> {
+        if let (Builtin::Distance, [a, b]) = (builtin, &arguments[..])
+            && a.ty != b.ty
+        {
+            return self.mismatch(b, &a.ty, "`b` of `distance`");
+        }
+        let span = call.span;
+        let float = |kind| Expression { span, ty: Type::Float, kind };
+        let unary = |value: Expression, operator, ty| value.then(Operation::Unary(operator), ty);
+        let join = |left: Expression, operator, right: Expression, ty| {
+            left.widened().then(Operation::Binary(operator, right.widened()), ty)
+        };
+        let length = |vector: Expression| {
+            let operator = if vector.ty == Type::Vec2 { Unary::Length2 } else { Unary::Length3 };
+            unary(vector, operator, Type::Float)
+        };
+        let first = arguments.first().map_or(Type::Float, |first| first.ty.clone());
+        let mut arguments = arguments.into_iter();
+        let mut next = || arguments.next();
+        let value = match builtin {
+            Builtin::Abs if first == Type::Int => unary(next()?, Unary::AbsInt, first),
+            Builtin::Abs => unary(next()?, Unary::AbsFloat, first),
+            Builtin::Min => on_numbers(next()?, MIN, next()?),
+            Builtin::Max => on_numbers(next()?, MAX, next()?),
+            Builtin::Clamp => on_numbers(on_numbers(next()?, MAX, next()?), MIN, next()?),
+            Builtin::Int if first == Type::Int => next()?,
+            Builtin::Int => unary(next()?, Unary::Truncate, Type::Int),
+            Builtin::Length => length(next()?),
+            Builtin::Distance => length(join(next()?, Binary::SubtractVector, next()?, first)),
+            Builtin::Vec2 => join(next()?, Binary::Join, next()?, Type::Vec2),
+            Builtin::Vec3 => {
+                join(join(next()?, Binary::Join, next()?, Type::Vec2), Binary::Extend, next()?, Type::Vec3)
+            }
+            Builtin::Random => float(ExpressionKind::Random(Box::new([next()?.widened(), next()?.widened()]))),
+            Builtin::Nobody => Expression::literal(Type::Handle.zero(), span),
+            Builtin::DeltaTime => float(ExpressionKind::DeltaTime),
+            Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running => return None,
+        };
+        Some(value.at(span))
+    }
+
+    fn about_agent(&mut self, builtin: Builtin, call: &Application<'_>, term: Option<Term<'_>>) -> Option<Expression> {
+        let (span, name) = (call.span, builtin.word().name);
+        if builtin == Builtin::Running {
+            return self.running(call, term).map(|kind| Expression { span, ty: Type::Bool, kind });
+        }
+        let Some(states) = self.scope.states.clone() else {
+            if self.scope.is_game && self.scope.is_partial(Space::Value) {
+                return None;
+            }
+            let message = format!("`{name}` is about states, and there are none here");
+            let help = "it works only in the file of a `Graph`; a subtree can be given it as an argument";
+            return self.fail(Code::OutOfPlace, call.name.span, message, help);
+        };
+        if builtin == Builtin::TimeInState {
+            let state = states.name(self.scope.state.unwrap_or(StateId::ROOT));
+            return Some(Expression { span, ty: Type::Float, kind: ExpressionKind::TimeInState(state) });
+        }
+        let state = self.state(term?)?;
+        let kind = match builtin {
+            Builtin::In => ExpressionKind::In(states.name(state)),
+            _ if states[states[state].parent].kind == StateKind::Layers => {
+                let message = format!("`{}` is a layer, so no state ever comes after it", states[state].path);
+                return self.fail(Code::InvalidState, term?.span(), message, "name one of the states inside it");
+            }
+            _ => ExpressionKind::CameFrom(states.name(state)),
+        };
+        Some(Expression { span, ty: Type::Bool, kind })
+    }
+
+    fn running(&mut self, call: &Application<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {
+        if !self.scope.is_game {
+            let help = "keep track with a variable, or in a graph ask `in(State)`";
+            return self.fail(Code::OutOfPlace, call.name.span, "`running` works only in a scenario's `Assert`", help);
+        }
+        let name = self.term_name(term?, Kind::Action)?;
+        if self.is_absent_from_blob(name, Wanted::Action) {
+            return Some(ExpressionKind::Literal(Type::Bool.zero()));
+        }
+        let Symbol::Function(action) = self.resolve(name, Wanted::Action)? else { return None };
+        Some(ExpressionKind::Running(action))
+    }
+}

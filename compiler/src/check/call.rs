@@ -1,0 +1,146 @@
+//! Calls of what the game registers, and the arguments that they and subtrees are given.
+
+use std::sync::Arc;
+
+use super::expression::Term;
+use super::fields::{Application, Slot};
+use super::form::Spelled;
+use super::scope::Space;
+use super::symbol::{answer_type, type_of};
+use super::unknown::Wanted;
+use super::vocabulary::Kind;
+use super::wording::{a, quoted};
+use super::{Checker, Symbol};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
+use crate::syntax::{ValueKind, abridged};
+
+impl Checker<'_> {
+    /// `name(..)` where a value is wanted.
+    pub(super) fn call_in_value(&mut self, call: &Application<'_>) -> Option<Expression> {
+        match self.find(call.name, Wanted::Function) {
+            Some(Symbol::Function(function)) => self.ask(function, call),
+            Some(_) => None,
+            None => match self.word(call.name) {
+                Some(builtin) => self.builtin(builtin, call),
+                None => self.unknown(call.name, Wanted::Function).and(None),
+            },
+        }
+    }
+
+    pub(super) fn ask(&mut self, function: Arc<Function>, call: &Application<'_>) -> Option<Expression> {
+        let ty = answer_type(&function)?;
+        Some(Expression { span: call.span, ty, kind: ExpressionKind::Ask(self.call(function, call)?) })
+    }
+
+    pub(super) fn call(&mut self, function: Arc<Function>, call: &Application<'_>) -> Option<Call> {
+        let arguments = self.arguments(call, &function.parameters)?;
+        self.lend_to_game(&function.parameters, &arguments, |_| true)?;
+        Some(Call { function, arguments })
+    }
+
+    /// One for each parameter, with the defaults filled in.
+    pub(super) fn arguments(
+        &mut self,
+        call: &Application<'_>,
+        parameters: &[Arc<Parameter>],
+    ) -> Option<Vec<Expression>> {
+        let terms = self.bind(call, &Slot::of_parameters(parameters)).terms;
+        let mut arguments = Vec::with_capacity(parameters.len());
+        for (parameter, term) in parameters.iter().zip(terms) {
+            arguments.extend(match (term, &parameter.passing) {
+                (Some(term), Passing::Out) => self.out_argument(term, parameter),
+                (Some(term), _) => self.argument_value(term, &parameter.ty, &parameter.declaration.name),
+                (None, Passing::Optional(default)) => Some(Expression::literal(default.clone(), call.span)),
+                (None, _) => None,
+            });
+        }
+        (arguments.len() == parameters.len()).then_some(arguments)
+    }
+
+    /// As [`Checker::typed`], but for a `Text` a string is the text itself.
+    pub(super) fn argument_value(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
+        if *ty == Type::Text { self.text_argument(term, role) } else { self.typed(term, ty, role) }
+    }
+
+    fn text_argument(&mut self, term: Term<'_>, role: &str) -> Option<Expression> {
+        if let Some(ValueKind::Text(text)) = term.ron().map(|value| &value.kind) {
+            return Some(Expression::literal(Constant::Text(text.as_str().into()), term.span()));
+        }
+        match term.name() {
+            Some(name) if self.is_unquoted_text(name.text) => {
+                let mark = if term.ron().is_some() { '"' } else { '\'' };
+                let fix = format!("{mark}{}{mark}", name.text);
+                let message = format!("`{role}` takes a text, but {} has no quotes", quoted(name.text));
+                let help = format!("write `{}`, or name a constant or a parameter that is a `Text`", abridged(&fix));
+                self.refuse(Problem::new(Code::WrongType, name.span, message, help).with_fix(fix))
+            }
+            _ => self.typed(term, &Type::Text, role),
+        }
+    }
+
+    fn is_unquoted_text(&self, name: &str) -> bool {
+        match self.peek(name, Wanted::Value) {
+            Some(symbol) => matches!(symbol, Symbol::Variant(..)),
+            None => !self.scope.own.is_partial(Space::Value),
+        }
+    }
+
+    fn out_argument(&mut self, term: Term<'_>, parameter: &Parameter) -> Option<Expression> {
+        let (place, ty) = (self.place(term)?, parameter.ty.clone());
+        if *type_of(&place) != ty {
+            let (name, found) = (&parameter.declaration.name, type_of(&place));
+            let message = format!("`{name}` writes {}, but `{}` is {}", a_type(&ty), place.name(), a_type(found));
+            return self.fail(Code::WrongType, term.span(), message, format!("give it a variable of the type `{ty}`"));
+        }
+        Some(Expression { span: term.span(), ty, kind: ExpressionKind::Variable(place) })
+    }
+
+    /// Sees to it that no timer reaches the game through the `Out` parameters at the positions that go there.
+    pub(super) fn lend_to_game(
+        &mut self,
+        parameters: &[Arc<Parameter>],
+        arguments: &[Expression],
+        goes_to_game: impl Fn(usize) -> bool,
+    ) -> Option<()> {
+        let is_lent =
+            |&position: &usize| matches!(parameters[position].passing, Passing::Out) && goes_to_game(position);
+        for argument in (0..parameters.len()).filter(is_lent).map(|position| &arguments[position]) {
+            match &argument.kind {
+                ExpressionKind::Variable(Place::Lent(position, _)) => {
+                    self.size.parameter(*position).goes_to_game = true
+                }
+                ExpressionKind::Variable(Place::Own(_, variable)) if variable.is_timer => {
+                    let message = format!("`{}` is a `Timer`, which the game cannot write", variable.declaration.name);
+                    let help = "let the game write a `Float` variable, and `Set` the timer from that";
+                    return self.fail(Code::WrongType, argument.span, message, help);
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    /// The variable that a term names.
+    pub(super) fn place(&mut self, term: Term<'_>) -> Option<Place> {
+        let Some(name) = term.name() else {
+            let message = format!("{} is not a variable, so it cannot be changed", quoted(self.text(term.span())));
+            let help = "write just the name of a variable from `vars` or the blackboard; a vector is set as a whole";
+            let is_explained = self.has_syntax_error(term.span());
+            return if is_explained { None } else { self.fail(Code::NotAVariable, term.span(), message, help) };
+        };
+        let Symbol::Variable(place) = self.resolve(name, Wanted::Variable)? else { return None };
+        Some(place)
+    }
+
+    pub(super) fn term_name<'t>(&mut self, term: Term<'t>, kind: Kind) -> Option<Spelled<'t>> {
+        match term {
+            Term::Ron(value) => self.name(value, kind),
+            Term::Inner(_) => term.name().or_else(|| self.expected_at(term.span(), kind)),
+        }
+    }
+}
+
+fn a_type(ty: &Type) -> String {
+    a(&ty.to_string()).replacen(' ', " `", 1) + "`"
+}

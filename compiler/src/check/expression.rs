@@ -1,0 +1,289 @@
+//! Values, whether they are written as RON or inside a string.
+//!
+//! The functions that recurse hand all else to helpers, which keeps the deepest expression within a small stack.
+
+use aicc_runtime::Handle;
+use aicc_runtime::format::Unary;
+
+use super::Checker;
+use super::fields::Application;
+use super::form::Spelled;
+use super::wording::{described, example, quoted};
+use crate::diagnostic::{Code, Problem};
+use crate::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
+use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
+use crate::source::Span;
+use crate::syntax::expression::{self as written, Argument, ExpressionKind as Written};
+use crate::syntax::{Name, Number, Value, ValueKind, abridged};
+
+/// A value before it is checked.
+#[derive(Clone, Copy)]
+pub enum Term<'a> {
+    Ron(&'a Value),
+    /// Part of an expression in a string.
+    Inner(&'a written::Expression),
+}
+
+impl<'a> Term<'a> {
+    pub fn span(self) -> Span {
+        match self {
+            Term::Ron(value) => value.span,
+            Term::Inner(inner) => inner.span,
+        }
+    }
+
+    pub fn ron(self) -> Option<&'a Value> {
+        if let Term::Ron(value) = self { Some(value) } else { None }
+    }
+
+    /// It is a number and nothing else.
+    pub fn is_number(self) -> bool {
+        match self {
+            Term::Ron(value) => matches!(value.kind, ValueKind::Number(_)),
+            Term::Inner(inner) => matches!(inner.kind, Written::Number(_)),
+        }
+    }
+
+    /// The name that it is, with or without quotes.
+    pub fn name(self) -> Option<Spelled<'a>> {
+        match self {
+            Term::Ron(value) => Application::of(value)
+                .filter(|it| it.given.is_empty() && !it.is_damaged && !it.name.text.is_empty())
+                .map(|it| it.name),
+            Term::Inner(written::Expression { kind: Written::Name(text), span }) => Some(Spelled { text, span: *span }),
+            Term::Inner(_) => None,
+        }
+    }
+}
+
+impl Expression {
+    pub(super) fn literal(constant: Constant, span: Span) -> Expression {
+        Expression { span, ty: constant.ty(), kind: ExpressionKind::Literal(constant) }
+    }
+
+    /// Does one more thing to the value, without making the expression deeper if it can.
+    pub(super) fn then(self, operation: Operation, ty: Type) -> Expression {
+        let span = operation.operand().map_or(self.span, |operand| self.span.to(operand.span));
+        let kind = match self.kind {
+            ExpressionKind::Apply(first, mut operations) => {
+                operations.push(operation);
+                ExpressionKind::Apply(first, operations)
+            }
+            _ => ExpressionKind::Apply(Box::new(self), vec![operation]),
+        };
+        Expression { span, ty, kind }
+    }
+
+    /// An `Int` as a `Float`, and anything else as it is.
+    pub(super) fn widened(self) -> Expression {
+        match (&self.ty, &self.kind) {
+            (_, ExpressionKind::Literal(Constant::Int(whole))) => {
+                Self::literal(Constant::Float(*whole as f32), self.span)
+            }
+            (Type::Int, _) => self.then(Operation::Unary(Unary::Widen), Type::Float),
+            _ => self,
+        }
+    }
+
+    pub(super) fn at(self, span: Span) -> Expression {
+        Expression { span, ..self }
+    }
+}
+
+impl Checker<'_> {
+    /// A whole value of a behaviour, which counts towards its size. Messages call its place `role`.
+    pub(super) fn value(&mut self, value: &Value, ty: &Type, role: &str) -> Option<Expression> {
+        let expression = self.typed(Term::Ron(value), ty, role)?;
+        self.count_values([&expression])?;
+        Some(expression)
+    }
+
+    pub(super) fn duration(&mut self, value: &Value, role: &str) -> Option<Expression> {
+        let seconds = self.value(value, &Type::Float, role)?;
+        match seconds.kind {
+            ExpressionKind::Literal(Constant::Float(literal)) if literal < 0.0 || literal.is_nan() => {
+                let message = format!("a duration cannot be {}", quoted(self.text(seconds.span)));
+                self.fail(Code::NumberOutOfRange, seconds.span, message, "write 0 or more seconds, or `inf` for ever")
+            }
+            _ => Some(seconds),
+        }
+    }
+
+    pub(super) fn count(&mut self, value: &Value, role: &str) -> Option<Expression> {
+        let times = self.value(value, &Type::Int, role)?;
+        match times.kind {
+            ExpressionKind::Literal(Constant::Int(literal @ ..=0)) => {
+                let help = "write 1 or more; `Forever`, `UntilSuccess` and `UntilFailure` go on without a count";
+                self.fail(Code::CountBelowOne, times.span, format!("`{role}` cannot be {literal}"), help)
+            }
+            _ => Some(times),
+        }
+    }
+
+    /// A value that is known without running anything.
+    pub(super) fn constant(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Constant> {
+        let expression = self.argument_value(term, ty, role)?;
+        self.fold(expression)
+    }
+
+    pub(super) fn fold(&mut self, expression: Expression) -> Option<Constant> {
+        let Some(constant) = expression.constant() else {
+            let message = "this can change while the behaviour runs, but a fixed value is needed here";
+            let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
+            return self.fail(Code::OutOfPlace, expression.span, message, help);
+        };
+        if !self.scope.is_game {
+            self.scope.folded.push(expression);
+        }
+        Some(constant)
+    }
+
+    /// A value of this type, or one that widens to it.
+    pub(super) fn typed(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
+        let expression = self.term(term, Some(ty))?;
+        self.coerce(expression, ty, role)
+    }
+
+    pub(super) fn coerce(&mut self, expression: Expression, ty: &Type, role: &str) -> Option<Expression> {
+        match (&expression.ty, ty) {
+            (Type::Int, Type::Float) => Some(expression.widened()),
+            (found, wanted) if found == wanted => Some(expression),
+            _ => self.mismatch(&expression, ty, &if role.contains(' ') { role.into() } else { quoted(role) }),
+        }
+    }
+
+    /// Looks for mistakes in a value whose type is unknown because of another. Alone, a name could be any variant.
+    pub(super) fn untyped(&mut self, term: Term<'_>) -> Option<Expression> {
+        if term.is_number() || term.name().is_some() { None } else { self.term(term, Some(&Type::Float)) }
+    }
+
+    /// Reports that `what` needs another type than this value has.
+    pub(super) fn mismatch<T>(&mut self, found: &Expression, wanted: &Type, what: &str) -> Option<T> {
+        let written = abridged(self.text(found.span));
+        let message = format!("{what} must be {}, but this is {}", described(wanted), described(&found.ty));
+        let help = match (&found.ty, wanted) {
+            (Type::Float, Type::Int) => format!("use a whole number, or drop the fraction with `int({written})`"),
+            (Type::Int | Type::Float, Type::Bool) => {
+                format!("compare it, as in `\"{written} > 0\"`, or write `true` or `false`")
+            }
+            (Type::Handle, Type::Bool) => format!("compare it, as in `\"{written} != none\"`"),
+            (Type::Enum(_), Type::Bool) => format!("compare it, as in `\"{written} == {}\"`", example(&found.ty)),
+            (Type::Vec2 | Type::Vec3, Type::Float) => format!("take `length({written})`, or a part such as `.x`"),
+            (_, Type::Handle) if self.scope.is_game => "write a whole number, or `none`".into(),
+            (_, Type::Handle) => "only the game makes handles; write `none`, or a variable that holds one".into(),
+            _ => format!("write something like `{}`", example(wanted)),
+        };
+        self.fail(Code::WrongType, found.span, message, help)
+    }
+
+    /// Any value. The hint settles what a literal or a variant means, and is not enforced.
+    pub(super) fn term(&mut self, term: Term<'_>, hint: Option<&Type>) -> Option<Expression> {
+        if self.size.is_exceeded {
+            return None;
+        } else if self.size.open_terms == EXPRESSION_LEVELS {
+            return self.too_deep(term.span());
+        }
+        self.size.open_terms += 1;
+        let expression = match term {
+            Term::Ron(value) => self.ron_term(value, hint),
+            Term::Inner(inner) => self.inner_term(inner, hint),
+        };
+        self.size.open_terms -= 1;
+        expression
+    }
+
+    fn ron_term(&mut self, value: &Value, hint: Option<&Type>) -> Option<Expression> {
+        match &value.kind {
+            ValueKind::Text(_) => self.string(value.span, hint),
+            ValueKind::Call(call) if call.name.is_some() => self.nested_call(&Application::of(value)?),
+            _ => self.ron_leaf(value, hint),
+        }
+    }
+
+    fn ron_leaf(&mut self, value: &Value, hint: Option<&Type>) -> Option<Expression> {
+        match &value.kind {
+            ValueKind::Bool(truth) => Some(Expression::literal(Constant::Bool(*truth), value.span)),
+            ValueKind::Number(number) => self.number(*number, value.span, hint),
+            ValueKind::Name(text) => self.named_value(Spelled { text, span: value.span }, hint),
+            _ => {
+                let example = hint.map_or("1.5", example);
+                let help = format!("write a name, an expression in quotes, or a literal like `{example}`");
+                self.expected(value, &hint.map_or("a value".into(), described), help)
+            }
+        }
+    }
+
+    fn string(&mut self, literal: Span, hint: Option<&Type>) -> Option<Expression> {
+        match written::parse(self.source.text(), literal) {
+            Ok(inner) => self.inner_term(&inner, hint),
+            Err(problem) => self.refuse(problem),
+        }
+    }
+
+    fn inner_term(&mut self, inner: &written::Expression, hint: Option<&Type>) -> Option<Expression> {
+        match &inner.kind {
+            Written::Chain(first, links) => self.chain(first, links, hint, inner.span),
+            Written::Call(name, arguments) => self.inner_call(name, arguments, inner.span),
+            Written::Members(base, names) => self.members(base.as_deref(), names, inner.span),
+            Written::Negate(operand) => self.negation(operand, hint, inner.span),
+            Written::Not(operand) => self.inversion(operand, inner.span),
+            _ => self.inner_leaf(inner, hint),
+        }
+    }
+
+    fn inner_leaf(&mut self, inner: &written::Expression, hint: Option<&Type>) -> Option<Expression> {
+        let constant = match &inner.kind {
+            Written::Bool(truth) => Constant::Bool(*truth),
+            Written::Text(text) => Constant::Text(text.as_str().into()),
+            Written::Number(number) => return self.number(*number, inner.span, hint),
+            _ => return self.named_value(self.unbracketed(Term::Inner(inner).name()?), hint),
+        };
+        Some(Expression::literal(constant, inner.span))
+    }
+
+    /// The span of `(name)` takes in its brackets.
+    fn unbracketed<'n>(&self, name: Spelled<'n>) -> Spelled<'n> {
+        let start = self.text(name.span).find(name.text).map(|offset| name.span.range().start + offset);
+        start.map_or(name, |start| Spelled { span: Span::from(start..start + name.text.len()), ..name })
+    }
+
+    fn inner_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expression> {
+        let given = arguments.iter().map(|argument| (argument.name.as_ref(), Term::Inner(&argument.value))).collect();
+        self.nested_call(&Application { name: name.into(), span, given, is_damaged: false })
+    }
+
+    /// The parser bounds the calls in one string, but not those around it.
+    fn nested_call(&mut self, call: &Application<'_>) -> Option<Expression> {
+        if self.size.open_calls == EXPRESSION_BRACKETS {
+            return self.too_many_brackets(call.name.span);
+        }
+        self.size.open_calls += 1;
+        let expression = self.call_in_value(call);
+        self.size.open_calls -= 1;
+        expression
+    }
+
+    fn number(&mut self, number: Number, span: Span, hint: Option<&Type>) -> Option<Expression> {
+        let constant = match (number, hint) {
+            (Number::Real { single, .. }, _) => Ok(Constant::Float(single)),
+            (Number::Whole(whole), Some(Type::Handle)) if self.scope.is_game => {
+                let handle = u64::try_from(whole).ok().map(Handle::new).filter(|&handle| handle != Handle::NONE);
+                handle
+                    .map(Constant::Handle)
+                    .ok_or(("a `Handle`", "write `none`, or a number from 0 to 18446744073709551614"))
+            }
+            (Number::Whole(whole), _) => match i32::try_from(whole) {
+                Ok(whole) => Ok(Constant::Int(whole)),
+                Err(_) if hint == Some(&Type::Float) => Ok(Constant::Float(whole as f32)),
+                Err(_) => Err(("an `Int`", "an `Int` is from -2147483648 to 2147483647; add `.0` to make a `Float`")),
+            },
+        };
+        match constant {
+            Ok(constant) => Some(Expression::literal(constant, span)),
+            Err((ty, help)) => {
+                let message = format!("{ty} cannot hold {}", quoted(self.text(span)));
+                self.refuse(Problem::new(Code::NumberOutOfRange, span, message, help))
+            }
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! Matches what stands between a call's brackets with the fields or parameters that it takes.
+
+use std::sync::Arc;
+
+use super::expression::Term;
+use super::form::{Filled, Spelled};
+use super::symbol::{spell_call, spell_field, spell_parameter};
+use super::vocabulary::{Field, Kind, Presence, Record, Word, Words};
+use super::wording::{described, listed, quoted};
+use super::{Checker, Meaning, Symbol};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Event, Parameter, Passing, Type};
+use crate::source::Span;
+use crate::syntax::{Name, Value, ValueKind, is_identifier};
+
+/// A name, with whatever stands in brackets after it.
+#[derive(Clone)]
+pub struct Application<'a> {
+    /// Empty, and on the opening bracket, if there are only brackets.
+    pub name: Spelled<'a>,
+    pub span: Span,
+    pub given: Vec<(Option<&'a Name>, Term<'a>)>,
+    /// A syntax error casts doubt on which fields there are.
+    pub is_damaged: bool,
+}
+
+impl<'a> Application<'a> {
+    pub fn bare(name: Spelled<'a>, span: Span) -> Self {
+        Application { name, span, given: Vec::new(), is_damaged: false }
+    }
+
+    /// A call, or a name with or without quotes.
+    pub fn of(value: &'a Value) -> Option<Self> {
+        let ValueKind::Call(call) = &value.kind else {
+            let is_name = |name: &Spelled| matches!(value.kind, ValueKind::Name(_)) || is_identifier(name.text);
+            return Spelled::of(value).filter(is_name).map(|name| Self::bare(name, value.span));
+        };
+        let bracket = Spelled { text: "", span: Span { end: value.span.start + 1, ..value.span } };
+        let given = call.fields.iter().map(|field| (field.name.as_ref(), Term::Ron(&field.value))).collect();
+        let name = call.name.as_ref().map_or(bracket, Spelled::from);
+        Some(Application { name, span: value.span, given, is_damaged: call.damaged })
+    }
+
+    /// The same, but going by another name.
+    pub fn called(&self, text: &'a str) -> Self {
+        Application { name: Spelled { text, ..self.name }, ..self.clone() }
+    }
+}
+
+/// Something that a call gives a value for.
+#[derive(Clone, Copy)]
+pub enum Slot<'s> {
+    Field(&'static Field),
+    Parameter(usize, &'s Arc<Parameter>),
+    /// A parameter in an `Answer`, where any may be left out.
+    Pattern(usize, &'s Arc<Parameter>),
+    Data(usize, &'s Arc<Event>),
+}
+
+impl<'s> Slot<'s> {
+    pub fn of_word(word: &'static Word) -> Vec<Self> {
+        word.fields.iter().map(Slot::Field).collect()
+    }
+
+    pub fn of_parameters(parameters: &'s [Arc<Parameter>]) -> Vec<Self> {
+        parameters.iter().enumerate().map(|(position, parameter)| Slot::Parameter(position, parameter)).collect()
+    }
+
+    pub fn name(self) -> &'s str {
+        match self {
+            Slot::Field(field) => field.name,
+            Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => &parameter.declaration.name,
+            Slot::Data(position, event) => &event.fields[position].declaration.name,
+        }
+    }
+
+    pub fn ty(self) -> Option<&'s Type> {
+        match self {
+            Slot::Field(_) => None,
+            Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => Some(&parameter.ty),
+            Slot::Data(position, event) => Some(&event.fields[position].ty),
+        }
+    }
+
+    fn is_required(self) -> bool {
+        match self {
+            Slot::Field(field) => field.presence == Presence::Required,
+            Slot::Parameter(_, parameter) => !matches!(parameter.passing, Passing::Optional(_)),
+            Slot::Pattern(..) | Slot::Data(..) => false,
+        }
+    }
+
+    fn takes_number(self) -> bool {
+        match self {
+            Slot::Field(field) => matches!(field.kind, Kind::Seconds | Kind::Count | Kind::Number | Kind::Value),
+            _ => matches!(self.ty(), Some(Type::Int | Type::Float | Type::Handle)),
+        }
+    }
+
+    fn takes_node(self) -> bool {
+        matches!(self, Slot::Field(Field { kind: Kind::Node, .. }))
+    }
+
+    fn description(self) -> String {
+        match self {
+            Slot::Field(field) => format!("{}, like `{}`", field.kind.description(), field.kind.example()),
+            Slot::Parameter(_, parameter) if matches!(parameter.passing, Passing::Out) => {
+                format!("the name of a variable of the type `{}`", parameter.ty)
+            }
+            _ => self.ty().map(described).unwrap_or_default(),
+        }
+    }
+
+    fn spelled(self) -> String {
+        match self {
+            Slot::Field(field) => field.name.into(),
+            Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => spell_parameter(parameter),
+            Slot::Data(position, event) => spell_field(&event.fields[position]),
+        }
+    }
+
+    fn meaning(self) -> Meaning {
+        match self {
+            Slot::Field(field) => Meaning::Field(field),
+            Slot::Parameter(position, parameter) | Slot::Pattern(position, parameter) => {
+                Meaning::Declared(Symbol::Parameter(position, Arc::clone(parameter)))
+            }
+            Slot::Data(position, event) => Meaning::Declared(Symbol::EventField(Arc::clone(event), position)),
+        }
+    }
+}
+
+/// What was given for each slot.
+pub struct Bound<'a> {
+    pub terms: Vec<Option<Term<'a>>>,
+    /// Something was written that no slot got.
+    pub has_strays: bool,
+    /// Some of that may have held declarations.
+    pub has_stray_map: bool,
+}
+
+impl Bound<'_> {
+    fn add_stray(&mut self, term: Term<'_>) {
+        self.has_strays = true;
+        self.has_stray_map |=
+            term.ron().is_some_and(|it| matches!(it.kind, ValueKind::Map(_) | ValueKind::Call(_) | ValueKind::Error));
+    }
+}
+
+/// What was given for the fields of a word of the language.
+pub struct Fields<'a> {
+    word: &'static Word,
+    pub bound: Bound<'a>,
+}
+
+impl<'a> Fields<'a> {
+    /// What was written for the field, or else its default.
+    pub fn at(&self, position: usize) -> Option<Filled<'a>> {
+        let field = self.word.fields.get(position)?;
+        let value = self.bound.terms[position].and_then(Term::ron).or_else(|| field.default_value())?;
+        Some(Filled { field, value })
+    }
+
+    pub fn get(&self, name: &str) -> Option<Filled<'a>> {
+        self.at(self.word.fields.iter().position(|field| field.name == name)?)
+    }
+
+    pub fn value(&self, name: &str) -> Option<&'a Value> {
+        self.get(name).map(|filled| filled.value)
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn fields(&mut self, call: &Application<'a>, word: &'static Word) -> Fields<'a> {
+        Fields { word, bound: self.bind(call, &Slot::of_word(word)) }
+    }
+
+    /// The fields of a file, a state or the like, which always have their names.
+    pub(super) fn named_fields(&mut self, call: &Application<'a>, word: &'static Word) -> Fields<'a> {
+        let Some(&(None, first)) = call.given.first().filter(|_| !call.is_damaged) else {
+            return self.fields(&call.called(word.name), word);
+        };
+        let names = listed(word.fields.iter().map(|field| field.name), "and");
+        let message = format!("the fields of `{}` need their names", word.name);
+        self.error(Code::WrongForm, first.span(), message, format!("write each as `name: value`; it has {names}"));
+        Fields { word, bound: Bound { terms: vec![None; word.fields.len()], has_strays: true, has_stray_map: true } }
+    }
+
+    pub(super) fn record(&mut self, value: &'a Value, record: Record) -> Option<Fields<'a>> {
+        let word = record.word();
+        match Application::of(value) {
+            Some(call) if ["", word.name].contains(&call.name.text) => Some(self.named_fields(&call, word)),
+            _ => {
+                let what = format!("the {}'s fields in round brackets", word.name.to_lowercase());
+                let example = if record == Record::Transition {
+                    "(on: hit, to: Stunned)`"
+                } else {
+                    "(field: value)`, or `()` for none"
+                };
+                self.expected(value, &what, format!("write them like `{example}"))
+            }
+        }
+    }
+
+    /// Whether a call's fields suit these slots, so that a guess at its name is worth going on with.
+    pub(super) fn suits(&mut self, call: &Application<'a>, slots: &[Slot<'_>]) -> bool {
+        let (known, index) = (self.problems.len(), self.index.take());
+        self.bind(call, slots);
+        self.index = index;
+        self.problems.drain(known..).count() == 0
+    }
+
+    pub(super) fn bind<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>]) -> Bound<'t> {
+        let mut bound = Bound { terms: vec![None; slots.len()], has_strays: false, has_stray_map: false };
+        if call.is_damaged {
+            self.bind_damaged(call, slots, &mut bound);
+        } else if matches!(call.given.first(), Some((Some(_), _))) {
+            self.bind_by_name(call, slots, &mut bound);
+        } else if let Some(problem) = self.misfit(call, slots) {
+            bound.has_strays = true;
+            if !self.has_syntax_error(call.span) {
+                self.report(problem);
+            }
+        } else {
+            bound.terms.iter_mut().zip(&call.given).for_each(|(slot, &(_, term))| *slot = Some(term));
+        }
+        bound
+    }
+
+    /// Takes only what is beyond doubt, and reports nothing.
+    fn bind_damaged<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
+        for &(name, term) in &call.given {
+            let position = match name {
+                Some(name) => slots.iter().position(|slot| slot.name() == name.text),
+                None => (slots.len() == 1 && call.given.len() == 1).then_some(0),
+            };
+            match position.filter(|&position| bound.terms[position].is_none()) {
+                Some(position) => {
+                    bound.terms[position] = Some(term);
+                    self.refer(name.map(|name| name.span).unwrap_or_default(), || slots[position].meaning());
+                }
+                None => bound.add_stray(term),
+            }
+        }
+    }
+
+    fn bind_by_name<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
+        let mut places = vec![None; slots.len()];
+        let mut unknown = Vec::new();
+        for (name, term) in call.given.iter().filter_map(|&(name, term)| Some((name?, term))) {
+            let Some(position) = slots.iter().position(|slot| slot.name() == name.text) else {
+                unknown.push((Spelled::from(name), term));
+                continue;
+            };
+            self.refer(name.span, || slots[position].meaning());
+            if let Some(first) = places[position] {
+                let message = format!("{} is given twice", quoted(&name.text));
+                let problem = Problem::new(Code::Duplicate, name.span, message, "merge the two, or remove one");
+                self.report(problem.with_note(first, "first given here"));
+                bound.add_stray(term);
+            } else {
+                (places[position], bound.terms[position]) = (Some(name.span), Some(term));
+            }
+        }
+        for (name, term) in unknown {
+            let free = slots.iter().zip(&bound.terms).filter(|(_, term)| term.is_none());
+            let meant = self.speller.nearest(name.text, free.map(|(slot, _)| slot.name()));
+            match slots.iter().position(|slot| Some(slot.name()) == meant) {
+                Some(position) => bound.terms[position] = Some(term),
+                None => bound.add_stray(term),
+            }
+            self.report(unknown_field(call, slots, name, meant));
+        }
+        let missing = slots.iter().zip(&bound.terms).filter(|(slot, term)| slot.is_required() && term.is_none());
+        let missing: Vec<Slot> = missing.map(|(&slot, _)| slot).collect();
+        if !missing.is_empty() && !bound.has_strays && !self.has_syntax_error(call.span) {
+            self.report(missing_fields(call, &missing));
+        }
+    }
+
+    /// What is wrong with fields that go by position.
+    fn misfit(&self, call: &Application<'_>, slots: &[Slot<'_>]) -> Option<Problem> {
+        let terms = || call.given.iter().map(|&(_, term)| term);
+        let is_too_many = call.given.len() > slots.len();
+        for (position, (whole, fraction)) in terms().zip(terms().skip(1)).enumerate().take(slots.len()) {
+            let span = whole.span().to(fraction.span());
+            if slots[position].takes_number()
+                && (is_too_many || !slots[position + 1].takes_number())
+                && let Some(problem) = self.decimal_comma(span)
+            {
+                return Some(problem);
+            }
+        }
+        let name = || quoted(call.name.text);
+        let usage = || format!("write it as `{}`", spell_call(call.name.text, slots.iter().map(|slot| slot.spelled())));
+        let from = |first: usize| Some(terms().nth(first)?.span().to(terms().next_back()?.span()));
+        if is_too_many {
+            if let [Slot::Field(Field { kind: Kind::Nodes | Kind::Options, .. })] = slots
+                && terms().all(|term| !matches!(term.ron(), Some(Value { kind: ValueKind::List(_), .. })))
+            {
+                let (span, message) = (from(0)?, format!("{} takes one list", name()));
+                let help = format!("put square brackets around these: `{}([.., ..])`", call.name.text);
+                return Some(
+                    Problem::new(Code::WrongForm, span, message, help).with_fix(format!("[{}]", self.text(span))),
+                );
+            }
+            let message = match slots.len() {
+                0 => format!("{} takes nothing in brackets", name()),
+                most => format!("{} is given {} values, but has room for {most}", name(), call.given.len()),
+            };
+            let advice = if slots.last().is_some_and(|slot| slot.takes_node()) {
+                "; `Sequence([..])` makes one node of several"
+            } else {
+                ""
+            };
+            return Some(Problem::new(Code::WrongArgument, from(slots.len())?, message, usage() + advice));
+        }
+        let missing: Vec<Slot> = slots[call.given.len()..].iter().copied().filter(|slot| slot.is_required()).collect();
+        if !missing.is_empty() && call.given.is_empty() {
+            return Some(missing_fields(call, &missing));
+        } else if !missing.is_empty() {
+            let needed = slots.iter().filter(|slot| slot.is_required()).map(|slot| slot.name());
+            let message = format!("{} needs {}, but is given less", name(), listed(needed, "and"));
+            return Some(Problem::new(Code::MissingField, call.name.span, message, usage()));
+        }
+        let is_swapped =
+            slots.len() > 1 && slots.iter().zip(terms()).any(|(slot, term)| slot.takes_node() && term.is_number());
+        let message = || format!("{} takes its fields in another order", name());
+        from(0).filter(|_| is_swapped).map(|span| Problem::new(Code::WrongArgument, span, message(), usage()))
+    }
+}
+
+fn unknown_field(call: &Application<'_>, slots: &[Slot<'_>], name: Spelled<'_>, meant: Option<&str>) -> Problem {
+    let noun = if matches!(slots.first(), Some(Slot::Field(_) | Slot::Data(..))) { "field" } else { "parameter" };
+    let message = format!("{} has no {noun} {}", quoted(call.name.text), quoted(name.text));
+    let help = match (meant, slots) {
+        (Some(meant), _) => return name.suggest(Code::UnknownField, message, meant),
+        (None, []) => "it takes nothing, so remove this".into(),
+        (None, _) => format!("it has {}", listed(slots.iter().map(|slot| slot.name()), "and")),
+    };
+    Problem::new(Code::UnknownField, name.span, message, help)
+}
+
+fn missing_fields(call: &Application<'_>, missing: &[Slot<'_>]) -> Problem {
+    let names = listed(missing.iter().map(|slot| slot.name()), "and");
+    let advice: Vec<String> = missing.iter().map(|slot| format!("`{}`: {}", slot.name(), slot.description())).collect();
+    let message = format!("{} needs {names}", quoted(call.name.text));
+    Problem::new(Code::MissingField, call.name.span, message, format!("give it {}", advice.join("; and ")))
+}

@@ -1,0 +1,180 @@
+//! Names in expressions, and the dots after them.
+
+use std::sync::Arc;
+
+use aicc_runtime::format::Unary;
+
+use super::declaration::is_capitalised;
+use super::expression::Term;
+use super::fields::Application;
+use super::form::Spelled;
+use super::scope::Space;
+use super::unknown::Wanted;
+use super::vocabulary::Builtin;
+use super::wording::{described, listed, quoted};
+use super::{Checker, Meaning, Symbol};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Constant, Enum, Event, Expression, ExpressionKind, Operation, Parameter, Passing, Type};
+use crate::source::Span;
+use crate::syntax::Name;
+use crate::syntax::expression as written;
+
+const AXES: [(&str, Unary); 3] = [("x", Unary::X), ("y", Unary::Y), ("z", Unary::Z)];
+
+impl Checker<'_> {
+    pub(super) fn named_value(&mut self, name: Spelled<'_>, hint: Option<&Type>) -> Option<Expression> {
+        if let Some(Symbol::Variant(..)) = self.peek(name.text, Wanted::Value) {
+            return self.variant(name, hint);
+        }
+        let bare = Application::bare(name, name.span);
+        let Some(symbol) = self.find(name, Wanted::Value) else {
+            return match (self.word(name), hint) {
+                (Some(builtin), _) => self.builtin(builtin, &bare),
+                (None, Some(Type::Enum(enumeration))) if is_capitalised(name.text) => {
+                    self.variant_of(enumeration, name)
+                }
+                (None, _) => self.unknown(name, Wanted::Value).and(None),
+            };
+        };
+        let ty = symbol.ty()?;
+        let kind = match symbol {
+            Symbol::Variable(place) => ExpressionKind::Variable(place),
+            Symbol::Const(constant) => ExpressionKind::Const(constant),
+            Symbol::Parameter(position, parameter) => match &*parameter {
+                // A scenario runs a tree with its defaults.
+                Parameter { passing: Passing::Optional(default), .. } if self.scope.is_game => {
+                    ExpressionKind::Literal(default.clone())
+                }
+                _ => ExpressionKind::Parameter(position, parameter),
+            },
+            Symbol::Function(function) => return self.ask(function, &bare),
+            _ => return None,
+        };
+        Some(Expression { span: name.span, ty, kind })
+    }
+
+    fn variant(&mut self, name: Spelled<'_>, hint: Option<&Type>) -> Option<Expression> {
+        let owners: Vec<Type> = self.scope.named(Space::Variant, name.text).filter_map(Symbol::ty).collect();
+        match (hint.filter(|hint| owners.contains(hint)), &owners[..]) {
+            (Some(Type::Enum(owner)), _) | (None, [Type::Enum(owner)]) => self.variant_of(owner, name),
+            _ if self.scope.is_partial(Space::Enum) => None,
+            _ => {
+                let choices: Vec<String> = owners.iter().map(|owner| format!("{owner}.{}", name.text)).collect();
+                let message = format!("more than one enum has a variant {}", quoted(name.text));
+                let help = format!("write {}, inside quotes", listed(choices.iter().map(String::as_str), "or"));
+                self.fail(Code::AmbiguousVariant, name.span, message, help)
+            }
+        }
+    }
+
+    fn variant_of(&mut self, enumeration: &Arc<Enum>, name: Spelled<'_>) -> Option<Expression> {
+        let position = self.scope.named(Space::Variant, name.text).find_map(|symbol| match symbol {
+            Symbol::Variant(owner, position) if owner.declaration.name == enumeration.declaration.name => {
+                Some(*position)
+            }
+            _ => None,
+        });
+        match position {
+            Some(position) => {
+                self.refer(name.span, || Meaning::Declared(Symbol::Variant(Arc::clone(enumeration), position)));
+                Some(Expression::literal(Constant::Variant(Arc::clone(enumeration), position), name.span))
+            }
+            None if self.scope.is_partial(Space::Variant) => None,
+            None => {
+                let message = format!("`{}` has no variant {}", enumeration.declaration.name, quoted(name.text));
+                let variants = enumeration.variants.iter().map(|variant| &*variant.name);
+                self.unknown_member(Code::UnknownName, name, message, variants)
+            }
+        }
+    }
+
+    /// `value.x`, `Stance.Crouch` or `hit.amount`.
+    pub(super) fn members(
+        &mut self,
+        base: Option<&written::Expression>,
+        names: &[Name],
+        span: Span,
+    ) -> Option<Expression> {
+        let Some(base) = base else {
+            let help = format!("put a value before it, or for a state write `in({})`", self.text(span));
+            return self.fail(Code::ExpressionSyntax, span, "this dot follows nothing", help);
+        };
+        let (value, axes) = match Term::Inner(base).name() {
+            Some(owner) => self.owner(owner, names)?,
+            None => (self.term(Term::Inner(base), None)?, names),
+        };
+        axes.iter().try_fold(value, |vector, axis| self.component(vector, axis.into())).map(|value| value.at(span))
+    }
+
+    /// The value that a name and perhaps its first member make, and the members that are left.
+    fn owner<'n>(&mut self, owner: Spelled<'_>, names: &'n [Name]) -> Option<(Expression, &'n [Name])> {
+        let (member, rest) = names.split_first()?;
+        let is_value = self.peek(owner.text, Wanted::Value).is_some();
+        let namespace = [Space::Event, Space::Enum].iter().find_map(|&space| self.scope.get(space, owner.text));
+        let is_meant = |symbol: &&Symbol| match symbol {
+            Symbol::Event(event) => !is_value || event.fields.iter().any(|it| it.declaration.name == member.text),
+            Symbol::Enum(_) => !is_value || self.scope.get(Space::Variant, &member.text).is_some(),
+            _ => true,
+        };
+        let Some(namespace) = namespace.filter(is_meant).cloned() else {
+            if !is_value && self.word::<Builtin>(owner).is_none() {
+                return self.unknown(owner, Wanted::Owner).and(None);
+            }
+            return Some((self.named_value(owner, None)?, names));
+        };
+        self.refer(owner.span, || Meaning::Declared(namespace.clone()));
+        let value = match &namespace {
+            Symbol::Event(event) => self.event_field(event, member.into()),
+            Symbol::Enum(enumeration) => self.variant_of(enumeration, member.into()),
+            _ => None,
+        };
+        Some((value?.at(owner.span.to(member.span)), rest))
+    }
+
+    fn event_field(&mut self, event: &Arc<Event>, name: Spelled<'_>) -> Option<Expression> {
+        let names = event.fields.iter().map(|field| &*field.declaration.name);
+        let Some(position) = names.clone().position(|field| field == name.text) else {
+            let message = format!("the event `{}` has no field {}", event.declaration.name, quoted(name.text));
+            if event.fields.is_empty() {
+                let help = format!("it has no data; declare it as `{}({}: Float)`", event.declaration.name, name.text);
+                return self.fail(Code::UnknownField, name.span, message, help);
+            }
+            return self.unknown_member(Code::UnknownField, name, message, names);
+        };
+        self.refer(name.span, || Meaning::Declared(Symbol::EventField(Arc::clone(event), position)));
+        let ty = event.fields[position].ty.clone();
+        Some(Expression { span: name.span, ty, kind: ExpressionKind::EventField(Arc::clone(event), position) })
+    }
+
+    fn component(&mut self, vector: Expression, name: Spelled<'_>) -> Option<Expression> {
+        let axes = match vector.ty {
+            Type::Vec2 => &AXES[..2],
+            Type::Vec3 => &AXES[..],
+            _ => {
+                let message = format!("this is {}, so it has no part {}", described(&vector.ty), quoted(name.text));
+                let help = "only vectors, events and enums have parts; ask the game for anything else with a query";
+                return self.fail(Code::WrongType, vector.span.to(name.span), message, help);
+            }
+        };
+        let Some(&(_, operator)) = axes.iter().find(|(axis, _)| *axis == name.text) else {
+            let message = format!("a `{}` has no part {}", vector.ty, quoted(name.text));
+            return self.unknown_member(Code::UnknownField, name, message, axes.iter().map(|(axis, _)| *axis));
+        };
+        let span = vector.span.to(name.span);
+        Some(vector.then(Operation::Unary(operator), Type::Float).at(span))
+    }
+
+    fn unknown_member<'m, T>(
+        &mut self,
+        code: Code,
+        name: Spelled<'_>,
+        message: String,
+        members: impl Iterator<Item = &'m str> + Clone,
+    ) -> Option<T> {
+        let problem = match self.speller.nearest(name.text, members.clone()) {
+            Some(meant) => name.suggest(code, message, meant),
+            None => Problem::new(code, name.span, message, format!("write {}", listed(members, "or"))),
+        };
+        self.refuse(problem)
+    }
+}

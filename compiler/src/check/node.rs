@@ -1,0 +1,227 @@
+//! The nodes of a tree.
+//!
+//! The functions that recurse hand all else to helpers, which keeps the deepest tree within a small stack.
+
+use std::sync::Arc;
+
+use super::fields::{Application, Fields, Slot};
+use super::form::Filled;
+use super::unknown::Wanted;
+use super::vocabulary::{Kind, NodeKind, Words};
+use super::wording::quoted;
+use super::{Checker, Symbol};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{
+    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, Node, Type,
+};
+use crate::syntax::{Value, ValueKind, abridged, is_reserved};
+
+/// The checked fields of a built-in node, by kind and in order.
+#[derive(Default)]
+struct Parts {
+    nodes: Vec<Node>,
+    values: Vec<Expression>,
+    hooks: Vec<Hook>,
+    label: Option<String>,
+    starts: Option<CooldownStart>,
+    event: Option<Arc<Event>>,
+}
+
+/// What the name of a node stands for.
+enum Head {
+    BuiltIn(NodeKind),
+    Declared(Arc<Function>),
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn node(&mut self, value: &'a Value) -> Option<Node> {
+        let (call, head) = self.head(value)?;
+        self.size.open_nodes += 1;
+        let form = match head {
+            Head::BuiltIn(kind @ (NodeKind::Set | NodeKind::Raise)) => self.built_in_hook(kind, &call).map(Form::Hook),
+            Head::BuiltIn(NodeKind::Use) => self.subtree(&call),
+            Head::BuiltIn(kind) => self.built_in_node(kind, &call),
+            Head::Declared(function) => self.leaf(function, &call),
+        };
+        self.size.open_nodes -= 1;
+        Some(Node { span: value.span, form: form? })
+    }
+
+    fn head(&mut self, value: &'a Value) -> Option<(Application<'a>, Head)> {
+        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+            return self.count_node(value.span).and_then(|()| self.not_a_node(value));
+        };
+        self.count_node(call.name.span)?;
+        let head = match (self.word(call.name), self.find(call.name, Wanted::Node)) {
+            (Some(kind), _) => Head::BuiltIn(kind),
+            (None, Some(Symbol::Function(function))) => Head::Declared(function),
+            (None, Some(_)) => return None,
+            (None, None) => self.guess_head(&call)?,
+        };
+        Some((call, head))
+    }
+
+    /// Reports an unknown node. If it is clear which was meant, what is inside it can still be checked.
+    fn guess_head(&mut self, call: &Application<'a>) -> Option<Head> {
+        let meant = self.unknown(call.name, Wanted::Node)?;
+        if let Some((kind, word)) = NodeKind::find(&meant) {
+            return self.suits(call, &Slot::of_word(word)).then_some(Head::BuiltIn(kind));
+        }
+        let Symbol::Function(function) = self.peek(&meant, Wanted::Node)?.clone() else { return None };
+        self.suits(call, &Slot::of_parameters(&function.parameters)).then_some(Head::Declared(function))
+    }
+
+    fn not_a_node<T>(&mut self, value: &Value) -> Option<T> {
+        let wrapper = match &value.kind {
+            _ if self.has_syntax_error(value.span) => return None,
+            ValueKind::Text(_) => "If",
+            ValueKind::List(items) if !items.is_empty() => "Sequence",
+            ValueKind::Bool(_) => return self.expected(value, "a node", "write `Succeed` or `Fail`"),
+            _ => {
+                return self.expected(value, "a node", "write an action, a condition or a built-in node like `Wait(1)`");
+            }
+        };
+        let written = self.text(value.span);
+        let found = if wrapper == "If" { "an expression" } else { "a list" };
+        let help = format!("make a node of it: `{wrapper}({})`", abridged(written));
+        let problem = Problem::new(Code::WrongForm, value.span, format!("expected a node, but found {found}"), help);
+        self.refuse(problem.with_fix(format!("{wrapper}({written})")))
+    }
+
+    /// A condition or an action.
+    fn leaf(&mut self, function: Arc<Function>, call: &Application<'a>) -> Option<Form> {
+        let form = match function.kind {
+            FunctionKind::Instant => return self.instant(function, call).map(Form::Hook),
+            FunctionKind::Action { .. } => Form::Action(self.call(function, call)?),
+            FunctionKind::Condition | FunctionKind::Query { .. } => Form::If(self.ask(function, call)?),
+        };
+        let node = Node { span: call.span, form };
+        self.count_values(node.expressions())?;
+        Some(node.form)
+    }
+
+    fn built_in_node(&mut self, kind: NodeKind, call: &Application<'a>) -> Option<Form> {
+        let word = kind.word();
+        let (fields, mut parts, mut is_whole) = (self.fields(call, word), Parts::default(), true);
+        for position in 0..word.fields.len() {
+            is_whole &= self.part(&fields, position, &mut parts).is_some();
+        }
+        if is_whole { parts.assemble(kind) } else { None }
+    }
+
+    fn part(&mut self, fields: &Fields<'a>, position: usize, parts: &mut Parts) -> Option<()> {
+        let filled @ Filled { field, value } = fields.at(position)?;
+        let children = match field.kind {
+            Kind::Node => std::slice::from_ref(value),
+            Kind::Nodes => self.filled_list(value, field.kind, "node")?,
+            Kind::Options => self.filled_list(value, field.kind, "option")?,
+            _ => return self.plain_part(filled, parts),
+        };
+        for child in children {
+            let child = if matches!(field.kind, Kind::Options) { self.option(child, parts) } else { Some(child) };
+            if let Some(child) = child {
+                parts.nodes.extend(self.node(child));
+            }
+        }
+        (parts.nodes.len() == children.len()).then_some(())
+    }
+
+    /// Takes the number of `(number, node)`, and gives the node.
+    fn option(&mut self, option: &'a Value, parts: &mut Parts) -> Option<&'a Value> {
+        if let ValueKind::Call(pair) = &option.kind
+            && let (None, false) = (&pair.name, pair.damaged)
+        {
+            match &pair.fields[..] {
+                [number, node] if number.name.is_none() && !matches!(node.value.kind, ValueKind::Number(_)) => {
+                    parts.values.extend(self.value(&number.value, &Type::Float, "an option's number"));
+                    return Some(&node.value);
+                }
+                [whole, fraction, _] => {
+                    if let Some(problem) = self.decimal_comma(whole.value.span.to(fraction.value.span)) {
+                        return self.refuse(problem);
+                    }
+                }
+                _ => {}
+            }
+        }
+        self.expected(
+            option,
+            "a number and a node",
+            "write each option like `(3, attack)`, with its weight or score first",
+        )
+    }
+
+    fn plain_part(&mut self, Filled { field, value }: Filled<'a>, parts: &mut Parts) -> Option<()> {
+        match field.kind {
+            Kind::Seconds => parts.values.push(self.duration(value, field.name)?),
+            Kind::Count => parts.values.push(self.count(value, field.name)?),
+            Kind::Truth => parts.values.push(self.value(value, &Type::Bool, field.name)?),
+            Kind::Hooks => parts.hooks = self.hooks(value)?,
+            Kind::Choice(_) => parts.starts = Some(self.choice(value, "way for a cooldown to start")?),
+            Kind::Event => parts.event = Some(self.event(value)?),
+            Kind::Label => parts.label = Some(self.label(value)?),
+            _ => parts.values.push(self.value(value, &Type::Float, field.name)?),
+        }
+        Some(())
+    }
+
+    fn label(&mut self, value: &'a Value) -> Option<String> {
+        let label = self.name(value, Kind::Label)?;
+        if label.text.is_empty() || matches!(value.kind, ValueKind::Name(_)) && is_reserved(label.text) {
+            let message = format!("{} cannot be a label", quoted(self.text(value.span)));
+            return self.fail(Code::InvalidName, value.span, message, "write a name in quotes, such as `\"retreat\"`");
+        }
+        Some(label.text.into())
+    }
+}
+
+impl Parts {
+    fn assemble(self, kind: NodeKind) -> Option<Form> {
+        let Parts { mut nodes, mut values, hooks, label, starts, event } = self;
+        nodes.shrink_to_fit();
+        let decorator = match kind {
+            NodeKind::Not => Decorator::Not,
+            NodeKind::AlwaysSucceed => Decorator::AlwaysSucceed,
+            NodeKind::AlwaysFail => Decorator::AlwaysFail,
+            NodeKind::Repeat => Decorator::Repeat(values.pop()?),
+            NodeKind::Retry => Decorator::Retry(values.pop()?),
+            NodeKind::Forever => Decorator::Forever,
+            NodeKind::UntilSuccess => Decorator::UntilSuccess,
+            NodeKind::UntilFailure => Decorator::UntilFailure,
+            NodeKind::Timeout => Decorator::Timeout(values.pop()?),
+            NodeKind::Cooldown => Decorator::Cooldown(values.pop()?, starts?),
+            NodeKind::MaxSuccesses => Decorator::MaxSuccesses(values.pop()?),
+            NodeKind::Commit => Decorator::Commit,
+            NodeKind::Finally => Decorator::Finally(hooks),
+            NodeKind::Every => Decorator::Every(values.pop()?, hooks),
+            NodeKind::Named => Decorator::Named(label?),
+            NodeKind::Got => return event.map(Form::Got),
+            _ => return undecorated(kind, nodes, values),
+        };
+        Some(Form::Decorated(decorator, Box::new(nodes.pop()?)))
+    }
+}
+
+fn undecorated(kind: NodeKind, nodes: Vec<Node>, mut values: Vec<Expression>) -> Option<Form> {
+    Some(match kind {
+        NodeKind::Sequence => Form::Composite(Composite::Sequence, nodes),
+        NodeKind::Steps => Form::Composite(Composite::Steps, nodes),
+        NodeKind::Selector => Form::Composite(Composite::Selector, nodes),
+        NodeKind::TryInOrder => Form::Composite(Composite::TryInOrder, nodes),
+        NodeKind::Parallel => Form::Composite(Composite::Parallel, nodes),
+        NodeKind::Any => Form::Composite(Composite::Any, nodes),
+        NodeKind::Race => Form::Composite(Composite::Race, nodes),
+        NodeKind::Random if values.len() == nodes.len() => Form::Random { weights: values, nodes },
+        NodeKind::Utility if values.len() > nodes.len() => {
+            Form::Utility { inertia: values.pop()?, scores: values, nodes }
+        }
+        NodeKind::If => Form::If(values.pop()?),
+        NodeKind::Chance => Form::Chance(values.pop()?),
+        NodeKind::Wait => Form::Wait(values.pop()?),
+        NodeKind::WaitUntil => Form::WaitUntil(values.pop()?),
+        NodeKind::Succeed => Form::Succeed,
+        NodeKind::Fail => Form::Fail,
+        NodeKind::Hold => Form::Hold,
+        _ => return None,
+    })
+}

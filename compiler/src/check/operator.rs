@@ -1,0 +1,208 @@
+//! Which operator of the interpreter each written one is, for the types on its sides.
+
+use aicc_runtime::format::{Binary, Unary};
+
+use super::expression::Term;
+use super::unknown::Wanted;
+use super::wording::described;
+use super::{Checker, Symbol};
+use crate::diagnostic::Code;
+use crate::model::{Expression, ExpressionKind, Operation, Type};
+use crate::source::Span;
+use crate::syntax::expression::{self as written, Link, Operator};
+
+impl Checker<'_> {
+    pub(super) fn chain(
+        &mut self,
+        first: &written::Expression,
+        links: &[Link],
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Expression> {
+        match links {
+            [link, ..] if matches!(link.operator, Operator::And | Operator::Or) => self.logic(first, links, span),
+            [link] if is_comparison(link.operator) => self.comparison(first, link, span),
+            _ => self.arithmetic(first, links, hint, span),
+        }
+    }
+
+    fn logic(&mut self, first: &written::Expression, links: &[Link], span: Span) -> Option<Expression> {
+        let (mut terms, operator) = (Vec::new(), links.first()?);
+        for position in 0..=links.len() {
+            let operand = position.checked_sub(1).map_or(first, |link| &links[link].operand);
+            let term = self.term(Term::Inner(operand), None);
+            terms.extend(self.truth(term, "each side of", operator.span));
+        }
+        let join = if operator.operator == Operator::And { ExpressionKind::All } else { ExpressionKind::Any };
+        (terms.len() > links.len()).then(|| Expression { span, ty: Type::Bool, kind: join(terms) })
+    }
+
+    fn truth(&mut self, operand: Option<Expression>, relation: &str, operator: Span) -> Option<Expression> {
+        match operand? {
+            operand if operand.ty == Type::Bool => Some(operand),
+            operand => self.mismatch(&operand, &Type::Bool, &format!("{relation} `{}`", self.text(operator).trim())),
+        }
+    }
+
+    /// Each side says what a literal or a variant on the other means.
+    fn comparison(&mut self, first: &written::Expression, link: &Link, span: Span) -> Option<Expression> {
+        let mut terms = [Term::Inner(first), Term::Inner(&link.operand)];
+        let is_reversed = self.needs_hint(terms[0]);
+        terms.rotate_left(usize::from(is_reversed));
+        let mut sides = [self.term(terms[0], None), None];
+        // Without the hint, a good literal or variant could look like a second mistake.
+        if sides[0].is_some() || !self.needs_hint(terms[1]) {
+            sides[1] = self.term(terms[1], sides[0].as_ref().map(|side| &side.ty));
+        }
+        sides.rotate_left(usize::from(is_reversed));
+        self.combine(sides, link, span)
+    }
+
+    fn needs_hint(&self, term: Term<'_>) -> bool {
+        let is_variant = |name: &str| matches!(self.peek(name, Wanted::Value), Some(Symbol::Variant(..)));
+        term.is_number() || term.name().is_some_and(|name| is_variant(name.text))
+    }
+
+    fn arithmetic(
+        &mut self,
+        first: &written::Expression,
+        links: &[Link],
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Expression> {
+        let hint = hint.filter(|hint| **hint == Type::Float);
+        let mut value = self.term(Term::Inner(first), hint);
+        for link in links {
+            let is_float = value.as_ref().is_none_or(|value| value.ty != Type::Int);
+            let right = self.term(Term::Inner(&link.operand), if is_float { Some(&Type::Float) } else { hint });
+            value = self.combine([value, right], link, span);
+        }
+        value
+    }
+
+    fn combine(&mut self, [left, right]: [Option<Expression>; 2], link: &Link, span: Span) -> Option<Expression> {
+        let (left, right) = (left?, right?);
+        let (left_type, right_type) = (left.ty.clone(), right.ty.clone());
+        if let Some(value) = binary(left, link.operator, right) {
+            return Some(value.at(span));
+        }
+        let symbol = self.text(link.span);
+        let message = format!("`{symbol}` cannot be used on {} and {}", described(&left_type), described(&right_type));
+        let either = |test: fn(&Type) -> bool| test(&left_type) || test(&right_type);
+        let help = match link.operator {
+            Operator::Equal | Operator::NotEqual if either(|ty| *ty == Type::Handle) => {
+                "compare a `Handle` with `none` or with another `Handle`"
+            }
+            Operator::Equal | Operator::NotEqual if either(|ty| *ty == Type::Bool) => {
+                "compare values of one type; what is true or false can also stand alone, or after `!`"
+            }
+            Operator::Equal | Operator::NotEqual if either(|ty| *ty == Type::Text) => {
+                "compare values of one type; names and variants are written without `'`"
+            }
+            Operator::Equal | Operator::NotEqual => "compare values of one type",
+            operator if is_comparison(operator) && either(is_vector) => {
+                "compare its `length(..)`, or a part such as `.x`"
+            }
+            operator if is_comparison(operator) => "only numbers have an order; `==` and `!=` work on any type",
+            _ if either(is_vector) => "add or subtract vectors of one size, and multiply or divide them by a number",
+            _ if either(|ty| *ty == Type::Bool) => {
+                "arithmetic needs numbers; join what is true or false with `&&` or `||`"
+            }
+            _ => "arithmetic needs numbers or vectors",
+        };
+        self.fail(Code::WrongType, link.span, message, help)
+    }
+
+    pub(super) fn negation(
+        &mut self,
+        operand: &written::Expression,
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Expression> {
+        let operand = self.term(Term::Inner(operand), hint)?;
+        let operator = match operand.ty {
+            Type::Int => Unary::NegateInt,
+            Type::Float => Unary::NegateFloat,
+            Type::Vec2 | Type::Vec3 => Unary::NegateVector,
+            _ => return self.mismatch(&operand, &Type::Float, "what follows `-`"),
+        };
+        let ty = operand.ty.clone();
+        Some(operand.then(Operation::Unary(operator), ty).at(span))
+    }
+
+    pub(super) fn inversion(&mut self, operand: &written::Expression, span: Span) -> Option<Expression> {
+        let operator = Span { end: operand.span.start, ..span };
+        let operand = self.term(Term::Inner(operand), None);
+        Some(self.truth(operand, "what follows", operator)?.then(Operation::Unary(Unary::Not), Type::Bool).at(span))
+    }
+}
+
+fn is_comparison(operator: Operator) -> bool {
+    use Operator::*;
+    matches!(operator, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+}
+
+pub fn is_number(ty: &Type) -> bool {
+    matches!(ty, Type::Int | Type::Float)
+}
+
+pub fn is_vector(ty: &Type) -> bool {
+    matches!(ty, Type::Vec2 | Type::Vec3)
+}
+
+/// Applies the first operator to two `Int`s, and the second to any other two numbers.
+pub fn on_numbers(left: Expression, (on_ints, on_floats): (Binary, Binary), right: Expression) -> Expression {
+    if left.ty == Type::Int && right.ty == Type::Int {
+        left.then(Operation::Binary(on_ints, right), Type::Int)
+    } else {
+        left.widened().then(Operation::Binary(on_floats, right.widened()), Type::Float)
+    }
+}
+
+/// `None` if the operator does not take these types.
+fn binary(left: Expression, operator: Operator, right: Expression) -> Option<Expression> {
+    use Binary::*;
+    if is_comparison(operator) {
+        return compare(left, operator, right);
+    } else if is_number(&left.ty) && is_number(&right.ty) {
+        return Some(match operator {
+            Operator::Add => on_numbers(left, (AddInt, AddFloat), right),
+            Operator::Subtract => on_numbers(left, (SubtractInt, SubtractFloat), right),
+            Operator::Multiply => on_numbers(left, (MultiplyInt, MultiplyFloat), right),
+            Operator::Remainder => on_numbers(left, (RemainderInt, RemainderFloat), right),
+            _ => left.widened().then(Operation::Binary(DivideFloat, right.widened()), Type::Float),
+        });
+    }
+    let ty = [&left.ty, &right.ty].into_iter().find(|ty| is_vector(ty))?.clone();
+    let operation = match operator {
+        Operator::Add if left.ty == right.ty => Operation::Binary(AddVector, right),
+        Operator::Subtract if left.ty == right.ty => Operation::Binary(SubtractVector, right),
+        Operator::Multiply if is_number(&left.ty) => Operation::Swapped(MultiplyVector, right),
+        Operator::Multiply if is_number(&right.ty) => Operation::Binary(MultiplyVector, right.widened()),
+        Operator::Divide if is_number(&right.ty) => Operation::Binary(DivideVector, right.widened()),
+        _ => return None,
+    };
+    Some(left.widened().then(operation, ty))
+}
+
+fn compare(left: Expression, operator: Operator, right: Expression) -> Option<Expression> {
+    use Binary::*;
+    let (left, right) = if left.ty == right.ty { (left, right) } else { (left.widened(), right.widened()) };
+    let (equal, order) = match left.ty {
+        _ if left.ty != right.ty => return None,
+        Type::Int => (Same, Some((LessInt, AtMostInt))),
+        Type::Float => (EqualFloat, Some((LessFloat, AtMostFloat))),
+        Type::Vec2 => (EqualVec2, None),
+        Type::Vec3 => (EqualVec3, None),
+        _ => (Same, None),
+    };
+    let operation = match operator {
+        Operator::Less => Operation::Binary(order?.0, right),
+        Operator::LessOrEqual => Operation::Binary(order?.1, right),
+        Operator::Greater => Operation::Swapped(order?.0, right),
+        Operator::GreaterOrEqual => Operation::Swapped(order?.1, right),
+        _ => Operation::Binary(equal, right),
+    };
+    let verdict = left.then(operation, Type::Bool);
+    Some(if operator == Operator::NotEqual { verdict.then(Operation::Unary(Unary::Not), Type::Bool) } else { verdict })
+}

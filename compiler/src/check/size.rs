@@ -1,0 +1,153 @@
+//! Measures a behaviour as if its subtrees and arguments were in place, without putting them there.
+
+use aicc_runtime::format::Unary;
+use aicc_runtime::limits::{DEPTH, NODES};
+
+use super::Checker;
+use crate::diagnostic::Code;
+use crate::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, OPERATIONS};
+use crate::model::{Call, Expression, ExpressionKind, Operation};
+use crate::source::Span;
+
+#[derive(Clone, Default)]
+pub struct Size {
+    nodes: usize,
+    /// Of nodes.
+    levels: usize,
+    operations: usize,
+    /// As far as they are used.
+    parameters: Vec<Usage>,
+    /// How deep the checker is in nodes, in terms and in calls.
+    pub open_nodes: usize,
+    pub open_terms: usize,
+    pub open_calls: usize,
+    /// A limit is reported, and nothing more is looked at.
+    pub is_exceeded: bool,
+}
+
+/// What becomes of the argument for one parameter of a tree.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    /// In how many places it is computed.
+    times: usize,
+    /// How deep the deepest of them lies in an expression.
+    level: usize,
+    /// It is passed to an `Out` parameter of the game's.
+    pub goes_to_game: bool,
+}
+
+impl Size {
+    pub fn usage(&self, position: usize) -> Usage {
+        self.parameters.get(position).copied().unwrap_or_default()
+    }
+
+    pub fn parameter(&mut self, position: usize) -> &mut Usage {
+        self.parameters.resize(self.parameters.len().max(position + 1), Usage::default());
+        &mut self.parameters[position]
+    }
+
+    /// Counts an expression that stands in `times` places below `level`, and gives the level of its deepest part.
+    fn add(&mut self, expression: &Expression, times: usize, level: usize) -> usize {
+        let level = level + 1;
+        let (mut own, mut deepest) = (1, level);
+        let mut add_part = |size: &mut Self, part| deepest = deepest.max(size.add(part, times, level));
+        match &expression.kind {
+            ExpressionKind::Apply(first, operations) => {
+                own = operations.iter().filter(|it| !matches!(it, Operation::Unary(Unary::Widen))).count();
+                add_part(self, first);
+                for operand in operations.iter().filter_map(Operation::operand) {
+                    add_part(self, operand);
+                }
+            }
+            ExpressionKind::Ask(Call { arguments: parts, .. })
+            | ExpressionKind::All(parts)
+            | ExpressionKind::Any(parts) => {
+                for part in parts {
+                    add_part(self, part);
+                }
+            }
+            ExpressionKind::Random(ends) => ends.iter().for_each(|end| add_part(self, end)),
+            ExpressionKind::Parameter(position, _) => {
+                let usage = self.parameter(*position);
+                (usage.times, usage.level) = (usage.times.saturating_add(times), usage.level.max(level));
+            }
+            _ => {}
+        }
+        self.operations = self.operations.saturating_add(own.saturating_mul(times));
+        deepest
+    }
+}
+
+impl Checker<'_> {
+    /// Counts a node that is about to be checked.
+    pub(super) fn count_node(&mut self, span: Span) -> Option<()> {
+        self.count_nodes(1, 1, span)
+    }
+
+    fn count_nodes(&mut self, nodes: usize, levels: usize, span: Span) -> Option<()> {
+        self.size.nodes += nodes;
+        self.size.levels = self.size.levels.max(self.size.open_nodes + levels);
+        if self.size.levels > DEPTH {
+            let message = format!("with subtrees in place, nodes are nested deeper than the limit of {DEPTH} levels");
+            self.exceed(span, message, "flatten the tree; a list can have any number of children")
+        } else if self.size.nodes > NODES {
+            let message = format!("with subtrees in place, this behaviour has more nodes than the limit of {NODES}");
+            self.exceed(
+                span,
+                message,
+                "each `Use` is a copy of its tree; use large trees in fewer places, or split the behaviour",
+            )
+        } else {
+            (!self.size.is_exceeded).then_some(())
+        }
+    }
+
+    pub(super) fn count_values<'e>(&mut self, values: impl IntoIterator<Item = &'e Expression>) -> Option<()> {
+        values.into_iter().try_for_each(|value| self.count_argument(value, Usage { times: 1, ..Usage::default() }))
+    }
+
+    /// Counts the tree of a `Use` that is being checked, and its arguments.
+    pub(super) fn count_subtree(&mut self, tree: &Size, arguments: &[Expression], span: Span) -> Option<()> {
+        self.count_nodes(tree.nodes, tree.levels, span)?;
+        self.count_operations(tree.operations, span)?;
+        // An argument that is not used still takes room here.
+        let usage = |position| Usage { times: tree.usage(position).times.max(1), ..tree.usage(position) };
+        arguments.iter().enumerate().try_for_each(|(position, argument)| self.count_argument(argument, usage(position)))
+    }
+
+    fn count_argument(&mut self, argument: &Expression, usage: Usage) -> Option<()> {
+        if self.size.add(argument, usage.times, usage.level) > EXPRESSION_LEVELS {
+            return self.too_deep(argument.span);
+        }
+        self.count_operations(0, argument.span)
+    }
+
+    pub(super) fn count_operations(&mut self, operations: usize, span: Span) -> Option<()> {
+        self.size.operations = self.size.operations.saturating_add(operations);
+        if self.size.operations <= OPERATIONS {
+            return (!self.size.is_exceeded).then_some(());
+        }
+        let message = format!(
+            "with subtrees and arguments in place, this behaviour has more operands and operators than the limit of {OPERATIONS}"
+        );
+        self.exceed(span, message, "an argument is computed at each use; `Set` a variable once and pass that instead")
+    }
+
+    pub(super) fn too_deep<T>(&mut self, span: Span) -> Option<T> {
+        let message = format!(
+            "with arguments in place, operators and calls are nested deeper than the limit of {EXPRESSION_LEVELS} levels"
+        );
+        self.exceed(span, message, "compute a part of it with `Set`")
+    }
+
+    pub(super) fn too_many_brackets<T>(&mut self, span: Span) -> Option<T> {
+        let message = format!("calls are nested deeper than the limit of {EXPRESSION_BRACKETS} levels");
+        self.exceed(span, message, "compute a part of it with `Set`")
+    }
+
+    /// Reports the first limit that a behaviour passes.
+    pub(super) fn exceed<T>(&mut self, span: Span, message: String, help: &str) -> Option<T> {
+        let is_first = !std::mem::replace(&mut self.size.is_exceeded, true);
+        if is_first { self.fail(Code::LimitExceeded, span, message, help) } else { None }
+    }
+}

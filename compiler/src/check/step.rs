@@ -1,0 +1,174 @@
+//! The steps of a scenario.
+
+use std::mem;
+
+use super::expression::Term;
+use super::fields::{Application, Fields, Slot};
+use super::symbol::{answer_type, type_of};
+use super::unknown::Wanted;
+use super::vocabulary::{Kind, StepWord, Words};
+use super::{Checker, Symbol};
+use crate::diagnostic::Code;
+use crate::model::{Constant, Step, StepKind, Type};
+use crate::source::Span;
+use crate::syntax::{Value, ValueKind};
+
+/// A step whose fields are found but not checked yet.
+struct Draft<'a> {
+    word: StepWord,
+    fields: Fields<'a>,
+    span: Span,
+}
+
+/// The steps so far.
+#[derive(Default)]
+struct Script<'a> {
+    steps: Vec<Step>,
+    /// They are about names that the blob now running does not use, and wait for a behaviour that does.
+    postponed: Vec<Draft<'a>>,
+    /// Where the present subject took over.
+    subject_start: u32,
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn steps(&mut self, list: &'a Value) -> Option<Vec<Step>> {
+        let items = self.list(list, Kind::Steps)?;
+        let mut script = Script { subject_start: list.span.start, ..Script::default() };
+        let verdict = self.each(items, |this, item| {
+            let draft = this.draft(item)?;
+            this.add_step(&mut script, draft)
+        });
+        self.note_region(Span { start: script.subject_start, ..list.span });
+        verdict.map(|_| script.steps)
+    }
+
+    fn draft(&mut self, value: &'a Value) -> Option<Draft<'a>> {
+        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+            return self.expected(value, "a step", "write one like `Tick` or `Expect([\"1 result Running\"])`");
+        };
+        let word: StepWord =
+            self.word(call.name).or_else(|| self.unknown_word(call.name, StepWord::WORDS, "step").and(None))?;
+        Some(Draft { word, fields: self.fields(&call, word.word()), span: value.span })
+    }
+
+    fn add_step(&mut self, script: &mut Script<'a>, draft: Draft<'a>) -> Option<()> {
+        if self.is_for_later(&draft) {
+            script.postponed.extend((draft.word != StepWord::Phase).then_some(draft));
+            return Some(());
+        }
+        let changes_subject = draft.fields.value("behaviour").is_some();
+        if changes_subject {
+            self.note_region(Span { start: mem::replace(&mut script.subject_start, draft.span.end), ..draft.span });
+        } else if draft.word == StepWord::Tick {
+            script.postponed.retain(|postponed| postponed.word != StepWord::Send);
+        }
+        script.steps.push(Step { span: draft.span, kind: self.step(&draft)? });
+        let resumed = if changes_subject { mem::take(&mut script.postponed) } else { Vec::new() };
+        self.each(resumed, |this, draft| this.add_step(script, draft)).map(drop)
+    }
+
+    fn is_for_later(&mut self, draft: &Draft<'a>) -> bool {
+        let wanted = match draft.word {
+            StepWord::Phase => Wanted::Phase,
+            StepWord::Send => Wanted::Event,
+            StepWord::Set => Wanted::Variable,
+            StepWord::Answer => Wanted::Question,
+            StepWord::Script => Wanted::Action,
+            _ => return false,
+        };
+        let call = draft.fields.at(0).and_then(|first| Application::of(first.value));
+        call.is_some_and(|call| !call.name.text.is_empty() && self.is_absent_from_blob(call.name, wanted))
+    }
+
+    fn step(&mut self, Draft { word, fields, .. }: &Draft<'a>) -> Option<StepKind> {
+        let [first, second] = [0, 1].map(|position| fields.at(position).map(|filled| filled.value));
+        match word {
+            StepWord::Tick => self.ticks(first?),
+            StepWord::Phase => {
+                let name = self.name(first?, Kind::Phase)?;
+                let Symbol::Phase(phase) = self.resolve(name, Wanted::Phase)? else { return None };
+                Some(StepKind::Phase(phase))
+            }
+            StepWord::Stop => Some(StepKind::Stop),
+            StepWord::Send => self.send(first?),
+            StepWord::Set => {
+                let place = self.place(Term::Ron(first?))?;
+                let value = self.constant(Term::Ron(second?), type_of(&place), place.name())?;
+                Some(StepKind::Set(place.name().into(), value))
+            }
+            StepWord::Answer => self.answer(first?, second),
+            StepWord::Script => {
+                let action = first
+                    .and_then(|action| self.name(action, Kind::Action))
+                    .and_then(|name| self.resolve(name, Wanted::Action));
+                let items = self.filled_list(second?, Kind::Results, "result")?;
+                let results = self.each(items, |this, item| this.choice(item, "result"))?;
+                let Symbol::Function(action) = action? else { return None };
+                Some(StepKind::Script(action, results))
+            }
+            StepWord::Reload => self.turn_to(first).map(StepKind::Reload),
+            StepWord::SaveAndRestore if first.is_none() && !fields.bound.has_strays => {
+                Some(StepKind::SaveAndRestore(None))
+            }
+            StepWord::SaveAndRestore => self.turn_to(first).map(Some).map(StepKind::SaveAndRestore),
+            StepWord::Expect => self.expectation(first?),
+            StepWord::Assert => {
+                self.typed(Term::Ron(first?), &Type::Bool, "what `Assert` is given").map(StepKind::Assert)
+            }
+        }
+    }
+
+    fn ticks(&mut self, times: &'a Value) -> Option<StepKind> {
+        match self.constant(Term::Ron(times), &Type::Int, "the number of ticks")? {
+            Constant::Int(count @ 1..) => Some(StepKind::Tick(count.unsigned_abs())),
+            count => {
+                self.fail(Code::CountBelowOne, times.span, format!("there cannot be {count} ticks"), "write 1 or more")
+            }
+        }
+    }
+
+    fn send(&mut self, value: &'a Value) -> Option<StepKind> {
+        let (call, Symbol::Event(event)) = self.called(value, Kind::Message, Wanted::Event)? else { return None };
+        let slots: Vec<Slot> = (0..event.fields.len()).map(|position| Slot::Data(position, &event)).collect();
+        let given = self.constants(&call, &slots)?.into_iter().zip(&event.fields);
+        let data = given.map(|(value, field)| value.unwrap_or_else(|| field.default.clone())).collect();
+        Some(StepKind::Send(event, data))
+    }
+
+    fn answer(&mut self, question: &'a Value, answer: Option<&'a Value>) -> Option<StepKind> {
+        let (call, Symbol::Function(function)) = self.called(question, Kind::Question, Wanted::Question)? else {
+            return None;
+        };
+        let slots: Vec<Slot> =
+            function.parameters.iter().enumerate().map(|(position, it)| Slot::Pattern(position, it)).collect();
+        let arguments = self.constants(&call, &slots);
+        let answer = self.constant(Term::Ron(answer?), &answer_type(&function)?, "the answer")?;
+        Some(StepKind::Answer { function, arguments: arguments?, answer })
+    }
+
+    fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(Application<'a>, Symbol)> {
+        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+            return self.expected_kind(value, kind);
+        };
+        let symbol = self.resolve(call.name, wanted)?;
+        Some((call, symbol))
+    }
+
+    /// What the call gives for each slot, if anything.
+    fn constants(&mut self, call: &Application<'a>, slots: &[Slot<'_>]) -> Option<Vec<Option<Constant>>> {
+        let terms = self.bind(call, slots).terms;
+        self.each(slots.iter().zip(terms), |this, (slot, term)| match term {
+            Some(term) => this.constant(term, slot.ty()?, slot.name()).map(Some),
+            None => Some(None),
+        })
+    }
+
+    fn expectation(&mut self, list: &'a Value) -> Option<StepKind> {
+        let items = self.list(list, Kind::Lines)?;
+        let lines = self.each(items, |this, item| match &item.kind {
+            ValueKind::Text(line) => Some(line.clone()),
+            _ => this.expected(item, "a line of the trace", "put it in quotes, like `\"1 result Running\"`"),
+        });
+        Some(StepKind::Expect { list: list.span, lines: lines? })
+    }
+}

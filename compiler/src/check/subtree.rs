@@ -1,0 +1,110 @@
+//! `Use`: a tree from another file, with its arguments.
+
+use std::sync::Arc;
+
+use super::behaviour::BehaviourOutline;
+use super::fields::Application;
+use super::form::Spelled;
+use super::schema::SchemaOutline;
+use super::scope::Space;
+use super::symbol::{spell_field, type_of};
+use super::vocabulary::{Kind, NodeKind, Words};
+use super::{Checker, Outline, Symbol};
+use crate::diagnostic::Code;
+use crate::files::Content;
+use crate::model::{Form, Passing, Schema, Use};
+use crate::source::Span;
+
+impl<'a> Checker<'a> {
+    pub(super) fn subtree(&mut self, call: &Application<'a>) -> Option<Form> {
+        let fields = self.fields(call, NodeKind::Use.word());
+        let path = self.path(fields.value("path")?)?;
+        let tree = match self.file_at(path)? {
+            Content::Source(Outline::Behaviour(tree)) if tree.is_tree => tree,
+            other => return self.wrong_file(path, &other, "`Use` takes a `Tree`"),
+        };
+        self.compare_schemas(&tree, path);
+
+        let written = fields.value("args")?;
+        let Some(mut given) = Application::of(written).filter(|given| given.name.text.is_empty()) else {
+            return self.expected_kind(written, Kind::Arguments);
+        };
+        if written.span == Span::default() {
+            (given.span, given.name.span) = (call.span, path.span);
+        }
+        given.is_damaged |= fields.bound.has_strays;
+        let parameters = tree.parameters.as_ref()?;
+        let arguments = self.arguments(&given.called(path.text), parameters)?;
+        self.lend_to_game(parameters, &arguments, |position| tree.size.usage(position).goes_to_game)?;
+
+        let model = tree.model.clone()?;
+        self.count_subtree(&tree.size, &arguments, call.span)?;
+        Some(Form::Use(Use { path: path.text.replace('\\', "/"), tree: model, arguments }))
+    }
+
+    /// Sees to it that the game gives a subtree all that it was checked against. Each schema is looked at once.
+    fn compare_schemas(&mut self, tree: &BehaviourOutline, path: Spelled<'_>) {
+        let Some(theirs) = tree.scope.schema.as_ref().filter(|it| self.compared_schemas.insert(Arc::as_ptr(it))) else {
+            return;
+        };
+        let ours = self.scope.schema.clone();
+        let is_unsure = |schema: &SchemaOutline| Space::ALL.iter().any(|&space| schema.names.is_partial(space));
+        if ours.as_ref().is_some_and(|ours| is_unsure(ours) || includes(&ours.model, &theirs.model)) {
+            return;
+        }
+        let file = |schema: &SchemaOutline| schema.model.site.source.path().display().to_string();
+        let is_another_file = |ours: &&Arc<SchemaOutline>| {
+            // One file can be reached by two paths, through a link.
+            !ours.is_inline && !theirs.is_inline && ours.model.site.source.text() != theirs.model.site.source.text()
+        };
+        let (message, help) = if let Some(ours) = ours.as_ref().filter(is_another_file) {
+            let (ours, theirs) = (file(ours), file(theirs));
+            let message = format!("`{}` uses the schema `{theirs}`, which `{ours}` does not include", path.text);
+            (message, "give both the same schema, or add the subtree's to `include` in this one's".into())
+        } else if let Some((_, lacking)) = theirs.names.symbols.iter().find(|(space, it)| !self.offers(*space, it)) {
+            let message = format!("the schema of `{}` has something that this behaviour's lacks", path.text);
+            (
+                message,
+                format!("declare the {} in this behaviour's schema too, in just the same way", lacking.signature()),
+            )
+        } else {
+            return;
+        };
+        self.error(Code::SchemaMismatch, path.span, message, help);
+    }
+
+    fn offers(&self, space: Space, theirs: &Symbol) -> bool {
+        let ours = self.scope.schema.as_ref().and_then(|schema| schema.names.named(space, theirs.name()).next());
+        match (ours, theirs) {
+            (Some(Symbol::Broken(_)), _) | (_, Symbol::Broken(_) | Symbol::Variant(..)) => true,
+            (ours, _) => ours.is_some_and(|ours| shape(ours) == shape(theirs)),
+        }
+    }
+}
+
+fn includes(outer: &Arc<Schema>, inner: &Arc<Schema>) -> bool {
+    let (mut waiting, mut seen) = (vec![outer], std::collections::HashSet::new());
+    while let Some(schema) = waiting.pop() {
+        if Arc::ptr_eq(schema, inner) {
+            return true;
+        }
+        waiting.extend(schema.includes.iter().filter(|included| seen.insert(Arc::as_ptr(included))));
+    }
+    false
+}
+
+/// All of a declaration that linking looks at, so not its defaults.
+fn shape(symbol: &Symbol) -> Vec<String> {
+    match symbol {
+        Symbol::Variable(place) => vec![type_of(place).to_string()],
+        Symbol::Function(function) => {
+            let parameters = function
+                .parameters
+                .iter()
+                .map(|it| format!("{} {} {}", it.declaration.name, it.ty, matches!(it.passing, Passing::Out)));
+            let head = [symbol.noun().into(), symbol.ty().map(|ty| ty.to_string()).unwrap_or_default()];
+            head.into_iter().chain(parameters).chain(function.memory().iter().map(spell_field)).collect()
+        }
+        _ => vec![symbol.signature()],
+    }
+}

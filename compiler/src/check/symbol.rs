@@ -1,0 +1,154 @@
+//! What a declared name stands for.
+
+use std::sync::Arc;
+
+use crate::model::{
+    Const, Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Type, Variable,
+};
+
+/// Something that a game or a designer declared.
+#[derive(Clone, Debug)]
+pub enum Symbol {
+    /// A variable, or a tree's `Out` parameter.
+    Variable(Place),
+    /// One of the `consts`.
+    Const(Arc<Const>),
+    /// A parameter, with its position.
+    Parameter(usize, Arc<Parameter>),
+    /// A condition, a query or an action.
+    Function(Arc<Function>),
+    /// An event.
+    Event(Arc<Event>),
+    /// A field of an event, by position.
+    EventField(Arc<Event>, usize),
+    /// A phase.
+    Phase(Arc<Declaration>),
+    /// An enum.
+    Enum(Arc<Enum>),
+    /// A variant of an enum, by position.
+    Variant(Arc<Enum>, usize),
+    /// A state, with its whole path.
+    State(Arc<Declaration>, Arc<str>),
+    /// Its declaration has an error, so nothing but its name is known.
+    Broken(Arc<Declaration>),
+}
+
+impl Symbol {
+    /// Its name, its doc comment and its place.
+    pub fn declaration(&self) -> &Declaration {
+        match self {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) => &variable.declaration,
+            Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
+            Symbol::Const(constant) => &constant.declaration,
+            Symbol::Function(function) => &function.declaration,
+            Symbol::Event(event) => &event.declaration,
+            Symbol::EventField(event, position) => &event.fields[*position].declaration,
+            Symbol::Enum(enumeration) => &enumeration.declaration,
+            Symbol::Variant(enumeration, position) => &enumeration.variants[*position],
+            Symbol::Phase(declaration) | Symbol::State(declaration, _) | Symbol::Broken(declaration) => declaration,
+        }
+    }
+
+    /// What it is called.
+    pub fn name(&self) -> &str {
+        &self.declaration().name
+    }
+
+    /// What kind of thing it is, such as "instant action".
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Symbol::Variable(Place::Lent(..)) | Symbol::Parameter(..) => "parameter",
+            Symbol::Variable(_) => "variable",
+            Symbol::Const(_) => "constant",
+            Symbol::Function(function) => match function.kind {
+                FunctionKind::Condition => "condition",
+                FunctionKind::Query { .. } => "query",
+                FunctionKind::Action { .. } => "action",
+                FunctionKind::Instant => "instant action",
+            },
+            Symbol::Event(_) => "event",
+            Symbol::EventField(..) => "field",
+            Symbol::Phase(_) => "phase",
+            Symbol::Enum(_) => "enum",
+            Symbol::Variant(..) => "variant",
+            Symbol::State(..) => "state",
+            Symbol::Broken(_) => "name",
+        }
+    }
+
+    /// One line, such as `action chase(speed: Float = 3.0)`.
+    pub fn signature(&self) -> String {
+        let name = self.name();
+        let spelled = match self {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) if variable.is_timer => {
+                format!("{name}: Timer")
+            }
+            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) => {
+                format!("{} = {}", spell_field(variable), variable.default)
+            }
+            Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
+            Symbol::Const(constant) => format!("{name}: {} = {}", constant.value.ty(), constant.value),
+            Symbol::Function(function) => {
+                let call = spell_call(name, function.parameters.iter().map(|parameter| spell_parameter(parameter)));
+                if let FunctionKind::Query { returns } = &function.kind { format!("{call} -> {returns}") } else { call }
+            }
+            Symbol::Event(event) => spell_call(name, event.fields.iter().map(spell_field)),
+            Symbol::EventField(event, position) => spell_field(&event.fields[*position]),
+            Symbol::Enum(enumeration) => {
+                let variants: Vec<&str> = enumeration.variants.iter().map(|variant| &*variant.name).collect();
+                format!("{name}: [{}]", variants.join(", "))
+            }
+            Symbol::Variant(enumeration, _) => format!("{}.{name}", enumeration.declaration.name),
+            Symbol::State(_, path) => path.to_string(),
+            Symbol::Phase(_) | Symbol::Broken(_) => name.into(),
+        };
+        format!("{} {spelled}", self.noun())
+    }
+
+    /// The type that it has in an expression, if it can stand in one.
+    pub fn ty(&self) -> Option<Type> {
+        match self {
+            Symbol::Variable(place) => Some(type_of(place).clone()),
+            Symbol::Const(constant) => Some(constant.value.ty()),
+            Symbol::Parameter(_, parameter) => Some(parameter.ty.clone()),
+            Symbol::Function(function) => answer_type(function),
+            Symbol::EventField(event, position) => Some(event.fields[*position].ty.clone()),
+            Symbol::Variant(enumeration, _) => Some(Type::Enum(Arc::clone(enumeration))),
+            _ => None,
+        }
+    }
+}
+
+pub(super) fn type_of(place: &Place) -> &Type {
+    match place {
+        Place::Blackboard(variable) | Place::Own(_, variable) => &variable.ty,
+        Place::Lent(_, parameter) => &parameter.ty,
+    }
+}
+
+/// Only conditions and queries have one.
+pub(super) fn answer_type(function: &Function) -> Option<Type> {
+    match &function.kind {
+        FunctionKind::Condition => Some(Type::Bool),
+        FunctionKind::Query { returns } => Some(returns.clone()),
+        FunctionKind::Action { .. } | FunctionKind::Instant => None,
+    }
+}
+
+/// Without brackets if there are no fields.
+pub(super) fn spell_call(name: &str, fields: impl Iterator<Item = String>) -> String {
+    let fields: Vec<String> = fields.collect();
+    if fields.is_empty() { name.into() } else { format!("{name}({})", fields.join(", ")) }
+}
+
+pub(super) fn spell_field(field: &Variable) -> String {
+    format!("{}: {}", field.declaration.name, field.ty)
+}
+
+pub(super) fn spell_parameter(Parameter { declaration, ty, passing }: &Parameter) -> String {
+    match passing {
+        Passing::Required => format!("{}: {ty}", declaration.name),
+        Passing::Optional(default) => format!("{}: {ty} = {default}", declaration.name),
+        Passing::Out => format!("{}: Out({ty})", declaration.name),
+    }
+}

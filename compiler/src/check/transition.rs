@@ -1,0 +1,136 @@
+//! Transitions and interrupts.
+
+use std::collections::HashSet;
+
+use super::expression::Term;
+use super::fields::Fields;
+use super::form::Spelled;
+use super::graph::{Draft, optional};
+use super::unknown::Wanted;
+use super::vocabulary::{Kind, Record, Target, TriggerWord};
+use super::{Checker, Symbol};
+use crate::diagnostic::Code;
+use crate::model::{Destination, Ending, History, Signal, StateId, StateKind, Transition, Trigger, Type};
+use crate::source::Span;
+use crate::syntax::{Value, ValueKind, is_identifier};
+
+impl<'a> Checker<'a> {
+    pub(super) fn transition(&mut self, value: &'a Value, source: StateId, draft: &Draft<'a>) -> Option<Transition> {
+        let fields = self.record(value, Record::Transition)?;
+        let on = fields.value("on").map_or(Some(Trigger::Polled), |on| self.trigger(on, draft));
+        let when = optional(fields.value("when"), |when| self.value(when, &Type::Bool, "when"));
+        let after = optional(fields.value("after"), |after| self.duration(after, "after"));
+        let to = optional(fields.value("to"), |to| self.destination(to, source));
+        let hooks = optional(fields.value("do"), |list| self.hooks(list));
+        let history = optional(fields.value("history"), |word| self.choice(word, "kind of history"));
+        let (reenter, force) = (self.flag(fields.get("reenter")), self.flag(fields.get("force")));
+        if fields.bound.has_strays {
+            return None;
+        } else if fields.value("to").is_none() && !self.has_syntax_error(value.span) {
+            self.may_stay(&fields, on.as_ref()?, value.span)?;
+        }
+        Some(Transition {
+            span: value.span,
+            on: on?,
+            when: when?,
+            after: after?,
+            to: to?,
+            hooks: hooks?.unwrap_or_default(),
+            history: history?.unwrap_or(History::Default),
+            reenter: reenter?,
+            force: force?,
+        })
+    }
+
+    /// Whether a transition can do without `to`.
+    fn may_stay(&mut self, fields: &Fields<'a>, on: &Trigger, span: Span) -> Option<()> {
+        let (message, help) = match (on, fields.value("history")) {
+            (Trigger::Polled, _) => (
+                "a transition needs `to`, unless it waits for an event",
+                "add `to: State`, or `on: event`; what should happen on every tick belongs in `update` or `tree`",
+            ),
+            (Trigger::Immediately, _) => (
+                "without `to`, an `Immediately` transition would be taken again and again",
+                "add `to: State`, or move its hooks to `enter`",
+            ),
+            (Trigger::Signals(_), Some(_)) => {
+                ("`history` says how to enter a state, but this has no `to`", "add `to: State`, or remove `history`")
+            }
+            (Trigger::Signals(_), None) => return Some(()),
+        };
+        self.fail(Code::InvalidTransition, span, message, help)
+    }
+
+    fn trigger(&mut self, on: &'a Value, draft: &Draft<'a>) -> Option<Trigger> {
+        let items = match on.kind {
+            ValueKind::List(_) => self.filled_list(on, Kind::Trigger, "event")?,
+            _ => std::slice::from_ref(on),
+        };
+        if let [only] = items
+            && Spelled::of(only).and_then(|name| self.word(name)) == Some(TriggerWord::Immediately)
+        {
+            return Some(Trigger::Immediately);
+        }
+        let mut seen = HashSet::new();
+        let signals = self.each(items, |this, item| {
+            let name = this.name(item, Kind::Trigger)?;
+            if matches!(item.kind, ValueKind::Text(_)) && !is_identifier(name.text) {
+                let message = "`on` takes the name of an event, not an expression";
+                return this.fail(Code::WrongForm, item.span, message, "write `when` instead of `on`");
+            }
+            let signal = this.signal(name, draft)?;
+            if !seen.insert(name.text) {
+                return this.fail(
+                    Code::Duplicate,
+                    name.span,
+                    format!("`{}` is listed twice", name.text),
+                    "remove one of the two",
+                );
+            }
+            Some(signal)
+        });
+        signals.map(Trigger::Signals)
+    }
+
+    fn signal(&mut self, name: Spelled<'_>, draft: &Draft<'a>) -> Option<Signal> {
+        let Some(word) = self.word(name) else {
+            let Symbol::Event(event) = self.resolve(name, Wanted::Trigger)? else { return None };
+            return Some(Signal::Event(event));
+        };
+        let (message, help) = match word {
+            TriggerWord::Success if draft.may_have_tree() => return Some(Signal::Ending(Ending::Success)),
+            TriggerWord::Failure if draft.may_have_tree() => return Some(Signal::Ending(Ending::Failure)),
+            TriggerWord::Done if draft.may_be_done => return Some(Signal::Ending(Ending::Done)),
+            TriggerWord::Success | TriggerWord::Failure => (
+                format!("`{}` is the result of this state's `tree`, but it has none", name.text),
+                "give the state a `tree`, or move this transition to the state that has it",
+            ),
+            TriggerWord::Done if draft.may_have_tree() => (
+                "this state is never `Done`, since no state inside it is `final`".into(),
+                "to wait for its tree, write `on: [Success, Failure]`",
+            ),
+            TriggerWord::Done => (
+                "this state is never `Done`, since no state inside it is `final`".into(),
+                "mark one of its children `final: true`, or move this transition to the parent of the one that is",
+            ),
+            TriggerWord::Immediately => {
+                ("`Immediately` cannot be listed with events".into(), "give it a transition of its own")
+            }
+        };
+        self.fail(Code::InvalidTransition, name.span, message, help)
+    }
+
+    fn destination(&mut self, to: &'a Value, source: StateId) -> Option<Destination> {
+        let Some(Target::Previous) = Spelled::of(to).and_then(|name| self.word(name)) else {
+            return self.state(Term::Ron(to)).map(Destination::State);
+        };
+        let states = self.scope.states.as_ref()?;
+        let what = match source {
+            StateId::ROOT => "the graph itself",
+            _ if states[states[source].parent].kind == StateKind::Layers => "a layer",
+            _ => return Some(Destination::Previous),
+        };
+        let message = format!("`Previous` is the sibling that was active before, and {what} never has one");
+        self.fail(Code::InvalidTransition, to.span, message, "move this transition into the state that should go back")
+    }
+}

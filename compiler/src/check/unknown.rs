@@ -1,0 +1,271 @@
+//! Looks up declared names, and explains those that are not what their place needs.
+
+use super::declaration::is_capitalised;
+use super::form::Spelled;
+use super::scope::Space;
+use super::vocabulary::{Builtin, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
+use super::wording::{a, listed, quoted};
+use super::{Checker, Meaning, Symbol};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{FunctionKind, Type};
+use crate::syntax::abridged;
+
+/// What a name is expected to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Node,
+    Hook,
+    Value,
+    /// What has brackets after it in an expression.
+    Function,
+    /// What has a dot after it in an expression.
+    Owner,
+    Variable,
+    Event,
+    Trigger,
+    Phase,
+    Type,
+    Action,
+    Question,
+}
+
+impl Wanted {
+    fn noun(self) -> &'static str {
+        match self {
+            Wanted::Node => "node",
+            Wanted::Hook => "hook",
+            Wanted::Value | Wanted::Owner => "value",
+            Wanted::Function => "function",
+            Wanted::Variable => "variable",
+            Wanted::Event | Wanted::Trigger => "event",
+            Wanted::Phase => "phase",
+            Wanted::Type => "type",
+            Wanted::Action => "lasting action",
+            Wanted::Question => "condition or query",
+        }
+    }
+
+    fn code(self) -> Code {
+        match self {
+            Wanted::Node => Code::UnknownNode,
+            Wanted::Event | Wanted::Trigger => Code::UnknownEvent,
+            Wanted::Phase => Code::UnknownPhase,
+            Wanted::Type => Code::UnknownType,
+            _ => Code::UnknownName,
+        }
+    }
+
+    /// The one that is looked in first comes first.
+    fn spaces(self) -> &'static [Space] {
+        match self {
+            Wanted::Node | Wanted::Hook | Wanted::Function | Wanted::Action | Wanted::Question => &[Space::Function],
+            Wanted::Value => &[Space::Value, Space::Function, Space::Variant],
+            Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum],
+            Wanted::Variable => &[Space::Value],
+            Wanted::Event | Wanted::Trigger => &[Space::Event],
+            Wanted::Phase => &[Space::Phase],
+            Wanted::Type => &[Space::Enum],
+        }
+    }
+
+    fn accepts(self, symbol: &Symbol) -> bool {
+        use FunctionKind::{Action, Instant, Query};
+        match (self, symbol) {
+            (_, Symbol::Broken(_)) => true,
+            (Wanted::Node, Symbol::Function(function)) => !matches!(function.kind, Query { .. }),
+            (Wanted::Hook, Symbol::Function(function)) => matches!(function.kind, Instant),
+            (Wanted::Action, Symbol::Function(function)) => matches!(function.kind, Action { .. }),
+            (_, Symbol::Function(_)) => symbol.ty().is_some(),
+            (Wanted::Variable, _) => matches!(symbol, Symbol::Variable(_)),
+            _ => true,
+        }
+    }
+
+    fn words(self) -> impl Iterator<Item = &'static str> {
+        let words: &[Word] = match self {
+            Wanted::Node | Wanted::Hook => NodeKind::WORDS,
+            Wanted::Value | Wanted::Function => Builtin::WORDS,
+            Wanted::Trigger => TriggerWord::WORDS,
+            Wanted::Type => TypeWord::WORDS,
+            _ => &[],
+        };
+        let truths: &[&str] = if self == Wanted::Value { &["true", "false"] } else { &[] };
+        let names = words.iter().map(|word| word.name).chain(truths.iter().copied());
+        names.filter(move |name| self != Wanted::Hook || ["Set", "Raise"].contains(name))
+    }
+
+    /// What to do when no name is near.
+    fn advice(self) -> &'static str {
+        match self {
+            Wanted::Node => "use a built-in node, or declare it under `actions` or `conditions` in the schema",
+            Wanted::Hook => "a hook is a `Set`, a `Raise`, or an action that the schema declares with `instant: true`",
+            Wanted::Value | Wanted::Owner => "declare it under `vars` or `consts`, or under `blackboard` in the schema",
+            Wanted::Function | Wanted::Question => "declare it under `conditions` or `queries` in the schema",
+            Wanted::Variable => "declare it under `vars`, or under `blackboard` in the schema",
+            Wanted::Event | Wanted::Trigger => "declare it under `events` in the schema",
+            Wanted::Phase => "declare it under `phases` in the schema",
+            Wanted::Type => "use a built-in type, or declare it under `enums` in the schema",
+            Wanted::Action => "declare it under `actions` in the schema",
+        }
+    }
+}
+
+impl Checker<'_> {
+    /// The declared name, if it is of the kind that is wanted. It reports nothing.
+    pub(super) fn find(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<Symbol> {
+        let symbol = self.peek(name.text, wanted)?.clone();
+        self.refer(name.span, || Meaning::Declared(symbol.clone()));
+        Some(symbol)
+    }
+
+    pub(super) fn peek(&self, name: &str, wanted: Wanted) -> Option<&Symbol> {
+        wanted.spaces().iter().filter_map(|&space| self.scope.get(space, name)).find(|symbol| wanted.accepts(symbol))
+    }
+
+    /// The same, but it reports a name that is not found.
+    pub(super) fn resolve(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<Symbol> {
+        self.find(name, wanted).or_else(|| self.unknown(name, wanted).and(None))
+    }
+
+    /// Reports a name that is not what is wanted, and gives the one that was probably meant.
+    pub(super) fn unknown(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<String> {
+        if self.scope.being_declared.contains(name.text) && matches!(wanted, Wanted::Value | Wanted::Owner) {
+            let message = format!("{} has no fixed value yet", quoted(name.text));
+            let help = "this can use numbers, operators and the `consts` above it, but no variable or parameter";
+            return self.fail(Code::OutOfPlace, name.span, message, help);
+        }
+        let is_ours = is_capitalised(name.text) && matches!(wanted, Wanted::Node | Wanted::Hook | Wanted::Trigger);
+        if !is_ours && wanted.spaces().iter().any(|&space| self.scope.is_partial(space)) {
+            return None;
+        }
+        let meant = self.guess(name.text, wanted);
+        // A difference in case alone is likelier than the wrong kind of name.
+        if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
+            return None;
+        }
+        if meant.as_ref().is_some_and(|meant| matches!(self.peek(meant, wanted), Some(Symbol::Broken(_)))) {
+            return None;
+        }
+        if meant.is_none() && !is_ours && self.scope.lacks_schema {
+            self.scope.first_need_of_schema.get_or_insert(name.span);
+            return None;
+        }
+        let noun = if wanted == Wanted::Node && !is_ours { "action or condition" } else { wanted.noun() };
+        let message = format!("there is no {noun} {}", quoted(name.text));
+        let problem = match &meant {
+            Some(meant) => name.suggest(wanted.code(), message, meant),
+            None => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
+        };
+        self.report(problem);
+        meant
+    }
+
+    pub(super) fn guess(&mut self, name: &str, wanted: Wanted) -> Option<String> {
+        self.speller.spend(self.scope.count())?;
+        let declared = self.scope.symbols().filter(|(space, it)| wanted.spaces().contains(space) && wanted.accepts(it));
+        let declared = declared.map(|(_, symbol)| symbol.name());
+        self.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
+    }
+
+    fn advice(&self, name: &str, wanted: Wanted) -> String {
+        if wanted == Wanted::Value && !self.scope.being_declared.is_empty() {
+            return format!("a string here is an expression; for the text itself write `\"'{}'\"`", abridged(name));
+        }
+        if self.scope.is_blob {
+            return "a blob keeps only the names that it needs, and no `consts`; run its source to use the others"
+                .into();
+        }
+        let is_listed = matches!(wanted, Wanted::Event | Wanted::Trigger | Wanted::Phase | Wanted::Type);
+        if !is_listed || self.speller.is_spent() {
+            return wanted.advice().into();
+        }
+        let declared = self.scope.symbols().filter(|(space, _)| wanted.spaces().contains(space));
+        match listed(declared.map(|(_, symbol)| symbol.name()).chain(wanted.words().map(|word| -> &str { word })), "or")
+        {
+            known if known.is_empty() => wanted.advice().into(),
+            known if wanted == Wanted::Type => format!("write {known}, or declare it under `enums` in the schema"),
+            known => format!("write {known}, or {}", wanted.advice()),
+        }
+    }
+
+    /// If the name is that of another kind of thing, says which.
+    fn other_kind(&mut self, name: Spelled<'_>, wanted: Wanted) -> bool {
+        let spaces = wanted.spaces().iter().chain(&Space::ALL);
+        let state = || self.scope.states.as_ref().and_then(|states| states.any_named(name.text));
+        let symbol = spaces.filter_map(|&space| self.scope.get(space, name.text)).next().cloned().or_else(state);
+        let noun = match &symbol {
+            Some(Symbol::Broken(_)) => return true,
+            Some(symbol) => symbol.noun(),
+            None if NodeKind::find(name.text).is_some() => "node",
+            None if Builtin::find(name.text).is_some() => "built-in function",
+            None if wanted == Wanted::Node && StepWord::find(name.text).is_some() => "step of a scenario",
+            None => return false,
+        };
+        if let Some(symbol) = &symbol {
+            self.refer(name.span, || Meaning::Declared(symbol.clone()));
+        }
+        let code = match wanted {
+            Wanted::Hook => Code::NotAHook,
+            Wanted::Variable => Code::NotAVariable,
+            _ => Code::OutOfPlace,
+        };
+        let noun = if noun == "action" { "lasting action" } else { noun };
+        let message = format!("{} is {}, not {}", quoted(name.text), a(noun), a(wanted.noun()));
+        self.error(code, name.span, message, remedy(&abridged(name.text), symbol.as_ref(), wanted));
+        true
+    }
+}
+
+/// What to write for a name of the wrong kind.
+fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
+    let ty = symbol.and_then(Symbol::ty);
+    let is_truth = ty == Some(Type::Bool);
+    match (wanted, symbol) {
+        (Wanted::Node, _) if is_truth => format!("test it with `If({name})`"),
+        (Wanted::Node, _) if ty.is_some() => format!("compare it with something, as in `If(\"{name} == ..\")`"),
+        (Wanted::Node, Some(Symbol::Event(_))) => format!("write `Got({name})` to look for it, or `Raise({name})`"),
+        (Wanted::Node | Wanted::Hook, Some(Symbol::State(..))) => {
+            format!("a transition leads there: `(on: .., to: {name})`")
+        }
+        (Wanted::Hook, Some(Symbol::Event(_))) => format!("write `Raise({name})`"),
+        (Wanted::Hook, Some(Symbol::Function(_)) | None) => {
+            "a hook is over at once: an instant action, a `Set` or a `Raise`; put this in a state's `tree`, or among a \
+             tree's nodes"
+                .into()
+        }
+        (Wanted::Value, Some(Symbol::Event(event))) => match event.fields.first() {
+            Some(field) => {
+                format!("read its data as `{name}.{}`, or look for it with `on` or `Got`", field.declaration.name)
+            }
+            None => format!("wait for it with `on: {name}` in a transition, or with the node `Got({name})`"),
+        },
+        (Wanted::Value, Some(Symbol::State(..))) => format!("write `in({name})` to ask whether it is active"),
+        (Wanted::Value, Some(Symbol::Enum(enumeration))) => {
+            format!("write {}", listed(enumeration.variants.iter().map(|variant| &*variant.name), "or"))
+        }
+        (Wanted::Value | Wanted::Function, Some(Symbol::Function(_))) => {
+            format!("run it as a node of its own; only a scenario's `Assert` can ask `running({name})`")
+        }
+        (Wanted::Value | Wanted::Function, None) => {
+            "a value is a number, a name or an expression, such as `\"!near && sees\"`".into()
+        }
+        (Wanted::Function, _) if ty.is_some() => format!("write `{name}` without brackets"),
+        (Wanted::Variable, Some(Symbol::Const(_))) => {
+            "a constant never changes; declare it under `vars` instead".into()
+        }
+        (Wanted::Variable, Some(Symbol::Parameter(_, parameter))) => {
+            format!("declare it as `Out({})` to let the tree change its user's variable", parameter.ty)
+        }
+        (Wanted::Variable | Wanted::Action, Some(Symbol::Function(_))) if ty.is_some() => {
+            format!("the game answers it; a scenario decides how with `Answer({name}, ..)`")
+        }
+        (Wanted::Action, Some(Symbol::Function(_))) => "it is over at once and always succeeds, so remove this".into(),
+        (Wanted::Question, Some(Symbol::Function(_))) => {
+            format!("give an action its results with `Script({name}, [..])`")
+        }
+        (Wanted::Question, Some(Symbol::Variable(_))) => format!("write `Set({name}, ..)`"),
+        (Wanted::Trigger, _) if is_truth => format!("write `when: {name}` instead of `on`"),
+        (Wanted::Event, _) if is_truth => format!("name an event; `If({name})` is how to test this"),
+        _ => wanted.advice().into(),
+    }
+}

@@ -1,0 +1,119 @@
+//! The kinds of file, the records inside them, and the types.
+
+use super::{Field, Kind, Word, Words};
+use crate::model::History;
+
+const SCHEMA: Field = Field::optional("schema", Kind::Schema, "What the game offers. Needed to use any of it.");
+const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, for tuning.");
+const VARS: Field = Field::optional("vars", Kind::Variables, "Variables that the game need not know about.");
+const PARAMS: Field = Field::optional("params", Kind::Parameters, "What it is given. One with a default is optional.");
+
+const STATES: Field = Field::optional("states", Kind::States, "Children that take turns.");
+const INITIAL: Field = Field::optional("initial", Kind::State, "The descendant to begin in, if not the first child.");
+const LAYERS: Field =
+    Field::optional("layers", Kind::States, "Children that are active together, instead of `states`.");
+const ENTER: Field = Field::optional("enter", Kind::Hooks, "Run when the state is entered.");
+const UPDATE: Field = Field::optional("update", Kind::Hooks, "Run on every tick while it is active.");
+const EXIT: Field = Field::optional("exit", Kind::Hooks, "Run when it is left.");
+const PHASES: Field =
+    Field::optional("phases", Kind::PhaseHooks, "Run in each of the game's phases while it is active.");
+const TREE: Field = Field::optional("tree", Kind::Node, "Ticked after `update`, and halted when the state is left.");
+const TRANSITIONS: Field =
+    Field::optional("transitions", Kind::Transitions, "Its descendants' transitions come first.");
+const INTERRUPTS: Field = Field::optional("interrupts", Kind::Transitions, "These come before its descendants'.");
+const LOCKED: Field = Field::optional(
+    "locked",
+    Kind::Truth,
+    "While it is true, only transitions written on or inside this state, or with `force`, can leave it.",
+);
+
+words! {
+    /// What a file holds.
+    enum FileKind {
+        Schema [
+            Field::optional("include", Kind::Schemas, "Schemas whose names this one has too."),
+            Field::optional("enums", Kind::Enums, "Types with a fixed set of values."),
+            Field::optional("blackboard", Kind::Variables, "Variables that the game and the behaviour share."),
+            Field::optional("conditions", Kind::Functions, "Questions that the game answers with true or false."),
+            Field::optional("queries", Kind::Functions, "Questions that the game answers with a value."),
+            Field::optional("actions", Kind::Functions, "What an agent can do."),
+            Field::optional("events", Kind::Events, "What can happen to an agent, with any data."),
+            Field::optional("phases", Kind::Names, "Parts of the game's frame apart from the tick.")
+        ] "What a game offers to its behaviours.",
+        Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs.")]
+            "A behaviour tree.",
+        Graph [SCHEMA, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED]
+            "A state graph.",
+        Scenario [
+            Field::required("behaviour", Kind::Behaviour, "What to run."),
+            Field::or("dt", Kind::Seconds, "0.1", "The time from tick to tick: a number, or a fraction like `\"1 / 60\"`."),
+            Field::or("seed", Kind::Count, "0", "Decides the agent's random numbers."),
+            Field::required("steps", Kind::Steps, "What the game does, and what should come of it.")
+        ] "A script that stands in for the game, to try or test a behaviour.",
+    }
+}
+
+words! {
+    /// Named fields in round brackets, usually written without the word before them.
+    enum Record {
+        State [
+            STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED,
+            Field::or("final", Kind::Flag, "false", "Entering it makes its parent `Done`.")
+        ] "A state of a graph.",
+        Transition [
+            Field::optional("on", Kind::Trigger, "What it waits for. Without this it is looked at once a tick."),
+            Field::optional("when", Kind::Truth, "What must be true."),
+            Field::optional("after", Kind::Seconds, "How long the state must have been active. Computed on entry."),
+            Field::optional("to", Kind::State, "Where it leads, or `Previous`. Without this it only runs `do`."),
+            Field::optional("do", Kind::Hooks, "Run after the old states are left and before the new are entered."),
+            Field::optional("history", Kind::Choice(History::WORDS), "Returns to where the target was when last left."),
+            Field::or("reenter", Kind::Flag, "false", "Leaves and enters again what would otherwise stay active."),
+            Field::or("force", Kind::Flag, "false", "Ignores `locked`.")
+        ] "A way from one state to another.",
+        Condition [PARAMS] "A question that the game answers with true or false.",
+        Query [PARAMS, Field::required("returns", Kind::Type, "The type of the answer.")]
+            "A question that the game answers with a value.",
+        Action [
+            PARAMS,
+            Field::optional("memory", Kind::Variables, "What the game keeps in the agent while the action runs."),
+            Field::or("instant", Kind::Flag, "false", "It is over at once, always succeeds, and can be a hook.")
+        ] "Something that an agent can do.",
+    }
+}
+
+words! {
+    /// The built-in types, and the words that stand where a type does.
+    enum TypeWord {
+        Bool [] "`true` or `false`.",
+        Int [] "A whole number from -2147483648 to 2147483647.",
+        Float [] "A 32-bit number with a fraction.",
+        Vec2 [] "Two `Float`s: `.x` and `.y`.",
+        Vec3 [] "Three `Float`s: `.x`, `.y` and `.z`.",
+        Handle [] "The game's id for a thing, or `none`.",
+        Text [] "For parameters: a fixed text, such as the name of a clip.",
+        Out [] "For parameters, as `Out(Handle)`: a variable that may be written.",
+        Timer [] "For `vars`: a `Float` that counts seconds up from what it was last `Set` to. It begins at infinity.",
+    }
+}
+
+words! {
+    /// What `on` takes besides events.
+    enum TriggerWord {
+        Success [] "This state's `tree` succeeded.",
+        Failure [] "This state's `tree` failed.",
+        Done [] "This state entered a `final` child, or all of its layers are done.",
+        Immediately [] "Whenever the graph settles, without waiting for the next tick.",
+    }
+}
+
+words! {
+    /// What `to` takes besides states.
+    enum Target {
+        Previous [] "The sibling that was active last, passing over those that have a `to: Previous` themselves.",
+    }
+}
+
+words!(History {
+    Shallow [] "Enters the child that was active last, and that child by default.",
+    Deep [] "Enters every descendant that was active last.",
+});

@@ -1,0 +1,73 @@
+//! The built-in nodes.
+
+use super::{Field, Kind, NodeKind, Word, Words};
+use crate::model::CooldownStart;
+
+const NODES: Field = Field::required("nodes", Kind::Nodes, "The children, at least one.");
+const NODE: Field = Field::required("node", Kind::Node, "The child.");
+const SECONDS: Field = Field::required("seconds", Kind::Seconds, "How long. It may be computed.");
+const TIMES: Field = Field::required("times", Kind::Count, "How often. It may be computed.");
+const HOOKS: Field = Field::required("hooks", Kind::Hooks, "Instant actions, `Set`s and `Raise`s, run in order.");
+const TRUTH: Field = Field::required("value", Kind::Truth, "What to look at.");
+const EVENT: Field = Field::required("event", Kind::Event, "An event of the schema.");
+const WEIGHTED: Field = Field::required("options", Kind::Options, "Each is `(weight, node)`.");
+const SCORED: Field = Field::required("options", Kind::Options, "Each is `(score, node)`.");
+const INERTIA: Field = Field::or("inertia", Kind::Number, "0", "A bonus for the running option, against dithering.");
+const STARTS: Field = Field::or("starts", Kind::Choice(CooldownStart::WORDS), "OnAnyEnd", "What begins the wait.");
+const LABEL: Field = Field::required("label", Kind::Label, "Any name, bare or in quotes.");
+const PATH: Field = Field::required("path", Kind::Path, "A file that holds a `Tree`, relative to this file.");
+const ARGUMENTS: Field = Field::or("args", Kind::Arguments, "()", "Values for the tree's `params`.");
+const PROBABILITY: Field = Field::required("probability", Kind::Number, "From 0 for never to 1 for always.");
+pub(super) const VARIABLE: Field = Field::required("variable", Kind::Variable, "What to change.");
+pub(super) const VALUE: Field = Field::required("value", Kind::Value, "Its new value.");
+
+words!(NodeKind {
+    Sequence [NODES]
+        "Runs its children in turn, and fails as soon as one does. While a child runs, the tests before it are asked \
+         again on every tick, and one that fails halts it.",
+    Steps [NODES] "Runs its children in turn, fails as soon as one does, and never looks back.",
+    Selector [NODES]
+        "Gives the result of its first child that does not fail. It begins at the top on every tick, so an earlier \
+         child can interrupt a later one.",
+    TryInOrder [NODES] "Gives the result of its first child that does not fail, and lets a running child finish.",
+    Parallel [NODES] "Runs its children side by side. One failure fails it; it succeeds once every child has.",
+    Any [NODES] "Runs its children side by side. One success is enough; it fails once every child has.",
+    Race [NODES] "Runs its children side by side, and ends as the first of them ends.",
+    Random [WEIGHTED]
+        "Draws one option by weight when it is entered, and runs it. Closed options and those without a weight above \
+         0 are not drawn; with none left it fails.",
+    Utility [SCORED, INERTIA]
+        "On every tick, runs the option with the highest score, or the earliest of equals. Closed options and those \
+         without a score above 0 are passed over; with none left it fails.",
+    Not [NODE] "Turns its child's success into failure, and failure into success.",
+    AlwaysSucceed [NODE] "Succeeds however its child ends.",
+    AlwaysFail [NODE] "Fails however its child ends.",
+    Repeat [TIMES, NODE] "Runs its child until that has succeeded `times` times. A failure ends it.",
+    Retry [TIMES, NODE] "Gives its child `times` tries at succeeding.",
+    Forever [NODE] "Starts its child again whenever that ends.",
+    UntilSuccess [NODE] "Starts its child again after each failure, and succeeds when the child does.",
+    UntilFailure [NODE] "Starts its child again after each success, and succeeds when the child fails.",
+    Timeout [SECONDS, NODE] "Halts its child and fails if the child is still running after this long.",
+    Cooldown [SECONDS, NODE, STARTS] "After its child has run, fails without running it for this long.",
+    MaxSuccesses [TIMES, NODE] "Lets its child succeed this often in the agent's life, and fails from then on.",
+    Commit [NODE] "Keeps every `Sequence`, `Selector` and `Utility` around it from interrupting its child.",
+    Finally [NODE, HOOKS] "Runs the hooks when its child ends or is halted.",
+    Every [SECONDS, HOOKS, NODE] "Runs the hooks on entry and then at this interval, each time before its child.",
+    Named [LABEL, NODE] "Labels its child, for pictures and so that a reload knows it again.",
+    Use [PATH, ARGUMENTS] "Runs the tree in another file.",
+    If [TRUTH] "Succeeds if the value is true, and fails if it is false.",
+    Got [EVENT] "Succeeds if the game sent the event for this tick, or the behaviour has raised it in this tick.",
+    Chance [PROBABILITY] "Succeeds with this probability, drawn each time it is entered.",
+    Wait [SECONDS] "Runs for this long, then succeeds.",
+    WaitUntil [TRUTH] "Runs while the value is false, then succeeds.",
+    Set [VARIABLE, VALUE] "Changes a variable, and succeeds.",
+    Raise [EVENT] "Announces an event without data to the behaviour and the game, and succeeds.",
+    Succeed [] "Succeeds at once.",
+    Fail [] "Fails at once.",
+    Hold [] "Runs until it is halted.",
+});
+
+words!(CooldownStart {
+    OnAnyEnd [] "The wait begins when the child succeeds, fails or is halted.",
+    OnSuccess [] "The wait begins only when the child succeeds.",
+});

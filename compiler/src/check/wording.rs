@@ -1,0 +1,54 @@
+//! Small pieces of messages.
+
+use crate::model::Type;
+use crate::syntax::abridged;
+
+/// How many names a message lists.
+const MOST_LISTED: usize = 16;
+
+/// Text from a file, in backticks.
+pub fn quoted(text: &str) -> String {
+    format!("`{}`", abridged(text))
+}
+
+/// Such as "`a`, `b` or `c`".
+pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
+    let mut names: Vec<String> = names.into_iter().take(MOST_LISTED + 1).map(quoted).collect();
+    if let Some(surplus) = names.get_mut(MOST_LISTED) {
+        *surplus = "others".into();
+    }
+    match names.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// The noun after "a" or "an".
+pub fn a(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
+}
+
+/// A type, with what it means where its name may not say so.
+pub fn described(ty: &Type) -> String {
+    match ty {
+        Type::Bool => "true or false (`Bool`)".into(),
+        Type::Int => "a whole number (`Int`)".into(),
+        Type::Float => "a number (`Float`)".into(),
+        Type::Enum(_) => format!("a variant of `{ty}`"),
+        _ => format!("a `{ty}`"),
+    }
+}
+
+/// A value of the type, as RON.
+pub fn example(ty: &Type) -> &str {
+    match ty {
+        Type::Bool => "true",
+        Type::Int => "3",
+        Type::Float => "1.5",
+        Type::Vec2 => "vec2(1, 0)",
+        Type::Vec3 => "vec3(1, 0, 0)",
+        Type::Handle => "none",
+        Type::Text => "\"Idle\"",
+        Type::Enum(enumeration) => enumeration.variants.first().map_or("", |variant| &variant.name),
+    }
+}
