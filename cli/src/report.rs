@@ -66,7 +66,9 @@ impl Reporting {
 
         let errors = distinct.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count();
         let warnings = distinct.len() - errors;
-        let exit = if distinct.iter().any(|diagnostic| diagnostic.code() == Code::UnreadableFile) {
+        // Where there is text to mark, the unreadable file is one that it names, not one that the user did.
+        let is_unreadable = |it: &&Diagnostic| it.code() == Code::UnreadableFile && it.source().text().is_empty();
+        let exit = if distinct.iter().any(is_unreadable) {
             Exit::Unusable
         } else {
             Exit::clean_if(errors == 0 && (warnings == 0 || !self.deny_warnings))

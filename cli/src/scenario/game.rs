@@ -9,7 +9,7 @@ use aicc_compiler::model::{Constant, Function, Passing};
 use aicc_runtime::dynamic::{Host, Invocation, variable_at};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::Observation;
-use aicc_runtime::{Status, Time, Value};
+use aicc_runtime::{StateId, Status, Time, Value};
 
 use super::Subject;
 use super::trace::Trace;
@@ -141,6 +141,7 @@ impl Host for Game<'_> {
                     trace.log(format_args!("raise {}", event.name()));
                 }
             }
+            Observation::Enter(StateId::ROOT) | Observation::Exit(StateId::ROOT) => {}
             Observation::Enter(state) => {
                 trace.observer.entered(subject, state);
                 trace.log(format_args!("enter {}", program.path(state)));

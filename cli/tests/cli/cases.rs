@@ -1,7 +1,7 @@
 //! Runs the files in `tests/cases`.
 //!
 //! A scenario must pass. A file in `errors` or `warnings` must give just what its first lines list, such as
-//! `// error at 7:35 mentions jump`: the column is optional, and the word stands in the message or the help.
+//! `// error at 7:35 mentions jump`: the word stands in the message or the help. It and the column are optional.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,9 @@ fn scenarios_pass(folder: &str) {
 
 fn gives_what_it_lists(path: &Path) -> Result<(), String> {
     let text = fs::read_to_string(path).unwrap();
-    let listed: Vec<_> = text.lines().map_while(|line| line.strip_prefix("// ")?.split_once(" mentions ")).collect();
+    let is_listing = |line: &&str| line.starts_with("error at ") || line.starts_with("warning at ");
+    let listings = text.lines().map_while(|line| line.strip_prefix("// ")).filter(is_listing);
+    let listed: Vec<_> = listings.map(|line| line.split_once(" mentions ").unwrap_or((line, ""))).collect();
     let found = Compiler::new(Disk).compile(path).diagnostics;
     let fits = |(&(what, word), found): (&(&str, &str), &Diagnostic)| {
         let line = format!("{:?} at {}", found.severity(), found.start().line).to_lowercase();

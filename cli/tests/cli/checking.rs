@@ -120,7 +120,7 @@ fn schemas_may_lie_elsewhere() {
 fn a_closed_pipe_is_no_crash_and_hides_no_failure() {
     let project = Project::new();
     project.write("trees/bad.ron", tree("flea"));
-    let endless = "run trees/guard.ron --ticks 4000000000";
+    let endless = "run trees/guard.ron --ticks 2000000000";
     for (arguments, status) in [("check", 1), (endless, 0), ("inspect trees/guard.ron", 0), ("completions bash", 0)] {
         let (_, closed) = std::io::pipe().unwrap();
         Ran::of(project.command(arguments).stdout(closed.try_clone().unwrap()).stderr(closed)).exits(status);

@@ -78,7 +78,11 @@ impl<'a> Checker<'a> {
             ValueKind::List(items) if !items.is_empty() => "Sequence",
             ValueKind::Bool(_) => return self.expected(value, "a node", "write `Succeed` or `Fail`"),
             _ => {
-                return self.expected(value, "a node", "write an action, a condition or a built-in node like `Wait(1)`");
+                return self.expected(
+                    value,
+                    "a node",
+                    "write an action, a condition or a built-in node like `Wait(1)`",
+                );
             }
         };
         let written = self.text(value.span);

@@ -17,7 +17,7 @@ const TICKS: u32 = 10;
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Trial {
     /// How many ticks to run [default: 10]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i32::MAX.into()))]
     ticks: Option<u32>,
     /// Set a variable first, as in health=10
     #[arg(long, value_name = "VARIABLE=VALUE", value_parser = Pair::parse)]
