@@ -26,7 +26,7 @@ use std::collections::HashMap;
 
 use aicc_runtime::format::{EventId, Instruction, Role, Slot, Target};
 pub use interface::schema;
-pub use probe::{Probe, ProbeKind};
+pub use probe::{Probe, ProbeKind, Refusal};
 
 use self::code::Code;
 use self::emit::Tables;

@@ -10,7 +10,7 @@ use aicc_runtime::format::{Instruction, Target, TransitionId};
 use super::graph::{Survey, at_top};
 use super::outline::ScopeId;
 use super::value::FIRST;
-use super::{Lowering, ProbeKind};
+use super::{Lowering, ProbeKind, Refusal};
 use crate::model::{Destination, Graph, Signal, StateId, StateKind, Transition, Trigger};
 
 /// What a step is about.
@@ -127,26 +127,31 @@ impl<'a> Lowering<'a> {
         let report = |this: &mut Self, kind: fn(StateId, usize) -> ProbeKind, next| {
             this.probe(kind(source, position), ScopeId::TOP, transition.span, next)
         };
+        let refuse = |this: &mut Self, why, next| {
+            this.probe(ProbeKind::Refused(source, position, why), ScopeId::TOP, transition.span, next)
+        };
         let pick = self.code.push(match step.taken {
             Some(next) => Instruction::Take { transition: id, next },
             None => Instruction::Pick { transition: id, next: step.picked },
         });
-        let (pick, refused) = (report(self, ProbeKind::Picked, pick), report(self, ProbeKind::Refused, next));
+        let pick = report(self, ProbeKind::Picked, pick);
         let minds_locks = step.survey.has_locks && transition.to.is_some() && !transition.force;
         let if_free = |this: &mut Self, no| {
+            let no = refuse(this, Refusal::Locked, no);
             if minds_locks { this.code.push(Instruction::IfFree { transition: id, yes: pick, no }) } else { pick }
         };
-        let mut start = if_free(self, refused);
+        let mut start = if_free(self, next);
         if let (Some(hidden), Some(destination)) = (hidden, transition.to) {
-            let hidden = report(self, ProbeKind::Refused, hidden);
-            let active = if transition.reenter { if_free(self, hidden) } else { hidden };
+            let active =
+                if transition.reenter { if_free(self, hidden) } else { refuse(self, Refusal::Arrived, hidden) };
             start = self.if_arrived(id, destination, active, start);
         }
         if let Some(when) = &transition.when {
+            let refused = refuse(self, Refusal::Untrue, next);
             start = self.condition(at_top(when), FIRST, start, refused);
         }
         if let Some(seconds) = after {
-            let since = self.memory.since(source);
+            let (since, refused) = (self.memory.since(source), refuse(self, Refusal::TooEarly, next));
             start = self.if_passed(since, seconds, FIRST, start, refused);
         }
         let yes = report(self, ProbeKind::Considered, start);

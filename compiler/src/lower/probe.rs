@@ -30,8 +30,8 @@ pub enum ProbeKind {
     Closed(NodeId),
     /// The transition's trigger came, and its `after` and `when` are about to be looked at.
     Considered(StateId, usize),
-    /// They did not hold, or a lock held it back.
-    Refused(StateId, usize),
+    /// It is not enabled.
+    Refused(StateId, usize, Refusal),
     /// It is enabled. One of another layer may still win over it.
     Picked(StateId, usize),
     /// It is being taken: its states are left, and its `do` comes next.
@@ -39,6 +39,19 @@ pub enum ProbeKind {
     /// A variable, answer or other input was read, and the observation carries it. It belongs to the next `Ticked`,
     /// `Closed`, `Refused` or `Picked`.
     Saw(Type),
+}
+
+/// Why a transition whose trigger came is not enabled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// Its `after` has not passed.
+    TooEarly,
+    /// Its `when` is false.
+    Untrue,
+    /// It would leave a locked state.
+    Locked,
+    /// It is an interrupt, and its target is active.
+    Arrived,
 }
 
 impl Lowering<'_> {
