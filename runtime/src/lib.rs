@@ -54,6 +54,9 @@ mod crowd;
 #[doc(hidden)]
 pub mod dynamic;
 #[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub mod record;
+#[cfg(feature = "alloc")]
 pub mod registry;
 #[cfg(feature = "alloc")]
 mod reload;
@@ -63,10 +66,12 @@ mod save;
 pub mod watch;
 
 #[cfg(feature = "alloc")]
+#[doc(inline)]
 pub use {
     agent::{Agent, Snapshot},
     behaviour::Behaviour,
     crowd::{Chunk, Columnar, Crowd, Hosts, Member},
+    record::Recorder,
     registry::Registry,
     reload::Reloaded,
     save::{Actions, Save},

@@ -180,6 +180,8 @@ pub struct RunningNode<'a> {
     pub state: Option<StateId>,
     /// Its line in the file that holds it, unless the blob is stripped.
     pub line: Option<u32>,
+    #[doc(hidden)]
+    pub id: NodeId,
 }
 
 /// One agent at one moment. Nothing here allocates.
@@ -234,6 +236,7 @@ impl<'a> View<'a> {
                 depth: nodes.lineage(node).count() - 1,
                 state,
                 line: blob.places().get(usize::from(node.0) - 1).map(|place| place.line),
+                id: node,
             })
         })
     }

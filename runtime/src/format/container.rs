@@ -33,11 +33,11 @@ tags! {
         Strings,
         /// One for each node, then one for each state.
         Places,
-        /// In a save: the enums and variables of the game's schema, as a container of its own.
+        /// In a save: the enums and variables of the game's schema, as a container of its own. In a recording: all of it.
         Schema,
-        /// In a save: the agent's bytes.
+        /// In a save: the agent's bytes. In a recording: its moments.
         Agent,
-        /// In a save: a [`Saved`].
+        /// In a save or a recording: a [`Saved`].
         Saved,
     }
 }
@@ -76,6 +76,7 @@ pub enum Magic {
     Linked,
     Schema,
     Save,
+    Recording,
 }
 
 impl Magic {
@@ -85,6 +86,7 @@ impl Magic {
             Magic::Linked => *b"\x89AIL",
             Magic::Schema => *b"\x89AIG",
             Magic::Save => *b"\x89AIS",
+            Magic::Recording => *b"\x89AIR",
         }
     }
 
@@ -102,6 +104,7 @@ impl Magic {
             Magic::Save if is(Magic::Blob) => "this is a blob, not an aicc save",
             Magic::Save => "this is not an aicc save",
             Magic::Schema => "this is not an aicc schema",
+            Magic::Recording => "this is not an aicc recording",
         }
     }
 }

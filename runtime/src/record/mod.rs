@@ -1,0 +1,160 @@
+//! Records what one agent was told, so that `aicc view` can run its ticks again and show why it acted as it did.
+//!
+//! A recording is a container with the game's schema, the essence of the blob, and a list of moments. A moment is a
+//! tick or a phase: its length, a [`Head`], the agent's bytes before it, its events, and each [`Reply`] of the game.
+
+mod replay;
+mod ring;
+mod tap;
+
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use replay::{Moment, Recording, Replies};
+
+use self::ring::Ring;
+use self::tap::{Tap, Tapped};
+use crate::format::*;
+use crate::glue::Event;
+use crate::machine::{Alone, Machine, with_registers};
+use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
+
+records! {
+    /// What opens a moment.
+    Head {
+        /// How many ticks the recorder had begun.
+        ticks: u64,
+        now: u64,
+        is_tick: bool,
+        phase: PhaseId,
+        /// Each is its id, then a [`Raw`] for each of its fields.
+        events: u32,
+    }
+
+    /// What a call of the game gave. A [`Raw`] follows for each `Out` parameter.
+    Reply {
+        function: FunctionId,
+        answer: Raw,
+    }
+}
+
+/// An action's result is recorded as its position here.
+const RESULTS: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
+
+/// Keeps the latest ticks of one agent, for `aicc view` to show in its debugger.
+///
+/// Call [`tick`](Recorder::tick) and [`phase`](Recorder::phase) in place of the agent's own. They do the same, and
+/// allocate nothing. Any blob will do, a stripped one too, and other agents pay nothing.
+///
+/// When the agent is reloaded into a behaviour that does something else, the recording starts afresh.
+pub struct Recorder<S> {
+    ring: Ring,
+    /// What the moments in the ring ran under.
+    behaviour: Option<Behaviour<S>>,
+    ticks: u64,
+}
+
+impl<S: Bindings> Recorder<S> {
+    /// A recorder that allocates `bytes` now, up to 1 GiB, and forgets the oldest ticks to stay within them.
+    ///
+    /// A tick takes the [agent's size](crate::Program::agent_size), 27 bytes, 14 for each call of the game, 2 for
+    /// each event, and 12 for each `Out` argument and each field of an event.
+    pub fn new(bytes: usize) -> Self {
+        Recorder { ring: Ring::new(bytes.min(1 << 30)), behaviour: None, ticks: 0 }
+    }
+
+    /// [`Agent::tick`], recorded.
+    pub fn tick<H: ?Sized>(&mut self, agent: &mut Agent<S>, host: &mut H, now: Time, events: &[S::Event]) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        self.ticks += 1;
+        self.run(agent, host, now, None, events)
+    }
+
+    /// [`Agent::phase`], recorded.
+    pub fn phase<H: ?Sized>(&mut self, agent: &mut Agent<S>, host: &mut H, now: Time, phase: S::Phase) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        self.run(agent, host, now, Some(phase.into()), &[]).fault
+    }
+
+    /// The recording so far, as the contents of a file for `aicc view`. By custom its name ends in `.air`.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut file = Writer::default();
+        if let Some(behaviour) = &self.behaviour {
+            file.extend(Section::Schema, behaviour.bindings().schema());
+            file.extend(Section::Agent, &self.ring.moments());
+            file.push(Section::Saved, Saved { now: 0, seed: 0, essence: behaviour.essence });
+        }
+        file.finish(Magic::Recording)
+    }
+
+    fn run<H: ?Sized>(
+        &mut self,
+        Agent { behaviour, memory, .. }: &mut Agent<S>,
+        host: &mut H,
+        now: Time,
+        phase: Option<PhaseId>,
+        events: &[S::Event],
+    ) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        self.follow(behaviour);
+        let (ring, schema) = (&mut self.ring, behaviour.layout().schema);
+        ring.open();
+        ring.put(Head {
+            ticks: self.ticks,
+            now: now.as_nanos(),
+            is_tick: phase.is_none(),
+            phase: phase.unwrap_or(PhaseId(0)),
+            events: events.len() as u32,
+        });
+        ring.extend(memory);
+        for event in events {
+            ring.put(event.id());
+            (0..field_count(schema, event.id())).for_each(|index| ring.put(event.field(index)));
+        }
+
+        let code = phase.map_or(behaviour.summary.tick, |phase| behaviour.phase_code(phase));
+        let (tap, host) = (Tap { bindings: behaviour.bindings(), schema }, &mut Tapped { host, ring });
+        let outcome = with_registers(behaviour.summary.registers, |registers| {
+            let mut machine = Machine::new(behaviour.blob(), &tap, Alone { host, own: memory, registers }, now, events);
+            Outcome { status: machine.run(code).status(), fault: machine.fault }
+        });
+        self.ring.close();
+        outcome
+    }
+
+    /// Forgets what was recorded under another behaviour, whose source is gone.
+    fn follow(&mut self, behaviour: &Behaviour<S>) {
+        let is_same = |known: &Behaviour<S>| {
+            known.essence == behaviour.essence && known.bindings().schema() == behaviour.bindings().schema()
+        };
+        if !self.behaviour.as_ref().is_some_and(is_same) {
+            self.ring.clear();
+            self.behaviour = Some(behaviour.clone());
+        }
+    }
+}
+
+impl<S> fmt::Debug for Recorder<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recorder").field("ticks", &self.ticks).finish_non_exhaustive()
+    }
+}
+
+fn event(schema: Interface<'_>, id: EventId) -> Option<Item<'_>> {
+    schema.of_kind(EntryKind::Event).find(|event| event.link() == usize::from(id.0))
+}
+
+fn field_count(schema: Interface<'_>, id: EventId) -> usize {
+    event(schema, id).map_or(0, |event| event.members().count())
+}
+
+/// The positions of a function's `Out` parameters.
+fn outs(function: Item<'_>) -> impl Iterator<Item = usize> {
+    function.parameters().filter(|parameter| parameter.kind() == EntryKind::OutParameter).map(|out| out.link())
+}

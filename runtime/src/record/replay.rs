@@ -1,0 +1,140 @@
+//! Reads a recording, for a tool that runs its moments again.
+
+use alloc::vec::Vec;
+
+use super::{Head, RESULTS, Reply, event, outs};
+use crate::dynamic::{Invocation, Schema};
+use crate::format::*;
+use crate::reload::Departure;
+use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Status, Time};
+
+const INCOMPLETE: LoadError = LoadError::Damaged("a part of it is missing");
+
+/// What a [`Recorder`](super::Recorder) wrote.
+pub struct Recording<'a> {
+    /// The game's, which may have grown apart from the source's.
+    pub schema: Schema,
+    /// The [`Container::essence`] of the blob that ran.
+    pub essence: u64,
+    moments: Unread<'a>,
+}
+
+/// One tick or phase.
+pub struct Moment<'a> {
+    /// How many ticks had begun, this one included.
+    pub ticks: u64,
+    /// The game's time.
+    pub now: Time,
+    /// The phase, unless it is a tick.
+    pub phase: Option<PhaseId>,
+    /// What the game sent, each with the values of its fields.
+    pub events: Vec<(Item<'a>, Vec<Raw>)>,
+    /// What the game said when it was called.
+    pub replies: Replies<'a>,
+    agent: &'a [u8],
+}
+
+impl<'a> Recording<'a> {
+    /// Checks the envelope, and gives `None` if it holds no moment.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are truncated, damaged, foreign or newer.
+    pub fn read(bytes: &'a [u8]) -> Result<Option<Recording<'a>>, LoadError> {
+        let directory = Directory::read(bytes, Magic::Recording)?;
+        let section = |section| bytes.get(directory.range(section)).unwrap_or_default();
+        if section(Section::Agent).is_empty() {
+            return Ok(None);
+        }
+        let schema = Schema::new(section(Section::Schema).into()).or(Err(INCOMPLETE))?;
+        let Saved { essence, .. } = Table::new(section(Section::Saved)).get(0).ok_or(INCOMPLETE)?;
+        Ok(Some(Recording { schema, essence, moments: Unread(section(Section::Agent)) }))
+    }
+
+    /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and so may be the rest.
+    pub fn moments(&self, agent_size: usize) -> impl Iterator<Item = Result<Moment<'_>, LoadError>> {
+        let mut rest = self.moments;
+        core::iter::from_fn(move || (!rest.0.is_empty()).then(|| self.moment(&mut rest, agent_size).ok_or(INCOMPLETE)))
+    }
+
+    fn moment(&self, rest: &mut Unread<'a>, agent_size: usize) -> Option<Moment<'_>> {
+        let length = rest.take::<u32>()?;
+        let mut bytes = Unread(rest.bytes(length as usize)?);
+        let head = bytes.take::<Head>()?;
+        let agent = bytes.bytes(agent_size)?;
+        let read_event = |_| {
+            let event = event(self.schema.interface(), bytes.take()?)?;
+            Some((event, event.members().map(|_| bytes.take()).collect::<Option<_>>()?))
+        };
+        let events = (0..head.events).map(read_event).collect::<Option<_>>()?;
+        Some(Moment {
+            ticks: head.ticks,
+            now: Time::from_nanos(head.now),
+            phase: (!head.is_tick).then_some(head.phase),
+            events,
+            replies: Replies { unread: bytes, has_strayed: false },
+            agent,
+        })
+    }
+}
+
+impl Moment<'_> {
+    /// The agent as it was before this moment, moved from the behaviour that ran to another build of the same source.
+    pub fn agent<S: Bindings>(&self, recorded: &Behaviour<Schema>, build: &Behaviour<S>) -> Agent<S> {
+        let (layout, mut memory) = (recorded.layout(), build.blank());
+        let before = Departure { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
+        build.with_migration(recorded.fingerprint(), layout, |migration| {
+            migration.carry(before, build.blob(), &mut memory, self.now)
+        });
+        Agent { behaviour: build.clone(), memory, seed: 0 }
+    }
+}
+
+/// The game's side of one moment, in the order in which it was called.
+#[derive(Clone, Copy)]
+pub struct Replies<'a> {
+    unread: Unread<'a>,
+    has_strayed: bool,
+}
+
+impl Replies<'_> {
+    /// Writes the call's `Out` arguments as the game did, and gives its answer.
+    pub fn answer(&mut self, call: &mut Invocation<'_>) -> Raw {
+        let answer = self.next(call);
+        self.has_strayed |= answer.is_none();
+        answer.unwrap_or_default()
+    }
+
+    /// The same for a lasting action.
+    pub fn result(&mut self, call: &mut Invocation<'_>) -> Status {
+        RESULTS.get(self.answer(call).0[0] as usize).copied().unwrap_or(Status::Failure)
+    }
+
+    /// Whether the calls so far were exactly those that were recorded.
+    pub fn were_followed(&self) -> bool {
+        !self.has_strayed && self.unread.0.is_empty()
+    }
+
+    fn next(&mut self, call: &mut Invocation<'_>) -> Option<Raw> {
+        let reply =
+            self.unread.take::<Reply>().filter(|reply| usize::from(reply.function.0) == call.function.link())?;
+        for out in outs(call.function) {
+            call.arguments().set_raw(out, self.unread.take()?);
+        }
+        Some(reply.answer)
+    }
+}
+
+/// Unlike a [`Reader`], this notices the end.
+#[derive(Clone, Copy)]
+struct Unread<'a>(&'a [u8]);
+
+impl<'a> Unread<'a> {
+    fn bytes(&mut self, count: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..count)
+    }
+
+    fn take<F: Field>(&mut self) -> Option<F> {
+        self.bytes(F::SIZE).map(F::read)
+    }
+}
