@@ -1,0 +1,74 @@
+//! The parts of the report, each of which measures one thing.
+
+#[cfg(feature = "command")]
+mod check;
+#[cfg(feature = "command")]
+pub mod command;
+mod growth;
+#[cfg(feature = "command")]
+mod limits;
+mod project;
+mod reload;
+mod sizes;
+mod sleep;
+mod ticks;
+mod watch;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::options::Options;
+use crate::report::Report;
+use crate::workloads::{Boss, Goblin, Player, Wide};
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Section {
+    /// Every engine on the same frames
+    Ticks,
+    /// The bytes of a blob and of an agent
+    Sizes,
+    /// An agent that only waits, alone and in a crowd
+    Sleep,
+    /// Moving agents to an edited behaviour
+    Reload,
+    /// The heap over many reloads
+    Growth,
+    /// From saving a file to holding its behaviour
+    Watch,
+    /// `aicc check` on many files, and on large ones
+    #[cfg(feature = "command")]
+    Check,
+    /// `aicc check` on files that are over a limit
+    #[cfg(feature = "command")]
+    Limits,
+}
+
+/// Calls a function that is generic over the workload for each one that the options allow.
+macro_rules! for_workloads {
+    ($module:ident, $options:ident, $report:ident) => {
+        for_workloads!($module, $options, $report, Goblin Wide Player Boss)
+    };
+    ($module:ident, $options:ident, $report:ident, $($workload:ident)+) => {{
+        $(if $options.has_workload(<$workload as crate::workloads::Workload>::NAME) {
+            $module::run::<$workload>($options, $report)?;
+        })+
+        Ok(())
+    }};
+}
+
+impl Section {
+    pub fn run(self, options: &Options, report: &mut Report) -> Result<()> {
+        match self {
+            Section::Ticks => for_workloads!(ticks, options, report),
+            Section::Sizes => for_workloads!(sizes, options, report),
+            Section::Sleep => sleep::run(report),
+            Section::Reload => for_workloads!(reload, options, report),
+            Section::Growth => growth::run(report),
+            Section::Watch => watch::run(report),
+            #[cfg(feature = "command")]
+            Section::Check => check::run(report),
+            #[cfg(feature = "command")]
+            Section::Limits => limits::run(report),
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The bytes of a blob and of an agent.
+
+use anyhow::Result;
+
+use crate::engines::aicc::AGENTS;
+use crate::inputs::Columns;
+use crate::options::Options;
+use crate::report::{Report, Row};
+use crate::workloads::Workload;
+
+pub fn run<W: Workload>(_: &Options, report: &mut Report) -> Result<()> {
+    let blob = W::blob()?;
+    let state = W::load(&blob)?.agent_size() - W::Inputs::BYTES;
+    report.table("Sizes in bytes", &["workload", "stripped blob", "agent's state", "its variables"])?;
+    let row = Row { bytes: Some(blob.len() as i64), ..Row::new(format!("size-{}", W::NAME), AGENTS) };
+    let row = row.with("state_bytes", state).with("variable_bytes", W::Inputs::BYTES);
+    Ok(report.row(row, &[&W::NAME, &blob.len(), &state, &W::Inputs::BYTES])?)
+}

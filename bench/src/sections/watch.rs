@@ -1,0 +1,51 @@
+//! The time from saving a tree until the game holds its behaviour.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use aicc_compiler::watch::{self, Watcher, Watching};
+use anyhow::{Result, anyhow, ensure};
+
+use super::project::{Project, root_of};
+use crate::clock::{median, time};
+use crate::engines::aicc::AGENTS;
+use crate::inputs::Columns;
+use crate::report::{Report, Row, figure};
+use crate::workloads::{Behaviour, Goblin, Workload};
+
+type Schema = <<Goblin as Workload>::Inputs as Columns>::Schema;
+
+const NODES: usize = 1_000;
+const SAVES: usize = 15;
+/// Lets the watcher come to rest, as it would between a designer's saves.
+const PAUSE: Duration = Duration::from_millis(50);
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let project = Project::new()?;
+    let save = |root: &str| project.write("large.ron", root);
+    let watcher = watch::sources(Schema::default(), [save(&root_of(NODES, 0))?], Watching::default())?;
+    wait(&watcher)?;
+    let mut delays = Vec::new();
+    for root in (1..=SAVES).map(|variant| root_of(NODES, variant)) {
+        thread::sleep(PAUSE);
+        let (behaviour, delay) = time(|| save(&root).map(|_| wait(&watcher)));
+        behaviour??;
+        delays.push(delay);
+    }
+    let (slowest, ns) = (delays.iter().copied().fold(0.0, f64::max), median(delays));
+    report.table("From a save to the new behaviour", &["tree", "median ms", "slowest ms"])?;
+    let row = Row { ns: Some(ns), ..Row::new("watch", AGENTS) }.with("nodes", NODES).with("slowest_ns", slowest);
+    Ok(report.row(row, &[&format!("{NODES} nodes"), &figure(ns / 1e6), &figure(slowest / 1e6)])?)
+}
+
+fn wait(watcher: &Watcher<Schema>) -> Result<Behaviour<Goblin>> {
+    let start = Instant::now();
+    loop {
+        if let Some(news) = watcher.news() {
+            return news.behaviour.map_err(|refusal| anyhow!("the watcher refused a save: {refusal}"));
+        }
+        ensure!(start.elapsed() < PATIENCE, "the watcher had no news of a save after {PATIENCE:?}");
+        thread::sleep(Duration::from_micros(200));
+    }
+}
