@@ -15,6 +15,7 @@ pub mod disk;
 mod files;
 #[doc(hidden)]
 pub mod limits;
+mod lint;
 #[doc(hidden)]
 pub mod lower;
 #[doc(hidden)]

@@ -26,12 +26,12 @@ mod size;
 mod states;
 mod step;
 mod subtree;
-mod suggest;
+pub(crate) mod suggest;
 mod symbol;
 mod transition;
 mod unknown;
 pub mod vocabulary;
-mod wording;
+pub(crate) mod wording;
 
 use std::collections::HashSet;
 use std::sync::Arc;

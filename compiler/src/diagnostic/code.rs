@@ -1,5 +1,7 @@
 //! The table of diagnostic codes.
 
+use crate::check::suggest::Speller;
+
 /// Whether a diagnostic stops a build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -34,6 +36,24 @@ macro_rules! codes {
             }
         }
     };
+}
+
+impl Code {
+    /// The code with this [`name`](Self::name).
+    pub fn named(name: &str) -> Option<Code> {
+        Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// The one of `codes` that a misspelt or shortened name may mean.
+    pub(crate) fn nearest_among(
+        name: &str,
+        codes: impl Iterator<Item = Code> + Clone,
+        speller: &mut Speller,
+    ) -> Option<Code> {
+        let mut longer = codes.clone().filter(|code| name.len() > 3 && code.name().contains(name));
+        let shortened = longer.next().filter(|_| longer.next().is_none());
+        speller.nearest(name, codes.map(Code::name)).and_then(Code::named).or(shortened)
+    }
 }
 
 codes! {

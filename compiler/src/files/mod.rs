@@ -22,10 +22,9 @@ use crate::check::{self, Findings, Index, Outline};
 use crate::diagnostic::{Code, Diagnostic, Problem, Severity};
 use crate::limits::INCLUDE_LEVELS;
 use crate::lower::{self, Detail};
-use crate::model::Behaviour;
 use crate::source::{Source, Span};
 use crate::syntax::{self, Document};
-use crate::{Compiled, Sources};
+use crate::{Compiled, Sources, lint};
 
 /// No file that compiles needs one that is further away. The results of a longer chain do not each list all of it.
 const HORIZON: usize = DEPTH + INCLUDE_LEVELS + 4;
@@ -182,7 +181,7 @@ impl Files {
                     Err(problem) => problems.push(*problem),
                 }
             }
-            problems.extend(warnings(&attempt.source, &attempt.document, &behaviours));
+            problems.extend(lint::file(&attempt.source, &attempt.document, &behaviours));
         }
         let culprit = has_errors(&problems).then_some(attempt.id).or(other_culprit);
         problems.sort_by_key(|problem| problem.span.start);
@@ -210,11 +209,6 @@ impl Files {
         files.extend(self.checked(root).and_then(|root| root.culprit).filter(|culprit| !seen.contains(culprit)));
         files
     }
-}
-
-/// The place for warnings: passes over the behaviours of a file without errors, with its comments at hand.
-fn warnings(_source: &Source, _document: &Document, _behaviours: &[Arc<Behaviour>]) -> Vec<Problem> {
-    Vec::new()
 }
 
 /// By its first bytes or by its name, so that a damaged blob is still explained as one.

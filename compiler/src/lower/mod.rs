@@ -14,7 +14,7 @@ mod graph;
 mod identity;
 mod interface;
 mod memory;
-mod outline;
+pub(crate) mod outline;
 mod picking;
 mod probe;
 mod tally;

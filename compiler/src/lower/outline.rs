@@ -7,14 +7,14 @@ use aicc_runtime::format::{NodeId, NodeKind, Raw, Run, StateId};
 use crate::model::{Behaviour, Body, CooldownStart, Decorator, Expression, ExpressionKind, Form, Node, Place};
 
 /// The behaviour itself, or one `Use` of a subtree.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct ScopeId(pub usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct ScopeId(pub usize);
 
 impl ScopeId {
     pub const TOP: ScopeId = ScopeId(0);
 }
 
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     pub behaviour: &'a Behaviour,
     /// The `Use`, and its path.
     pub owner: Option<(NodeId, &'a str)>,
@@ -24,7 +24,7 @@ pub(super) struct Scope<'a> {
 
 /// An expression, and the scope whose variables and parameters it means.
 #[derive(Clone, Copy)]
-pub(super) struct Scoped<'a> {
+pub(crate) struct Scoped<'a> {
     pub expression: &'a Expression,
     pub scope: ScopeId,
 }
@@ -37,7 +37,7 @@ impl Scoped<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Placed<'a> {
+pub(crate) struct Placed<'a> {
     pub node: &'a Node,
     pub kind: NodeKind,
     pub scope: ScopeId,
@@ -57,7 +57,7 @@ pub(super) struct Placed<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rivals {
+pub(crate) enum Rivals {
     None,
     /// Halting them only tells the game.
     Plain,
@@ -87,7 +87,7 @@ impl<'a> Placed<'a> {
     }
 }
 
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     nodes: Vec<Placed<'a>>,
     pub scopes: Vec<Scope<'a>>,
     /// For each state, the root of its tree, if it has one.

@@ -1,0 +1,75 @@
+//! Conditions whose answer is known before the game runs. One that a `const` decides is a switch, and is meant.
+
+use aicc_runtime::format::Data;
+
+use super::comparison::{Comparison, negated};
+use super::{states_of, written_nodes};
+use crate::diagnostic::{Code, Problem};
+use crate::model::{Behaviour, Constant, Expression, ExpressionKind, Form};
+
+pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    for node in written_nodes(behaviour) {
+        warnings.extend(match &node.form {
+            Form::If(value) => condition(value, ["write `Fail`", "write `Succeed`"]),
+            Form::WaitUntil(value) => condition(value, ["write `Hold`", "write `Succeed`"]),
+            Form::Chance(probability) => chance(probability),
+            _ => None,
+        });
+    }
+    for state in states_of(behaviour) {
+        let guards = state.all_transitions().filter_map(|transition| transition.when.as_ref());
+        warnings.extend(guards.filter_map(|when| condition(when, ["remove the transition", "leave `when` out"])));
+        let lock = state.locked.as_ref().filter(|lock| !matches!(lock.kind, ExpressionKind::Literal(_)));
+        warnings.extend(lock.and_then(|lock| condition(lock, ["leave `locked` out", "write `locked: true`"])));
+    }
+    warnings
+}
+
+/// `plainly` says how to write a false one and a true one.
+fn condition(value: &Expression, plainly: [&str; 2]) -> Option<Problem> {
+    let (answer, cause) = known(value)?;
+    let help = match cause.kind {
+        ExpressionKind::All(_) => {
+            "no value passes all of these comparisons; if one is enough, write `||` for `&&`".into()
+        }
+        ExpressionKind::Any(_) => {
+            "every value passes one of these comparisons; if all must hold, write `&&` for `||`".into()
+        }
+        _ => format!(
+            "if that is meant, {}; for a switch, declare `consts: {{ enabled: {answer} }}` and test `enabled`",
+            plainly[usize::from(answer)]
+        ),
+    };
+    let problem = Problem::new(Code::ConstantCondition, value.span, format!("this condition is always {answer}"), help);
+    Some(if std::ptr::eq(cause, value) { problem } else { problem.with_note(cause.span, "this part alone decides it") })
+}
+
+/// The answer, and the part that gives it.
+fn known(value: &Expression) -> Option<(bool, &Expression)> {
+    if let Some(inner) = negated(value) {
+        return known(inner).map(|(answer, cause)| (!answer, cause));
+    }
+    if let ExpressionKind::All(terms) | ExpressionKind::Any(terms) = &value.kind {
+        let decisive = matches!(value.kind, ExpressionKind::Any(_));
+        let answers: Vec<_> = terms.iter().map(known).collect();
+        let by_one = answers.iter().flatten().find(|(answer, _)| *answer == decisive);
+        let by_all = answers[0].filter(|_| answers.iter().all(Option::is_some));
+        let by_bounds = || Comparison::of(value).filter(|it| it.count > 1 && !it.is_tuned)?.constant();
+        return by_one.copied().or(by_all).or_else(|| Some((by_bounds()?, value)));
+    }
+    let mut is_switch = false;
+    value.walk(&mut |part| is_switch |= matches!(part.kind, ExpressionKind::Const(_)));
+    let answer = value.constant().filter(|_| !is_switch)?;
+    Some((bool::from_raw(answer.raw()), value))
+}
+
+fn chance(probability: &Expression) -> Option<Problem> {
+    let Some(Constant::Float(given)) = probability.constant() else { return None };
+    (given > 1.0).then(|| {
+        let message = format!("a `Chance` of {given} always succeeds");
+        let percent = if given <= 100.0 { given } else { 30.0 };
+        let help = format!("a probability lies between 0 and 1: for {percent}%, write {}", percent / 100.0);
+        Problem::new(Code::ConstantCondition, probability.span, message, help)
+    })
+}

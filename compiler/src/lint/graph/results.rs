@@ -1,0 +1,42 @@
+//! Transitions that do not fit what a state's tree can give.
+
+use crate::check::wording::quoted;
+use crate::diagnostic::{Code, Problem};
+use crate::lint::tree::Results;
+use crate::model::{Ending, Signal, State, Transition, Trigger};
+
+/// A state that takes neither result lets its tree start again, which is meant.
+pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
+    let taking = |ending| state.all_transitions().find(|transition| takes(transition, ending));
+    let (transition, (taken, gives_taken), (other, gives_other)) = {
+        let (success, failure) = (("Success", given.success), ("Failure", given.failure));
+        match (taking(Ending::Success), taking(Ending::Failure)) {
+            (Some(transition), None) => (transition, success, failure),
+            (None, Some(transition)) => (transition, failure, success),
+            (Some(transition), Some(_)) if !given.success && !given.failure => (transition, success, failure),
+            _ => return None,
+        }
+    };
+    let tree =
+        if state.path.is_empty() { "the graph's tree".into() } else { format!("the tree of {}", quoted(&state.path)) };
+    let (message, help) = match (gives_taken, gives_other) {
+        (true, false) => return None,
+        (true, true) => (
+            format!("{tree} can also give `{other}`, which no transition takes, and then it just starts again"),
+            format!("write `on: [Success, Failure]`, or add a transition with `on: {other}`"),
+        ),
+        (false, true) => {
+            (format!("{tree} never gives `{taken}`"), format!("it can only give `{other}`, so write `on: {other}`"))
+        }
+        (false, false) => (
+            format!("{tree} never finishes, so it never gives `{taken}`"),
+            "leave the state with `when` or `after`, or let its tree finish".into(),
+        ),
+    };
+    Some(Problem::new(Code::UnhandledResult, transition.span, message, help))
+}
+
+fn takes(transition: &Transition, ending: Ending) -> bool {
+    let Trigger::Signals(signals) = &transition.on else { return false };
+    signals.iter().any(|signal| matches!(signal, Signal::Ending(taken) if *taken == ending))
+}

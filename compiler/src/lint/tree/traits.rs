@@ -1,0 +1,160 @@
+//! What each node can do, worked out from the leaves up. Any test may give either answer.
+
+use aicc_runtime::format::{Data, NodeId, NodeKind};
+
+use crate::lower::outline::Outline;
+use crate::model::Form;
+
+/// What ticking a node may give. In doubt, a result is possible.
+#[derive(Clone, Copy, Default)]
+pub(in crate::lint) struct Results {
+    pub success: bool,
+    pub failure: bool,
+    pub running: bool,
+}
+
+/// The first thing that happens when a node is entered.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Opening {
+    /// It finishes without asking or doing anything.
+    #[default]
+    Nothing,
+    /// It may fail before it does anything.
+    Guard,
+    /// This node has an effect or starts to run, come what may.
+    Start(NodeId),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Traits {
+    pub results: Results,
+    pub opening: Opening,
+    /// It can run outside of any `Commit`.
+    pub is_interruptible: bool,
+    /// What follows it does not come round on every tick: it takes time, needs an event or keeps a record.
+    pub sets_pace: bool,
+    /// The child after which no other is reached.
+    pub dead_end: Option<NodeId>,
+    /// A later sibling is interruptible.
+    pub precedes_interruptible: bool,
+    /// An earlier sibling sets the pace.
+    pub follows_pace: bool,
+    /// An earlier sibling opens with a start.
+    pub follows_start: bool,
+}
+
+/// The traits of every node, by its id.
+pub(super) fn of(outline: &Outline) -> Vec<Traits> {
+    let mut all = vec![Traits::default(); outline.ids().count() + 1];
+    for node in outline.ids().rev() {
+        let ids = outline.children(node);
+        let children: Vec<Traits> = ids.iter().map(|child| all[usize::from(child.0)]).collect();
+        all[usize::from(node.0)] = from_children(outline, node, &ids, &children);
+
+        let last_interruptible = children.iter().rposition(|child| child.is_interruptible);
+        let first_pace = children.iter().position(|child| child.sets_pace);
+        let first_start = children.iter().position(|child| matches!(child.opening, Opening::Start(_)));
+        for (position, child) in ids.iter().enumerate() {
+            let child = &mut all[usize::from(child.0)];
+            child.precedes_interruptible = last_interruptible.is_some_and(|last| position < last);
+            child.follows_pace = first_pace.is_some_and(|first| first < position);
+            child.follows_start = first_start.is_some_and(|first| first < position);
+        }
+    }
+    all
+}
+
+fn from_children(outline: &Outline, node: NodeId, ids: &[NodeId], children: &[Traits]) -> Traits {
+    use NodeKind::*;
+    let placed = &outline[node];
+    let dead_end =
+        children[..children.len().saturating_sub(1)].iter().position(|it| ends_list(placed.kind, it.results));
+    let mut results = results(placed.kind, children);
+    let mut opening = opening(placed.kind, node, children);
+    if let Form::Random { weights: scores, .. } | Form::Utility { scores, .. } = &placed.node.form {
+        // With an option that can always be picked, it neither guards anything nor fails for want of one.
+        let mut options = scores.iter().zip(children);
+        let is_fixed = |score| outline.constant(placed.scoped(score)).is_some_and(|it| f32::from_raw(it) > 0.0);
+        match options.find(|(score, child)| child.opening != Opening::Guard && is_fixed(score)) {
+            Some((_, child)) => opening = child.opening,
+            None => results.failure = true,
+        }
+    }
+    if matches!(placed.kind, Repeat | Retry) {
+        let count = placed.node.limit().and_then(|times| outline.constant(placed.scoped(times)));
+        if count.is_none_or(|count| i32::from_raw(count) < 1) {
+            *(if placed.kind == Repeat { &mut results.success } else { &mut results.failure }) = true;
+        }
+    }
+    if dead_end.is_some() {
+        // That has its own warning, and what it will give once it is mended is unknown.
+        (results.success, results.failure, opening) = (true, true, Opening::Guard);
+    }
+    let runs_itself = children.is_empty() && results.running || is_loop(placed.kind);
+    Traits {
+        results,
+        opening,
+        is_interruptible: placed.kind != Commit && (runs_itself || children.iter().any(|it| it.is_interruptible)),
+        sets_pace: runs_itself || matches!(placed.kind, Got | Cooldown | Set) || children.iter().any(|it| it.sets_pace),
+        dead_end: dead_end.map(|position| ids[position]),
+        ..Traits::default()
+    }
+}
+
+pub(super) fn is_loop(kind: NodeKind) -> bool {
+    use NodeKind::*;
+    matches!(kind, Repeat | Retry | Forever | UntilSuccess | UntilFailure)
+}
+
+/// Whether a child with these results keeps all later children from being ticked.
+fn ends_list(parent: NodeKind, Results { success, failure, running }: Results) -> bool {
+    match parent {
+        NodeKind::Sequence | NodeKind::Steps => !success,
+        NodeKind::Selector | NodeKind::TryInOrder => !failure,
+        NodeKind::Parallel => !success && !running,
+        NodeKind::Any => !failure && !running,
+        NodeKind::Race => !running,
+        _ => false,
+    }
+}
+
+fn results(kind: NodeKind, children: &[Traits]) -> Results {
+    use NodeKind::*;
+    let each = || children.iter().map(|child| child.results);
+    let (success, failure) = (each().any(|it| it.success), each().any(|it| it.failure));
+    let running = each().any(|it| it.running);
+    let (success, failure, running) = match kind {
+        Sequence | Steps | Parallel => (each().all(|it| it.success), failure, running),
+        Selector | TryInOrder | Any => (success, each().all(|it| it.failure), running),
+        Cooldown | MaxSuccesses => (success, true, running),
+        Timeout => (success, failure || running, running),
+        Not => (failure, success, running),
+        AlwaysSucceed => (success || failure, false, running),
+        AlwaysFail => (false, success || failure, running),
+        Repeat | Retry => (success, failure, true),
+        Forever => (false, false, true),
+        UntilSuccess => (success, false, true),
+        UntilFailure => (failure, false, true),
+        Race | Random | Utility | Commit | Finally | Every | Named | Use => (success, failure, running),
+        If | Got | Chance => (true, true, false),
+        Wait | WaitUntil => (true, false, true),
+        Instant | Set | Raise | Succeed => (true, false, false),
+        Fail => (false, true, false),
+        Hold => (false, false, true),
+        Action => (true, true, true),
+    };
+    Results { success, failure, running }
+}
+
+fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
+    use NodeKind::*;
+    let mut each = children.iter().map(|child| child.opening);
+    let is_start = |opening: &Opening| matches!(opening, Opening::Start(_));
+    match kind {
+        If | Got | Chance | Cooldown | MaxSuccesses | Random | Utility => Opening::Guard,
+        Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every => Opening::Start(node),
+        // When a child's guard fails, the next child is tried.
+        Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
+        _ => each.find(|opening| *opening != Opening::Nothing).unwrap_or_default(),
+    }
+}
