@@ -37,6 +37,8 @@ pub struct Tally {
     errors: usize,
     warnings: usize,
     are_warnings_denied: bool,
+    /// The code that the summary offers to explain.
+    example: Option<Code>,
     pub exit: Exit,
 }
 
@@ -73,7 +75,9 @@ impl Reporting {
         } else {
             Exit::clean_if(errors == 0 && (warnings == 0 || !self.deny_warnings))
         };
-        Tally { errors, warnings, are_warnings_denied: self.deny_warnings, exit }
+        let first = distinct.iter().min_by_key(|diagnostic| diagnostic.severity() != Severity::Error);
+        let example = first.map(|first| first.code()).filter(|_| self.output_format == OutputFormat::Full);
+        Tally { errors, warnings, are_warnings_denied: self.deny_warnings, example, exit }
     }
 }
 
@@ -86,6 +90,9 @@ impl Tally {
         parts.extend((self.warnings > 0).then(|| count(self.warnings, "warning") + denied));
         let verdict = if parts.is_empty() { "no problems".into() } else { parts.join(", ") };
         let verdict = console.paint(Stream::Err, if self.exit == Exit::Clean { GOOD } else { BAD }.bold(), verdict);
+        if let Some(code) = self.example {
+            console.note(format_args!("For an explanation with examples, run `aicc explain {}`.", code.name()));
+        }
         console.note(format_args!("{done}: {verdict}"));
         self.exit
     }

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod completions;
+mod explain;
 mod fmt;
 mod generate;
 mod init;
@@ -37,6 +38,7 @@ macro_rules! commands {
 commands! {
     Init(init::Init),
     Check(check::Check),
+    Explain(explain::Explain),
     Build(build::Build),
     Run(run::Run),
     Test(test::Test),

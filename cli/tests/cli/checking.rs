@@ -26,7 +26,10 @@ fn findings_go_to_standard_output_and_the_summary_does_not() {
     let clean = project.aicc("check").exits(0);
     assert_eq!((&*clean.out, &*clean.err), ("", "Checked 2 files: no problems\n"));
     let broken = project.write("trees/bad.ron", tree("Sequence([flea, atack])")).aicc("check").exits(1);
-    assert_eq!(broken.err, "Checked 3 files: 2 errors\n");
+    assert_eq!(
+        broken.err,
+        "For an explanation with examples, run `aicc explain unknown_node`.\nChecked 3 files: 2 errors\n"
+    );
     broken.prints("--> trees/bad.ron:3:21").prints("`attack`");
 }
 

@@ -5,6 +5,7 @@ mod cases;
 mod checking;
 mod conformance;
 mod crowds;
+mod explaining;
 mod formatting;
 mod live_reload;
 mod manual;

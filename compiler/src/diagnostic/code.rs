@@ -1,4 +1,4 @@
-//! The table of diagnostic codes.
+//! The table of diagnostic codes. Each has a file in `explanations`, whose examples the tests run.
 
 use crate::check::suggest::Speller;
 
@@ -34,6 +34,11 @@ macro_rules! codes {
             pub fn severity(self) -> Severity {
                 match self { $(Code::$variant => Severity::$severity,)* }
             }
+
+            /// Markdown: a summary on one line, what it means, then a wrong and a right example.
+            pub fn explanation(self) -> &'static str {
+                match self { $(Code::$variant => include_str!(concat!("explanations/", $name, ".md")),)* }
+            }
         }
     };
 }
@@ -42,6 +47,12 @@ impl Code {
     /// The code with this [`name`](Self::name).
     pub fn named(name: &str) -> Option<Code> {
         Code::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// The code that a misspelt or shortened name may mean.
+    #[doc(hidden)]
+    pub fn nearest(name: &str) -> Option<Code> {
+        Code::nearest_among(name, Code::ALL.iter().copied(), &mut Speller::default())
     }
 
     /// The one of `codes` that a misspelt or shortened name may mean.

@@ -32,14 +32,12 @@ impl Allowances {
                 continue;
             };
             for word in words {
-                match warning_named(&text[word.range()], word, &mut speller) {
-                    Ok(code) => {
-                        let spans = silenced.entry(code).or_default();
-                        if spans.last().is_none_or(|outer| outer.end < extent.end) {
-                            spans.push(extent);
-                        }
-                    }
-                    Err(problem) => problems.push(*problem),
+                let (code, problem) = warning_named(&text[word.range()], word, &mut speller);
+                problems.extend(problem);
+                if let Some(spans) = code.map(|code| silenced.entry(code).or_default())
+                    && spans.last().is_none_or(|outer| outer.end < extent.end)
+                {
+                    spans.push(extent);
                 }
             }
         }
@@ -68,25 +66,28 @@ fn words(text: &str, comment: &Comment) -> Option<Vec<Span>> {
     Some(spans.collect())
 }
 
-fn warning_named(word: &str, span: Span, speller: &mut Speller) -> Result<Code, Box<Problem>> {
+/// The warning that is meant, and what is wrong with the word. A misspelt one still counts, so that it is one mistake.
+fn warning_named(word: &str, span: Span, speller: &mut Speller) -> (Option<Code>, Option<Problem>) {
     let problem = |message: String, help: &str| Problem::new(Code::UnknownAllow, span, message, help);
     let list = "`aicc explain` lists the warnings; write one as in `// allow(unused)`";
-    Err(Box::new(match Code::named(word) {
-        Some(code) if code.severity() == Severity::Warning => return Ok(code),
-        Some(_) => problem(
-            format!("`{word}` is an error, and only warnings can be allowed"),
-            &format!("remove it; `aicc explain {word}` tells how to mend the error"),
-        ),
-        None if word.is_empty() => problem("the name of a warning is missing here".into(), list),
+    match Code::named(word) {
+        Some(code) if code.severity() == Severity::Warning => (Some(code), None),
+        Some(_) => {
+            let message = format!("`{word}` is an error, and only warnings can be allowed");
+            (None, Some(problem(message, &format!("remove it; `aicc explain {word}` tells how to mend the error"))))
+        }
+        None if word.is_empty() => (None, Some(problem("the name of a warning is missing here".into(), list))),
         None => {
             let message = format!("there is no warning {}", quoted(word));
             let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning);
-            match Code::nearest_among(word, warnings.copied(), speller) {
-                Some(meant) => problem(message, &format!("did you mean `{}`?", meant.name())).with_fix(meant.name()),
+            let meant = Code::nearest_among(word, warnings.copied(), speller);
+            let problem = match meant.map(Code::name) {
+                Some(name) => problem(message, &format!("did you mean `{name}`?")).with_fix(name),
                 None => problem(message, list),
-            }
+            };
+            (meant, Some(problem))
         }
-    }))
+    }
 }
 
 /// The value that starts at `start`, or the field or the entry of a map that does.
