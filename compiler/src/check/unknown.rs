@@ -8,7 +8,7 @@ use super::wording::{a, listed, quoted};
 use super::{Checker, Meaning, Symbol};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{FunctionKind, Type};
-use crate::syntax::abridged;
+use crate::syntax::{abridged, is_identifier};
 
 /// What a name is expected to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,7 +143,7 @@ impl Checker<'_> {
         if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
             return None;
         }
-        if meant.as_ref().is_some_and(|meant| matches!(self.peek(meant, wanted), Some(Symbol::Broken(_)))) {
+        if meant.as_ref().and_then(|meant| self.peek(meant, wanted)).is_some_and(is_faulty) {
             return None;
         }
         if meant.is_none() && !is_ours && self.scope.lacks_schema {
@@ -213,6 +213,15 @@ impl Checker<'_> {
         let message = format!("{} is {}, not {}", quoted(name.text), a(noun), a(wanted.noun()));
         self.error(code, name.span, message, remedy(&abridged(name.text), symbol.as_ref(), wanted));
         true
+    }
+}
+
+/// Its declaration is already reported, and may be where the slip is.
+fn is_faulty(symbol: &Symbol) -> bool {
+    match symbol {
+        Symbol::Broken(_) => true,
+        Symbol::Enum(_) | Symbol::Variant(..) => false,
+        _ => is_capitalised(symbol.name()) || !is_identifier(symbol.name()),
     }
 }
 
