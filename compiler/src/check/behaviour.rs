@@ -59,9 +59,15 @@ impl<'a> Checker<'a> {
         }
         self.note_region(call.span);
 
+        // Other files must not rely on what is only a guess.
+        let is_guessed = !self.document.is_balanced;
+        if is_guessed {
+            self.scope.own_mut().mark_partial(&Space::ALL);
+            self.scope.states = None;
+        }
         let folded = mem::take(&mut self.scope.folded);
         let (source, schema) = (Arc::clone(self.source), Arc::clone(&schema.model));
-        let declared = (!lacks_parameters).then(|| parameters.clone());
+        let declared = (!lacks_parameters && !is_guessed).then(|| parameters.clone());
         let model =
             body.map(|body| Arc::new(Behaviour { source, span, schema, consts, vars, parameters, folded, body }));
         self.behaviours.extend(model.clone());

@@ -13,16 +13,17 @@ use super::unknown::Wanted;
 use super::wording::quoted;
 use super::{Checker, Symbol};
 use crate::diagnostic::Code;
+use crate::limits::NAME_BYTES;
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Site, Type, Variable};
 
 impl Checker<'_> {
     pub(super) fn blob_scope(&mut self, bytes: &[u8], path: Spelled<'_>) -> Option<Scope> {
         let site = Site { source: Arc::clone(self.source), span: path.span };
-        match dynamic::Schema::of_blob(bytes).and_then(|_| Directory::read(bytes, Magic::Blob)) {
-            Ok(directory) => {
+        match (dynamic::Schema::of_blob(bytes), Directory::read(bytes, Magic::Blob)) {
+            (Ok(_), Ok(directory)) => {
                 Some(Reader { site, names: Names::default() }.scope(Container { bytes, directory: &directory }))
             }
-            Err(error) => {
+            (Err(error), _) | (_, Err(error)) => {
                 let help = match error {
                     LoadError::Newer { .. } => "update aicc, or build the blob again with this version",
                     _ => "build it again with `aicc build`, or name its source instead",
@@ -81,7 +82,9 @@ impl Reader {
             // The verifier does not bound names, and paths repeat them.
             let name = strings.get(row.name);
             states.add(
-                self.declaration(&name[..name.floor_char_boundary(crate::limits::NAME_BYTES)]),
+                self.declaration(
+                    &name[..name.floor_char_boundary(NAME_BYTES.saturating_sub(states.path_in(row.parent, "").len()))],
+                ),
                 row.parent,
                 row.kind,
             );

@@ -9,7 +9,7 @@ use super::scope::Space;
 use super::symbol::{answer_type, type_of};
 use super::unknown::Wanted;
 use super::vocabulary::Kind;
-use super::wording::{a, quoted};
+use super::wording::{a_type, quoted};
 use super::{Checker, Symbol};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
@@ -139,8 +139,4 @@ impl Checker<'_> {
             Term::Inner(_) => term.name().or_else(|| self.expected_at(term.span(), kind)),
         }
     }
-}
-
-fn a_type(ty: &Type) -> String {
-    a(&ty.to_string()).replacen(' ', " `", 1) + "`"
 }

@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
         };
         if let Some(message) = flaw {
             let mended = if may_be_capitalised { text.replace([' ', '-', '.'], "_") } else { snake_case(text) };
-            self.report(if is_identifier(&mended) && !is_reserved(&mended) {
+            self.report(if is_identifier(&mended) && !is_reserved(&mended) && !is_reserved(text) {
                 Problem::new(Code::InvalidName, span, message, format!("call it {}", quoted(&mended))).with_fix(mended)
             } else {
                 Problem::new(Code::InvalidName, span, message, "choose another name")
@@ -100,8 +100,8 @@ impl<'a> Checker<'a> {
     }
 
     fn doc_before(&self, token: u32) -> String {
-        let first = self.comments.partition_point(|comment| comment.next_token < token);
-        let comments = self.comments[first..].iter().take_while(|comment| comment.next_token == token);
+        let first = self.document.comments.partition_point(|comment| comment.next_token < token);
+        let comments = self.document.comments[first..].iter().take_while(|comment| comment.next_token == token);
         let lines = comments.filter_map(|comment| self.text(comment.span).strip_prefix("///"));
         let lines =
             lines.filter(|line| !line.starts_with('/')).map(|line| line.strip_prefix(' ').unwrap_or(line).trim_end());
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn written_type(&mut self, value: &'a Value, holder: Holder) -> Option<Typed> {
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             return self.not_a_type(value, holder);
         };
         let (ty, word) = match self.find(call.name, Wanted::Type) {

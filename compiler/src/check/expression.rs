@@ -8,7 +8,7 @@ use aicc_runtime::format::Unary;
 use super::Checker;
 use super::fields::Application;
 use super::form::Spelled;
-use super::wording::{described, example, quoted};
+use super::wording::{described, example, quoted, variants};
 use crate::diagnostic::{Code, Problem};
 use crate::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
 use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
@@ -47,9 +47,9 @@ impl<'a> Term<'a> {
     /// The name that it is, with or without quotes.
     pub fn name(self) -> Option<Spelled<'a>> {
         match self {
-            Term::Ron(value) => Application::of(value)
-                .filter(|it| it.given.is_empty() && !it.is_damaged && !it.name.text.is_empty())
-                .map(|it| it.name),
+            Term::Ron(value) => {
+                Application::named(value).filter(|it| it.given.is_empty() && !it.is_damaged).map(|it| it.name)
+            }
             Term::Inner(written::Expression { kind: Written::Name(text), span }) => Some(Spelled { text, span: *span }),
             Term::Inner(_) => None,
         }
@@ -160,17 +160,25 @@ impl Checker<'_> {
     /// Reports that `what` needs another type than this value has.
     pub(super) fn mismatch<T>(&mut self, found: &Expression, wanted: &Type, what: &str) -> Option<T> {
         let written = abridged(self.text(found.span));
-        let message = format!("{what} must be {}, but this is {}", described(wanted), described(&found.ty));
+        let is = match (&found.ty, wanted) {
+            (Type::Float, Type::Int) => "can have a fraction (`Float`)".into(),
+            _ => format!("is {}", described(&found.ty)),
+        };
+        let message = format!("{what} must be {}, but this {is}", described(wanted));
+        let is_literal = matches!(found.kind, ExpressionKind::Literal(_));
         let help = match (&found.ty, wanted) {
+            (_, Type::Bool) if is_literal => "write `true` or `false`".into(),
+            (Type::Float, Type::Int) if is_literal => "write a number without a point".into(),
             (Type::Float, Type::Int) => format!("use a whole number, or drop the fraction with `int({written})`"),
             (Type::Int | Type::Float, Type::Bool) => {
-                format!("compare it, as in `\"{written} > 0\"`, or write `true` or `false`")
+                format!("compare it, as in `\"{written} > 0\"`")
             }
             (Type::Handle, Type::Bool) => format!("compare it, as in `\"{written} != none\"`"),
             (Type::Enum(_), Type::Bool) => format!("compare it, as in `\"{written} == {}\"`", example(&found.ty)),
             (Type::Vec2 | Type::Vec3, Type::Float) => format!("take `length({written})`, or a part such as `.x`"),
             (_, Type::Handle) if self.scope.is_game => "write a whole number, or `none`".into(),
             (_, Type::Handle) => "only the game makes handles; write `none`, or a variable that holds one".into(),
+            (_, Type::Enum(enumeration)) => format!("write {}", variants(enumeration)),
             _ => format!("write something like `{}`", example(wanted)),
         };
         self.fail(Code::WrongType, found.span, message, help)

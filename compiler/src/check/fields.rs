@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::expression::Term;
 use super::form::{Filled, Spelled};
-use super::symbol::{spell_call, spell_field, spell_parameter};
+use super::symbol::spell_call;
 use super::vocabulary::{Field, Kind, Presence, Record, Word, Words};
-use super::wording::{described, listed, quoted};
+use super::wording::{described, example, listed, quoted};
 use super::{Checker, Meaning, Symbol};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{Event, Parameter, Passing, Type};
@@ -41,7 +41,12 @@ impl<'a> Application<'a> {
         Some(Application { name, span: value.span, given, is_damaged: call.damaged })
     }
 
-    /// The same, but going by another name.
+    /// The same, unless it is only brackets.
+    pub fn named(value: &'a Value) -> Option<Self> {
+        Self::of(value).filter(|call| !call.name.text.is_empty())
+    }
+
+    /// This one, going by another name.
     pub fn called(&self, text: &'a str) -> Self {
         Application { name: Spelled { text, ..self.name }, ..self.clone() }
     }
@@ -107,15 +112,7 @@ impl<'s> Slot<'s> {
             Slot::Parameter(_, parameter) if matches!(parameter.passing, Passing::Out) => {
                 format!("the name of a variable of the type `{}`", parameter.ty)
             }
-            _ => self.ty().map(described).unwrap_or_default(),
-        }
-    }
-
-    fn spelled(self) -> String {
-        match self {
-            Slot::Field(field) => field.name.into(),
-            Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => spell_parameter(parameter),
-            Slot::Data(position, event) => spell_field(&event.fields[position]),
+            _ => self.ty().map(|ty| format!("{}, like `{}`", described(ty), example(ty))).unwrap_or_default(),
         }
     }
 
@@ -292,7 +289,7 @@ impl<'a> Checker<'a> {
             }
         }
         let name = || quoted(call.name.text);
-        let usage = || format!("write it as `{}`", spell_call(call.name.text, slots.iter().map(|slot| slot.spelled())));
+        let usage = || usage(call.name.text, slots);
         let from = |first: usize| Some(terms().nth(first)?.span().to(terms().next_back()?.span()));
         if is_too_many {
             if let [Slot::Field(Field { kind: Kind::Nodes | Kind::Options, .. })] = slots
@@ -319,14 +316,26 @@ impl<'a> Checker<'a> {
         if !missing.is_empty() && call.given.is_empty() {
             return Some(missing_fields(call, &missing));
         } else if !missing.is_empty() {
-            let needed = slots.iter().filter(|slot| slot.is_required()).map(|slot| slot.name());
-            let message = format!("{} needs {}, but is given less", name(), listed(needed, "and"));
+            let needed = listed(slots.iter().filter(|slot| slot.is_required()).map(|slot| slot.name()), "and");
+            let message = format!(
+                "{} needs {needed}, but is given only {}",
+                name(),
+                if call.given.len() == 1 { "one".into() } else { call.given.len().to_string() }
+            );
             return Some(Problem::new(Code::MissingField, call.name.span, message, usage()));
         }
         let is_swapped =
             slots.len() > 1 && slots.iter().zip(terms()).any(|(slot, term)| slot.takes_node() && term.is_number());
         let message = || format!("{} takes its fields in another order", name());
         from(0).filter(|_| is_swapped).map(|span| Problem::new(Code::WrongArgument, span, message(), usage()))
+    }
+}
+
+fn usage(name: &str, slots: &[Slot<'_>]) -> String {
+    let form = spell_call(name, slots.iter().map(|slot| slot.name().into()));
+    match listed(slots.iter().filter(|slot| !slot.is_required()).map(|slot| slot.name()), "and") {
+        optional if optional.is_empty() => format!("write it as `{form}`"),
+        optional => format!("write it as `{form}`, where {optional} may be left out"),
     }
 }
 
@@ -343,7 +352,8 @@ fn unknown_field(call: &Application<'_>, slots: &[Slot<'_>], name: Spelled<'_>, 
 
 fn missing_fields(call: &Application<'_>, missing: &[Slot<'_>]) -> Problem {
     let names = listed(missing.iter().map(|slot| slot.name()), "and");
-    let advice: Vec<String> = missing.iter().map(|slot| format!("`{}`: {}", slot.name(), slot.description())).collect();
+    let advice: Vec<String> =
+        missing.iter().map(|slot| format!("for `{}`, write {}", slot.name(), slot.description())).collect();
     let message = format!("{} needs {names}", quoted(call.name.text));
-    Problem::new(Code::MissingField, call.name.span, message, format!("give it {}", advice.join("; and ")))
+    Problem::new(Code::MissingField, call.name.span, message, advice.join("; "))
 }

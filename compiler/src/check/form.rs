@@ -54,7 +54,7 @@ impl<'a> Checker<'a> {
         let found = match &value.kind {
             ValueKind::Error => return None,
             ValueKind::Call(call) if call.damaged => return None,
-            ValueKind::List(_) | ValueKind::Map(_) if self.has_syntax_error(value.span) => return None,
+            _ if self.has_syntax_error(value.span) => return None,
             ValueKind::List(_) => "a list".into(),
             ValueKind::Map(_) => "a map".into(),
             _ => quoted(self.text(value.span)),

@@ -20,7 +20,7 @@ impl<'a> Checker<'a> {
 
     fn hook(&mut self, value: &'a Value) -> Option<Hook> {
         self.count_operations(1, value.span)?;
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             return self.expected(value, "a hook", "write an instant action, `Set(variable, value)` or `Raise(event)`");
         };
         if let Some(kind @ (NodeKind::Set | NodeKind::Raise)) = self.word(call.name) {
@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
 
     fn raise(&mut self, value: &'a Value) -> Option<HookKind> {
         // Data is explained below, so it should not stop the name from being read.
-        let name = match Application::of(value).filter(|call| !call.name.text.is_empty()) {
+        let name = match Application::named(value) {
             Some(call) if matches!(self.peek(call.name.text, Wanted::Event), Some(Symbol::Event(it)) if !it.fields.is_empty()) => {
                 call.name
             }

@@ -9,6 +9,7 @@ mod builtin;
 mod call;
 mod cycle;
 mod declaration;
+mod doubt;
 mod expression;
 mod fields;
 mod form;
@@ -51,7 +52,7 @@ use crate::files::Neighbours;
 use crate::limits::ERRORS;
 use crate::model::{self, Behaviour, Scenario};
 use crate::source::{Source, Span};
-use crate::syntax::{Comment, Document, Value};
+use crate::syntax::{Document, Value, ValueKind};
 
 /// What other files need to know of one. Much of it is there even if the file has errors.
 #[derive(Clone)]
@@ -92,10 +93,9 @@ pub(crate) fn file<'a>(
 ) -> Findings {
     let mut checker = Checker {
         source,
-        comments: &document.comments,
-        syntax_errors: &document.problems,
+        document,
         neighbours,
-        problems: document.problems.clone(),
+        problems: Vec::new(),
         behaviours: Vec::new(),
         index,
         speller: Speller::default(),
@@ -104,14 +104,13 @@ pub(crate) fn file<'a>(
         compared_schemas: HashSet::new(),
     };
     let outline = checker.root(&document.root);
-    Findings { outline, problems: checker.problems, behaviours: checker.behaviours, index: checker.index }
+    let problems = doubt::sift(source, document, checker.problems);
+    Findings { outline, problems, behaviours: checker.behaviours, index: checker.index }
 }
 
 struct Checker<'a> {
     source: &'a Arc<Source>,
-    comments: &'a [Comment],
-    /// In order of place.
-    syntax_errors: &'a [Problem],
+    document: &'a Document,
     neighbours: &'a mut dyn Neighbours,
     problems: Vec<Problem>,
     behaviours: Vec<Arc<Behaviour>>,
@@ -126,11 +125,11 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn root(&mut self, value: &'a Value) -> Option<Outline> {
-        let Some(file) = Application::of(value).filter(|file| !file.name.text.is_empty()) else {
+        let Some(file) = Application::named(value) else {
             let help = "a file holds one `Tree(..)`, `Graph(..)`, `Schema(..)` or `Scenario(..)`";
             let start =
                 Span { end: self.source.text().ceil_char_boundary(value.span.start as usize + 1) as u32, ..value.span };
-            let is_explained = self.has_syntax_error(value.span) || value.kind == crate::syntax::ValueKind::Error;
+            let is_explained = self.has_syntax_error(value.span) || value.kind == ValueKind::Error;
             return if is_explained {
                 None
             } else {
@@ -189,8 +188,8 @@ impl<'a> Checker<'a> {
     }
 
     fn has_syntax_error(&self, span: Span) -> bool {
-        let first = self.syntax_errors.partition_point(|problem| problem.span.start < span.start);
-        self.syntax_errors.get(first).is_some_and(|problem| problem.span.start <= span.end)
+        let first = self.document.problems.partition_point(|problem| problem.span.start < span.start);
+        self.document.problems.get(first).is_some_and(|problem| problem.span.start <= span.end)
     }
 
     fn text(&self, span: Span) -> &'a str {

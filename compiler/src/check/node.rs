@@ -31,6 +31,8 @@ struct Parts {
 enum Head {
     BuiltIn(NodeKind),
     Declared(Arc<Function>),
+    /// It is already reported.
+    Unknown,
 }
 
 impl<'a> Checker<'a> {
@@ -42,13 +44,14 @@ impl<'a> Checker<'a> {
             Head::BuiltIn(NodeKind::Use) => self.subtree(&call),
             Head::BuiltIn(kind) => self.built_in_node(kind, &call),
             Head::Declared(function) => self.leaf(function, &call),
+            Head::Unknown => self.inside_unknown(&call),
         };
         self.size.open_nodes -= 1;
         Some(Node { span: value.span, form: form? })
     }
 
     fn head(&mut self, value: &'a Value) -> Option<(Application<'a>, Head)> {
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             return self.count_node(value.span).and_then(|()| self.not_a_node(value));
         };
         self.count_node(call.name.span)?;
@@ -56,7 +59,7 @@ impl<'a> Checker<'a> {
             (Some(kind), _) => Head::BuiltIn(kind),
             (None, Some(Symbol::Function(function))) => Head::Declared(function),
             (None, Some(_)) => return None,
-            (None, None) => self.guess_head(&call)?,
+            (None, None) => self.guess_head(&call).unwrap_or(Head::Unknown),
         };
         Some((call, head))
     }
@@ -69,6 +72,22 @@ impl<'a> Checker<'a> {
         }
         let Symbol::Function(function) = self.peek(&meant, Wanted::Node)?.clone() else { return None };
         self.suits(call, &Slot::of_parameters(&function.parameters)).then_some(Head::Declared(function))
+    }
+
+    /// Whatever an unknown node was meant to be, what is in its lists and what has a built-in node's name are nodes.
+    fn inside_unknown(&mut self, call: &Application<'a>) -> Option<Form> {
+        for field in call.given.iter().filter_map(|(_, term)| term.ron()) {
+            let (values, is_listed) = match &field.kind {
+                ValueKind::List(items) => (&items[..], true),
+                _ => (std::slice::from_ref(field), false),
+            };
+            let is_node = |name: &str| NodeKind::find(name).is_some() || is_listed;
+            for value in values.iter().filter(|value| Application::named(value).is_some_and(|it| is_node(it.name.text)))
+            {
+                self.node(value);
+            }
+        }
+        None
     }
 
     fn not_a_node<T>(&mut self, value: &Value) -> Option<T> {
@@ -159,7 +178,7 @@ impl<'a> Checker<'a> {
         match field.kind {
             Kind::Seconds => parts.values.push(self.duration(value, field.name)?),
             Kind::Count => parts.values.push(self.count(value, field.name)?),
-            Kind::Truth => parts.values.push(self.value(value, &Type::Bool, field.name)?),
+            Kind::Truth => parts.values.push(self.value(value, &Type::Bool, "what is tested")?),
             Kind::Hooks => parts.hooks = self.hooks(value)?,
             Kind::Choice(_) => parts.starts = Some(self.choice(value, "way for a cooldown to start")?),
             Kind::Event => parts.event = Some(self.event(value)?),

@@ -4,7 +4,7 @@ use aicc_runtime::format::{Binary, Unary};
 
 use super::expression::Term;
 use super::unknown::Wanted;
-use super::wording::described;
+use super::wording::a_type;
 use super::{Checker, Symbol};
 use crate::diagnostic::Code;
 use crate::model::{Expression, ExpressionKind, Operation, Type};
@@ -87,7 +87,7 @@ impl Checker<'_> {
             return Some(value.at(span));
         }
         let symbol = self.text(link.span);
-        let message = format!("`{symbol}` cannot be used on {} and {}", described(&left_type), described(&right_type));
+        let message = format!("`{symbol}` cannot stand between {} and {}", a_type(&left_type), a_type(&right_type));
         let either = |test: fn(&Type) -> bool| test(&left_type) || test(&right_type);
         let help = match link.operator {
             Operator::Equal | Operator::NotEqual if either(|ty| *ty == Type::Handle) => {

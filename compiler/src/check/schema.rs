@@ -51,7 +51,7 @@ impl<'a> Checker<'a> {
     pub(super) fn schema(&mut self, call: &Application<'a>, is_inline: bool) -> Arc<SchemaOutline> {
         let outer = mem::take(&mut self.scope);
         let fields = self.named_fields(call, FileKind::Schema.word());
-        if fields.bound.has_strays {
+        if fields.bound.has_strays || !self.document.is_balanced {
             self.scope.own_mut().mark_partial(&Space::ALL);
         }
         let (includes, levels) = self.includes(fields.value("include"), is_inline);
@@ -239,7 +239,7 @@ impl<'a> Checker<'a> {
     }
 
     fn declared_event(&mut self, value: &'a Value) -> Option<Symbol> {
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             let declaration = self.declared_name(value, "event")?;
             return Some(Symbol::Broken(Arc::new(declaration)));
         };

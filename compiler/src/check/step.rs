@@ -43,7 +43,7 @@ impl<'a> Checker<'a> {
     }
 
     fn draft(&mut self, value: &'a Value) -> Option<Draft<'a>> {
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             return self.expected(value, "a step", "write one like `Tick` or `Expect([\"1 result Running\"])`");
         };
         let word: StepWord =
@@ -76,8 +76,8 @@ impl<'a> Checker<'a> {
             StepWord::Script => Wanted::Action,
             _ => return false,
         };
-        let call = draft.fields.at(0).and_then(|first| Application::of(first.value));
-        call.is_some_and(|call| !call.name.text.is_empty() && self.is_absent_from_blob(call.name, wanted))
+        let call = draft.fields.at(0).and_then(|first| Application::named(first.value));
+        call.is_some_and(|call| self.is_absent_from_blob(call.name, wanted))
     }
 
     fn step(&mut self, Draft { word, fields, .. }: &Draft<'a>) -> Option<StepKind> {
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
     }
 
     fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(Application<'a>, Symbol)> {
-        let Some(call) = Application::of(value).filter(|call| !call.name.text.is_empty()) else {
+        let Some(call) = Application::named(value) else {
             return self.expected_kind(value, kind);
         };
         let symbol = self.resolve(call.name, wanted)?;

@@ -63,10 +63,7 @@ impl<'a> Checker<'a> {
             (message, "give both the same schema, or add the subtree's to `include` in this one's".into())
         } else if let Some((_, lacking)) = theirs.names.symbols.iter().find(|(space, it)| !self.offers(*space, it)) {
             let message = format!("the schema of `{}` has something that this behaviour's lacks", path.text);
-            (
-                message,
-                format!("declare the {} in this behaviour's schema too, in just the same way", lacking.signature()),
-            )
+            (message, format!("declare it in this behaviour's schema in just the same way: `{}`", lacking.signature()))
         } else {
             return;
         };

@@ -3,8 +3,9 @@
 use super::declaration::is_capitalised;
 use super::form::Spelled;
 use super::scope::Space;
-use super::vocabulary::{Builtin, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
-use super::wording::{a, listed, quoted};
+use super::suggest::snake_case;
+use super::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
+use super::wording::{a, listed, quoted, variants};
 use super::{Checker, Meaning, Symbol};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{FunctionKind, Type};
@@ -151,7 +152,10 @@ impl Checker<'_> {
             return None;
         }
         let noun = if wanted == Wanted::Node && !is_ours { "action or condition" } else { wanted.noun() };
-        let message = format!("there is no {noun} {}", quoted(name.text));
+        let message = match wanted {
+            Wanted::Value | Wanted::Owner => format!("nothing here is called {}", quoted(name.text)),
+            _ => format!("there is no {noun} {}", quoted(name.text)),
+        };
         let problem = match &meant {
             Some(meant) => name.suggest(wanted.code(), message, meant),
             None => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
@@ -175,6 +179,18 @@ impl Checker<'_> {
             return "a blob keeps only the names that it needs, and no `consts`; run its source to use the others"
                 .into();
         }
+        if wanted == Wanted::Node && is_capitalised(name) {
+            let name = quoted(&snake_case(name));
+            return format!(
+                "only built-in nodes start with a capital; the game's own would be {name}, declared in the schema"
+            );
+        }
+        if wanted == Wanted::Function {
+            let takes_numbers =
+                |word: &&Word| word.fields.iter().any(|it| matches!(it.kind, Kind::Number | Kind::Vector));
+            let known = listed(Builtin::WORDS.iter().filter(takes_numbers).map(|word| word.name), "or");
+            return format!("use {known}, or {}", wanted.advice());
+        }
         let is_listed = matches!(wanted, Wanted::Event | Wanted::Trigger | Wanted::Phase | Wanted::Type);
         if !is_listed || self.speller.is_spent() {
             return wanted.advice().into();
@@ -197,6 +213,7 @@ impl Checker<'_> {
             Some(Symbol::Broken(_)) => return true,
             Some(symbol) => symbol.noun(),
             None if NodeKind::find(name.text).is_some() => "node",
+            None if Builtin::find(name.text).is_some_and(|(_, word)| word.fields.is_empty()) => "built-in value",
             None if Builtin::find(name.text).is_some() => "built-in function",
             None if wanted == Wanted::Node && StepWord::find(name.text).is_some() => "step of a scenario",
             None => return false,
@@ -250,7 +267,7 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
         },
         (Wanted::Value, Some(Symbol::State(..))) => format!("write `in({name})` to ask whether it is active"),
         (Wanted::Value, Some(Symbol::Enum(enumeration))) => {
-            format!("write {}", listed(enumeration.variants.iter().map(|variant| &*variant.name), "or"))
+            format!("write {}", variants(enumeration))
         }
         (Wanted::Value | Wanted::Function, Some(Symbol::Function(_))) => {
             format!("run it as a node of its own; only a scenario's `Assert` can ask `running({name})`")
@@ -266,7 +283,7 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             format!("declare it as `Out({})` to let the tree change its user's variable", parameter.ty)
         }
         (Wanted::Variable | Wanted::Action, Some(Symbol::Function(_))) if ty.is_some() => {
-            format!("the game answers it; a scenario decides how with `Answer({name}, ..)`")
+            format!("the game answers it; only a scenario decides how with `Answer({name}, ..)`")
         }
         (Wanted::Action, Some(Symbol::Function(_))) => "it is over at once and always succeeds, so remove this".into(),
         (Wanted::Question, Some(Symbol::Function(_))) => {

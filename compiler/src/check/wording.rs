@@ -1,6 +1,6 @@
 //! Small pieces of messages.
 
-use crate::model::Type;
+use crate::model::{Enum, Type};
 use crate::syntax::abridged;
 
 /// How many names a message lists.
@@ -23,9 +23,19 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -
     }
 }
 
+/// Such as "`Stand` or `Crouch`".
+pub fn variants(enumeration: &Enum) -> String {
+    listed(enumeration.variants.iter().map(|variant| &*variant.name), "or")
+}
+
 /// The noun after "a" or "an".
 pub fn a(noun: &str) -> String {
     format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
+}
+
+/// Such as "an `Int`".
+pub fn a_type(ty: &Type) -> String {
+    a(&ty.to_string()).replacen(' ', " `", 1) + "`"
 }
 
 /// A type, with what it means where its name may not say so.
@@ -35,7 +45,7 @@ pub fn described(ty: &Type) -> String {
         Type::Int => "a whole number (`Int`)".into(),
         Type::Float => "a number (`Float`)".into(),
         Type::Enum(_) => format!("a variant of `{ty}`"),
-        _ => format!("a `{ty}`"),
+        _ => a_type(ty),
     }
 }
 

@@ -9,6 +9,9 @@ use super::{FileId, Files, State, path};
 use crate::Sources;
 use crate::check::Outline;
 
+/// How many files of a folder are held against a misspelt name. Every file of a project may have the same one.
+const MOST_LISTED: usize = 1000;
+
 /// Where to look for a file.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Search {
@@ -88,6 +91,7 @@ impl<'a> Finder<'a> {
             let mut names = self.sources.list(folder);
             names.retain(|name| crate::disk::is_source(Path::new(name)) || super::is_blob(Path::new(name), &[]));
             names.sort();
+            names.truncate(MOST_LISTED);
             names
         })
     }

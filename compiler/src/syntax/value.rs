@@ -12,6 +12,8 @@ pub struct Document {
     pub comments: Vec<Comment>,
     /// Syntax errors. If there are none, `ron` accepts the file too.
     pub problems: Vec<Problem>,
+    /// As many brackets of each kind are closed as are opened. If not, the tree's shape is a guess.
+    pub is_balanced: bool,
 }
 
 /// A `//` or `/* */` comment.

@@ -28,7 +28,7 @@ pub fn parse(text: &str) -> Document {
         return document;
     }
     drop(document);
-    Parser::new(text, balance).document()
+    Document { is_balanced: false, ..Parser::new(text, balance).document() }
 }
 
 struct Parser<'a> {
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
         }
         let Cursor { comments, mut problems, .. } = self.cursor;
         problems.sort_by_key(|problem| problem.span.start);
-        Document { root, comments, problems }
+        Document { root, comments, problems, is_balanced: true }
     }
 
     /// No extension changes what a file means here, so a header only has to be valid.
