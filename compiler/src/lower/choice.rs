@@ -123,7 +123,7 @@ impl<'a> Lowering<'a> {
                 .rev()
                 .fold(yes, |yes, child| self.if_closed(child, free, yes, no)),
             (NodeKind::Cooldown, _) => {
-                let ready = self.if_closed(only_child, free, yes, no);
+                let ready = self.if_passed_over(only_child, free, yes, no);
                 self.if_time_is_up(node, free, ready, yes)
             }
             (NodeKind::MaxSuccesses, _) => {
