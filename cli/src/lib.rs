@@ -11,6 +11,7 @@ mod project;
 mod report;
 pub mod scenario;
 mod testing;
+mod view;
 mod watching;
 mod writing;
 

@@ -10,6 +10,7 @@ mod init;
 mod inspect;
 mod run;
 mod test;
+mod view;
 
 use std::process::ExitCode;
 
@@ -42,6 +43,7 @@ commands! {
     Build(build::Build),
     Run(run::Run),
     Test(test::Test),
+    View(view::View),
     Fmt(fmt::Fmt),
     Gen(generate::Generate),
     Inspect(inspect::Inspect),

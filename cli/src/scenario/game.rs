@@ -9,6 +9,7 @@ use aicc_compiler::model::{Constant, Function, Passing};
 use aicc_runtime::dynamic::{Host, Invocation, variable_at};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::Observation;
+use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
 use super::Subject;
@@ -21,6 +22,8 @@ pub(super) struct Game<'a> {
     other: Rc<Subject>,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
     scripts: HashMap<&'a str, Script<'a>>,
+    /// In a replay, what the real game said. It stands in for the answers and the scripts.
+    pub recorded: Option<Replies<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +56,7 @@ impl<'a> Game<'a> {
     pub fn new(subject: &Rc<Subject>, trace: Trace<'a>) -> Self {
         trace.observer.subject(subject);
         let (subject, other) = (Rc::clone(subject), Rc::clone(subject));
-        Game { trace, subject, other, answers: HashMap::new(), scripts: HashMap::new() }
+        Game { trace, subject, other, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
     }
 
     /// Gets ready for the agent to move from one behaviour to another.
@@ -98,6 +101,9 @@ impl<'a> Game<'a> {
 
 impl Host for Game<'_> {
     fn ask(&mut self, mut call: Invocation<'_>) -> Raw {
+        if let Some(replies) = &mut self.recorded {
+            return replies.answer(&mut call);
+        }
         let function = call.function;
         let Some(answer) = self.answer(function.name(), |name| call.argument(function.member(name)?)) else {
             return Raw::ZERO;
@@ -111,12 +117,18 @@ impl Host for Game<'_> {
         function.ty().and_then(|ty| self.subject.interface().encode(ty, answer.value.value())).unwrap_or_default()
     }
 
-    fn call(&mut self, call: Invocation<'_>) {
+    fn call(&mut self, mut call: Invocation<'_>) {
+        if let Some(replies) = &mut self.recorded {
+            replies.answer(&mut call);
+        }
         self.trace.log(format_args!("call {}", Written(&self.subject, &call)));
     }
 
-    fn act(&mut self, call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
-        let result = self.next_result(call.function.name(), starting);
+    fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
+        let result = match &mut self.recorded {
+            Some(replies) => replies.result(&mut call),
+            None => self.next_result(call.function.name(), starting),
+        };
         let verb = if starting { "start" } else { "resume" };
         self.trace.log(format_args!("{verb} {} -> {result:?}", Written(&self.subject, &call)));
         result

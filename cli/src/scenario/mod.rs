@@ -5,6 +5,7 @@ mod clock;
 mod failure;
 mod game;
 mod player;
+mod replay;
 mod subject;
 mod trace;
 
@@ -15,6 +16,7 @@ use aicc_runtime::{StateId, View};
 
 pub use clock::Tick;
 pub use failure::{Failure, FailureKind};
+pub use replay::{ReplayError, Replayed, replay, was_recorded};
 pub use subject::Subject;
 pub use trace::line_matches;
 
@@ -43,6 +45,9 @@ pub trait Observer {
 
     /// The agent after a step, and after each tick of a `Tick(n)`.
     fn stepped(&mut self, step: &Step, agent: View<'_>) {}
+
+    /// The agent after a tick or a phase of a recording.
+    fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {}
 
     /// Whether to end the run early, as when nobody reads its output any more.
     fn has_heard_enough(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aicc_compiler::Diagnostic;
 use aicc_compiler::diagnostic::{Code, Problem};
-use aicc_compiler::lower::{self, Detail, Probe};
+use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
 use aicc_runtime::dynamic::{Event, Schema};
 use aicc_runtime::format::{FunctionId, Interface, PhaseId, Raw};
@@ -32,21 +32,28 @@ impl Subject {
         detail: Detail,
         site: &Site,
     ) -> Result<Subject, Diagnostic> {
-        let link = |schema: Result<Schema, LoadError>, blob: &[u8]| {
-            let schema = schema.map_err(refusal(site))?;
-            Behaviour::load(Edition { number, schema }, blob).map_err(refusal(site))
-        };
-        match subject {
-            model::Subject::Blob(blob) => {
-                Ok(Subject { number, model: None, probes: Vec::new(), behaviour: link(Schema::of_blob(blob), blob)? })
-            }
+        let linked = match subject {
+            model::Subject::Blob(blob) => Schema::of_blob(blob).and_then(|schema| {
+                Subject::link(number, None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, schema)
+            }),
             model::Subject::Source(model) => {
                 let lowered = lower::behaviour(model, detail)
                     .map_err(|problem| Diagnostic::new(Arc::clone(&model.source), *problem))?;
-                let behaviour = link(Schema::new(lower::schema(&model.schema)), &lowered.blob)?;
-                Ok(Subject { number, model: Some(Arc::clone(model)), probes: lowered.probes, behaviour })
+                Schema::new(lower::schema(&model.schema))
+                    .and_then(|schema| Subject::link(number, Some(model), lowered, schema))
             }
-        }
+        };
+        linked.map_err(refusal(site))
+    }
+
+    pub(super) fn link(
+        number: usize,
+        model: Option<&Arc<model::Behaviour>>,
+        Lowered { blob, probes }: Lowered,
+        schema: Schema,
+    ) -> Result<Subject, LoadError> {
+        let behaviour = Behaviour::load(Edition { number, schema }, &blob)?;
+        Ok(Subject { number, model: model.cloned(), probes, behaviour })
     }
 
     pub(super) fn schema(&self) -> &Schema {

@@ -1,0 +1,99 @@
+//! One HTML file that needs nothing else: the pictures, the frames of a run, and the script that shows them.
+
+use aicc_compiler::diagnostic::printable;
+use aicc_compiler::model::Site;
+use serde_json::{Value, json};
+
+use super::Diagram;
+use super::diagram::shortened;
+use super::picture::{self, escaped};
+use crate::console::shown;
+
+const BODY: &str = include_str!("body.html");
+const STYLE: &str = include_str!("page.css");
+const SCRIPTS: [&str; 6] = [
+    include_str!("model.js"),
+    include_str!("picture.js"),
+    include_str!("camera.js"),
+    include_str!("panels.js"),
+    include_str!("timeline.js"),
+    include_str!("main.js"),
+];
+
+/// How much of a source line is quoted before a part, of the part, and after it.
+const QUOTED_COLUMNS: usize = 160;
+
+pub struct Page {
+    pub title: String,
+    pub sheets: Vec<Sheet>,
+    /// As JSON. Without any, the page is only a picture.
+    pub frames: Vec<String>,
+    /// Says what was left out.
+    pub notice: Option<String>,
+}
+
+/// One behaviour, as the JSON of `Sheet` in model.js.
+pub struct Sheet(String);
+
+impl Sheet {
+    pub fn new(diagram: &Diagram) -> Sheet {
+        let parts = diagram.parts.iter().map(|part| {
+            let Site { source, span } = &part.site;
+            let place = format!("{}:{}", shown(source.path()), source.position(span.start).line);
+            json!({ "parent": part.parent.map(|it| it.0), "label": part.label(), "place": place, "line": line(&part.site) })
+        });
+        Sheet(json!({ "svg": picture::element(diagram), "parts": Vec::from_iter(parts) }).to_string())
+    }
+
+    /// A blob has nothing to draw.
+    pub fn of_blob() -> Sheet {
+        Sheet(json!({ "svg": null, "parts": [] }).to_string())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// The line on which a part starts: what comes before it, what is of it, and what comes after.
+fn line(Site { source, span }: &Site) -> Value {
+    let text = |range: std::ops::Range<u32>| source.text().get(range.start as usize..range.end as usize);
+    let (before, inside) = (text(0..span.start).unwrap_or_default(), text(span.start..span.end).unwrap_or_default());
+    let after = source.text().get(span.end as usize..).unwrap_or_default();
+
+    let first_line =
+        |text: &str| -> String { text.chars().take_while(|&c| c != '\n').take(2 * QUOTED_COLUMNS).collect() };
+    let before: Vec<_> = before.chars().rev().take_while(|&c| c != '\n').take(QUOTED_COLUMNS).collect();
+    let (before, start) = (String::from_iter(before.into_iter().rev()), first_line(inside));
+    let after = if start.len() == inside.len() { first_line(after) } else { String::new() };
+    json!([before.trim_start(), &start, &after].map(|it| shortened(&printable(&it.replace('\t', " ")), QUOTED_COLUMNS)))
+}
+
+impl Page {
+    pub fn of_picture(diagram: &Diagram) -> Page {
+        Page { title: diagram.title.clone(), sheets: vec![Sheet::new(diagram)], frames: Vec::new(), notice: None }
+    }
+
+    pub fn html(&self) -> String {
+        let sheets: Vec<_> = self.sheets.iter().map(|sheet| sheet.0.as_str()).collect();
+        let data = format!(
+            "{{\"notice\":{},\n\"sheets\":[{}],\n\"frames\":[{}]}}",
+            json!(self.notice),
+            sheets.join(",\n"),
+            self.frames.join(",\n")
+        );
+        // With no `<` in it, nothing can end the element early.
+        let data = data.replace('<', "\\u003c");
+        let (title, styles) = (escaped(&self.title), [picture::THEME, picture::STYLE, STYLE].concat());
+        format!(
+            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=\"Content-Security-Policy\" \
+             content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n\
+             <title>{title}</title>\n<style>\n{styles}</style>\n{BODY}\
+             <script type=\"application/json\" id=\"data\">{data}</script>\n\
+             <script type=\"module\">\n{}</script>\n</html>\n",
+            SCRIPTS.join("\n")
+        )
+    }
+}

@@ -1,0 +1,31 @@
+//! Lays a diagram out and draws it as SVG.
+//!
+//! Everything stands in rows, in the order of the file: trees grow to the right, states are cards one below another,
+//! and wires run in a gutter beside them. So no two labels can overlap, and what a part holds is one band of the
+//! picture. The page folds a part by squeezing its band out, and needs no layout of its own.
+
+mod drawing;
+mod layout;
+mod wiring;
+
+pub use drawing::escaped;
+
+use super::Diagram;
+
+pub(super) const THEME: &str = include_str!("theme.css");
+pub(super) const STYLE: &str = include_str!("picture.css");
+
+/// The picture as an element of a page, which gives it its style.
+pub fn element(diagram: &Diagram) -> String {
+    drawing::draw(diagram, "")
+}
+
+/// The picture as a file. It has the light colours in place, since few image editors know CSS variables.
+pub fn file(diagram: &Diagram) -> String {
+    let colours = THEME.lines().filter_map(|line| {
+        let (name, colours) = line.trim().split_once(": light-dark(")?;
+        Some((format!("var({name})"), colours.split_once(',')?.0))
+    });
+    let style = colours.fold(STYLE.to_string(), |style, (variable, light)| style.replace(&variable, light));
+    drawing::draw(diagram, &format!("<style>\n{style}</style>\n"))
+}
