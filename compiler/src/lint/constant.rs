@@ -28,7 +28,14 @@ pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
 
 /// `plainly` says how to write a false one and a true one.
 fn condition(value: &Expression, plainly: [&str; 2]) -> Option<Problem> {
-    let (answer, cause) = known(value)?;
+    let Some((answer, cause)) = known(value) else {
+        // A stray `true` in a longer condition does no harm, but comparisons that cancel out were meant to matter.
+        let (ExpressionKind::All(terms) | ExpressionKind::Any(terms)) = &negated(value).unwrap_or(value).kind else {
+            return None;
+        };
+        let has_comparisons = |term: &&Expression| !matches!(term.kind, ExpressionKind::Literal(_));
+        return terms.iter().filter(has_comparisons).find_map(|term| condition(term, ["remove this part"; 2]));
+    };
     let help = match cause.kind {
         ExpressionKind::All(_) => {
             "no value passes all of these comparisons; if one is enough, write `||` for `&&`".into()

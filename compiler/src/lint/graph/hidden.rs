@@ -82,6 +82,11 @@ impl<'a> Search<'a> {
                 "an interrupt",
                 "interrupts are tried before the states inside; give the interrupt a `when`, or move it to `transitions`",
             )
+        } else if first.seconds().zip(later.seconds()).is_some_and(|(first, later)| first < later) {
+            (
+                "an earlier one",
+                "the state is left before this `after` has passed; shorten it, or give the other a `when`",
+            )
         } else if later.covers(first) {
             ("an earlier one", "only the first that fits is taken; give them different `when`s, or remove one")
         } else {
@@ -138,15 +143,19 @@ impl<'a> Candidate<'a> {
         self.transition.when.is_none() && self.transition.after.is_none()
     }
 
+    /// Its `after`, if that is fixed.
+    fn seconds(&self) -> Option<f32> {
+        Some(f32::from_raw(self.transition.after.as_ref()?.constant()?.raw()))
+    }
+
     /// Whether its `when` and its `after` hold whenever those of the other do.
     fn covers(&self, other: &Candidate) -> bool {
-        let seconds = |it: &Candidate| Some(f32::from_raw(it.transition.after.as_ref()?.constant()?.raw()));
         let is_wider = self.transition.when.is_none()
             || self.guard.is_some() && self.guard == other.guard
             || self.comparison.as_ref().zip(other.comparison.as_ref()).is_some_and(|(own, other)| own.covers(other));
         is_wider
             && (self.transition.after.is_none()
-                || seconds(self).zip(seconds(other)).is_some_and(|(own, other)| own <= other))
+                || self.seconds().zip(other.seconds()).is_some_and(|(own, other)| own <= other))
     }
 }
 

@@ -69,11 +69,16 @@ impl<'a> Trees<'a> {
         is_rate
     }
 
-    /// The nearest `Sequence` or `Selector` that comes back to the leaf on every tick, after its child that holds it.
+    /// The nearest node that comes back to the leaf on every tick, after its child that holds it.
     fn repeater(&self, leaf: NodeId) -> Option<(NodeId, NodeId)> {
         use NodeKind::{AlwaysSucceed, Any, Selector, Sequence, Steps, TryInOrder};
         for (child, parent) in self.ascent(leaf) {
-            if self.is_checked_again(child, parent) || self.is_tried_again(child, parent) {
+            // A `Utility` asks the tests at the front of its options, but rolls no `Chance` there.
+            let is_weighed_again = self.outline[leaf].is_test
+                && self.outline[parent].kind == NodeKind::Utility
+                && self.traits(parent).is_interruptible
+                && self.outline[child].run != self.outline[parent].inside();
+            if self.is_checked_again(child, parent) || self.is_tried_again(child, parent) || is_weighed_again {
                 return Some((child, parent));
             }
             let is_spaced_out = match self.outline[parent].kind {
