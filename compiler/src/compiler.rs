@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::check::Index;
 use crate::diagnostic::Diagnostic;
-use crate::files::Files;
+use crate::files::{Files, Search};
 use crate::lower::Detail;
 use crate::model;
 
@@ -77,5 +77,11 @@ impl<S: Sources> Compiler<S> {
     #[doc(hidden)]
     pub fn index(&mut self, path: impl AsRef<Path>) -> Option<Index> {
         self.files.index(&self.sources, path.as_ref())
+    }
+
+    /// The names of the files in the folders where `file` would look for the schema `name`, to use or to include it.
+    #[doc(hidden)]
+    pub fn schemas_near(&mut self, file: &Path, name: &str, is_include: bool) -> Vec<String> {
+        self.files.near(&self.sources, file, name, if is_include { Search::Include } else { Search::Schema })
     }
 }

@@ -39,6 +39,7 @@ use std::sync::Arc;
 
 pub use index::{Index, Meaning, Reference, Region};
 pub use symbol::Symbol;
+pub use unknown::Wanted;
 
 use self::behaviour::BehaviourOutline;
 use self::fields::Application;

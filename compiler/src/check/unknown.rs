@@ -13,6 +13,7 @@ use crate::syntax::{abridged, is_identifier};
 
 /// What a name is expected to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
 pub enum Wanted {
     Node,
     Hook,
@@ -82,7 +83,22 @@ impl Wanted {
         }
     }
 
-    fn words(self) -> impl Iterator<Item = &'static str> {
+    /// Whether a declared name can stand here. For editors, which have symbols without their spaces.
+    pub fn admits(self, symbol: &Symbol) -> bool {
+        let space = match symbol {
+            Symbol::Variable(_) | Symbol::Const(_) | Symbol::Parameter(..) => Space::Value,
+            Symbol::Function(_) => Space::Function,
+            Symbol::Event(_) => Space::Event,
+            Symbol::Phase(_) => Space::Phase,
+            Symbol::Enum(_) => Space::Enum,
+            Symbol::Variant(..) => Space::Variant,
+            Symbol::EventField(..) | Symbol::State(..) | Symbol::Broken(_) => return false,
+        };
+        self.spaces().contains(&space) && self.accepts(symbol)
+    }
+
+    /// The words of the language that can stand here.
+    pub fn vocabulary(self) -> impl Iterator<Item = &'static Word> {
         let words: &[Word] = match self {
             Wanted::Node | Wanted::Hook => NodeKind::WORDS,
             Wanted::Value | Wanted::Function => Builtin::WORDS,
@@ -90,9 +106,12 @@ impl Wanted {
             Wanted::Type => TypeWord::WORDS,
             _ => &[],
         };
+        words.iter().filter(move |word| self != Wanted::Hook || ["Set", "Raise"].contains(&word.name))
+    }
+
+    fn words(self) -> impl Iterator<Item = &'static str> {
         let truths: &[&str] = if self == Wanted::Value { &["true", "false"] } else { &[] };
-        let names = words.iter().map(|word| word.name).chain(truths.iter().copied());
-        names.filter(move |name| self != Wanted::Hook || ["Set", "Raise"].contains(name))
+        self.vocabulary().map(|word| word.name).chain(truths.iter().copied())
     }
 
     /// What to do when no name is near.

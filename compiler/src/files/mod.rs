@@ -114,6 +114,10 @@ impl Files {
         Some(index)
     }
 
+    pub fn near(&mut self, sources: &dyn Sources, file: &Path, name: &str, search: Search) -> Vec<String> {
+        Finder::new(self, sources, file).near(name, search)
+    }
+
     /// Reads a file, unless it has been met before.
     fn open(&mut self, sources: &dyn Sources, path: &Path) -> FileId {
         let key = path::absolute(self.working_directory.as_deref(), path);
