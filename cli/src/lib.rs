@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod disassembly;
 mod exit;
+mod lsp;
 mod project;
 mod report;
 pub mod scenario;

@@ -76,6 +76,10 @@ impl Paths {
 }
 
 impl Schemas {
+    pub fn folder(&self) -> Option<&Path> {
+        self.schemas.as_deref()
+    }
+
     pub fn compiler<S: Sources>(&self, sources: S) -> Result<Compiler<S>, Error> {
         let compiler = Compiler::new(sources);
         let Some(folder) = &self.schemas else { return Ok(compiler) };

@@ -8,6 +8,7 @@ mod fmt;
 mod generate;
 mod init;
 mod inspect;
+mod lsp;
 mod run;
 mod test;
 mod view;
@@ -47,6 +48,7 @@ commands! {
     Fmt(fmt::Fmt),
     Gen(generate::Generate),
     Inspect(inspect::Inspect),
+    Lsp(lsp::Lsp),
     Completions(completions::Completions),
 }
 

@@ -1,0 +1,26 @@
+//! `aicc lsp`
+
+use aicc_compiler::Disk;
+
+use crate::console::Console;
+use crate::exit::Outcome;
+use crate::lsp;
+use crate::project::Schemas;
+
+/// Serve an editor as its language server, on standard input and output
+#[derive(clap::Args)]
+pub struct Lsp {
+    #[command(flatten)]
+    schemas: Schemas,
+    /// Some editors pass this to every server.
+    #[arg(long, hide = true)]
+    stdio: bool,
+}
+
+impl Lsp {
+    pub fn run(self, _: &mut Console) -> Outcome {
+        // A wrong folder is refused now, and not on the first file.
+        self.schemas.compiler(Disk)?;
+        lsp::serve(self.schemas.folder())
+    }
+}
