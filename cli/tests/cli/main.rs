@@ -8,6 +8,7 @@ mod crowds;
 mod explaining;
 mod formatting;
 mod live_reload;
+mod lsp;
 mod manual;
 mod playing;
 mod project;

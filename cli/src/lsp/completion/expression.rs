@@ -60,7 +60,7 @@ impl Request<'_> {
     fn operands(&self, wanted: Option<Type>) -> Vec<Offer> {
         // An argument for a `Text` can be a name here, unlike a string that is the text itself.
         let mut offers = self.names(&Expected::Value(wanted.filter(|ty| *ty != Type::Text)));
-        let owners = self.symbols.iter().filter(|symbol| !members_of(symbol).is_empty());
+        let owners = self.symbols.iter().filter(|symbol| self.can_use(symbol) && !members_of(symbol).is_empty());
         offers.extend(owners.map(|owner| Offer::symbol(owner, Rank::Prefix)));
         offers.push(Offer::new("not", CompletionItemKind::Operator, Rank::Word));
         offers

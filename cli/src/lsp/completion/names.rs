@@ -7,7 +7,7 @@ use gen_lsp_types::CompletionItemKind;
 
 use super::Request;
 use super::item::{Offer, Rank};
-use super::place::Form;
+use super::place::{Form, Part};
 use crate::lsp::expected::Expected;
 
 impl Request<'_> {
@@ -22,7 +22,7 @@ impl Request<'_> {
         let may_stand = |ty: &Type| wanted.is_none() || !is_whole || fits(ty);
 
         let mut offers = Vec::new();
-        for symbol in self.symbols.iter().filter(|symbol| expected.admits(symbol)) {
+        for symbol in self.symbols.iter().filter(|symbol| expected.admits(symbol) && self.can_use(symbol)) {
             match symbol.ty() {
                 Some(ty) if fits(&ty) => offers.push(Offer::symbol(symbol, Rank::Fitting)),
                 Some(ty) if !may_stand(&ty) => {}
@@ -48,13 +48,20 @@ impl Request<'_> {
         }
     }
 
-    /// Some built-ins speak of states or of a scenario's run.
+    pub(super) fn can_use(&self, symbol: &Symbol) -> bool {
+        self.place.part != Part::Declarations
+            || matches!(symbol, Symbol::Const(_) | Symbol::Enum(_) | Symbol::Variant(..))
+    }
+
+    /// Some built-ins speak of a running agent, of its states or of a scenario.
     fn knows(&self, builtin: Builtin) -> bool {
         match builtin {
+            Builtin::Random | Builtin::DeltaTime => self.place.part != Part::Declarations,
             Builtin::TimeInState | Builtin::In | Builtin::CameFrom => {
-                self.symbols.iter().any(|symbol| matches!(symbol, Symbol::State(..)))
+                self.place.part != Part::Declarations
+                    && self.symbols.iter().any(|symbol| matches!(symbol, Symbol::State(..)))
             }
-            Builtin::Running => self.place.is_step,
+            Builtin::Running => self.place.part == Part::Steps,
             _ => true,
         }
     }

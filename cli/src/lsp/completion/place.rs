@@ -16,8 +16,16 @@ pub struct Place<'a> {
     pub form: Form<'a>,
     /// The path of the state around it, which is empty outside any.
     pub state: Vec<&'a str>,
-    /// It is among a scenario's steps, and not in a behaviour.
-    pub is_step: bool,
+    pub part: Part,
+}
+
+/// The parts of a file differ in what their values may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Behaviour,
+    /// Constants and defaults, which are worked out before anything runs.
+    Declarations,
+    Steps,
 }
 
 #[derive(Clone, Copy)]
@@ -38,8 +46,13 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn find(&self, root: &'a Value) -> Option<Place<'a>> {
-        let place =
-            Place { expected: Expected::File, fields: Vec::new(), form: Form::Bare, state: Vec::new(), is_step: false };
+        let place = Place {
+            expected: Expected::File,
+            fields: Vec::new(),
+            form: Form::Bare,
+            state: Vec::new(),
+            part: Part::Behaviour,
+        };
         self.value(Some(root).filter(|root| self.is_in(root.span))?, place)
     }
 
@@ -49,8 +62,9 @@ impl<'a> Search<'a> {
 
     fn value(&self, value: &'a Value, mut place: Place<'a>) -> Option<Place<'a>> {
         match place.expected.kind() {
-            Some(Kind::Steps) => place.is_step = true,
-            Some(Kind::Behaviour) => place.is_step = false,
+            Some(Kind::Steps) => place.part = Part::Steps,
+            Some(Kind::Constants | Kind::Variables | Kind::Parameters) => place.part = Part::Declarations,
+            Some(Kind::Behaviour) => place.part = Part::Behaviour,
             _ => {}
         }
         match &value.kind {
