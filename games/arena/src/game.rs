@@ -1,0 +1,79 @@
+//! The frame loop, where the world and the agents meet.
+
+use std::path::Path;
+
+use aicc_runtime::View;
+
+use crate::roles::{Stage, boss, goblin, hunter, player};
+pub use crate::troop::Report;
+use crate::troop::{AnyTroop, Troop};
+use crate::world::{BodyId, Controls, World};
+
+/// The root of the repository that the game was built from.
+pub fn checkout() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.ancestors().nth(2).unwrap_or(package)
+}
+
+/// The world, and an agent for each body in it.
+pub struct Game {
+    /// The bodies and the score.
+    pub world: World,
+    troops: [Box<dyn AnyTroop>; 4],
+    latest_reload: Option<Report>,
+}
+
+impl Game {
+    /// Compiles the four behaviours in `trees`, and starts to watch them.
+    ///
+    /// # Errors
+    ///
+    /// If one is missing or has errors.
+    pub fn new(trees: &Path, seed: u64) -> anyhow::Result<Game> {
+        anyhow::ensure!(trees.is_dir(), "`{}` is not a folder; name one like trees/ with --trees", trees.display());
+        // Wherever the behaviours are, they must fit the schemas that the game was built with.
+        let schemas = checkout().join("schemas");
+        let troops: [Box<dyn AnyTroop>; 4] = [
+            Box::new(Troop::watch(player::Schema, trees, &schemas)?),
+            Box::new(Troop::watch(goblin::Schema, trees, &schemas)?),
+            Box::new(Troop::watch(hunter::Schema, trees, &schemas)?),
+            Box::new(Troop::watch(boss::Schema, trees, &schemas)?),
+        ];
+        Ok(Game { world: World::new(seed), troops, latest_reload: None })
+    }
+
+    /// Moves the agents onto any files that were saved. Call it between frames, paused or not.
+    pub fn reload(&mut self) {
+        for troop in &mut self.troops {
+            if let Some(report) = troop.reload(&mut self.world) {
+                self.latest_reload = Some(report);
+            }
+        }
+    }
+
+    /// Plays one frame.
+    pub fn step(&mut self, controls: Controls) {
+        self.world.begin_frame(controls);
+        self.troops.iter_mut().for_each(|troop| troop.enlist(&self.world));
+        for stage in [Stage::Early, Stage::Think, Stage::Physics, Stage::Late] {
+            self.troops.iter_mut().for_each(|troop| troop.run(stage, &mut self.world));
+        }
+        self.troops.iter_mut().for_each(|troop| troop.dismiss_the_dead(&mut self.world));
+        self.world.end_frame();
+    }
+
+    /// What a body's agent is doing.
+    pub fn view(&self, body: BodyId) -> Option<View<'_>> {
+        self.troops.iter().find_map(|troop| troop.view(body, self.world.now()))
+    }
+
+    /// What the latest good save kept and restarted.
+    pub fn latest_reload(&self) -> Option<&Report> {
+        self.latest_reload.as_ref()
+    }
+
+    /// Why files as they stand now cannot be run, and the faults of those that do run.
+    pub fn problems(&self) -> impl Iterator<Item = &str> {
+        self.troops.iter().filter_map(|troop| troop.problem())
+    }
+}

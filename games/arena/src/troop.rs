@@ -1,0 +1,125 @@
+//! All the agents of one schema: spawning, running, stopping and reloading them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Instant;
+
+use aicc_compiler::watch::{self, Watcher, Watching};
+use aicc_runtime::{Agent, Behaviour, Fault, Reloaded, Time, View};
+use anyhow::Context;
+
+use crate::roles::{Actor, Role, Stage};
+use crate::world::{BodyId, Kind, World};
+
+/// What came of a good save.
+#[derive(Clone, Copy, Debug)]
+pub struct Report {
+    /// Whose behaviour it was.
+    pub kind: Kind,
+    /// When the game took it up.
+    pub at: Instant,
+    /// How many agents moved onto it.
+    pub agents: usize,
+    /// What they kept and lost, added up.
+    pub total: Reloaded,
+}
+
+/// One behaviour, and the agents that share it.
+pub struct Troop<S> {
+    watcher: Watcher<S>,
+    behaviour: Behaviour<S>,
+    /// Ordered, so that agents take their turns alike in every run.
+    agents: BTreeMap<BodyId, Agent<S>>,
+    /// Why the file on disk is not the one that runs.
+    refusal: Option<String>,
+    /// The first fault since the behaviour was loaded.
+    fault: Option<String>,
+}
+
+impl<S: Role> Troop<S> {
+    pub fn watch(schema: S, trees: &Path, schemas: &Path) -> anyhow::Result<Self> {
+        let path = trees.join(S::KIND.file());
+        let watcher = watch::sources_with_schemas(schema, [path], schemas, Watching::Events)?;
+        // The first news is the file as it stands now.
+        let behaviour = watcher.news().context("the watcher did not read its file")?.behaviour?;
+        Ok(Troop { watcher, behaviour, agents: BTreeMap::new(), refusal: None, fault: None })
+    }
+}
+
+/// A [`Troop`] of any schema, so that the game can loop over them.
+pub trait AnyTroop {
+    /// Gives each new body an agent.
+    fn enlist(&mut self, world: &World);
+
+    /// Runs one stage of the frame for every agent.
+    fn run(&mut self, stage: Stage, world: &mut World);
+
+    /// Stops and drops the agents whose bodies have died.
+    fn dismiss_the_dead(&mut self, world: &mut World);
+
+    /// Moves every agent onto the file, if it was saved and is good.
+    fn reload(&mut self, world: &mut World) -> Option<Report>;
+
+    fn view(&self, body: BodyId, now: Time) -> Option<View<'_>>;
+
+    fn problem(&self) -> Option<&str>;
+}
+
+impl<S: Role> AnyTroop for Troop<S> {
+    fn enlist(&mut self, world: &World) {
+        for body in world.all(S::KIND) {
+            self.agents.entry(body.id).or_insert_with(|| self.behaviour.spawn(body.seed));
+        }
+    }
+
+    fn run(&mut self, stage: Stage, world: &mut World) {
+        let now = world.now();
+        for (&id, agent) in &mut self.agents {
+            let fault = S::run(stage, agent, &mut Actor { id, world }, now);
+            self.fault = self.fault.take().or_else(|| Some(describe(&self.behaviour, fault?)));
+        }
+    }
+
+    fn dismiss_the_dead(&mut self, world: &mut World) {
+        let now = world.now();
+        self.agents.retain(|&id, agent| {
+            let lives = world[id].is_alive();
+            if !lives {
+                // Dropping an agent tells nobody. Stopping it halts its actions and runs its exit hooks.
+                agent.stop(&mut Actor { id, world }, now);
+            }
+            lives
+        });
+    }
+
+    fn reload(&mut self, world: &mut World) -> Option<Report> {
+        match self.watcher.news()?.behaviour {
+            Ok(edited) => {
+                let (now, mut total) = (world.now(), Reloaded::default());
+                for (&id, agent) in &mut self.agents {
+                    total += agent.reload(&edited, &mut Actor { id, world }, now);
+                }
+                self.fault = total.fault.map(|fault| describe(&edited, fault));
+                self.refusal = None;
+                self.behaviour = edited;
+                Some(Report { kind: S::KIND, at: Instant::now(), agents: self.agents.len(), total })
+            }
+            Err(refusal) => {
+                self.refusal = Some(refusal.to_string());
+                None
+            }
+        }
+    }
+
+    fn view(&self, body: BodyId, now: Time) -> Option<View<'_>> {
+        Some(self.agents.get(&body)?.view(now))
+    }
+
+    fn problem(&self) -> Option<&str> {
+        self.refusal.as_deref().or(self.fault.as_deref())
+    }
+}
+
+fn describe<S: Role>(behaviour: &Behaviour<S>, fault: Fault) -> String {
+    format!("{}: {}", S::KIND.file(), behaviour.explain(fault))
+}

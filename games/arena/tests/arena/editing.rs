@@ -1,0 +1,63 @@
+//! Files are saved, broken and mended under a running game.
+
+use std::fs;
+
+use arena::world::Kind;
+
+use crate::table::{Table, Trees};
+
+const FLEE: &str = r#"Sequence([If("health < 20"), flee]),"#;
+const TAUNT: &str = r#"Sequence([If("health > 80 && distance <= 10"), taunt]),"#;
+
+#[test]
+fn an_inserted_branch_keeps_what_runs_and_then_takes_over() {
+    let mut table = Table::new(Trees::copy());
+    table.trees.replace("goblin.ron", FLEE, &format!("{FLEE}{TAUNT}"));
+    table.wait_for("4 kept, 0 restarted");
+    table.assert_shows(&["goblin.ron, ", "4 moved"]);
+    table.play_until(|table| table.app.game.world.all(Kind::Goblin).any(|goblin| goblin.cry == Some("nyah!")));
+
+    // Taking the branch out halts it at once.
+    table.trees.replace("goblin.ron", TAUNT, "");
+    table.wait_for("3 kept, 1 restarted");
+    assert!(table.app.game.world.bodies().all(|body| body.cry.is_none()));
+}
+
+#[test]
+fn editing_a_subtree_reloads_its_user_in_the_middle_of_a_blow() {
+    let mut table = Table::new(Trees::copy());
+    table.play_until(|table| table.first(Kind::Boss).threat.is_some());
+    table.trees.replace("parts/blow.ron", "radius: Float(3)", "radius: Float(9)");
+    table.wait_for("boss.ron, ");
+    table.assert_shows(&["2 kept, 0 restarted", "1 kept, 0 left"]);
+    table.play(1);
+    assert_eq!(table.first(Kind::Boss).threat, Some(9.0));
+}
+
+#[test]
+fn a_bad_file_changes_nothing_until_it_is_mended() {
+    let (mut table, mut untouched) = (Table::new(Trees::copy()), Table::new(Trees::copy()));
+    let file = table.trees.path("goblin.ron");
+    let good = fs::read_to_string(&file).unwrap();
+    let foreign = "Tree(schema: Schema(actions: { dance: () }), root: dance)";
+    for (text, mention) in
+        [(Some(&*good.replace("flee", "flea")), "flea"), (None, "cannot read"), (Some(foreign), "dance")]
+    {
+        text.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
+        table.wait_for(mention);
+        table.play(60);
+        untouched.play(60);
+        assert!(table.app.game.world.bodies().eq(untouched.app.game.world.bodies()));
+    }
+    fs::write(&file, good).unwrap();
+    table.wait_for("goblin.ron, ");
+    assert!(!table.screen().contains("Problems"));
+}
+
+#[test]
+fn a_fault_is_shown_with_its_state() {
+    let mut table = Table::new(Trees::copy());
+    let endless = r#"(on: Immediately, when: "move_x == 0", to: Idle), (on: jump, to: Jump),"#;
+    table.trees.replace("player.ron", "(on: jump, to: Jump),", endless);
+    table.wait_for("player.ron: in Idle");
+}
