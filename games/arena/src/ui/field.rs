@@ -33,7 +33,7 @@ impl Widget for Field<'_> {
                 }
             }
         }
-        self.world.bodies().for_each(|body| draw_signs(&mut canvas, body));
+        self.world.bodies().for_each(|body| draw_signs(&mut canvas, body, self.world));
         if let Some(body) = self.selected {
             canvas.write(body.position, Vec2::ZERO, format!("[{}]", self.figure(body).content).into());
         }
@@ -78,8 +78,12 @@ fn draw_ground(canvas: &mut Canvas<'_>, body: &Body) {
 }
 
 /// What a body shouts, and which way it faces where that matters.
-fn draw_signs(canvas: &mut Canvas<'_>, body: &Body) {
-    if let Some(cry) = body.cry {
+fn draw_signs(canvas: &mut Canvas<'_>, body: &Body, world: &World) {
+    let overhead = canvas.cell(body.position) + ABOVE;
+    let mut others = world.bodies().map(|other| (canvas.cell(other.position) - overhead).abs());
+    if let Some(cry) = body.cry
+        && !others.any(|gap| gap.y == 0.0 && gap.x <= cry.len() as f32 / 2.0)
+    {
         canvas.write(body.position, ABOVE, cry.green());
     }
     if matches!(body.kind, Kind::Hunter | Kind::Boss) {
@@ -101,9 +105,13 @@ impl Canvas<'_> {
         (Vec2::new(self.area.width.into(), self.area.height.into()) - 1.0) / FIELD
     }
 
+    fn cell(&self, spot: Vec2) -> Vec2 {
+        (spot * self.scale()).round()
+    }
+
     /// Writes text with its middle `offset` cells from a spot on the field.
     fn write(&mut self, spot: Vec2, offset: Vec2, text: Span<'_>) {
-        let start = (spot * self.scale()).round() + offset - Vec2::X * (text.width() / 2) as f32;
+        let start = self.cell(spot) + offset - Vec2::X * (text.width() / 2) as f32;
         for (letter, step) in text.content.chars().zip(0_u16..) {
             let cell = start + Vec2::X * f32::from(step);
             if (0.0..self.area.width.into()).contains(&cell.x) && (0.0..self.area.height.into()).contains(&cell.y) {

@@ -61,3 +61,23 @@ fn a_fault_is_shown_with_its_state() {
     table.trees.replace("player.ron", "(on: jump, to: Jump),", endless);
     table.wait_for("player.ron: in Idle");
 }
+
+#[test]
+fn the_tutorials_tree_becomes_a_graph_whose_states_keep_their_time() {
+    let tutorial = include_str!("../../../../docs/tutorial.md");
+    let graph = tutorial.split("```").find_map(|block| block.strip_prefix("ron\nGraph(")).unwrap();
+    let mut table = Table::new(Trees::copy());
+    fs::write(table.trees.path("goblin.ron"), format!("Graph({graph}")).unwrap();
+    table.wait_for("0 kept, 4 restarted");
+
+    let jeering = |table: &Table| {
+        let minds = table.app.game.world.all(Kind::Goblin).filter_map(|goblin| table.app.game.view(goblin.id));
+        minds.flat_map(|mind| mind.active_states()).find(|state| state.path.name() == "Jeering").map(|state| state.time)
+    };
+    table.play_until(|table| jeering(table).is_some_and(|time| time.as_secs_f32() > 0.5));
+    let before = jeering(&table);
+    table.trees.replace("goblin.ron", "after: 1", "after: 5");
+    table.wait_for("kept, 0 restarted");
+    assert_eq!(jeering(&table), before);
+    table.play_until(|table| jeering(table).is_some_and(|time| time.as_secs_f32() > 4.0));
+}
