@@ -170,10 +170,9 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
         let Some(call) = self.invocation(function, arguments) else { return Status::Failure };
         let memory = turn.memory.get_mut(..call.function.memory_bytes()).unwrap_or_default();
         if turn.starting {
-            call.function.memory().fold(0, |offset, field| {
+            for (field, offset) in call.function.memory_layout() {
                 field.default().store(memory, offset, field.width());
-                offset + field.width().bytes()
-            });
+            }
         }
         host.act(call, turn.starting, turn.now, memory)
     }

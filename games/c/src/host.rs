@@ -168,7 +168,7 @@ impl<'a> Session<'a> {
         let read = |(field, offset): (Item<'_>, usize)| {
             AiccValue::decode(self.schema, field, Raw::load(memory, offset, field.width()))
         };
-        values.extend(memory_layout(action).map(read));
+        values.extend(action.memory_layout().map(read));
     }
 
     /// Calls a function of any kind, and takes back what it wrote.
@@ -202,7 +202,7 @@ impl<'a> Session<'a> {
                 arguments.set_raw(index, raw);
             }
         }
-        for ((field, offset), &value) in memory_layout(function).zip(&values[first_field..]) {
+        for ((field, offset), &value) in function.memory_layout().zip(&values[first_field..]) {
             if let Some(raw) = self.accept(value, field, function) {
                 raw.store(memory, offset, field.width());
             }
@@ -238,9 +238,4 @@ impl dynamic::Host for Session<'_> {
         self.push_memory(&mut values, action, memory);
         self.send(self.about(AiccCallKind::Halt, action, &mut values), action.name());
     }
-}
-
-/// Each field of an action's memory, with its offset.
-fn memory_layout(action: Item<'_>) -> impl Iterator<Item = (Item<'_>, usize)> {
-    action.memory().scan(0, |end, field| Some((field, std::mem::replace(end, *end + field.width().bytes()))))
 }

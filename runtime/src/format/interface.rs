@@ -261,6 +261,11 @@ impl<'a> Item<'a> {
         self.members().filter(|member| member.kind() == EntryKind::Memory)
     }
 
+    /// Each field of the memory, with its offset in that.
+    pub fn memory_layout(&self) -> impl Iterator<Item = (Item<'a>, usize)> + use<'a> {
+        self.memory().scan(0, |end, field| Some((field, core::mem::replace(end, *end + field.width().bytes()))))
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.memory().map(|field| field.width().bytes()).sum()
     }

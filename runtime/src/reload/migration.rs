@@ -63,6 +63,13 @@ fn at(slot: Slot) -> usize {
     slot.0 as usize
 }
 
+/// The new number of each old variant of an enum.
+fn variant_numbers(name: &str, old: Interface<'_>, new: Interface<'_>) -> Vec<Option<u32>> {
+    let variants = old.find(EntryKind::Enum, name).into_iter().flat_map(|item| item.members());
+    let enumeration = new.find(EntryKind::Enum, name);
+    variants.map(|variant| Some(enumeration?.member(variant.name())?.entry.link.0)).collect()
+}
+
 impl Migration {
     pub fn new<S: Bindings, B: AsRef<[u8]>>(old: Layout<'_>, program: &Program<S, B>) -> Migration {
         let new = program.layout();
@@ -80,7 +87,7 @@ impl Migration {
         };
         migration.plan_variables(old, new);
         migration.plan_tallies(old.blob, new.blob);
-        migration.plan_actions(old.blob, new);
+        migration.plan_actions(old, new);
         migration.plan_states(old.blob, new.blob);
         migration.plan_delays(old.blob, new.blob);
         migration
@@ -115,10 +122,7 @@ impl Migration {
     ) {
         let (from, to) = (old.offset, new.offset);
         if let Some(Type::Enum(name)) = new.ty {
-            let variants = old_schema.find(EntryKind::Enum, name).into_iter().flat_map(|item| item.members());
-            let enumeration = schema.find(EntryKind::Enum, name);
-            let numbers = variants.map(|variant| Some(enumeration?.member(variant.name())?.entry.link.0)).collect();
-            return self.always.push(Carry::Variant { from, to, numbers });
+            return self.always.push(Carry::Variant { from, to, numbers: variant_numbers(name, old_schema, schema) });
         }
         match self.always.last_mut() {
             // A blackboard that did not change is one copy.
@@ -156,15 +160,20 @@ impl Migration {
         }
     }
 
-    fn plan_actions(&mut self, old: Container<'_>, new: Layout<'_>) {
-        let lengths: BTreeMap<_, _> =
-            new.schema.of_kind(EntryKind::Action).map(|a| (a.link(), a.memory_bytes())).collect();
-        for (id, before) in old.nodes().ids().zip(old.nodes().iter()) {
-            if let Some(after) = self.matches.node(id).and_then(|node| new.blob.nodes().row(node))
-                && let Some(&length @ 1..) = lengths.get(&after.action.0.into())
-            {
-                let (from, to) = (at(Node::action_memory(before.lane)), at(Node::action_memory(after.lane)));
-                self.while_running[usize::from(id.0)].push(Carry::Bytes { from, to, length });
+    /// An action whose memory has other fields is another node. Its enums may still be numbered differently.
+    fn plan_actions(&mut self, old: Layout<'_>, new: Layout<'_>) {
+        let actions: BTreeMap<_, _> = new.schema.of_kind(EntryKind::Action).map(|it| (it.link(), it)).collect();
+        for (id, before) in old.blob.nodes().ids().zip(old.blob.nodes().iter()) {
+            let Some(after) = self.matches.node(id).and_then(|node| new.blob.nodes().row(node)) else { continue };
+            let carries = &mut self.while_running[usize::from(id.0)];
+            for (field, offset) in actions.get(&after.action.0.into()).into_iter().flat_map(Item::memory_layout) {
+                let [from, to] = [before.lane, after.lane].map(|lane| at(Node::action_memory(lane)) + offset);
+                if let Some(Type::Enum(name)) = field.ty() {
+                    carries.push(Carry::Word { to, word: field.default().0[0] });
+                    carries.push(Carry::Variant { from, to, numbers: variant_numbers(name, old.schema, new.schema) });
+                } else {
+                    carries.push(Carry::Bytes { from, to, length: field.width().bytes() });
+                }
             }
         }
     }
