@@ -8,6 +8,7 @@ mod crowds;
 mod examples;
 mod explaining;
 mod formatting;
+mod generating;
 mod live_reload;
 mod lsp;
 mod manual;

@@ -39,7 +39,7 @@ fn the_workflow_passes_in_a_new_project() {
 
 #[test]
 fn every_option_is_described() {
-    for command in ["init", "check", "build", "run", "test", "fmt", "inspect", "completions"] {
+    for command in ["init", "check", "build", "run", "test", "fmt", "gen", "inspect", "completions"] {
         let help = Project::empty().aicc(&format!("{command} -h")).exits(0).out;
         for option in help.split([' ', '\n']).filter(|word| word.starts_with("--") && *word != "--help") {
             assert!(COMMANDS.contains(&format!("`{option}")), "{command} {option}");

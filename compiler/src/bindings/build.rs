@@ -175,3 +175,49 @@ impl Findings {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCHEMA: (&str, &str) = ("schemas/imp.ron", "Schema(actions: { flee: () })");
+    const TREE: &str = r#"Tree(schema: "imp", root: flee)"#;
+
+    /// Builds `schemas/` and each of `trees` in a folder of these files.
+    fn build(files: &[(&str, &str)], trees: &[&str]) -> (Findings, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let build = Build::new().bindings(folder.path().join("schemas"));
+        (trees.iter().map(|trees| folder.path().join(trees)).fold(build, Build::behaviours).compile(), folder)
+    }
+
+    #[test]
+    fn subfolders_are_mirrored_and_only_what_exists_is_watched() {
+        let (findings, folder) = build(&[SCHEMA, ("trees/cave/imp.ron", TREE)], &["trees"]);
+        assert!(findings.errors.is_empty(), "{}", findings.errors.concat());
+        assert_eq!(Vec::from_iter(findings.outputs.keys()), ["cave/imp.aib", "imp.rs"].map(Path::new));
+        let inputs = ["schemas", "schemas/imp.ron", "trees", "trees/cave/imp.ron"];
+        assert_eq!(findings.inputs, inputs.map(|name| folder.path().join(name)).into());
+    }
+
+    #[test]
+    fn each_mistake_gives_one_error() {
+        let broken = ("schemas/imp.ron", "Schema(actions: { flee: () }, blackboard: { x: Flaot })");
+        let clashing = ("schemas/imp.ron", "Schema(actions: { flee: (), halt_flee: () })");
+        let cases: [(&[_], &[_], _); 5] = [
+            (&[broken, ("a/one.ron", TREE), ("a/two.ron", TREE)], &["a"], "Flaot"),
+            (&[clashing], &[], "name_clash"),
+            (&[SCHEMA], &["nowhere"], "nowhere"),
+            (&[SCHEMA], &["schemas/imp.ron"], "holds no behaviour"),
+            (&[SCHEMA, ("a/imp.ron", TREE), ("b/imp.ron", TREE)], &["a", "b"], "would both be written to imp.aib"),
+        ];
+        for (files, trees, words) in cases {
+            let errors = build(files, trees).0.errors;
+            assert!(matches!(&errors[..], [error] if error.contains(words)), "{errors:#?}");
+        }
+    }
+}

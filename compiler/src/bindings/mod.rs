@@ -9,8 +9,9 @@ mod rust;
 
 pub use build::Build;
 
+use self::names::{Naming, Role};
 use crate::Diagnostic;
-use crate::model::{Function, FunctionKind, Parameter, Passing, Schema, Variable};
+use crate::model::{Declaration, Function, FunctionKind, Parameter, Passing, Schema, Variable};
 
 /// What a game is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,36 @@ fn byte_rows(schema: &Schema) -> (String, u64) {
     let bytes = crate::lower::schema(schema);
     let row = |row: &[u8]| code::list(row.iter().map(|byte| format!("0x{byte:02x}"))) + ",";
     (bytes.chunks(16).map(row).collect::<Vec<_>>().join("\n"), aicc_runtime::format::hash(&bytes))
+}
+
+/// A set of named numbers, with its doc comment.
+struct Enumeration<'a> {
+    name: String,
+    doc: &'a str,
+    /// The identifier and the doc comment of each.
+    members: Vec<(String, &'a str)>,
+}
+
+/// The schema's enums, then its events and its phases, for languages whose enums carry no data. The last two are
+/// called `EventKind` and `Phase`, after `prefix`.
+fn enumerations<'a>(schema: &'a Schema, naming: &impl Naming, prefix: &str) -> Vec<Enumeration<'a>> {
+    let member = |role, member: &'a Declaration| (naming.name(role, member), member.doc.as_str());
+    let declared = schema.enums.iter().map(|enumeration| Enumeration {
+        name: naming.name(Role::Enum, &enumeration.declaration),
+        doc: &enumeration.declaration.doc,
+        members: enumeration.variants.iter().map(|it| member(Role::Variant(&enumeration.declaration), it)).collect(),
+    });
+    let events = Enumeration {
+        name: format!("{prefix}EventKind"),
+        doc: "The events, without their data.",
+        members: schema.events.iter().map(|event| member(Role::Event, &event.declaration)).collect(),
+    };
+    let phases = Enumeration {
+        name: format!("{prefix}Phase"),
+        doc: "What the game can run apart from the tick.",
+        members: schema.phases.iter().map(|phase| member(Role::Phase, phase)).collect(),
+    };
+    declared.chain([events, phases]).collect()
 }
 
 /// Each of some variables with its offset, when they lie one after another.

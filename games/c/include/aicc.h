@@ -25,7 +25,7 @@
 /**
  * How a call went. Unless it says otherwise, an error has changed nothing. `aicc_last_error` has its message.
  */
-typedef enum {
+typedef enum AiccResult {
     /**
      * It was done.
      */
@@ -88,7 +88,7 @@ typedef enum {
 /**
  * What the game is called for. A host passes over kinds that it does not know.
  */
-typedef enum {
+typedef enum AiccCallKind {
     /**
      * A condition, a query or an action.
      */
@@ -114,7 +114,7 @@ typedef enum {
 /**
  * The result of an action or of a tick.
  */
-typedef enum {
+typedef enum AiccStatus {
     AICC_STATUS_SUCCESS = 0,
     AICC_STATUS_FAILURE = 1,
     AICC_STATUS_RUNNING = 2,
@@ -123,7 +123,7 @@ typedef enum {
 /**
  * What becomes of the actions that were running when a save was made.
  */
-typedef enum {
+typedef enum AiccActions {
     /**
      * They go on, with their memory.
      */
@@ -137,7 +137,7 @@ typedef enum {
 /**
  * What an `AiccValue` holds.
  */
-typedef enum {
+typedef enum AiccType {
     AICC_TYPE_NOTHING = 0,
     AICC_TYPE_BOOL = 1,
     AICC_TYPE_INT = 2,
@@ -156,21 +156,21 @@ typedef enum {
 /**
  * A loaded tree or graph. All zeros is the null handle.
  */
-typedef struct {
+typedef struct AiccBehaviour {
     uint64_t id;
 } AiccBehaviour;
 
 /**
  * One character that runs a behaviour. All zeros is the null handle.
  */
-typedef struct {
+typedef struct AiccAgent {
     uint64_t id;
 } AiccAgent;
 
 /**
  * A vector in the plane.
  */
-typedef struct {
+typedef struct AiccVec2 {
     float x;
     float y;
 } AiccVec2;
@@ -178,7 +178,7 @@ typedef struct {
 /**
  * A vector in space.
  */
-typedef struct {
+typedef struct AiccVec3 {
     float x;
     float y;
     float z;
@@ -192,7 +192,7 @@ typedef uint64_t AiccHandle;
 /**
  * UTF-8 text that does not end in a zero byte: print it with `%.*s`.
  */
-typedef struct {
+typedef struct AiccText {
     /**
      * What `aicc_text_id` gives for it: a number to look it up by.
      */
@@ -210,27 +210,27 @@ typedef struct {
 /**
  * The data of an `AiccValue`.
  */
-typedef union {
+typedef union AiccData {
     /**
      * Any byte but zero is true.
      */
     uint8_t boolean;
     int32_t integer;
     float number;
-    AiccVec2 vec2;
-    AiccVec3 vec3;
+    struct AiccVec2 vec2;
+    struct AiccVec3 vec3;
     AiccHandle handle;
     /**
      * The position of a variant in its enum, or of an event in the schema.
      */
     uint32_t index;
-    AiccText text;
+    struct AiccText text;
 } AiccData;
 
 /**
  * A value of any type.
  */
-typedef struct {
+typedef struct AiccValue {
     /**
      * An `AiccType`.
      */
@@ -238,7 +238,7 @@ typedef struct {
     /**
      * The member for that type.
      */
-    AiccData data;
+    union AiccData data;
 } AiccValue;
 
 /**
@@ -249,7 +249,7 @@ typedef uint64_t AiccTime;
 /**
  * What a lasting action is told each time it is called.
  */
-typedef struct {
+typedef struct AiccTurn {
     /**
      * The time of the tick.
      */
@@ -263,11 +263,11 @@ typedef struct {
 /**
  * One call into the game. Generated code turns it into a call of a typed function.
  */
-typedef struct {
+typedef struct AiccCall {
     /**
      * What it is for.
      */
-    AiccCallKind kind;
+    enum AiccCallKind kind;
     /**
      * The position in the schema of the function or the event.
      */
@@ -275,7 +275,7 @@ typedef struct {
     /**
      * The arguments, unless it is a halt, and then the action's memory. `Out` arguments and memory are read back.
      */
-    AiccValue *values;
+    struct AiccValue *values;
     /**
      * How many values there are.
      */
@@ -283,21 +283,21 @@ typedef struct {
     /**
      * For a lasting action.
      */
-    AiccTurn turn;
+    struct AiccTurn turn;
     /**
      * The whole path of the state that is entered or left.
      */
-    AiccText state;
+    struct AiccText state;
     /**
      * To fill in: a condition's or a query's answer, or a lasting action's `AiccStatus` as `index`. Its type is set.
      */
-    AiccValue result;
+    struct AiccValue result;
 } AiccCall;
 
 /**
  * The game's side of one agent. The header from `aicc gen c` has a function that makes one.
  */
-typedef struct {
+typedef struct AiccHost {
     /**
      * The id of the schema that it was generated from.
      */
@@ -305,7 +305,7 @@ typedef struct {
     /**
      * Carries out a call, and says whether it could. It must not throw or `longjmp`.
      */
-    bool (*dispatch)(const AiccHost *host, AiccCall *call);
+    bool (*dispatch)(const struct AiccHost *host, struct AiccCall *call);
     /**
      * For `dispatch` to find the game's functions by.
      */
@@ -319,7 +319,7 @@ typedef struct {
 /**
  * What a reload or a restore did to an agent.
  */
-typedef struct {
+typedef struct AiccReloaded {
     /**
      * Running actions, waits and loops that go on where they were.
      */
@@ -345,15 +345,15 @@ typedef struct {
 /**
  * A state that an agent is in. Its texts last until the visitor returns.
  */
-typedef struct {
+typedef struct AiccState {
     /**
      * Its whole path, such as `Combat.Melee`.
      */
-    AiccText path;
+    struct AiccText path;
     /**
      * The path of the sibling that was active before it, or empty.
      */
-    AiccText came_from;
+    struct AiccText came_from;
     /**
      * How long ago it was entered.
      */
@@ -363,14 +363,14 @@ typedef struct {
 /**
  * Watches some blobs. All zeros is the null handle.
  */
-typedef struct {
+typedef struct AiccWatcher {
     uint64_t id;
 } AiccWatcher;
 
 /**
  * What came of loading one watched file.
  */
-typedef struct {
+typedef struct AiccNews {
     /**
      * Whether there was any news.
      */
@@ -382,7 +382,7 @@ typedef struct {
     /**
      * What to reload agents onto, for the game to free. It is the null handle if the file was refused.
      */
-    AiccBehaviour behaviour;
+    struct AiccBehaviour behaviour;
 } AiccNews;
 
 #ifdef __cplusplus
@@ -392,12 +392,12 @@ extern "C" {
 /**
  * Makes an agent, whose random numbers follow from `seed`.
  */
-AiccResult aicc_agent_spawn(AiccBehaviour behaviour, uint64_t seed, AiccAgent *agent);
+enum AiccResult aicc_agent_spawn(struct AiccBehaviour behaviour, uint64_t seed, struct AiccAgent *agent);
 
 /**
  * Frees an agent without halting anything: stop it first if its actions must be told. The null handle is no error.
  */
-AiccResult aicc_agent_free(AiccAgent agent);
+enum AiccResult aicc_agent_free(struct AiccAgent agent);
 
 /**
  * Runs one tick. `status` may be null.
@@ -405,39 +405,39 @@ AiccResult aicc_agent_free(AiccAgent agent);
  * In the `count` values of `events`, each event is one of `AICC_TYPE_EVENT` and then one for each of its fields.
  * Those of `AICC_TYPE_NOTHING` are passed over.
  */
-AiccResult aicc_agent_tick(AiccAgent agent,
-                           const AiccHost *host,
-                           AiccTime now,
-                           const AiccValue *events,
-                           size_t count,
-                           AiccStatus *status);
+enum AiccResult aicc_agent_tick(struct AiccAgent agent,
+                                const struct AiccHost *host,
+                                AiccTime now,
+                                const struct AiccValue *events,
+                                size_t count,
+                                enum AiccStatus *status);
 
 /**
  * Runs the hooks that the agent's active states have for the phase at this position in the schema.
  */
-AiccResult aicc_agent_phase(AiccAgent agent, const AiccHost *host, AiccTime now, uint32_t phase);
+enum AiccResult aicc_agent_phase(struct AiccAgent agent, const struct AiccHost *host, AiccTime now, uint32_t phase);
 
 /**
  * Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
  */
-AiccResult aicc_agent_stop(AiccAgent agent, const AiccHost *host, AiccTime now);
+enum AiccResult aicc_agent_stop(struct AiccAgent agent, const struct AiccHost *host, AiccTime now);
 
 /**
  * Moves the agent onto an edited behaviour. It goes on wherever that allows, and what is gone is halted or left.
  * `report` may be null.
  */
-AiccResult aicc_agent_reload(AiccAgent agent,
-                             AiccBehaviour edited,
-                             const AiccHost *host,
-                             AiccTime now,
-                             AiccReloaded *report);
+enum AiccResult aicc_agent_reload(struct AiccAgent agent,
+                                  struct AiccBehaviour edited,
+                                  const struct AiccHost *host,
+                                  AiccTime now,
+                                  struct AiccReloaded *report);
 
 /**
  * Writes all of the agent to `buffer`, and how many bytes that takes to `length`.
  *
  * To learn the length first, call it with no buffer and expect `AICC_RESULT_TOO_SMALL`.
  */
-AiccResult aicc_agent_save(AiccAgent agent, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
+enum AiccResult aicc_agent_save(struct AiccAgent agent, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
 
 /**
  * Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
@@ -445,13 +445,13 @@ AiccResult aicc_agent_save(AiccAgent agent, AiccTime now, uint8_t *buffer, size_
  * `actions` is an `AiccActions`. The host is called only to enter states that the save does not have. `report` may
  * be null.
  */
-AiccResult aicc_agent_restore(AiccAgent agent,
-                              const uint8_t *save,
-                              size_t length,
-                              uint32_t actions,
-                              const AiccHost *host,
-                              AiccTime now,
-                              AiccReloaded *report);
+enum AiccResult aicc_agent_restore(struct AiccAgent agent,
+                                   const uint8_t *save,
+                                   size_t length,
+                                   uint32_t actions,
+                                   const struct AiccHost *host,
+                                   AiccTime now,
+                                   struct AiccReloaded *report);
 
 /**
  * The `AICC_ABI` that the library was built with.
@@ -461,16 +461,16 @@ uint32_t aicc_abi(void);
 /**
  * Verifies a blob and links it to a schema. Both are copied. Generated code has the schema's bytes.
  */
-AiccResult aicc_behaviour_load(const uint8_t *schema,
-                               size_t schema_length,
-                               const uint8_t *blob,
-                               size_t blob_length,
-                               AiccBehaviour *behaviour);
+enum AiccResult aicc_behaviour_load(const uint8_t *schema,
+                                    size_t schema_length,
+                                    const uint8_t *blob,
+                                    size_t blob_length,
+                                    struct AiccBehaviour *behaviour);
 
 /**
  * Gives up the handle. Agents that run the behaviour keep it alive. The null handle is no error.
  */
-AiccResult aicc_behaviour_free(AiccBehaviour behaviour);
+enum AiccResult aicc_behaviour_free(struct AiccBehaviour behaviour);
 
 /**
  * The message of this thread's latest error, in UTF-8. It is never null, and lasts until the thread's next error.
@@ -480,39 +480,42 @@ const char *aicc_last_error(void);
 /**
  * Reads the variable at a position in the blackboard of the schema with this id. For generated code.
  */
-AiccResult aicc_agent_get_at(AiccAgent agent, uint64_t schema, uint32_t position, AiccValue *value);
+enum AiccResult aicc_agent_get_at(struct AiccAgent agent, uint64_t schema, uint32_t position, struct AiccValue *value);
 
 /**
  * Writes the variable at a position in the blackboard of the schema with this id. For generated code.
  */
-AiccResult aicc_agent_set_at(AiccAgent agent, uint64_t schema, uint32_t position, const AiccValue *value);
+enum AiccResult aicc_agent_set_at(struct AiccAgent agent,
+                                  uint64_t schema,
+                                  uint32_t position,
+                                  const struct AiccValue *value);
 
 /**
  * Reads a variable of the blackboard or of the behaviour's `vars` by name.
  *
  * A variant comes as the text of its name, which lasts until the agent is reloaded or freed.
  */
-AiccResult aicc_agent_get(AiccAgent agent, const char *name, AiccTime now, AiccValue *value);
+enum AiccResult aicc_agent_get(struct AiccAgent agent, const char *name, AiccTime now, struct AiccValue *value);
 
 /**
  * Writes a variable of the blackboard or of the behaviour's `vars` by name.
  *
  * Give a variant as the text of its name. A `Timer` goes on from `now`.
  */
-AiccResult aicc_agent_set(AiccAgent agent, const char *name, AiccTime now, const AiccValue *value);
+enum AiccResult aicc_agent_set(struct AiccAgent agent, const char *name, AiccTime now, const struct AiccValue *value);
 
 /**
  * Says whether the state with this whole path, such as `Combat.Melee`, is active. One that does not exist is not.
  */
-AiccResult aicc_agent_is_in(AiccAgent agent, const char *path, bool *active);
+enum AiccResult aicc_agent_is_in(struct AiccAgent agent, const char *path, bool *active);
 
 /**
  * Calls `visit` for each active state, parents first and layers in order.
  */
-AiccResult aicc_agent_states(AiccAgent agent,
-                             AiccTime now,
-                             void (*visit)(void *user, const AiccState *state),
-                             void *user);
+enum AiccResult aicc_agent_states(struct AiccAgent agent,
+                                  AiccTime now,
+                                  void (*visit)(void *user, const struct AiccState *state),
+                                  void *user);
 
 /**
  * The time that is nearest to so many seconds. Negative seconds and NaN count as zero.
@@ -530,24 +533,24 @@ uint64_t aicc_text_id(const char *text);
  * Each is loaded once before this returns, so the first news tells how the files stand now. If `poll_ms` is 0, the
  * operating system tells of changes; otherwise the files are read that often, which suits network drives.
  */
-AiccResult aicc_watcher_start(const uint8_t *schema,
-                              size_t schema_length,
-                              const char *const *paths,
-                              size_t count,
-                              uint32_t poll_ms,
-                              AiccWatcher *watcher);
+enum AiccResult aicc_watcher_start(const uint8_t *schema,
+                                   size_t schema_length,
+                                   const char *const *paths,
+                                   size_t count,
+                                   uint32_t poll_ms,
+                                   struct AiccWatcher *watcher);
 
 /**
  * Takes the oldest news, without waiting. Call it each frame until there is none.
  *
  * A file that cannot be read or loaded is news too: `news` says which, and the result and its message say why.
  */
-AiccResult aicc_watcher_news(AiccWatcher watcher, AiccNews *news);
+enum AiccResult aicc_watcher_news(struct AiccWatcher watcher, struct AiccNews *news);
 
 /**
  * Stops watching. The null handle is no error.
  */
-AiccResult aicc_watcher_free(AiccWatcher watcher);
+enum AiccResult aicc_watcher_free(struct AiccWatcher watcher);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -10,11 +10,11 @@ namespace Aicc
     {
         internal readonly Schema Schema;
 
-        internal Agent(Schema schema, Behaviour behaviour, ulong seed)
+        internal Agent(Schema schema, AiccBehaviour behaviour, ulong seed)
         {
             if (behaviour == null) throw new ArgumentNullException(nameof(behaviour));
             if (behaviour.Schema.Id != schema.Id)
-                throw new AiccException(Result.WrongSchema, "the behaviour was loaded with another schema than the agent's");
+                throw new AiccException(Result.WrongSchema, "the behaviour is for another schema than the agent");
             ulong id;
             behaviour.Check(Native.aicc_agent_spawn(behaviour.Id, seed, &id));
             Id = id;
@@ -35,12 +35,12 @@ namespace Aicc
         {
             if (states == null) throw new ArgumentNullException(nameof(states));
             states.Clear();
-            ulong id = Id;
+            ulong id = Id, time = Native.aicc_seconds(now);
             Session outer = Session.Begin(this, states);
-            Session.End(outer, Native.aicc_agent_states(id, Native.aicc_seconds(now), Session.VisitPointer, IntPtr.Zero));
+            Session.End(outer, Native.aicc_agent_states(id, time, Session.VisitPointer, IntPtr.Zero));
         }
 
-        /// <summary>All of the agent, in a form that later versions of the behaviour and the game can restore.</summary>
+        /// <summary>All of the agent, in a form that survives edits of the behaviour and the game.</summary>
         public byte[] Save(double now)
         {
             UIntPtr length;
@@ -64,7 +64,7 @@ namespace Aicc
     public abstract unsafe class Agent<THost, TEvent> : Agent where THost : class where TEvent : struct, IEvent
     {
         /// <summary>For generated code.</summary>
-        protected Agent(Schema schema, Behaviour behaviour, ulong seed) : base(schema, behaviour, seed) { }
+        protected Agent(Schema schema, AiccBehaviour behaviour, ulong seed) : base(schema, behaviour, seed) { }
 
         /// <summary>Runs one tick.</summary>
         public Status Tick(THost host, double now) => Tick(host, now, EventBuffer.Empty());
@@ -86,7 +86,7 @@ namespace Aicc
             return Tick(host, now, buffer);
         }
 
-        /// <summary>Halts its actions and leaves its states. Its next tick starts afresh, with its variables kept.</summary>
+        /// <summary>Halts its actions and leaves its states. Its next tick starts afresh.</summary>
         public void Stop(THost host, double now)
         {
             Native.Host native;
@@ -95,8 +95,8 @@ namespace Aicc
             Session.End(outer, Native.aicc_agent_stop(id, &native, Native.aicc_seconds(now)));
         }
 
-        /// <summary>Moves it onto an edited behaviour. It goes on wherever that allows; what is gone is halted or left.</summary>
-        public Reloaded Reload(Behaviour edited, THost host, double now)
+        /// <summary>Moves it onto an edited behaviour. What is gone is halted or left.</summary>
+        public Reloaded Reload(AiccBehaviour edited, THost host, double now)
         {
             if (edited == null) throw new ArgumentNullException(nameof(edited));
             Native.Host native;
@@ -108,7 +108,7 @@ namespace Aicc
             return report;
         }
 
-        /// <summary>Becomes the saved agent, under its present behaviour. A save that is refused changes nothing.</summary>
+        /// <summary>Becomes the saved agent, under its present behaviour. A bad save changes nothing.</summary>
         public Reloaded Restore(byte[] save, Actions actions, THost host, double now)
         {
             if (save == null) throw new ArgumentNullException(nameof(save));
@@ -116,7 +116,8 @@ namespace Aicc
             Reloaded report;
             ulong id, time = Native.aicc_seconds(now);
             Session outer = Begin(host, out id, out native);
-            Session.End(outer, Native.aicc_agent_restore(id, save, (UIntPtr)save.Length, actions, &native, time, &report));
+            var length = (UIntPtr)save.Length;
+            Session.End(outer, Native.aicc_agent_restore(id, save, length, actions, &native, time, &report));
             return report;
         }
 

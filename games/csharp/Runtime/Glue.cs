@@ -103,7 +103,7 @@ namespace Aicc
         void WriteTo(EventBuffer buffer);
     }
 
-    /// <summary>The events of one tick. The library copies them before any callback, so a thread needs only one.</summary>
+    /// <summary>The events of one tick. They are copied before any callback, so one serves a thread.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public sealed class EventBuffer
     {

@@ -71,10 +71,12 @@ namespace Aicc
         public static extern Result aicc_agent_stop(ulong agent, Host* host, ulong now);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_reload(ulong agent, ulong edited, Host* host, ulong now, Reloaded* report);
+        public static extern Result aicc_agent_reload(
+            ulong agent, ulong edited, Host* host, ulong now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_save(ulong agent, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+        public static extern Result aicc_agent_save(
+            ulong agent, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_restore(

@@ -18,13 +18,14 @@ namespace Aicc
         public Schema(ulong id, byte[] bytes) { Id = id; this.bytes = bytes; }
 
         /// <summary>Verifies a blob and links it to this schema.</summary>
-        public Behaviour Load(byte[] blob)
+        public AiccBehaviour Load(byte[] blob)
         {
             if (blob == null) throw new ArgumentNullException(nameof(blob));
             CheckLibrary();
             ulong id;
-            AiccException.Check(Native.aicc_behaviour_load(bytes, (UIntPtr)bytes.Length, blob, (UIntPtr)blob.Length, &id));
-            return new Behaviour(this) { Id = id };
+            AiccException.Check(Native.aicc_behaviour_load(
+                bytes, (UIntPtr)bytes.Length, blob, (UIntPtr)blob.Length, &id));
+            return new AiccBehaviour(this) { Id = id };
         }
 
         /// <summary>Loads blobs whenever they change.</summary>
@@ -32,7 +33,8 @@ namespace Aicc
         {
             if (paths == null || Array.IndexOf(paths, null) >= 0) throw new ArgumentNullException(nameof(paths));
             CheckLibrary();
-            GCHandle[] pins = Array.ConvertAll(paths, path => GCHandle.Alloc(Encoding.UTF8.GetBytes(path + "\0"), GCHandleType.Pinned));
+            GCHandle[] pins = Array.ConvertAll(
+                paths, path => GCHandle.Alloc(Encoding.UTF8.GetBytes(path + "\0"), GCHandleType.Pinned));
             try
             {
                 IntPtr[] pointers = Array.ConvertAll(pins, pin => pin.AddrOfPinnedObject());
@@ -50,16 +52,18 @@ namespace Aicc
         private static void CheckLibrary()
         {
             if (Native.aicc_abi() != Native.Abi)
-                throw new InvalidOperationException("the native aicc library and this package are of different versions");
+                throw new InvalidOperationException("the native aicc library is not of this package's version");
         }
     }
 
-    /// <summary>A loaded tree or graph. Agents that run it keep it alive after it is disposed.</summary>
-    public sealed class Behaviour : Resource
+    /// <summary>
+    /// A loaded tree or graph. Agents keep it alive after it is disposed. Unity has taken the name Behaviour.
+    /// </summary>
+    public sealed class AiccBehaviour : Resource
     {
         internal readonly Schema Schema;
 
-        internal Behaviour(Schema schema) { Schema = schema; }
+        internal AiccBehaviour(Schema schema) { Schema = schema; }
 
         internal override Result Free(ulong id) => Native.aicc_behaviour_free(id);
     }
@@ -70,12 +74,12 @@ namespace Aicc
         /// <summary>The file's position among the paths.</summary>
         public int Index { get; internal set; }
         /// <summary>What to reload agents onto, for the game to dispose; or null if the file was refused.</summary>
-        public Behaviour Behaviour { get; internal set; }
+        public AiccBehaviour Behaviour { get; internal set; }
         /// <summary>Why it was refused, or null.</summary>
         public string Refusal { get; internal set; }
     }
 
-    /// <summary>Loads blobs whenever they change, on a native thread. The first news tells how they stand now.</summary>
+    /// <summary>Loads blobs whenever they change, on a native thread. The first news is of how they stand.</summary>
     public sealed unsafe class Watcher : Resource
     {
         private readonly Schema schema;
@@ -89,7 +93,7 @@ namespace Aicc
             Result result = Native.aicc_watcher_news(Id, &found);
             news = new News { Index = (int)found.Index };
             if (found.Any == 0) Check(result);
-            else if (result == Result.Ok) news.Behaviour = new Behaviour(schema) { Id = found.Behaviour };
+            else if (result == Result.Ok) news.Behaviour = new AiccBehaviour(schema) { Id = found.Behaviour };
             else news.Refusal = Native.LastError();
             return found.Any != 0;
         }

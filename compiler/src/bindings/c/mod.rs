@@ -7,7 +7,7 @@ use self::spelling::{C, doc, fill};
 use super::code::{Code, emit, list};
 use super::names::{Naming, Role};
 use crate::Diagnostic;
-use crate::model::{Declaration, Schema};
+use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     let c = C::new(schema);
@@ -28,16 +28,18 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
 
 impl C {
     fn types(&self, code: &mut Code, schema: &Schema) {
-        for enumeration in &schema.enums {
-            let (declaration, name) = (&enumeration.declaration, self.name(Role::Enum, &enumeration.declaration));
-            self.enumeration(code, &declaration.doc, &name, Role::Variant(declaration), enumeration.variants.iter());
+        // C has no empty enums.
+        let enumerations = super::enumerations(schema, self, &self.type_prefix);
+        for enumeration in enumerations.iter().filter(|enumeration| !enumeration.members.is_empty()) {
+            code.gap();
+            doc(code, enumeration.doc);
+            emit!(code, "typedef enum {} {{", enumeration.name);
+            for (member, about) in &enumeration.members {
+                doc(code, about);
+                emit!(code, "{member},");
+            }
+            emit!(code, "}} {};", enumeration.name);
         }
-        let (events, phases) = (format!("{}EventKind", self.type_prefix), format!("{}Phase", self.type_prefix));
-        let kinds = schema.events.iter().map(|event| &event.declaration);
-        self.enumeration(code, "The events, without their data.", &events, Role::Event, kinds);
-        let all = schema.phases.iter().map(|phase| &**phase);
-        self.enumeration(code, "What `aicc_agent_phase` can run.", &phases, Role::Phase, all);
-
         for action in schema.functions.iter().filter(|function| !function.memory().is_empty()) {
             let name = self.name(Role::Memory, &action.declaration);
             emit!(
@@ -56,28 +58,6 @@ impl C {
             }
             emit!(code, "}} {name};");
         }
-    }
-
-    /// C has no empty enums, so one without members is left out.
-    fn enumeration<'a>(
-        &self,
-        code: &mut Code,
-        about: &str,
-        name: &str,
-        role: Role<'_>,
-        members: impl ExactSizeIterator<Item = &'a Declaration>,
-    ) {
-        if members.len() == 0 {
-            return;
-        }
-        code.gap();
-        doc(code, about);
-        emit!(code, "typedef enum {name} {{");
-        for member in members {
-            doc(code, &member.doc);
-            emit!(code, "{},", self.name(role, member));
-        }
-        emit!(code, "}} {name};");
     }
 
     fn loading(&self, code: &mut Code, schema: &Schema) {

@@ -69,7 +69,7 @@ impl CSharp {
                 public readonly Blackboard Blackboard;
 
                 /// <summary>A new agent, whose random numbers follow from the seed.</summary>
-                public Agent(Aicc.Behaviour behaviour, ulong seed = 0) : base(Schema, behaviour, seed) {{
+                public Agent(Aicc.AiccBehaviour behaviour, ulong seed = 0) : base(Schema, behaviour, seed) {{
                     Blackboard = new Blackboard(this);
                 }}
 

@@ -7,7 +7,7 @@ use self::spelling::{CSharp, doc, wrap};
 use super::code::{Code, emit, list};
 use super::names::{Naming, Role};
 use crate::Diagnostic;
-use crate::model::{Declaration, Schema};
+use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     let csharp = CSharp::new(schema);
@@ -29,15 +29,16 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
 
 impl CSharp {
     fn types(&self, code: &mut Code, schema: &Schema) {
-        for enumeration in &schema.enums {
-            let (declaration, name) = (&enumeration.declaration, self.name(Role::Enum, &enumeration.declaration));
-            self.enumeration(code, &declaration.doc, &name, Role::Variant(declaration), &enumeration.variants);
+        for enumeration in super::enumerations(schema, self, "") {
+            code.gap();
+            doc(code, enumeration.doc);
+            emit!(code, "public enum {} {{", enumeration.name);
+            for (member, about) in enumeration.members {
+                doc(code, about);
+                emit!(code, "{member},");
+            }
+            code.lines("}");
         }
-        let kinds = schema.events.iter().map(|event| &event.declaration);
-        self.enumeration(code, "The events, without their data.", "EventKind", Role::Event, kinds);
-        let phases = schema.phases.iter().map(|phase| &**phase);
-        self.enumeration(code, "What the game can run apart from the tick.", "Phase", Role::Phase, phases);
-
         for action in schema.functions.iter().filter(|function| !function.memory().is_empty()) {
             let owner = &action.declaration;
             code.gap();
@@ -54,24 +55,6 @@ impl CSharp {
             }
             code.lines("}");
         }
-    }
-
-    fn enumeration<'a>(
-        &self,
-        code: &mut Code,
-        about: &str,
-        name: &str,
-        role: Role<'_>,
-        members: impl IntoIterator<Item = &'a Declaration>,
-    ) {
-        code.gap();
-        doc(code, about);
-        emit!(code, "public enum {name} {{");
-        for member in members {
-            doc(code, &member.doc);
-            emit!(code, "{},", self.name(role, member));
-        }
-        code.lines("}");
     }
 
     fn events(&self, code: &mut Code, schema: &Schema) {
@@ -122,7 +105,7 @@ fn loading(code: &mut Code, schema: &Schema) {
         code,
         "
         /// <summary>Verifies a blob and links it to this schema.</summary>
-        public static Aicc.Behaviour Load(byte[] blob) => Schema.Load(blob);
+        public static Aicc.AiccBehaviour Load(byte[] blob) => Schema.Load(blob);
 
         /// <summary>Loads blobs whenever they change. With a time to poll in, the files are read that often.</summary>
         public static Aicc.Watcher Watch(string[] paths, uint pollMilliseconds = 0) => Schema.Watch(paths, pollMilliseconds);

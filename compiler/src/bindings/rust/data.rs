@@ -100,7 +100,7 @@ impl Module<'_> {
         for event in &self.schema.events {
             for (index, field) in event.fields.iter().enumerate() {
                 let (event, field) = (name(event), Rust.name(Role::EventField(&event.declaration), &field.declaration));
-                emit!(code, "(Self::{event} {{ {field}: value, .. }}, {index}) => glue::Data::to_raw(value),");
+                emit!(code, "(Self::{event} {{ {field}, .. }}, {index}) => glue::Data::to_raw({field}),");
             }
         }
         code.lines("_ => glue::Raw::ZERO,\n}\n}\n}");

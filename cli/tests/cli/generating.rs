@@ -1,0 +1,42 @@
+//! `aicc gen`. The tests under `games/` compile and run what it prints.
+
+use crate::project::Project;
+
+#[test]
+fn each_language_goes_to_standard_output_or_to_a_file() {
+    let project = Project::new();
+    for (language, words) in [("rust", "pub trait Host"), ("c", "GuardFunctions"), ("csharp", "class GuardAi")] {
+        let printed = project.aicc(&format!("gen {language} schemas/guard.ron")).exits(0).prints(words);
+        assert_eq!(printed.err, "");
+        assert_eq!(project.aicc(&format!("gen {language} schemas/guard.ron --out src/code")).exits(0).out, "");
+        assert_eq!(project.text("src/code"), printed.out);
+    }
+}
+
+#[test]
+fn a_schema_with_errors_or_clashes_gives_no_code() {
+    let project = Project::new();
+    project.write("old.h", "old");
+    for (fields, words) in [("actions: { x: (), halt_x: () }", "name_clash"), ("blackboard: { x: Flot }", "Float")] {
+        project.write("it.ron", format!("Schema({fields})"));
+        assert_eq!(project.aicc("gen c it.ron").exits(1).notes(words).out, "");
+        project.aicc("gen c it.ron --out old.h").exits(1);
+        assert_eq!(project.text("old.h"), "old");
+    }
+}
+
+#[test]
+fn only_a_schema_will_do() {
+    let project = Project::new();
+    project.aicc("gen rust trees/guard.ron").exits(2).notes("is not a schema");
+    project.aicc("gen rust nowhere.ron").exits(2).notes("nowhere.ron");
+}
+
+#[test]
+fn any_file_name_makes_valid_identifiers() {
+    let project = Project::empty();
+    project.write("3d-boss.v2.ron", "Schema()").write("aicc.ron", "Schema()");
+    project.aicc("gen c 3d-boss.v2.ron").prints(" game_3d_boss_v2_load(");
+    project.aicc("gen csharp 3d-boss.v2.ron").prints("class Game_3dBossV2Ai");
+    project.aicc("gen c aicc.ron").prints(" game_aicc_load(");
+}

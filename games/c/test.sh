@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Tests the library and generated headers from C and C++. Needs gcc, g++ and valgrind.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+source "$here/../fixtures/prepare.sh"
+
+(cd "$here" && cargo test --quiet)
+prepare c h
+
+flags=(-g -Wall -Wextra -Werror -pedantic -I. -I"$here/include")
+static=("$libraries/libaicc_c.a" -lpthread -ldl -lm)
+shared=(-L"$libraries" -laicc_c -Wl,-rpath,"$libraries")
+# Leaks that are only possible are the stacks of watcher threads, which end on their own time.
+valgrind=(valgrind --error-exitcode=1 --leak-check=full
+    --show-leak-kinds=definite,indirect --errors-for-leak-kinds=definite,indirect)
+
+# Each header alone, and all together.
+printf '#include "%s"\n' *.h >all.c
+for file in *.h all.c; do
+    for compiler in "gcc -xc -std=c11" "gcc -xc -std=gnu2x" "g++ -xc++ -std=c++11" "g++ -xc++ -std=gnu++20"; do
+        echo "#include \"$file\"" | $compiler "${flags[@]}" -Wconversion -Wshadow -fsyntax-only -
+    done
+done
+
+flags+=(-Wno-unused-parameter)
+gcc -std=c99 "${flags[@]}" "$here/tests/api.c" "${static[@]}" -o api
+g++ -std=c++11 "${flags[@]}" "$here/tests/threads.cpp" "${shared[@]}" -pthread -o threads
+for program in tests/parity tests/allocations examples/goblin; do
+    gcc -std=c99 "${flags[@]}" "$here/$program.c" "${shared[@]}" -o "${program#*/}"
+done
+
+"${valgrind[@]}" -q ./api
+./threads
+"${valgrind[@]}" -q ./threads
+check_parity "${valgrind[@]}" -q ./parity
+./goblin goblin.aib | diff -u <(printf 'Grub %s\n' "gives chase" stops flees) -
+
+count_allocations() {
+    "${valgrind[@]}" ./allocations "$1" 2>&1 | grep -o '[0-9,]* allocs'
+}
+none=$(count_allocations 0)
+many=$(count_allocations 2000)
+diff <(echo "$none") <(echo "$many")
+
+echo "The C and C++ tests passed."

@@ -1,0 +1,202 @@
+// Each part of the wrapper, and each way of using it wrongly.
+
+using System;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Threading;
+using Aicc;
+
+internal sealed class Api
+{
+    private readonly Knight knight = new Knight();
+    private readonly KnightAi.Agent agent = Spawn("duel.aib");
+
+    public static void Main()
+    {
+        CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+        new Api().EveryTypeCrosses();
+        new Api().EventsBringDataAndStatesCanBeRead();
+        new Api().SavesRestoreAndBadOnesChangeNothing();
+        new Api().AnExceptionIsReportedAfterTheTick();
+        new Api().ACallbackMayUseAnyAgentButItsOwn();
+        new Api().MisuseThrows();
+        new Api().AWatchedBlobReloadsAndAFaultIsReported();
+        new Api().TicksMakeNoGarbage();
+    }
+
+    private static KnightAi.Event Hit => KnightAi.Event.Hit(30, new Vec3(7, 8, 9), new Handle(0), KnightAi.Stance.Stand);
+
+    private static KnightAi.Agent Spawn(string blob)
+    {
+        using (AiccBehaviour behaviour = KnightAi.Load(File.ReadAllBytes(blob)))
+            return new KnightAi.Agent(behaviour);
+    }
+
+    private static void Expect<T>(T found, T expected)
+    {
+        if (!Equals(found, expected)) throw new Exception($"expected {expected}, but found {found}");
+    }
+
+    private static T Thrown<T>(Action action) where T : Exception
+    {
+        try { action(); }
+        catch (T exception) { return exception; }
+        throw new Exception("expected a " + typeof(T).Name);
+    }
+
+    private static AiccException Refused(Action action, Result result, string words)
+    {
+        var exception = Thrown<AiccException>(action);
+        if (exception.Result != result || !exception.Message.Contains(words))
+            throw new Exception("wrong refusal", exception);
+        return exception;
+    }
+
+    private void EveryTypeCrosses()
+    {
+        KnightAi.Blackboard blackboard = agent.Blackboard;
+        Expect(blackboard.Target, Handle.None);
+        Expect(blackboard.Stance, KnightAi.Stance.Crouch);
+        blackboard.Alert = true;
+        blackboard.Ammo = -7;
+        blackboard.Health = 12.5f;
+        blackboard.Heading = new Vec2(1, 2);
+        blackboard.Position = new Vec3(3, 4, 5);
+        blackboard.Stance = KnightAi.Stance.Stand;
+        Expect(agent.Tick(knight, 0), Status.Running);
+        Expect(knight.Heard(), "report True -7 12.5 2 5 1099511627776 Stand; start chase 1.5 4 Prone at 0");
+        for (int tick = 1; tick < 4; tick++) agent.Tick(knight, tick / 10.0);
+        agent.RunPhase(knight, 0.3, KnightAi.Phase.Late);
+        Expect(knight.Heard().EndsWith("resume chase 1.5 1 Crouch at 0.3; play Dust"), true);
+        Expect(blackboard.Ammo, -1);
+        Expect(blackboard.Position, new Vec3(3, 4, 5));
+    }
+
+    private void EventsBringDataAndStatesCanBeRead()
+    {
+        var states = new List<ActiveState>();
+        agent.Tick(knight, 0);
+        knight.Heard();
+        agent.Tick(knight, 0.1, new[] { KnightAi.Event.Cried, default(KnightAi.Event), Hit });
+        Expect(knight.Heard(), "halt chase 3 1.5; report True 30 0 0 9 0 Stand; raised Cried");
+        agent.GetActiveStates(0.3, states);
+        Expect(
+            string.Join("; ", states.ConvertAll(state => $"{state.Path} {state.Seconds} after {state.CameFrom}")),
+            "Combat 0.3 after Watch; Combat.Hurt 0.2 after Combat.Chase");
+        Expect(agent.IsIn("Combat.Hurt"), true);
+        Expect(agent.IsIn("Combat.Chase"), false);
+    }
+
+    private void SavesRestoreAndBadOnesChangeNothing()
+    {
+        agent.Tick(knight, 0);
+        byte[] save = agent.Save(0);
+        agent.Stop(knight, 0);
+        knight.Heard();
+        Expect(agent.Restore(save, Actions.Resume, knight, 90).StatesKept, 2);
+        save[save.Length - 1] ^= 1;
+        Refused(() => agent.Restore(save, Actions.Restart, knight, 90), Result.BadData, "damaged");
+        agent.Tick(knight, 91);
+        Expect(knight.Heard(), "resume chase 1.5 3 Crouch at 91");
+    }
+
+    private void AnExceptionIsReportedAfterTheTick()
+    {
+        var mishap = new InvalidOperationException();
+        knight.OnReport = () => { throw mishap; };
+        Expect<Exception>(Refused(() => agent.Tick(knight, 0), Result.Callback, "`report`").InnerException, mishap);
+        agent.Tick(knight, 1);
+        Expect(knight.Heard(), "start chase 1.5 4 Prone at 0; resume chase 1.5 3 Crouch at 1");
+    }
+
+    private void ACallbackMayUseAnyAgentButItsOwn()
+    {
+        var squire = new Knight();
+        knight.OnReport = () =>
+        {
+            Refused(() => agent.Tick(squire, 0), Result.Busy, "its own callbacks");
+            Refused(() => agent.Blackboard.Ammo = 1, Result.Busy, "busy");
+            Refused(agent.Dispose, Result.Busy, "busy");
+            using (KnightAi.Agent other = Spawn("duel.aib")) other.Tick(squire, 0);
+            GC.Collect();
+        };
+        agent.Tick(knight, 0);
+        Expect(squire.Lines.Count, 2);
+        Expect(knight.Heard(), squire.Heard());
+    }
+
+    private void MisuseThrows()
+    {
+        byte[] goblinBlob = File.ReadAllBytes("goblin.aib");
+        AiccBehaviour goblin = GoblinAi.Load(goblinBlob);
+        Refused(() => KnightAi.Load(goblinBlob), Result.Mismatch, "the action `flee`");
+        Refused(() => KnightAi.Load(new byte[0]), Result.BadData, "truncated");
+        Refused(() => new KnightAi.Agent(goblin), Result.WrongSchema, "another schema");
+        Refused(() => agent.Reload(goblin, knight, 0), Result.WrongSchema, "another schema");
+        Refused(() => agent.Blackboard.Stance = (KnightAi.Stance)(-1), Result.WrongValue, "a variant of Stance");
+        Thrown<ArgumentNullException>(() => agent.Tick(null, 0));
+        agent.Dispose();
+        agent.Dispose();
+        Thrown<ObjectDisposedException>(() => agent.Tick(knight, 0));
+        Thrown<ObjectDisposedException>(() => agent.Blackboard.Ammo++);
+    }
+
+    private static News Await(Watcher watcher)
+    {
+        News news = default(News);
+        Expect(SpinWait.SpinUntil(() => watcher.TryGetNews(out news), 60000), true);
+        return news;
+    }
+
+    private void AWatchedBlobReloadsAndAFaultIsReported()
+    {
+        File.Delete("live.aib");
+        agent.Tick(knight, 0);
+        using (Watcher watcher = KnightAi.Watch(new[] { "live.aib" }))
+        {
+            Expect(Await(watcher).Refusal.Contains("cannot read `live.aib`"), true);
+            File.Copy("restless.aib", "draft");
+            File.Move("draft", "live.aib");
+            using (AiccBehaviour edited = Await(watcher).Behaviour)
+                Expect(agent.Reload(edited, knight, 0).StatesLeft, 2);
+        }
+        agent.Blackboard.Alert = true;
+        Refused(() => agent.Tick(knight, 1), Result.Fault, "transitions were still being taken");
+    }
+
+    private void TicksMakeNoGarbage()
+    {
+        const int Ticks = 100000;
+        KnightAi.Agent busy = Spawn("every_field.aib");
+        var events = new List<KnightAi.Event>();
+        var states = new List<ActiveState>();
+        Action<int> frame = tick =>
+        {
+            double now = tick / 10.0;
+            events.Clear();
+            if (tick % 61 == 0) events.Add(Hit);
+            busy.Blackboard.Health = tick % 200 + agent.Blackboard.Heading.X;
+            busy.Tick(knight, now, events);
+            busy.RunPhase(knight, now, KnightAi.Phase.Physics);
+            busy.GetActiveStates(now, states);
+            if (agent.IsIn("Combat.Chase") && tick % 7 == 0) agent.Tick(knight, now, Hit);
+            else agent.Tick(knight, now);
+        };
+
+        // Each text becomes a string the first time that it is met.
+        knight.Lines = null;
+        for (int tick = 0; tick < 2000; tick++) frame(tick);
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int tick = 2000; tick < 2000 + Ticks; tick++) frame(tick);
+        long after = GC.GetAllocatedBytesForCurrentThread();
+        Expect(after - before, 0L);
+        Expect(knight.Calls > Ticks, true);
+
+        // The counter does see one small object.
+        before = GC.GetAllocatedBytesForCurrentThread();
+        GC.KeepAlive(new object());
+        Expect(GC.GetAllocatedBytesForCurrentThread() > before, true);
+        Console.WriteLine($"{Ticks} ticks of each of two agents made no garbage.");
+    }
+}

@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Tests the wrapper and generated classes under Mono. Needs Debian's mono-mcs and mono-runtime.
+set -euo pipefail
+here=$(cd "$(dirname "$0")" && pwd)
+source "$here/../fixtures/prepare.sh"
+
+prepare csharp cs
+export LD_LIBRARY_PATH=$libraries
+
+compile=(mcs -langversion:6 -warn:4 -warnaserror -codepage:utf8)
+"${compile[@]}" -unsafe -target:library -doc:Aicc.xml -out:Aicc.dll "$here"/Runtime/*.cs
+# As in a game: another assembly, with no unsafe code.
+"${compile[@]}" -r:Aicc.dll -target:library -doc:Generated.xml -out:Generated.dll *.cs
+compile+=(-r:Aicc.dll -r:Generated.dll)
+"${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Knight}.cs
+"${compile[@]}" -out:Parity.exe "$here"/Tests~/Parity.cs
+"${compile[@]}" -out:Example.exe "$here"/Tests~/Example.cs
+
+mono Api.exe
+check_parity mono Parity.exe
+mono Example.exe | diff -u <(printf 'Grub %s\n' "gives chase" stops flees) -
+
+echo "The C# tests passed."
