@@ -1,0 +1,19 @@
+//! Generated modules, in a crate that has neither `std` nor an allocator.
+
+#![no_std]
+
+macro_rules! generated {
+    ($($visibility:vis $name:ident),*) => {$(
+        #[doc = concat!("Generated from `", stringify!($name), ".ron`.")]
+        $visibility mod $name {
+            include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
+        }
+    )*};
+}
+
+// The private ones show that what a game leaves unused causes no warning.
+generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, boss, hunter);
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/games.md")]
+mod manual {}
