@@ -11,10 +11,11 @@ compile=(mcs -langversion:6 -warn:4 -warnaserror -codepage:utf8)
 "${compile[@]}" -unsafe -target:library -doc:Aicc.xml -out:Aicc.dll "$here"/Runtime/*.cs
 # As in a game: another assembly, with no unsafe code.
 "${compile[@]}" -r:Aicc.dll -target:library -doc:Generated.xml -out:Generated.dll *.cs
+# As outside Unity: all in one assembly, where the wrapper's internal names are in sight.
+"${compile[@]}" -unsafe -out:Example.exe "$here"/Runtime/*.cs *.cs "$here"/Tests~/Example.cs
 compile+=(-r:Aicc.dll -r:Generated.dll)
 "${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Knight}.cs
 "${compile[@]}" -out:Parity.exe "$here"/Tests~/Parity.cs
-"${compile[@]}" -out:Example.exe "$here"/Tests~/Example.cs
 
 mono Api.exe
 check_parity mono Parity.exe

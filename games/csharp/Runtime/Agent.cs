@@ -8,7 +8,7 @@ namespace Aicc
     /// <summary>One character that runs a behaviour. Disposing it halts nothing, so Stop it first.</summary>
     public abstract unsafe class Agent : Resource
     {
-        internal readonly Schema Schema;
+        internal readonly ulong SchemaId;
 
         internal Agent(Schema schema, AiccBehaviour behaviour, ulong seed)
         {
@@ -18,7 +18,7 @@ namespace Aicc
             ulong id;
             behaviour.Check(Native.aicc_agent_spawn(behaviour.Id, seed, &id));
             Id = id;
-            Schema = schema;
+            SchemaId = schema.Id;
         }
 
         /// <summary>Whether the state with this whole path, such as Combat.Melee, is active.</summary>
@@ -173,7 +173,7 @@ namespace Aicc
         {
             if (host == null) throw new ArgumentNullException(nameof(host));
             id = Id;
-            native = new Native.Host { Schema = Schema.Id, Dispatch = Session.DispatchPointer };
+            native = new Native.Host { Schema = SchemaId, Dispatch = Session.DispatchPointer };
             return Session.Begin(this, host);
         }
     }

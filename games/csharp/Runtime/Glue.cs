@@ -142,10 +142,10 @@ namespace Aicc
             get
             {
                 Value value;
-                agent.Check(Native.aicc_agent_get_at(agent.Id, agent.Schema.Id, position, &value));
+                agent.Check(Native.aicc_agent_get_at(agent.Id, agent.SchemaId, position, &value));
                 return value;
             }
-            set { agent.Check(Native.aicc_agent_set_at(agent.Id, agent.Schema.Id, position, &value)); }
+            set { agent.Check(Native.aicc_agent_set_at(agent.Id, agent.SchemaId, position, &value)); }
         }
     }
 }
