@@ -3,9 +3,9 @@
 use core::fmt;
 
 use crate::format::*;
-use crate::machine::{Alone, Machine, Subject, with_registers};
+use crate::machine::{Alone, Blank, FEW_REGISTERS, Light, Machine, with_registers};
 use crate::view::Layout;
-use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Status, Time, Value, ValueError, View};
+use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
 
 /// A verified blob, linked to the game's schema `S`. It never changes, and any number of agents and threads share it.
@@ -19,6 +19,8 @@ pub struct Program<S, B> {
     schema_directory: Directory,
     pub(crate) summary: Summary,
     agent_size: usize,
+    /// The same if a few registers will do, and otherwise the size of no agent. So a tick checks both at once.
+    light_size: usize,
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
     pub(crate) essence: u64,
 }
@@ -41,7 +43,8 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
             return Err(LoadError::Damaged("its agents are too large"));
         }
         link::link(bytes.as_mut(), &directory, game)?;
-        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, essence })
+        let light_size = if usize::from(summary.registers) <= FEW_REGISTERS { agent_size } else { usize::MAX };
+        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, light_size, essence })
     }
 }
 
@@ -90,9 +93,8 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        let mut status = Status::Failure;
-        let fault = self.run(agent, host, now, events, |machine| status = machine.run(self.summary.tick).status());
-        Outcome { status, fault }
+        let (exit, fault) = self.run_from(self.summary.tick, agent, host, now, events);
+        Outcome { status: exit.status(), fault }
     }
 
     /// Runs the hooks that a graph's active states have for a phase, and gives the fault, if there was one.
@@ -100,10 +102,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        let code = self.phase_code(phase.into());
-        self.run(agent, host, now, &[], |machine| {
-            machine.run(code);
-        })
+        self.run_from(self.phase_code(phase.into()), agent, host, now, &[]).1
     }
 
     /// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
@@ -174,7 +173,35 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         self.blob().phases().iter().find(|row| row.phase == phase).map_or(self.summary.other_phases, |row| row.code)
     }
 
+    /// Gives the exit that the code took, and the first fault.
     #[inline(always)]
+    fn run_from<H: ?Sized>(
+        &self,
+        mut position: Target,
+        agent: &mut [u8],
+        host: &mut H,
+        now: Time,
+        sent: &[S::Event],
+    ) -> (Target, Option<Fault>)
+    where
+        S: Dispatch<H>,
+    {
+        if agent.len() != self.light_size {
+            rarely();
+            let mut exit = Target::FAILURE;
+            let fault = self.run(agent, host, now, sent, |machine| exit = machine.run(position));
+            return (exit, fault);
+        }
+        let registers = &mut [Held::EMPTY; FEW_REGISTERS];
+        position = self.machine(Alone { host, own: agent, registers }, now, sent).run_lightly(position);
+        if position.is_exit() {
+            return (position, None);
+        }
+        rarely();
+        self.machine(Alone { host, own: agent, registers }, now, sent).finish(position)
+    }
+
+    #[inline(never)]
     pub(crate) fn run<H: ?Sized>(
         &self,
         agent: &mut [u8],
@@ -190,15 +217,15 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
             return Some(Fault::WrongSize);
         }
         with_registers(self.summary.registers, |registers| {
-            let mut machine = self.machine(Alone { host, own: agent, registers }, now, sent);
+            let mut machine = self.machine(Alone { host, own: agent, registers }, now, sent).with_notes();
             job(&mut machine);
-            machine.fault
+            machine.notes.fault
         })
     }
 
     #[inline(always)]
-    pub(crate) fn machine<'a, A: Subject>(&'a self, agent: A, now: Time, sent: &'a [S::Event]) -> Machine<'a, S, A> {
-        Machine::new(self.blob(), &self.bindings, agent, now, sent)
+    pub(crate) fn machine<'a, A>(&'a self, agent: A, now: Time, sent: &'a [S::Event]) -> Light<'a, S, A> {
+        Machine { blob: self.blob(), bindings: &self.bindings, agent, now, sent, notes: Blank }
     }
 }
 

@@ -102,13 +102,15 @@ impl Stamp {
 
     #[inline]
     pub fn has_passed(self, duration: Nanos, now: Time) -> bool {
-        self.elapsed(now).0 >= duration.0.saturating_sub(Nanos::TOLERANCE)
+        let needed = duration.0.wrapping_sub(Nanos::TOLERANCE);
+        // `now` and `needed` are never negative here, so their difference fits.
+        needed <= 0 || self.0 <= now.0 - needed
     }
 
     /// The first moment at which the duration has passed, given that it has not yet.
     #[cfg(feature = "alloc")]
     pub fn deadline(self, duration: Nanos) -> Time {
-        Time::from_nanos(self.0.saturating_add(duration.0 - Nanos::TOLERANCE).max(0) as u64)
+        Time::from_nanos(self.0.saturating_add(duration.0.wrapping_sub(Nanos::TOLERANCE)).max(0) as u64)
     }
 
     /// The stamp that is as old at `now` as this one was at `then`.

@@ -1,6 +1,6 @@
 //! Code for arguments and hooks.
 
-use aicc_runtime::format::{Instruction, Register, Routine, Target};
+use aicc_runtime::format::{Instruction, Register, Target};
 
 use super::Lowering;
 use super::outline::{ScopeId, Scoped};
@@ -31,11 +31,6 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn hooks(&mut self, hooks: &'a [Hook], scope: ScopeId, next: Target) -> Target {
         hooks.iter().rev().fold(next, |next, hook| self.hook(hook, scope, next))
-    }
-
-    /// Hooks that run by themselves.
-    pub(super) fn routine(&mut self, hooks: &'a [Hook], scope: ScopeId) -> Routine {
-        Routine(self.hooks(hooks, scope, Target::SUCCESS))
     }
 
     fn hook(&mut self, hook: &'a Hook, scope: ScopeId, next: Target) -> Target {

@@ -1,7 +1,7 @@
 //! Code for the nodes that run their children in order, or all at once.
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Cell, Instruction, NodeId, Run, Target};
+use aicc_runtime::format::{Cell, Instruction, NodeId, NodeKind, Run, Target};
 
 use super::Lowering;
 use super::tree::Exits;
@@ -43,6 +43,10 @@ impl Lowering<'_> {
         let halted = self.halt_inside(node, exits.success);
         let mut starts = Starts::new();
         let (mut next, mut later_can_run) = (exits.failure, false);
+        if children.iter().any(|&child| self.outline[child].can_run && self.outline[child].kind == NodeKind::Sequence) {
+            // One halt here spares each branch its own, when one of its tests fails.
+            next = self.halt(self.lane(node), self.outline[node].inside(), false, next);
+        }
         for child in children.into_iter().rev() {
             next = self.node(child, exits.finishing(if later_can_run { halted } else { exits.success }, next));
             later_can_run |= self.outline[child].can_run;

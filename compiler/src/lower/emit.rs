@@ -60,12 +60,18 @@ impl Lowering<'_> {
                 FunctionId::NONE
             };
             let (lane, cleanup) = (self.lane(id), self.cleanup_routine(id));
+            let around =
+                self.tables.nodes.get(usize::from(placed.parent.0).wrapping_sub(1)).filter(|_| placed.lane != id);
+            let halts_simply = !placed.kind.is_parallel()
+                && cleanup == Routine::NONE
+                && around.is_none_or(|parent| parent.halts_simply);
             self.tables.nodes.push(Node {
                 kind: placed.kind,
                 parent: placed.parent,
                 end: placed.end(),
                 lane,
                 action,
+                halts_simply,
                 cleanup,
             });
             self.tables.tallies.extend(self.memory.tally(id));

@@ -1,20 +1,15 @@
-//! Code for a graph's tick and its phases, and the rows of its states.
+//! Code for a graph's tick and its phases.
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicc_runtime::format::{
-    self, Cell, Delay, Ending, Instruction, NodeId, Phase, PhaseId, Pickers, Routine, Run, Target,
-};
+use aicc_runtime::format::{self, Cell, Ending, Instruction, NodeId, Phase, PhaseId, Pickers, Run, Target};
 
+use super::Lowering;
 use super::outline::{ScopeId, Scoped};
 use super::picking::Occasion;
 use super::tally::Seconds;
 use super::tree::Exits;
-use super::value::FIRST;
-use super::{Lowering, ProbeKind, identity};
-use crate::model::{
-    Body, Destination, Expression, Graph, HookKind, Signal, State, StateId, StateKind, Transition, Trigger,
-};
+use crate::model::{Body, Expression, Graph, HookKind, Signal, State, StateId, StateKind, Trigger};
 
 /// What a graph uses, so that its code can leave out the rest.
 pub(super) struct Survey<'a> {
@@ -89,10 +84,7 @@ impl<'a> Lowering<'a> {
 
     fn tick(&mut self, survey: &Survey<'a>) -> Target {
         let graph = survey.graph;
-        let mut next = Target::RUNNING;
-        if survey.has_finals {
-            next = self.code.push(Instruction::IfDone { state: StateId::ROOT, yes: Target::SUCCESS, no: next });
-        }
+        let mut next = self.if_done(graph, StateId::ROOT, Target::SUCCESS, Target::RUNNING);
         let reports =
             |state: &State| [Ending::Success, Ending::Failure].iter().any(|&ending| survey.reports(state, ending));
         next = self.settle_if(survey.has_immediates || graph.states.iter().any(reports), next);
@@ -103,6 +95,15 @@ impl<'a> Lowering<'a> {
         next = self.poll(survey, after_step, if survey.has_immediates { after_step } else { updates });
         let root = self.memory.state(StateId::ROOT).cell;
         self.code.push(Instruction::Begin { root, always_settles: survey.has_immediates, next })
+    }
+
+    /// For a state that is active.
+    fn if_done(&mut self, graph: &Graph, state: StateId, yes: Target, no: Target) -> Target {
+        let children = &graph[state].children;
+        if graph[state].kind == StateKind::Layers {
+            return children.iter().rev().fold(yes, |yes, &layer| self.if_done(graph, layer, yes, no));
+        }
+        self.active_child(children, no, |_, child, _| if graph[child].is_final { yes } else { no })
     }
 
     fn update(&mut self, survey: &Survey<'a>, state: StateId, mut next: Target) -> Target {
@@ -167,61 +168,5 @@ impl<'a> Lowering<'a> {
         }
         cases.reverse();
         self.code.dispatch(cell, &cases, next)
-    }
-
-    fn describe_state(&mut self, survey: &Survey<'a>, id: StateId) {
-        let (graph, state) = (survey.graph, &survey.graph[id]);
-        let mut delays = Vec::new();
-        for (position, transition) in state.all_transitions().enumerate() {
-            self.describe_transition(id, position, transition, position >= state.interrupts.len());
-            if let (Some(after), (_, Some(Seconds::Kept(seconds)))) =
-                (&transition.after, survey.transition(id, position))
-            {
-                let compute = Routine(self.keep(at_top(after), seconds, Target::SUCCESS));
-                self.tables.delays.push(Delay {
-                    state: id,
-                    identity: identity::of_expression(after),
-                    seconds,
-                    compute,
-                });
-                delays.push((after, seconds));
-            }
-        }
-        let delays =
-            delays.into_iter().rev().fold(Target::SUCCESS, |next, (after, slot)| self.keep(at_top(after), slot, next));
-        let last = std::iter::successors(Some(id), |&state| graph[state].children.last().copied()).last().unwrap_or(id);
-        let unlocked = |lock| self.condition(at_top(lock), FIRST, Target::FAILURE, Target::SUCCESS);
-        let unlocked = state.locked.as_ref().map(unlocked).map_or(Routine::NONE, Routine);
-        let slots = self.memory.state(id);
-        let row = format::State {
-            name: self.entries.writer.name(&state.declaration.name),
-            kind: state.kind,
-            parent: state.parent,
-            end: last.0 + 1,
-            initial: state.default_target().unwrap_or(StateId::NONE),
-            is_final: state.is_final,
-            returns: state.all_transitions().any(|transition| transition.to == Some(Destination::Previous)),
-            cell: slots.cell,
-            since: slots.since,
-            history: slots.history,
-            tree: self.outline.state_tree(id),
-            enter: Routine(self.hooks(&state.enter, ScopeId::TOP, delays)),
-            exit: self.routine(&state.exit, ScopeId::TOP),
-            unlocked,
-        };
-        self.tables.states.push(row);
-    }
-
-    fn describe_transition(&mut self, source: StateId, position: usize, transition: &'a Transition, is_plain: bool) {
-        let hooks = self.hooks(&transition.hooks, ScopeId::TOP, Target::SUCCESS);
-        let actions = Routine(self.probe(ProbeKind::Taken(source, position), ScopeId::TOP, transition.span, hooks));
-        self.tables.transitions.push(format::Transition {
-            source,
-            target: if let Some(Destination::State(target)) = transition.to { target } else { StateId::NONE },
-            to_previous: transition.to == Some(Destination::Previous),
-            leaves_source: transition.reenter && is_plain && source != StateId::ROOT,
-            history: transition.history,
-            actions,
-        });
     }
 }

@@ -17,6 +17,7 @@ mod memory;
 pub(crate) mod outline;
 mod picking;
 mod probe;
+mod state;
 mod tally;
 mod tree;
 mod value;
@@ -24,7 +25,7 @@ mod variables;
 
 use std::collections::HashMap;
 
-use aicc_runtime::format::{EventId, Instruction, Role, Slot, Target};
+use aicc_runtime::format::{EventId, Instruction, Role, Slot, StateId, Target};
 pub use interface::schema;
 pub use probe::{Probe, ProbeKind, Refusal};
 
@@ -72,6 +73,7 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
         tables: Tables::default(),
         implicit: Vec::new(),
         payloads: HashMap::new(),
+        arrivals: HashMap::new(),
         probes: Vec::new(),
     };
     lowering.declare_variables();
@@ -103,5 +105,7 @@ struct Lowering<'a> {
     implicit: Vec<(Role, Slot)>,
     /// The fields of events that are read.
     payloads: HashMap<(EventId, u16), Slot>,
+    /// The code that enters a state and goes on at a target, where that has been written.
+    arrivals: HashMap<(StateId, Target), Target>,
     probes: Vec<Probe>,
 }

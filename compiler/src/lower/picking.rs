@@ -130,10 +130,11 @@ impl<'a> Lowering<'a> {
         let refuse = |this: &mut Self, why, next| {
             this.probe(ProbeKind::Refused(source, position, why), ScopeId::TOP, transition.span, next)
         };
-        let pick = self.code.push(match step.taken {
-            Some(next) => Instruction::Take { transition: id, next },
-            None => Instruction::Pick { transition: id, next: step.picked },
-        });
+        let pick = match step.taken {
+            Some(next) => (self.spell_out(step.survey, source, position, transition, next))
+                .unwrap_or_else(|| self.code.push(Instruction::Take { transition: id, next })),
+            None => self.code.push(Instruction::Pick { transition: id, next: step.picked }),
+        };
         let pick = report(self, ProbeKind::Picked, pick);
         let minds_locks = step.survey.has_locks && transition.to.is_some() && !transition.force;
         let if_free = |this: &mut Self, no| {

@@ -1,36 +1,12 @@
 //! Which agents of a sweep wait at which instruction.
 
+use core::ops::Range;
+
 use super::SIZE;
-use super::set::{Set, ones};
+use super::set::{SLACK, Set};
 use crate::format::Target;
 
-/// An agent's index in its chunk, and above that the target that it goes to.
-#[derive(Clone, Copy)]
-pub(super) struct Ticket(u32);
-
-impl Ticket {
-    const INDEX_BITS: u32 = SIZE.ilog2();
-
-    #[inline(always)]
-    pub fn new(index: usize, target: Target) -> Ticket {
-        Ticket(target.0 << Ticket::INDEX_BITS | index as u32)
-    }
-
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0 as usize % SIZE
-    }
-
-    /// The shift keeps the sign, and so restores the exits, which are the highest targets.
-    #[inline(always)]
-    fn target(self) -> Target {
-        Target((self.0 as i32 >> Ticket::INDEX_BITS) as u32)
-    }
-}
-
-const _: () = assert!(crate::limits::INSTRUCTIONS < 1 << (i32::BITS - 1 - Ticket::INDEX_BITS));
-
-/// Agents at one instruction, whose tickets lie together.
+/// Agents at one instruction, whose indices lie together.
 #[derive(Clone, Copy)]
 pub(super) struct Group {
     pub target: Target,
@@ -41,7 +17,7 @@ pub(super) struct Group {
 }
 
 impl Group {
-    fn range(self) -> core::ops::Range<usize> {
+    fn range(self) -> Range<usize> {
         self.start.into()..usize::from(self.start + self.length)
     }
 
@@ -50,59 +26,79 @@ impl Group {
     }
 }
 
-/// Beyond this many ways out of an instruction, sorting beats picking out one way after another.
-const MOST_PASSES: usize = 4;
+/// Groups that can wait at once. More would be too small to gain anything, so their agents go on alone.
+const MOST_GROUPS: usize = 128;
+
+/// The ways out of one instruction that get a group each, for the same reason.
+pub(super) const MOST_WAYS: usize = 16;
 
 pub(super) struct Agenda {
     /// Groups that meet are copied together at the top. Half of this is room for that.
-    tickets: [Ticket; 2 * SIZE],
+    indices: [u16; 2 * SIZE + SLACK],
     top: usize,
     /// The earliest target last.
-    waiting: [Group; SIZE],
+    waiting: [Group; MOST_GROUPS],
     count: usize,
-    strays: [Ticket; SIZE],
+    spare_indices: [u16; SIZE],
+    spare_targets: [Target; SIZE],
+    buckets: [u8; SIZE],
 }
 
 impl Agenda {
     #[inline(always)]
     pub fn new() -> Agenda {
         let nobody = Group { target: Target(0), is_still: false, start: 0, length: 0 };
-        Agenda { tickets: [Ticket(0); _], top: 0, waiting: [nobody; _], count: 0, strays: [Ticket(0); _] }
+        Agenda {
+            indices: [0; _],
+            top: 0,
+            waiting: [nobody; _],
+            count: 0,
+            spare_indices: [0; _],
+            spare_targets: [Target(0); _],
+            buckets: [0; _],
+        }
     }
 
-    /// Starts a sweep, once the last has ended.
-    pub fn start(&mut self, agents: &Set, target: Target) {
-        self.top = 0;
-        for (word, &bits) in agents.0.iter().enumerate() {
-            let places = &mut self.tickets[self.top..][..64];
-            let ticket = |bit| Ticket::new(word * 64 + bit, target);
-            if bits == u64::MAX {
-                places.iter_mut().enumerate().for_each(|(bit, place)| *place = ticket(bit));
-            } else {
-                places.iter_mut().zip(ones(bits)).for_each(|(place, bit)| *place = ticket(bit));
-            }
-            self.top += bits.count_ones() as usize;
+    /// Whether it can take all the groups that one more instruction may give.
+    pub fn has_room(&self) -> bool {
+        self.count + 2 * MOST_WAYS < MOST_GROUPS
+    }
+
+    /// Room for a target for each agent.
+    pub fn spare_targets(&mut self) -> &mut [Target; SIZE] {
+        &mut self.spare_targets
+    }
+
+    /// Adds agents before the sweep starts.
+    pub fn admit(&mut self, agents: &Set, target: Target, is_still: bool) {
+        if agents.is_empty() || (target, is_still) == (Target::RUNNING, false) {
+            return;
         }
-        self.add(Group { target, is_still: true, start: 0, length: self.top as u16 });
+        let (start, length) = (self.top as u16, agents.list(&mut self.indices[self.top..]));
+        self.top += length;
+        self.add(Group { target, is_still, start, length: length as u16 });
     }
 
     /// All who wait at the earliest target. Jumps go forward, so nobody else can still arrive there.
     pub fn next(&mut self) -> Option<Group> {
         let waiting = &self.waiting[..self.count];
-        let first = *waiting.last()?;
-        let meeting = waiting.iter().rev().take_while(|group| group.key() == first.key() && !first.target.is_exit());
+        let Some(&first) = waiting.last() else {
+            self.top = 0;
+            return None;
+        };
+        let meeting = waiting.iter().rev().take_while(|group| group.key() == first.key());
         let (groups, length) = meeting.fold((0, 0), |(groups, length), group| (groups + 1, length + group.length));
-        if groups <= 1 {
+        if groups == 1 {
             self.count -= 1;
             return Some(first);
         }
-        if self.top + usize::from(length) > self.tickets.len() {
+        if self.top + usize::from(length) > 2 * SIZE {
             self.compact();
         }
         let start = self.top as u16;
         self.count -= groups;
         for group in &self.waiting[self.count..][..groups] {
-            self.tickets.copy_within(group.range(), self.top);
+            self.indices.copy_within(group.range(), self.top);
             self.top += usize::from(group.length);
         }
         Some(Group { start, length, ..first })
@@ -111,77 +107,141 @@ impl Agenda {
     fn compact(&mut self) {
         self.top = 0;
         for group in &mut self.waiting[..self.count] {
-            self.strays[self.top..][..group.length.into()].copy_from_slice(&self.tickets[group.range()]);
+            self.spare_indices[self.top..][..group.length.into()].copy_from_slice(&self.indices[group.range()]);
             group.start = self.top as u16;
             self.top += usize::from(group.length);
         }
-        self.tickets[..self.top].copy_from_slice(&self.strays[..self.top]);
+        self.indices[..self.top].copy_from_slice(&self.spare_indices[..self.top]);
     }
 
-    pub fn agents(&self, group: Group) -> impl Iterator<Item = usize> {
-        self.tickets[group.range()].iter().map(|ticket| ticket.index())
+    /// The group that would be next, if it waits at this target.
+    pub fn take_at(&mut self, target: Target) -> Option<Group> {
+        self.waiting[..self.count].last().filter(|group| group.target == target)?;
+        self.next()
     }
 
-    /// Sends each agent of a group where `step` says. That is cheapest for those who go to `likely`.
+    pub fn agents(&self, group: Group) -> &[u16] {
+        &self.indices[group.range()]
+    }
+
+    /// Sends a group two ways, without a branch on which way an agent goes.
     #[inline(always)]
-    pub fn advance(&mut self, group: Group, likely: Target, mut step: impl FnMut(usize) -> Target) {
-        let stayed =
-            partition(&mut self.tickets[group.range()], &mut self.strays, likely, |ticket| step(ticket.index()));
-        self.regroup(group, likely, stayed);
+    pub fn split(&mut self, group: Group, yes: Target, no: Target, holds: impl Fn(usize) -> bool) {
+        let indices = self.indices.first_chunk_mut::<{ 2 * SIZE }>().expect("it is longer");
+        let (mut end, mut passed) = (usize::from(group.start), 0);
+        for position in group.range() {
+            let index = indices[position % (2 * SIZE)];
+            let holds = usize::from(holds(usize::from(index) % SIZE));
+            (indices[end % (2 * SIZE)], self.spare_indices[passed % SIZE]) = (index, index);
+            (end, passed) = (end + 1 - holds, passed + holds);
+        }
+        indices[end..][..passed].copy_from_slice(&self.spare_indices[..passed]);
+        self.add(Group { target: no, length: group.length - passed as u16, ..group });
+        self.add(Group { target: yes, start: end as u16, length: passed as u16, ..group });
     }
 
-    /// The first `stayed` of the group go to `target`, and the rest where their tickets say.
-    #[inline(never)]
-    fn regroup(&mut self, mut rest: Group, mut target: Target, mut stayed: usize) {
-        for pass in 0.. {
-            self.add(Group { target, length: stayed as u16, ..rest });
-            (rest.start, rest.length) = (rest.start + stayed as u16, rest.length - stayed as u16);
-            let tickets = &mut self.tickets[rest.range()];
-            let Some(&first) = tickets.first() else { return };
-            if pass == MOST_PASSES {
-                tickets.sort_unstable_by_key(|ticket| ticket.target());
-                target = tickets[0].target();
-            } else {
-                target = tickets[usize::from(pass < MOST_PASSES) * (tickets.len() / 2)].target();
+    /// Sends each agent of a group where `step` says, which is nearly always `likely`. The rest are for
+    /// [`sort_strays`](Agenda::sort_strays), and this counts them.
+    #[inline(always)]
+    pub fn advance(&mut self, group: Group, likely: Target, mut step: impl FnMut(u16) -> Target) -> usize {
+        let indices = &mut self.indices[group.range()];
+        let mut strayed = 0;
+        for (position, &index) in indices.iter().enumerate() {
+            let target = step(index);
+            if target != likely {
+                (self.spare_indices[strayed % SIZE], self.spare_targets[strayed % SIZE]) = (position as u16, target);
+                strayed += 1;
             }
-            let differences = |tickets: &[Ticket]| tickets.iter().fold(0, |bits, ticket| bits | (ticket.0 ^ first.0));
-            stayed = if pass >= MOST_PASSES {
-                tickets.iter().take_while(|ticket| ticket.target() == target).count()
-            } else if differences(tickets) < SIZE as u32 {
-                tickets.len()
-            } else {
-                partition(tickets, &mut self.strays, target, Ticket::target)
-            };
         }
+        // From the last gap to the first, each is filled from the end.
+        for (end, stray) in (0..indices.len()).rev().zip(self.spare_indices[..strayed].iter_mut().rev()) {
+            let last = indices[end];
+            *stray = core::mem::replace(&mut indices[usize::from(*stray)], last);
+        }
+        self.add(Group { target: likely, length: group.length - strayed as u16, ..group });
+        strayed
+    }
+
+    /// The same where the way is a toss-up, so that nothing should branch on it.
+    #[inline(always)]
+    pub fn scatter(&mut self, group: Group, mut step: impl FnMut(u16) -> Target) -> usize {
+        let indices = &self.indices[group.range()];
+        indices.iter().zip(&mut self.spare_targets).for_each(|(&index, target)| *target = step(index));
+        self.spare_indices[..indices.len()].copy_from_slice(indices);
+        indices.len()
+    }
+
+    /// Makes groups of those who strayed from `group`, by a counting sort, and gives any who are left over.
+    pub fn sort_strays(&mut self, group: Group, strayed: usize) -> impl Iterator<Item = (u16, Target)> {
+        let mut ways = Ways::new();
+        for (bucket, &target) in self.buckets.iter_mut().zip(&self.spare_targets[..strayed]) {
+            *bucket = ways.count(target);
+        }
+        let (mut cursors, mut start) = ([0; BUCKETS], group.start + group.length - strayed as u16);
+        for bucket in ways.in_use[..ways.found].iter().map(|&bucket| usize::from(bucket) % BUCKETS) {
+            self.add(Group { target: ways.targets[bucket], start, length: ways.counts[bucket], ..group });
+            (cursors[bucket], start) = (start, start + ways.counts[bucket]);
+        }
+        let mut left = 0;
+        for (position, &bucket) in self.buckets[..strayed].iter().enumerate() {
+            let index = self.spare_indices[position];
+            if let Some(cursor) = cursors.get_mut(usize::from(bucket)) {
+                self.indices[usize::from(*cursor) % (2 * SIZE)] = index;
+                *cursor += 1;
+            } else {
+                (self.spare_indices[left], self.spare_targets[left]) = (index, self.spare_targets[position]);
+                left += 1;
+            }
+        }
+        self.spare_indices.iter().copied().zip(self.spare_targets.iter().copied()).take(left)
     }
 
     fn add(&mut self, group: Group) {
-        if group.length > 0 {
-            let place = self.waiting[..self.count].partition_point(|other| other.key() > group.key());
-            self.waiting.copy_within(place..self.count, place + 1);
-            self.waiting[place] = group;
-            self.count += 1;
+        // Every agent of a tick starts out as running, so most need nothing more at its end.
+        if group.length == 0 || group.key() == (Target::RUNNING, false) {
+            return;
         }
+        let mut place = self.count;
+        while place > 0 && self.waiting[place - 1].key() < group.key() {
+            self.waiting[place] = self.waiting[place - 1];
+            place -= 1;
+        }
+        self.waiting[place] = group;
+        self.count += 1;
     }
 }
 
-/// Puts those who go to `likely` first, and counts them. Nothing branches on where an agent goes.
-#[inline(always)]
-fn partition(
-    tickets: &mut [Ticket],
-    strays: &mut [Ticket; SIZE],
-    likely: Target,
-    mut target_of: impl FnMut(Ticket) -> Target,
-) -> usize {
-    let mut strayed = 0;
-    for position in 0..tickets.len() {
-        let ticket = tickets[position];
-        let target = target_of(ticket);
-        tickets[position - strayed] = ticket;
-        strays[strayed % SIZE] = Ticket::new(ticket.index(), target);
-        strayed += usize::from(target != likely);
+const BUCKETS: usize = 4 * MOST_WAYS;
+
+/// A small hash table that counts the agents for each target.
+struct Ways {
+    targets: [Target; BUCKETS],
+    counts: [u16; BUCKETS],
+    in_use: [u8; MOST_WAYS - 1],
+    found: usize,
+}
+
+impl Ways {
+    /// No jump leads here.
+    const UNUSED: Target = Target(u32::MAX / 2);
+
+    fn new() -> Ways {
+        Ways { targets: [Ways::UNUSED; _], counts: [0; _], in_use: [0; _], found: 0 }
     }
-    let stayed = tickets.len() - strayed;
-    tickets[stayed..].copy_from_slice(&strays[..strayed]);
-    stayed
+
+    /// Gives the target's bucket, or a number past the last if there are too many ways.
+    #[inline(always)]
+    fn count(&mut self, target: Target) -> u8 {
+        let mut bucket = target.0 as usize % BUCKETS;
+        while self.targets[bucket] != target {
+            if self.targets[bucket] != Ways::UNUSED {
+                bucket = (bucket + 1) % BUCKETS;
+                continue;
+            }
+            let Some(place) = self.in_use.get_mut(self.found) else { return u8::MAX };
+            (*place, self.targets[bucket], self.found) = (bucket as u8, target, self.found + 1);
+        }
+        self.counts[bucket] += 1;
+        bucket as u8
+    }
 }

@@ -7,10 +7,10 @@ use core::ops::Range;
 
 use super::agenda::Agenda;
 use super::columns::{Columnar, Columns};
-use super::seat::{Registers, Seat};
+use super::seat::Seats;
 use super::set::{Set, ones};
 use super::sleep::Sleepers;
-use super::sweep::{Purpose, Sweep};
+use super::sweep::Sweep;
 use super::{Hosts, SIZE};
 use crate::format::{Held, Target};
 use crate::machine::with_exactly;
@@ -184,43 +184,47 @@ impl<S: Bindings> Chunk<S> {
     ) where
         S: Dispatch<G::Host>,
     {
-        let (summary, row_bytes) = (self.behaviour.summary, self.behaviour.own_bytes());
-        let each = usize::from(summary.registers);
-        let at_once = registers.len().checked_div(each).unwrap_or(SIZE);
-        let (start, purpose, addressees) = match job {
+        let summary = self.behaviour.summary;
+        let at_once = registers.len().checked_div(summary.registers.into()).unwrap_or(SIZE);
+        let (start, statuses, addressees) = match job {
             Job::Tick => {
                 mark_running(&mut self.statuses, &agents);
-                (summary.tick, Purpose::Tick { statuses: &mut self.statuses }, &self.addressees[..])
+                (summary.tick, Some(&mut *self.statuses), &self.addressees[..])
             }
-            Job::Phase(code) => (code, Purpose::Phase, &[][..]),
+            Job::Phase(code) => (code, None, &[][..]),
         };
-        let registers = Registers { all: registers, each, first: 0 };
-        let seat = Seat {
-            index: 0,
-            hosts,
-            first_host,
-            rows: &mut self.rows,
-            row_bytes,
-            columns: &mut self.columns,
-            registers,
+        let mut sweep = Sweep {
+            blob: self.behaviour.blob(),
+            bindings: self.behaviour.bindings(),
+            now,
+            seats: Seats {
+                hosts,
+                first_host,
+                rows: &mut self.rows,
+                row_bytes: summary.own_bytes,
+                columns: &mut self.columns,
+                registers,
+                registers_each: summary.registers,
+                first: 0,
+            },
+            statuses,
+            sleepers: &mut self.sleepers,
+            faults: &mut self.faults,
         };
-        let machine = self.behaviour.machine(seat, now, &[]);
-        let mut sweep = Sweep { machine, purpose, sleepers: &mut self.sleepers, faults: &mut self.faults };
 
         let mut mail = &self.mail[..];
         for letters in addressees.chunk_by(u16::eq) {
-            let (index, events) = (usize::from(letters[0]), mail.split_off(..letters.len()).unwrap_or_default());
-            if agents.contains(index) {
-                agents.remove(index);
-                sweep.machine.agent.registers.first = index;
-                sweep.tick_alone(index, events);
+            let (index, events) = (letters[0], mail.split_off(..letters.len()).unwrap_or_default());
+            if agents.contains(index.into()) {
+                agents.remove(index.into());
+                sweep.seats.first = index;
+                sweep.go_on_alone(index, start, events);
             }
         }
-        let mut agenda = Agenda::new();
+        let agenda = &mut Agenda::new();
         for first in (0..self.range.len()).step_by(at_once) {
-            sweep.machine.agent.registers.first = first;
-            agenda.start(&agents.within(first..first + at_once), start);
-            sweep.run(&mut agenda);
+            sweep.seats.first = first as u16;
+            sweep.run(agenda, agents.within(first..first + at_once), start);
         }
     }
 }

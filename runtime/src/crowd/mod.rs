@@ -3,8 +3,10 @@
 mod agenda;
 mod chunk;
 mod columns;
+mod comparison;
 mod seat;
 mod set;
+mod sift;
 mod sleep;
 mod sweep;
 

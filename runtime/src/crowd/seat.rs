@@ -1,50 +1,68 @@
-//! One agent of a chunk at a time, as the interpreter sees it.
+//! One agent of a chunk, as the interpreter sees it.
+
+use core::ops::Range;
 
 use super::Hosts;
-use super::columns::{Column, Columns};
-use crate::format::{Address, Held, Raw, Width};
+use super::columns::Columns;
+use crate::format::{Address, Held, Raw, Width, nothing};
 use crate::machine::{Meeting, Subject};
 
-pub(super) struct Seat<'a, G: ?Sized> {
-    /// In its chunk.
-    pub index: usize,
+/// The agents of a sweep.
+pub(super) struct Seats<'a, G: ?Sized> {
     pub hosts: &'a mut G,
     /// The index among the hosts of the chunk's first agent.
     pub first_host: usize,
     /// The own memory of each agent in turn.
     pub rows: &'a mut [u8],
-    pub row_bytes: usize,
+    pub row_bytes: u32,
     pub columns: &'a mut Columns,
-    pub registers: Registers<'a>,
+    /// Those of each agent in turn, from the one at `first` on.
+    pub registers: &'a mut [Held],
+    pub registers_each: u16,
+    pub first: u16,
 }
 
-/// The registers of all the agents in one sweep.
-pub(super) struct Registers<'a> {
-    pub all: &'a mut [Held],
-    pub each: usize,
-    /// The index of the sweep's first agent.
-    pub first: usize,
-}
-
-impl Registers<'_> {
+impl<G: ?Sized> Seats<'_, G> {
+    /// The same in a value of its own, which a loop can keep in the processor's registers.
     #[inline(always)]
-    fn range(&self, index: usize) -> core::ops::Range<usize> {
-        let start = index.wrapping_sub(self.first).wrapping_mul(self.each);
-        start..start.wrapping_add(self.each)
+    pub fn reborrow(&mut self) -> Seats<'_, G> {
+        Seats { hosts: self.hosts, rows: self.rows, columns: self.columns, registers: self.registers, ..*self }
     }
+
+    #[inline(always)]
+    pub fn seat(&mut self, index: u16) -> Seat<'_, G> {
+        Seat { seats: self.reborrow(), index }
+    }
+}
+
+/// It finds each part of its agent only when that is asked for.
+pub(super) struct Seat<'a, G: ?Sized> {
+    seats: Seats<'a, G>,
+    index: u16,
 }
 
 impl<G: ?Sized> Seat<'_, G> {
     #[inline(always)]
-    fn row(&self) -> core::ops::Range<usize> {
-        self.index * self.row_bytes..(self.index + 1) * self.row_bytes
+    fn row(&self) -> Range<usize> {
+        nth(self.index, self.seats.row_bytes as usize)
+    }
+
+    #[inline(always)]
+    fn window(&self) -> Range<usize> {
+        nth(self.index.wrapping_sub(self.seats.first), self.seats.registers_each.into())
     }
 
     /// Nothing, for one of the behaviour's own variables.
     #[inline(always)]
-    pub fn column(&self, variable: Address) -> Option<&Column> {
-        self.columns.at((variable.0 as usize).checked_sub(self.row_bytes)?)
+    fn blackboard_offset(&self, variable: Address) -> Option<usize> {
+        Some(variable.0.checked_sub(self.seats.row_bytes)? as usize)
     }
+}
+
+#[inline(always)]
+fn nth(index: u16, size: usize) -> Range<usize> {
+    let start = usize::from(index).wrapping_mul(size);
+    start..start.wrapping_add(size)
 }
 
 impl<G: Hosts + ?Sized> Subject for Seat<'_, G> {
@@ -52,49 +70,52 @@ impl<G: Hosts + ?Sized> Subject for Seat<'_, G> {
 
     #[inline(always)]
     fn meet(&mut self) -> Option<Meeting<'_, G::Host>> {
-        let (row, registers) = (self.row(), self.registers.range(self.index));
+        let (row, window, Seats { hosts, first_host, rows, registers, .. }) =
+            (self.row(), self.window(), &mut self.seats);
         Some(Meeting {
-            host: self.hosts.host(self.first_host + self.index)?,
-            own: self.rows.get_mut(row).unwrap_or_default(),
-            registers: self.registers.all.get_mut(registers).unwrap_or_default(),
+            host: hosts.host(first_host.wrapping_add(self.index.into()))?,
+            own: rows.get_mut(row).unwrap_or_else(nothing),
+            registers: registers.get_mut(window).unwrap_or_else(nothing),
         })
     }
 
     #[inline(always)]
     fn registers(&self) -> &[Held] {
-        self.registers.all.get(self.registers.range(self.index)).unwrap_or_default()
+        self.seats.registers.get(self.window()).unwrap_or_else(nothing)
     }
 
     #[inline(always)]
     fn registers_mut(&mut self) -> &mut [Held] {
-        let range = self.registers.range(self.index);
-        self.registers.all.get_mut(range).unwrap_or_default()
+        let window = self.window();
+        self.seats.registers.get_mut(window).unwrap_or_else(nothing)
     }
 
     #[inline(always)]
     fn own(&self) -> &[u8] {
-        self.rows.get(self.row()).unwrap_or_default()
+        self.seats.rows.get(self.row()).unwrap_or_else(nothing)
     }
 
     #[inline(always)]
     fn own_mut(&mut self) -> &mut [u8] {
         let row = self.row();
-        self.rows.get_mut(row).unwrap_or_default()
+        self.seats.rows.get_mut(row).unwrap_or_else(nothing)
     }
 
     #[inline(always)]
     fn load(&self, variable: Address, width: Width) -> Raw {
-        match self.column(variable) {
-            Some(column) => column.get(self.index),
+        match self.blackboard_offset(variable) {
+            Some(offset) => self.seats.columns.at(offset).map_or(Raw::ZERO, |column| column.get(self.index.into())),
             None => Raw::load(self.own(), variable.0 as usize, width),
         }
     }
 
     #[inline(always)]
     fn store(&mut self, variable: Address, width: Width, value: Raw) {
-        match (variable.0 as usize).checked_sub(self.row_bytes).and_then(|offset| self.columns.at_mut(offset)) {
-            Some(column) => column.set(self.index, value),
-            None => value.store(self.own_mut(), variable.0 as usize, width),
+        let Some(offset) = self.blackboard_offset(variable) else {
+            return value.store(self.own_mut(), variable.0 as usize, width);
+        };
+        if let Some(column) = self.seats.columns.at_mut(offset) {
+            column.set(self.index.into(), value);
         }
     }
 }

@@ -5,7 +5,7 @@ use alloc::boxed::Box;
 use super::SIZE;
 use super::set::Set;
 use crate::format::*;
-use crate::machine::{Machine, Subject};
+use crate::machine::{Light, Subject};
 use crate::{Dispatch, Time};
 
 const END: Time = Time::from_nanos(u64::MAX);
@@ -55,7 +55,6 @@ pub(super) fn is_still(instruction: Instruction, own_bytes: usize) -> bool {
         IfCell { .. }
         | Switch { .. }
         | IfCommitted { .. }
-        | IfDone { .. }
         | IfPassed { .. }
         | IfPassedIn { .. }
         | IfGot { .. }
@@ -70,10 +69,9 @@ pub(super) fn is_still(instruction: Instruction, own_bytes: usize) -> bool {
 }
 
 /// Rehearses the agent's next tick. If that does nothing, gives its exit and the time until which that stays so.
-pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(machine: &mut Machine<'_, S, A>) -> Option<(Target, Time)> {
+pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(mut machine: Light<'_, S, A>) -> Option<(Target, Time)> {
     let (mut position, mut alarm) = (machine.blob.summary().tick, END);
-    let (code, _) = machine.blob.section(Section::Code).as_chunks();
-    while let Some(encoded) = code.get(position.0 as usize) {
+    while let Some(encoded) = machine.blob.encoded().get(position.0 as usize) {
         let instruction = Instruction::read(encoded);
         let (agent, now) = (&machine.agent, machine.now);
         let mut set_alarm = |since, duration| {
@@ -83,7 +81,6 @@ pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(machine: &mut Machine<'
         };
         let must_hold = match instruction {
             _ if !is_still(instruction, agent.own().len()) => return None,
-            Instruction::Begin { root, .. } => Some((root, Cell::active(StateId::ROOT))),
             Instruction::Park { lane, node, .. } => Some((lane, Cell::running(node))),
             Instruction::ParkAt { lane, node, .. } => Some((lane, Cell::running(machine.node_in(node)))),
             Instruction::IfPassed { since, duration, .. } => {
@@ -99,7 +96,7 @@ pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(machine: &mut Machine<'
         if must_hold.is_some_and(|(slot, cell)| agent.cell(slot) != cell) {
             return None;
         }
-        position = machine.step(encoded);
+        position = machine.step(encoded[0], encoded)?;
     }
     Some((position, alarm))
 }

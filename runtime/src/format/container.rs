@@ -200,6 +200,18 @@ impl<'a> Container<'a> {
         places: Place in Places,
     }
 
+    /// The code and all after it, which is quicker to find, and as good for targets that the verifier has checked.
+    #[inline(always)]
+    pub fn encoded(self) -> &'a [Encoded] {
+        self.bytes.get(self.directory.range(Section::Code).start..).unwrap_or_else(nothing).as_chunks().0
+    }
+
+    /// A target in the tables of jumps, at an index that the verifier has checked.
+    #[inline(always)]
+    pub fn jump(self, index: usize) -> Target {
+        Target::read_at(self.bytes, self.directory.range(Section::Jumps).start + index * Target::SIZE)
+    }
+
     pub fn summary(self) -> Summary {
         Summary::read(self.section(Section::Summary))
     }

@@ -17,13 +17,27 @@ pub trait Field: Copy {
 
     #[inline(always)]
     fn read_at(bytes: &[u8], offset: usize) -> Self {
-        Self::read(bytes.get(offset..offset + Self::SIZE).unwrap_or_default())
+        bytes.get(offset..offset + Self::SIZE).map_or_else(|| Self::read(nothing()), Self::read)
     }
 
     #[inline(always)]
     fn write_at(self, bytes: &mut [u8], offset: usize) {
-        self.write(bytes.get_mut(offset..offset + Self::SIZE).unwrap_or_default());
+        if let Some(bytes) = bytes.get_mut(offset..offset + Self::SIZE) {
+            self.write(bytes);
+        }
     }
+}
+
+/// Marks a path as unlikely, so that it is a branch out of the way and not a conditional move.
+#[cold]
+#[inline(always)]
+pub fn rarely() {}
+
+/// What lies out of bounds.
+#[cold]
+#[inline(always)]
+pub fn nothing<T: Default>() -> T {
+    T::default()
 }
 
 /// Reads fields one after another.
@@ -42,6 +56,7 @@ impl Reader<'_> {
 pub struct Cursor<'a>(pub &'a mut [u8]);
 
 impl Cursor<'_> {
+    #[inline(always)]
     pub fn put<F: Field>(&mut self, field: F) {
         field.write(self.0);
         self.0 = core::mem::take(&mut self.0).get_mut(F::SIZE..).unwrap_or_default();
@@ -121,7 +136,7 @@ impl Field for U24 {
     fn read(bytes: &[u8]) -> Self {
         U24(match *bytes {
             // One load and a mask, wherever a fourth byte follows.
-            [a, b, c, d, ..] => u32::from_le_bytes([a, b, c, d]) & 0xff_ffff,
+            [_, _, _, _, ..] => u32::read(bytes) & 0xff_ffff,
             [a, b, c] => u32::from_le_bytes([a, b, c, 0]),
             _ => 0,
         })
@@ -153,6 +168,7 @@ macro_rules! records {
                 Self { $($field: reader.take(),)* }
             }
 
+            #[inline]
             fn write(self, bytes: &mut [u8]) {
                 let mut cursor = $crate::format::Cursor(bytes);
                 $(cursor.put(self.$field);)*

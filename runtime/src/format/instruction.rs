@@ -95,7 +95,6 @@ macro_rules! with_instructions {
             Plain IfEnded if_ended { state: StateId, ending: Ending, yes: Target, no: Target }
             /// Queues the result of a state's tree.
             Plain Report report { state: StateId, ending: Ending, next: Target }
-            Plain IfDone if_done { state: StateId, yes: Target, no: Target }
             /// Tests that no lock holds a transition back.
             Calling IfFree if_free { transition: TransitionId, yes: Target, no: Target }
             Plain IfTargetActive if_target_active { transition: TransitionId, yes: Target, no: Target }
@@ -106,6 +105,12 @@ macro_rules! with_instructions {
             Calling TakePicks take_picks_then { next: Target }
             /// Takes a transition that no other can clash with.
             Calling Take take { transition: TransitionId, next: Target }
+            /// With `Arrive`, spells out a transition between siblings that hold no states.
+            Plain Depart depart { state: StateId, next: Target }
+            /// `from` is the sibling that was active, unless that is `state` itself.
+            Plain Arrive arrive {
+                cell: Slot, since: Slot, state: StateId, from: StateId, from_returns: bool, next: Target
+            }
 
             /// Tells a tool that the run got here, and what a register holds. Only tools compile it in.
             Plain Probe probe { probe: u32, value: Register, next: Target }

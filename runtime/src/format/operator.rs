@@ -59,6 +59,7 @@ tags! {
 }
 
 impl Unary {
+    #[inline]
     pub fn apply(self, value: Raw) -> Raw {
         let (int, float) = (i32::from_raw(value), f32::from_raw(value));
         let Vec3 { x, y, z } = Vec3::from_raw(value);
@@ -82,6 +83,7 @@ impl Unary {
 }
 
 impl Binary {
+    #[inline]
     pub fn apply(self, left: Raw, right: Raw) -> Raw {
         let (i, j) = (i32::from_raw(left), i32::from_raw(right));
         let (x, y) = (f32::from_raw(left), f32::from_raw(right));

@@ -126,6 +126,8 @@ records! {
         action: FunctionId,
         /// Runs when it is halted.
         cleanup: Routine,
+        /// It is not parallel, and neither it nor a node around it in its lane has a cleanup.
+        halts_simply: bool,
     }
 
     /// How to tell a node again after an edit.
@@ -256,13 +258,19 @@ impl State {
         State::came_from_after(self.since)
     }
 
+    #[inline(always)]
     pub fn came_from_after(since: Slot) -> Slot {
         since.plus(STAMP_BYTES)
     }
 
     /// Holds the sibling that `Previous` leads to.
     pub fn previous(&self) -> Slot {
-        self.came_from().plus(Cell::SIZE)
+        State::previous_after(self.since)
+    }
+
+    #[inline(always)]
+    pub fn previous_after(since: Slot) -> Slot {
+        State::came_from_after(since).plus(Cell::SIZE)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Events: those that the game sends, those that the behaviour raises, and the settling that works them off.
 
-use super::{Machine, Subject, either};
+use super::{Machine, Notebook, Subject, either};
 use crate::format::*;
 use crate::glue::{Event, Observation};
 use crate::{Dispatch, Fault, limits};
@@ -44,13 +44,66 @@ impl Queue {
     }
 }
 
-impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
-    #[inline(never)]
-    pub fn receive(&mut self, next: Target) -> Target {
-        self.sent.iter().for_each(|event| self.keep_data(event));
-        next
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
+    #[inline(always)]
+    pub fn receive(&mut self, next: Target) -> Option<Target> {
+        for event in self.sent {
+            self.full()?.keep_data(event);
+        }
+        Some(next)
     }
 
+    #[inline(always)]
+    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+        let word = self.full().and_then(|full| full.notes.raised.as_ref()?.0.get(usize::from(event.0 / 64)));
+        let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
+        either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, event: EventId, next: Target) -> Option<Target> {
+        self.full()?.note_raised(event);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Option<Target> {
+        self.full()?.enqueue(Signal::Ended(state, ending));
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Option<Target> {
+        Some(either(self.full()?.notes.signal == Some(Signal::Event(event)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Option<Target> {
+        Some(either(self.full()?.notes.signal == Some(Signal::Ended(state, ending)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Option<Target> {
+        let is_new = self.agent.cell(root) != Cell::active(StateId::ROOT);
+        if is_new || always_settles || !self.sent.is_empty() {
+            rarely();
+            self.full()?.catch_up(is_new);
+        }
+        Some(next)
+    }
+
+    /// Without notes nothing is queued, so only an `Immediately` transition could be due.
+    #[inline(always)]
+    pub fn settle_then(&mut self, next: Target) -> Option<Target> {
+        if self.full().is_some() || !self.blob.pickers().immediately.is_exit() {
+            self.full()?.settle();
+        }
+        Some(next)
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
+    #[inline(never)]
     fn keep_data(&mut self, event: &S::Event) {
         for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
             self.agent.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
@@ -58,60 +111,26 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     }
 
     #[inline(never)]
-    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
-        let word = self.raised.as_ref().and_then(|raised| raised.0.get(usize::from(event.0 / 64)));
-        let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
-        either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
-    }
-
-    #[inline(never)]
-    pub fn raise(&mut self, event: EventId, next: Target) -> Target {
+    fn note_raised(&mut self, event: EventId) {
         self.observe(Observation::Raise(event));
-        self.has_notes = true;
-        if let Some(word) = self.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
+        if let Some(word) = self.notes.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
             *word |= 1 << (event.0 % 64);
         }
         if self.blob.is_graph() {
             self.enqueue(Signal::Event(event));
         }
-        next
     }
 
     #[inline(never)]
-    pub fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Target {
-        self.enqueue(Signal::Ended(state, ending));
-        next
-    }
-
-    fn enqueue(&mut self, signal: Signal) {
-        self.has_notes = true;
-        self.queue.get_or_insert_with(Queue::new).push(signal);
+    pub(super) fn enqueue(&mut self, signal: Signal) {
+        self.notes.queue.get_or_insert_with(Queue::new).push(signal);
     }
 
     /// Drops what waits for a state that is being left.
     #[inline]
     pub fn forget_endings(&mut self, left: StateId) {
-        let Some(queue) = &mut self.queue else { return };
+        let Some(queue) = &mut self.notes.queue else { return };
         while queue.remove_first(|signal| matches!(signal, Signal::Ended(state, _) if state == left)).is_some() {}
-    }
-
-    #[inline(always)]
-    pub fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Target {
-        either(self.signal == Some(Signal::Event(event)), yes, no)
-    }
-
-    #[inline(always)]
-    pub fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Target {
-        either(self.signal == Some(Signal::Ended(state, ending)), yes, no)
-    }
-
-    #[inline(always)]
-    pub fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Target {
-        let is_new = self.agent.cell(root) != Cell::active(StateId::ROOT);
-        if is_new | always_settles | !self.sent.is_empty() {
-            self.catch_up(is_new);
-        }
-        next
     }
 
     #[inline(never)]
@@ -129,14 +148,8 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     }
 
     fn pick_on(&mut self, signal: Signal) -> Option<StateId> {
-        self.signal = Some(signal);
+        self.notes.signal = Some(signal);
         self.pick_by(self.blob.pickers().on_signal)
-    }
-
-    #[inline(always)]
-    pub fn settle_then(&mut self, next: Target) -> Target {
-        self.settle();
-        next
     }
 
     /// Takes steps until no `Immediately` transition is enabled and nothing waits.
@@ -147,13 +160,15 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         // Each round takes a step or drops a signal, and a step queues at most a full queue. Only a forged blob,
         // which raises events while it picks, could use up the rounds.
         for _ in 0..(limits::SETTLING + 2).pow(2) {
-            if self.queue.as_ref().is_some_and(|queue| queue.overflowed) {
-                let state = if self.busy == StateId::NONE { self.first_active_leaf() } else { self.busy };
+            if self.notes.queue.as_ref().is_some_and(|queue| queue.overflowed) {
+                let state = if self.notes.busy == StateId::NONE { self.first_active_leaf() } else { self.notes.busy };
                 return self.give_up(Fault::TooManyEvents(state));
             }
             let mut source = self.pick_by(immediately);
             if source.is_none() {
-                let Some(signal) = self.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else { break };
+                let Some(signal) = self.notes.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else {
+                    break;
+                };
                 source = self.pick_on(signal);
             }
             let Some(source) = source else { continue };
@@ -163,12 +178,12 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             steps += 1;
             self.take_picks();
         }
-        self.busy = StateId::NONE;
+        self.notes.busy = StateId::NONE;
     }
 
     fn give_up(&mut self, fault: Fault) {
-        (self.queue, self.picks, self.busy) = (None, None, StateId::NONE);
-        self.fault.get_or_insert(fault);
+        (self.notes.queue, self.notes.picks, self.notes.busy) = (None, None, StateId::NONE);
+        self.notes.fault.get_or_insert(fault);
         self.observe(Observation::Fault(fault));
     }
 }

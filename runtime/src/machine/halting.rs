@@ -1,8 +1,43 @@
 //! Halting: one walk up the table of nodes, from a lane's cell.
 
-use super::{Machine, Meeting, Subject};
+use super::{Machine, Meeting, Notebook, Subject};
 use crate::Dispatch;
 use crate::format::*;
+
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
+    /// Halts the node in a lane's cell and says so, if there is no more to halting from there.
+    #[inline(always)]
+    pub(super) fn halt_simply(&mut self, lane: Slot, cell: Cell) -> bool {
+        N::HALTS
+            && self
+                .agent
+                .meet()
+                .is_some_and(|Meeting { host, own, .. }| halt_simply(self.bindings, self.blob, host, own, lane, cell))
+    }
+}
+
+#[inline(never)]
+fn halt_simply<S: Dispatch<H>, H: ?Sized>(
+    bindings: &S,
+    blob: Container<'_>,
+    host: &mut H,
+    own: &mut [u8],
+    lane: Slot,
+    cell: Cell,
+) -> bool {
+    let Some(row) = blob.nodes().row(cell.node()).filter(|row| row.halts_simply) else { return false };
+    Cell::IDLE.write_at(own, lane.0 as usize);
+    halt_action(bindings, host, own, &row, cell);
+    true
+}
+
+/// Tells the game, if the node in the cell is an action that it has started.
+#[inline(always)]
+fn halt_action<S: Dispatch<H>, H: ?Sized>(bindings: &S, host: &mut H, own: &[u8], row: &Node, cell: Cell) {
+    if row.kind == NodeKind::Action && cell.has_started() {
+        bindings.halt(host, row.action, own.get(Node::action_memory(row.lane).0 as usize..).unwrap_or_default());
+    }
+}
 
 impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Halts all that runs in the lane which starts at `root`.
@@ -14,8 +49,20 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
 
     /// Halts from `cell` upwards, while the nodes are in `run`.
     #[inline(never)]
-    pub fn halt_within(&mut self, cell: Cell, run: Run) {
+    pub fn halt_within(&mut self, lane: Slot, cell: Cell, run: Run) {
+        self.agent.put(lane, Cell::IDLE);
         self.halt_upwards(cell, |node, _| run.contains(node.0));
+    }
+
+    /// The same from a node that has just given `Running`, whatever the cell says. What runs outside `run` goes on,
+    /// since the `Timeout` that does this fails, and so interrupts nothing.
+    #[inline(never)]
+    pub fn halt_unparked(&mut self, lane: Slot, node: NodeId, run: Run) {
+        if run.contains(self.agent.cell(lane).position()) {
+            self.interrupt(lane, node, Target::SUCCESS);
+            self.agent.put(lane, Cell::IDLE);
+        }
+        self.halt_upwards(Cell::running(node), |node, _| run.contains(node.0));
     }
 
     /// Halts from `cell` upwards, until a node is or holds `spared`.
@@ -30,14 +77,10 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         let nodes = self.blob.nodes();
         let mut node = cell.node();
         let Some(mut row) = nodes.row(node).filter(|row| halts(node, row)) else { return };
-        if row.kind == NodeKind::Action
-            && cell.has_started()
-            && let Some(Meeting { host, own, .. }) = self.agent.meet()
-        {
-            let memory = own.get(Node::action_memory(row.lane).0 as usize..).unwrap_or_default();
-            self.bindings.halt(host, row.action, memory);
-        } else if row.kind.is_parallel() {
+        if row.kind.is_parallel() {
             self.halt_lanes_of(node);
+        } else if let Some(Meeting { host, own, .. }) = self.agent.meet() {
+            halt_action(self.bindings, host, own, &row, cell);
         }
         loop {
             self.perform(row.cleanup);

@@ -3,12 +3,12 @@
 //! A lane is the root of a tree or a child of a parallel node. Its cell holds the one leaf, waiting loop or parallel
 //! node that runs in it, so a node is running if the cell lies in its run of numbers.
 
-use super::{Machine, Meeting, Subject, either};
+use super::{Machine, Meeting, Notebook, Subject, either};
 use crate::format::*;
 use crate::glue::{Arguments, Turn};
 use crate::{Dispatch, Status};
 
-impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     #[inline(always)]
     pub fn if_cell(&mut self, cell: Slot, run: Run, yes: Target, no: Target) -> Target {
         either(run.contains(self.agent.cell(cell).position()), yes, no)
@@ -34,81 +34,78 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         success: Target,
         failure: Target,
         running: Target,
-    ) -> Target {
+    ) -> Option<Target> {
         let starting = self.agent.cell(lane) != Cell::running(node);
         if starting {
-            self.interrupt(lane, node, running);
+            self.interrupt(lane, node, running)?;
         }
-        let Some(Meeting { host, own, registers }) = self.agent.meet() else { return failure };
+        let Some(Meeting { host, own, registers }) = self.agent.meet() else { return Some(failure) };
         let memory = own.get_mut(Node::action_memory(lane).0 as usize..).unwrap_or_default();
         let turn = Turn { starting, now: self.now, memory };
         let arguments = Arguments { registers, strings: self.blob.strings() };
-        match self.bindings.act(host, function, turn, arguments) {
+        Some(match self.bindings.act(host, function, turn, arguments) {
             Status::Running => self.set_cell(lane, Cell::running(node), running),
             Status::Success => self.set_cell(lane, Cell::IDLE, success),
             Status::Failure => self.set_cell(lane, Cell::IDLE, failure),
-        }
+        })
     }
 
     #[inline(always)]
-    pub fn interrupt(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
+    pub fn interrupt(&mut self, lane: Slot, node: NodeId, next: Target) -> Option<Target> {
         let cell = self.agent.cell(lane);
         if cell != Cell::IDLE && cell.node() != node {
-            self.halt_apart_from(lane, cell, node);
+            rarely();
+            if !self.halt_simply(lane, cell) {
+                self.full()?.halt_apart_from(lane, cell, node);
+            }
         }
-        next
+        Some(next)
     }
 
     #[inline(always)]
-    pub fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Target {
+    pub fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Option<Target> {
         let cell = self.agent.cell(lane);
-        if run.contains(cell.position()) {
-            self.agent.put(lane, Cell::IDLE);
-            self.halt_within(cell, run);
+        if run.contains(cell.position()) && !self.halt_simply(lane, cell) {
+            self.full()?.halt_within(lane, cell, run);
         }
-        next
+        Some(next)
     }
 
     #[inline(always)]
-    pub fn park(&mut self, lane: Slot, node: NodeId, next: Target) -> Target {
-        self.interrupt(lane, node, next);
-        self.set_cell(lane, Cell::running(node), next)
+    pub fn park(&mut self, lane: Slot, node: NodeId, next: Target) -> Option<Target> {
+        self.interrupt(lane, node, next)?;
+        Some(self.set_cell(lane, Cell::running(node), next))
     }
 
+    #[inline(always)]
     pub fn node_in(&self, register: Register) -> NodeId {
         NodeId(self.register::<i32>(register) as u16)
     }
 
-    #[inline(never)]
-    pub fn park_at(&mut self, lane: Slot, node: Register, next: Target) -> Target {
+    #[inline(always)]
+    pub fn park_at(&mut self, lane: Slot, node: Register, next: Target) -> Option<Target> {
         self.park(lane, self.node_in(node), next)
     }
 
-    /// What runs outside `run` goes on, since the `Timeout` fails and so interrupts nothing.
-    #[inline(never)]
-    pub fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Target {
+    #[inline(always)]
+    pub fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Option<Target> {
         let node = self.node_in(node);
-        if run.contains(self.agent.cell(lane).position()) {
-            self.interrupt(lane, node, next);
-            self.agent.put(lane, Cell::IDLE);
-        }
-        self.halt_within(Cell::running(node), run);
-        next
+        self.full()?.halt_unparked(lane, node, run);
+        Some(next)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn if_committed(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
-        either(self.is_committed(node), yes, no)
+        either(is_committed(self.blob.nodes(), self.agent.own(), node), yes, no)
     }
+}
 
-    /// Whether `top`, or a running node inside it, is a running `Commit`.
-    fn is_committed(&self, top: NodeId) -> bool {
-        let nodes = self.blob.nodes();
-        let Some(row) = nodes.row(top) else { return false };
-        let running = self.agent.cell(row.lane).node();
-        let is = |node, fits: fn(NodeKind) -> bool| nodes.row(node).is_some_and(|row| fits(row.kind));
-        nodes.subtree(top).contains(running.0)
-            && (nodes.lineage(running).take_while(|&node| node >= top).any(|n| is(n, |kind| kind == NodeKind::Commit))
-                || is(running, NodeKind::is_parallel) && nodes.children(running).any(|lane| self.is_committed(lane)))
-    }
+/// Whether `top`, or a running node inside it, is a running `Commit`.
+fn is_committed(nodes: Table<'_, Node>, own: &[u8], top: NodeId) -> bool {
+    let Some(row) = nodes.row(top) else { return false };
+    let running = Cell::read_at(own, row.lane.0 as usize).node();
+    let is = |node, fits: fn(NodeKind) -> bool| nodes.row(node).is_some_and(|row| fits(row.kind));
+    nodes.subtree(top).contains(running.0)
+        && (nodes.lineage(running).take_while(|&node| node >= top).any(|n| is(n, |kind| kind == NodeKind::Commit))
+            || is(running, NodeKind::is_parallel) && nodes.children(running).any(|lane| is_committed(nodes, own, lane)))
 }

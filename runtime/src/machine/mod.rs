@@ -2,17 +2,21 @@
 //!
 //! Each instruction is one method, which takes its operands and gives the target to go on at. Between two
 //! instructions everything lives in the agent's memory or in the [`Machine`], never on the Rust stack.
+//!
+//! Most ticks only compare, compute and call the game, so each starts on a [`Light`] machine. An instruction that has
+//! to halt, queue or pick something asks for the machine with [`Notes`] before it changes anything. If there is none,
+//! the rest of the tick moves to one.
 
 mod events;
 mod halting;
 mod lanes;
+mod notes;
 mod picking;
 mod states;
 mod subject;
 mod values;
 
-use events::{Queue, Raised, Signal};
-use picking::Picks;
+pub(crate) use notes::{Blank, Notebook, Notes};
 pub(crate) use subject::{Alone, Meeting, Subject};
 #[cfg(feature = "alloc")]
 pub(crate) use values::within;
@@ -22,106 +26,111 @@ use crate::glue::{Observation, States};
 use crate::{Bindings, Dispatch, Fault, Time, limits};
 
 /// One agent, for the length of one tick, phase, stop or reload.
-pub(crate) struct Machine<'a, S: Bindings, A> {
+pub(crate) struct Machine<'a, S: Bindings, A, N = Notes> {
     pub blob: Container<'a>,
+    pub bindings: &'a S,
     pub agent: A,
     pub now: Time,
     pub sent: &'a [S::Event],
-    pub fault: Option<Fault>,
-    bindings: &'a S,
-    /// One of the fields below may hold something, or `fault`.
-    has_notes: bool,
-    /// What the step in progress is about.
-    signal: Option<Signal>,
-    /// The source of the last transition since the graph was settled.
-    busy: StateId,
-    // These are large, so a tick that does not need one does not fill it in.
-    raised: Option<Raised>,
-    queue: Option<Queue>,
-    picks: Option<Picks>,
+    pub notes: N,
 }
 
-impl<'a, S: Bindings, A> Machine<'a, S, A> {
-    #[inline(always)]
-    pub fn new(blob: Container<'a>, bindings: &'a S, agent: A, now: Time, sent: &'a [S::Event]) -> Self {
-        Machine {
-            blob,
-            agent,
-            now,
-            sent,
-            fault: None,
-            bindings,
-            has_notes: false,
-            signal: None,
-            busy: StateId::NONE,
-            raised: None,
-            queue: None,
-            picks: None,
-        }
-    }
-}
-
-/// What a crowd needs, to turn one machine from agent to agent.
-#[cfg(feature = "alloc")]
-impl<S: Bindings, A> Machine<'_, S, A> {
-    /// Unless this is so, the agent's memory and registers hold all that the rest of its tick depends on.
-    #[inline(always)]
-    pub fn has_notes(&self) -> bool {
-        self.has_notes
-    }
-
-    /// Forgets all about the agent at hand, and gives its fault.
-    pub fn clear_notes(&mut self) -> Option<Fault> {
-        (self.has_notes, self.busy, self.sent) = (false, StateId::NONE, &[]);
-        self.raised = None;
-        self.queue = None;
-        self.picks = None;
-        self.fault.take()
-    }
-}
-
-/// Lends `job` at least `count` registers. Most programs need few, and pay for few.
-#[inline(always)]
-pub(crate) fn with_registers<R>(count: u16, job: impl FnOnce(&mut [Held]) -> R) -> R {
-    match count {
-        0..=4 => job(&mut [Held::EMPTY; 4]),
-        5..=16 => with_exactly::<16, R>(job),
-        17..=128 => with_exactly::<128, R>(job),
-        _ => with_exactly::<{ limits::REGISTERS }, R>(job),
-    }
-}
-
-/// In a frame of its own, so that only those who ask for this many pay for the stack.
-#[inline(never)]
-pub(crate) fn with_exactly<const REGISTERS: usize, R>(job: impl FnOnce(&mut [Held]) -> R) -> R {
-    job(&mut [Held::EMPTY; REGISTERS])
-}
+/// A machine that takes no notes. It is small enough to live in the processor's registers.
+pub(crate) type Light<'a, S, A> = Machine<'a, S, A, Blank<true>>;
 
 macro_rules! define_step {
     ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
-        /// Carries out one instruction.
+        /// Carries out one instruction. A light machine gives nothing, and has done nothing, if it needs notes for it.
         #[inline(always)]
         #[allow(non_upper_case_globals)]
-        pub fn step(&mut self, instruction: &Encoded) -> Target {
+        pub fn step(&mut self, opcode: u8, [_, operands @ ..]: &Encoded) -> Option<Target> {
             $(const $name: u8 = Opcode::$name as u8;)*
-            let mut reader = Reader(instruction);
-            match reader.take::<u8>() {
-                $($name => self.$method($(reader.take::<$type>()),*),)*
-                _ => Target::FAILURE,
+            let mut reader = Reader(operands);
+            match opcode {
+                $($name => self.$method($(reader.take::<$type>()),*).into(),)*
+                _ => Some(Target::FAILURE),
             }
         }
     };
 }
 
-impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     with_instructions!(define_step);
 
+    #[inline(always)]
+    fn observe(&mut self, observation: Observation) {
+        if let Some(Meeting { host, .. }) = self.agent.meet() {
+            self.bindings.observe(host, observation, States(self.blob));
+        }
+    }
+
+    #[inline(always)]
+    fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
+        if index >= jumps.count.into() {
+            return otherwise;
+        }
+        self.blob.jump(jumps.start as usize + index)
+    }
+
+    #[inline(always)]
+    pub fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
+        self.observe(Observation::Probe(probe, self.raw(value)));
+        next
+    }
+}
+
+impl<'a, S: Dispatch<A::Host>, A: Subject> Light<'a, S, A> {
+    /// Runs from `position` to an exit, or to an instruction that needs notes.
+    #[inline(always)]
+    pub fn run_lightly(&mut self, mut position: Target) -> Target {
+        let code = self.blob.encoded();
+        let Some(mut instruction) = code.get(position.0 as usize) else { return position };
+        macro_rules! advance {
+            ($opcode:expr) => {{
+                let Some(next) = self.step($opcode, instruction) else { return position };
+                position = next;
+                let Some(following) = code.get(position.0 as usize) else { return position };
+                instruction = following;
+            }};
+        }
+        // Code finds its place, then compares, then acts. Looking for each in that order is quicker than a jump
+        // through a table, and gives each a branch of its own to predict.
+        macro_rules! expect {
+            ($($how:tt $opcode:ident),*) => {
+                $($how instruction[0] == Opcode::$opcode as u8 { advance!(Opcode::$opcode as u8) })*
+            };
+        }
+        if instruction[0] == Opcode::Begin as u8 {
+            advance!(Opcode::Begin as u8);
+            expect!(if Switch);
+        }
+        loop {
+            expect!(while IfFlag, while IfFloat, if IfMagnitude, if Switch);
+            advance!(instruction[0]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_notes(self) -> Machine<'a, S, A> {
+        let Machine { blob, bindings, agent, now, sent, notes: Blank } = self;
+        Machine { blob, bindings, agent, now, sent, notes: Notes::new() }
+    }
+
+    /// Runs the rest of the code with notes, and gives the exit that it took and the first fault.
+    #[inline(never)]
+    pub fn finish(self, position: Target) -> (Target, Option<Fault>) {
+        let mut machine = self.with_notes();
+        (machine.run(position), machine.notes.fault)
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Runs from `position` until the code ends, and gives the exit that it took.
     #[inline(never)]
     pub fn run(&mut self, mut position: Target) -> Target {
-        let (code, _) = self.blob.section(Section::Code).as_chunks();
+        let code = self.blob.encoded();
         while let Some(instruction) = code.get(position.0 as usize) {
-            position = self.step(instruction);
+            position = self.step(instruction[0], instruction).unwrap_or(Target::FAILURE);
         }
         position
     }
@@ -136,27 +145,25 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     pub fn stop(&mut self) {
         if self.blob.is_graph() { self.exit(StateId::ROOT) } else { self.halt_lane(NodeId::ROOT) }
     }
+}
 
-    #[inline(always)]
-    fn observe(&mut self, observation: Observation) {
-        if let Some(Meeting { host, .. }) = self.agent.meet() {
-            self.bindings.observe(host, observation, States(self.blob));
-        }
-    }
+/// So many registers cost next to nothing, and most programs need no more.
+pub(crate) const FEW_REGISTERS: usize = 4;
 
-    #[inline(always)]
-    fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
-        if index >= jumps.count.into() {
-            return otherwise;
-        }
-        self.blob.jumps().get(jumps.start as usize + index).unwrap_or(otherwise)
+/// Lends `job` at least `count` registers.
+#[inline(always)]
+pub(crate) fn with_registers<R>(count: u16, job: impl FnOnce(&mut [Held]) -> R) -> R {
+    match count {
+        0..=8 => with_exactly::<8, R>(job),
+        9..=64 => with_exactly::<64, R>(job),
+        _ => with_exactly::<{ limits::REGISTERS }, R>(job),
     }
+}
 
-    #[inline(always)]
-    pub fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
-        self.observe(Observation::Probe(probe, self.raw(value)));
-        next
-    }
+/// In a frame of its own, so that only those who ask for this many pay for the stack.
+#[inline(never)]
+pub(crate) fn with_exactly<const REGISTERS: usize, R>(job: impl FnOnce(&mut [Held]) -> R) -> R {
+    job(&mut [Held::EMPTY; REGISTERS])
 }
 
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A step of a graph: the transitions that its code picks, which of them stand, and taking those.
 
-use super::{Machine, Subject, either};
+use super::{Machine, Notebook, Subject, either};
 use crate::format::*;
 use crate::{Dispatch, limits};
 
@@ -56,6 +56,51 @@ impl Picks {
     }
 }
 
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
+    #[inline(always)]
+    pub fn if_target_active(&mut self, transition: TransitionId, yes: Target, no: Target) -> Option<Target> {
+        let full = self.full()?;
+        Some(either(full.plan(transition).is_some_and(|plan| full.is_active(plan.target)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn if_free(&mut self, transition: TransitionId, yes: Target, no: Target) -> Option<Target> {
+        let full = self.full()?;
+        Some(either(full.plan(transition).is_some_and(|plan| full.may_leave_below(plan.domain, plan.source)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn pick(&mut self, transition: TransitionId, next: Target) -> Option<Target> {
+        self.full()?.note_pick(transition);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn defer(&mut self, layer: StateId, next: Target) -> Option<Target> {
+        self.full()?.keep_turn(layer);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn if_deferred(&mut self, state: StateId, yes: Target, no: Target) -> Target {
+        either(self.full().is_some_and(|full| full.has_deferred(state)), yes, no)
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, transition: TransitionId, next: Target) -> Option<Target> {
+        self.full()?.take_only(transition);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn take_picks_then(&mut self, next: Target) -> Target {
+        if let Some(full) = self.full() {
+            full.take_picks();
+        }
+        next
+    }
+}
+
 impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Runs code that picks transitions, and gives the source of the first.
     #[inline]
@@ -64,16 +109,16 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             return None;
         }
         self.run(picker);
-        let picks = self.picks.as_mut()?;
+        let picks = self.notes.picks.as_mut()?;
         picks.retain(|plan| plan.transition.is_some());
         picks.plans().first().map(|plan| plan.source)
     }
 
     fn picks(&mut self) -> &mut Picks {
-        self.has_notes = true;
-        self.picks.get_or_insert_with(Picks::new)
+        self.notes.picks.get_or_insert_with(Picks::new)
     }
 
+    #[inline(never)]
     fn plan(&self, id: TransitionId) -> Option<Plan> {
         let (states, transition) = (self.blob.states(), self.blob.transitions().get(id.0.into())?);
         let source = transition.source;
@@ -83,16 +128,6 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             |&state: &StateId| if stays_inside { self.is_active(state) } else { states.is_inside(source, state) };
         let domain = states.lineage(target).skip(1).find(is_domain).unwrap_or(StateId::NONE);
         Some(Plan { transition: Some(id), source, target, domain })
-    }
-
-    #[inline(never)]
-    pub fn if_target_active(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
-        either(self.plan(transition).is_some_and(|plan| self.is_active(plan.target)), yes, no)
-    }
-
-    #[inline(never)]
-    pub fn if_free(&mut self, transition: TransitionId, yes: Target, no: Target) -> Target {
-        either(self.plan(transition).is_some_and(|plan| self.may_leave_below(plan.domain, plan.source)), yes, no)
     }
 
     fn may_leave_below(&mut self, parent: StateId, source: StateId) -> bool {
@@ -110,8 +145,8 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
 
     /// The pick stands where the first leaf to reach it would have made it.
     #[inline(never)]
-    pub fn pick(&mut self, transition: TransitionId, next: Target) -> Target {
-        let Some(plan) = self.plan(transition) else { return next };
+    fn note_pick(&mut self, transition: TransitionId) {
+        let Some(plan) = self.plan(transition) else { return };
         let inside = self.blob.states().subtree(plan.source);
         let picks = self.picks();
         match picks.plans().iter().position(|turn| turn.is_turn_in(inside)) {
@@ -119,44 +154,30 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             None => picks.push(plan),
         }
         picks.retain(|turn| !turn.is_turn_in(inside));
-        next
     }
 
     #[inline(never)]
-    pub fn defer(&mut self, layer: StateId, next: Target) -> Target {
+    fn keep_turn(&mut self, layer: StateId) {
         if !self.has_deferred(layer) {
             self.picks().push(Plan::turn(layer));
         }
-        next
-    }
-
-    #[inline(never)]
-    pub fn if_deferred(&mut self, state: StateId, yes: Target, no: Target) -> Target {
-        either(self.has_deferred(state), yes, no)
     }
 
     fn has_deferred(&self, state: StateId) -> bool {
         let inside = self.blob.states().subtree(state);
-        self.picks.as_ref().is_some_and(|picks| picks.plans().iter().any(|turn| turn.is_turn_in(inside)))
+        self.notes.picks.as_ref().is_some_and(|picks| picks.plans().iter().any(|turn| turn.is_turn_in(inside)))
     }
 
     #[inline(never)]
-    pub fn take(&mut self, transition: TransitionId, next: Target) -> Target {
+    fn take_only(&mut self, transition: TransitionId) {
         if let Some(plan) = self.plan(transition) {
             self.carry_out(&mut [plan]);
         }
-        next
-    }
-
-    #[inline(always)]
-    pub fn take_picks_then(&mut self, next: Target) -> Target {
-        self.take_picks();
-        next
     }
 
     #[inline(always)]
     pub fn take_picks(&mut self) {
-        if let Some(picks) = &mut self.picks {
+        if let Some(picks) = &mut self.notes.picks {
             picks.retain(|plan| plan.transition.is_some());
             if picks.length > 0 {
                 self.take_standing_picks();
@@ -167,7 +188,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Of picks that would leave a common state the earlier stands, unless the later comes from further inside.
     #[inline(never)]
     fn take_standing_picks(&mut self) {
-        let Some(picks) = &mut self.picks else { return };
+        let Some(picks) = &mut self.notes.picks else { return };
         let states = self.blob.states();
         let reaches = |outer: &Plan, inner: &Plan| states.subtree(outer.domain).contains(inner.domain.0);
         let mut standing = Picks::new();
@@ -197,7 +218,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             below = domain;
         }
         for transition in plans.iter().filter_map(row) {
-            self.busy = transition.source;
+            self.notes.busy = transition.source;
             self.perform(transition.actions);
         }
         plans.sort_unstable_by_key(|plan| plan.domain);

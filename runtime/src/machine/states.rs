@@ -1,10 +1,41 @@
 //! Entering and leaving states.
 
-use super::{Machine, Subject, either};
+use super::events::Signal;
+use super::{Machine, Notebook, Subject};
 use crate::Dispatch;
 use crate::format::*;
 use crate::glue::Observation;
 use crate::time::Stamp;
+
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
+    #[inline(always)]
+    pub fn depart(&mut self, state: StateId, next: Target) -> Target {
+        self.observe(Observation::Exit(state));
+        next
+    }
+
+    #[inline(always)]
+    pub fn arrive(
+        &mut self,
+        cell: Slot,
+        since: Slot,
+        state: StateId,
+        from: StateId,
+        from_returns: bool,
+        next: Target,
+    ) -> Target {
+        if from != StateId::NONE {
+            self.agent.put(State::came_from_after(since), Cell::active(from));
+            if !from_returns {
+                self.agent.put(State::previous_after(since), Cell::active(from));
+            }
+        }
+        self.agent.put(cell, Cell::active(state));
+        self.agent.put_stamp(since, Stamp::at(self.now));
+        self.observe(Observation::Enter(state));
+        next
+    }
+}
 
 impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline]
@@ -46,11 +77,6 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         initial.unwrap_or(source)
     }
 
-    #[inline(never)]
-    pub fn if_done(&mut self, state: StateId, yes: Target, no: Target) -> Target {
-        either(self.is_done(state), yes, no)
-    }
-
     fn is_done(&self, state: StateId) -> bool {
         let states = self.blob.states();
         match self.active_row(state).map(|row| row.kind) {
@@ -68,7 +94,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         if row.tree != NodeId::NONE {
             self.halt_lane(row.tree);
         }
-        self.observe(Observation::Exit(state));
+        self.depart(state, Target::SUCCESS);
         self.perform(row.exit);
         self.agent.put(row.cell, Cell::left(state));
         self.forget_endings(state);
@@ -108,7 +134,6 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
             StateKind::Leaf => {}
             StateKind::States => {
                 if let Some(child) = states.child_towards(parent, target) {
-                    self.note_turn(child);
                     self.enter(child, target, history);
                 }
             }
@@ -124,25 +149,14 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         }
     }
 
-    /// Keeps `came_from` and `Previous` up to date, as `state` takes over from a sibling.
-    #[inline]
-    fn note_turn(&mut self, state: StateId) {
-        let states = self.blob.states();
-        let Some(row) = states.row(state) else { return };
-        let before = self.agent.cell(row.cell).last_state();
-        if let Some(sibling) = states.row(before).filter(|_| before != state) {
-            self.agent.put(row.came_from(), Cell::active(before));
-            if !sibling.returns {
-                self.agent.put(row.previous(), Cell::active(before));
-            }
-        }
-    }
-
     fn enter(&mut self, state: StateId, target: StateId, history: History) {
         let states = self.blob.states();
         let Some(row) = states.row(state) else { return };
-        self.agent.put(row.cell, Cell::active(state));
-        self.agent.put_stamp(row.since, Stamp::at(self.now));
+        let before = self.agent.cell(row.cell).last_state();
+        let takes_turns = states.row(row.parent).is_some_and(|parent| parent.kind == StateKind::States);
+        let sibling = states.row(before).filter(|_| takes_turns && before != state);
+        let (from, from_returns) = sibling.map_or((StateId::NONE, false), |sibling| (before, sibling.returns));
+        self.arrive(row.cell, row.since, state, from, from_returns, Target::SUCCESS);
         // These slots are shared with states that are never active together with this one.
         if let Some(tree) = self.blob.nodes().row(row.tree) {
             self.agent.put(tree.lane, Cell::IDLE);
@@ -154,7 +168,6 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
                 .into_iter()
                 .for_each(|slot| self.agent.put(slot, Cell::IDLE));
         }
-        self.observe(Observation::Enter(state));
         self.perform(row.enter);
         if row.is_final {
             self.announce_done(row.parent);
@@ -167,12 +180,12 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline(never)]
     fn announce_done(&mut self, parent: StateId) {
         let states = self.blob.states();
-        self.report(parent, Ending::Done, Target::SUCCESS);
+        self.enqueue(Signal::Ended(parent, Ending::Done));
         for state in states.lineage(parent).skip(1) {
             if !(states.row(state).is_some_and(|row| row.kind == StateKind::Layers) && self.is_done(state)) {
                 return;
             }
-            self.report(state, Ending::Done, Target::SUCCESS);
+            self.enqueue(Signal::Ended(state, Ending::Done));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The instructions that compute, compare, ask the game and keep time.
 
-use super::{Machine, Meeting, Subject, either};
+use super::{Machine, Meeting, Notebook, Subject, either};
 use crate::Dispatch;
 use crate::format::*;
 use crate::glue::{Arguments, Observation};
 use crate::time::Stamp;
 
-impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
+impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     #[inline(always)]
     pub fn raw(&self, register: Register) -> Raw {
         self.agent.registers().get(usize::from(register.0)).map_or(Raw::ZERO, |held| held.value)
@@ -19,17 +19,17 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
 
     #[inline(always)]
     pub fn if_float(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
-        either(within(self.agent.variable::<f32>(variable), low, high), yes, no)
+        branch(within(self.agent.variable::<f32>(variable), low, high), yes, no)
     }
 
     #[inline(always)]
     pub fn if_magnitude(&mut self, variable: Address, low: f32, high: f32, yes: Target, no: Target) -> Target {
-        either(within(self.agent.variable::<f32>(variable).abs(), low, high), yes, no)
+        branch(within(self.agent.variable::<f32>(variable).abs(), low, high), yes, no)
     }
 
     #[inline(always)]
     pub fn if_int(&mut self, variable: Address, low: i32, high: i32, yes: Target, no: Target) -> Target {
-        either(within(self.agent.variable(variable), low, high), yes, no)
+        branch(within(self.agent.variable(variable), low, high), yes, no)
     }
 
     #[inline(always)]
@@ -74,29 +74,29 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         next
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
         self.agent.store(variable, width, self.raw(from));
         next
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, variable: Address, from: Register, width: Width, next: Target) -> Target {
         self.observe(Observation::Set(variable, self.raw(from)));
         self.store(variable, from, width, next)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn unary(&mut self, operator: Unary, to: Register, from: Register, next: Target) -> Target {
         self.constant(to, operator.apply(self.raw(from)), next)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn binary(&mut self, operator: Binary, to: Register, left: Register, right: Register, next: Target) -> Target {
         self.constant(to, operator.apply(self.raw(left), self.raw(right)), next)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn roll(&mut self, to: Register, low: Register, high: Register, generator: Slot, next: Target) -> Target {
         let (state, bits) = split_mix(self.agent.get(generator));
         self.agent.put(generator, state);
@@ -115,7 +115,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         either(bool::from_raw(self.answer(function, arguments)), yes, no)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn query(&mut self, function: FunctionId, arguments: Register, next: Target) -> Target {
         let answer = self.answer(function, arguments);
         self.constant(arguments, answer, next)
@@ -135,7 +135,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         next
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn elapsed(&mut self, to: Register, since: Slot, next: Target) -> Target {
         self.constant(to, self.agent.stamp(since).elapsed(self.now).seconds().to_raw(), next)
     }
@@ -145,17 +145,27 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         either(self.agent.stamp(since).has_passed(duration, self.now), yes, no)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn if_passed_in(&mut self, since: Slot, seconds: Register, yes: Target, no: Target) -> Target {
         self.if_passed(since, Nanos::from_seconds(self.register(seconds)), yes, no)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn clock(&mut self, clock: Slot, next: Target) -> Target {
         let last_tick = self.agent.stamp(Variable::stamp(clock));
         self.agent.put(clock, if last_tick == Stamp::NEVER { 0.0 } else { last_tick.elapsed(self.now).seconds() });
         self.stamp(Variable::stamp(clock), next)
     }
+}
+
+/// As [`either`], but the processor guesses and runs on, instead of waiting for each comparison of a run in turn.
+#[inline(always)]
+fn branch(holds: bool, yes: Target, no: Target) -> Target {
+    if holds {
+        rarely();
+        return yes;
+    }
+    no
 }
 
 /// Both ends are compared, so that there is one branch to predict and not two.

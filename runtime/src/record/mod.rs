@@ -16,7 +16,7 @@ use self::ring::Ring;
 use self::tap::{Tap, Tapped};
 use crate::format::*;
 use crate::glue::Event;
-use crate::machine::{Alone, Machine, with_registers};
+use crate::machine::{Alone, Blank, Machine, with_registers};
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
 
 records! {
@@ -121,8 +121,10 @@ impl<S: Bindings> Recorder<S> {
         let code = phase.map_or(behaviour.summary.tick, |phase| behaviour.phase_code(phase));
         let (tap, host) = (Tap { bindings: behaviour.bindings(), schema }, &mut Tapped { host, ring });
         let outcome = with_registers(behaviour.summary.registers, |registers| {
-            let mut machine = Machine::new(behaviour.blob(), &tap, Alone { host, own: memory, registers }, now, events);
-            Outcome { status: machine.run(code).status(), fault: machine.fault }
+            let agent = Alone { host, own: memory, registers };
+            let machine = Machine { blob: behaviour.blob(), bindings: &tap, agent, now, sent: events, notes: Blank };
+            let (exit, fault) = machine.finish(code);
+            Outcome { status: exit.status(), fault }
         });
         self.ring.close();
         outcome
