@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use aicc_compiler::diagnostic::printable;
-use aicc_compiler::{Diagnostic, Severity};
+use aicc_compiler::{Code, Diagnostic, Severity};
 use gen_lsp_types::{self as lsp, CodeActionKind, PublishDiagnosticsParams, Uri};
 
 use super::lines::Lines;
@@ -26,9 +26,10 @@ impl Published {
             return Vec::new();
         }
         let mut before = std::mem::replace(&mut self.0, gather(workspace));
-        let mut news: Vec<_> = self.0.iter().filter(|&(uri, now)| before.remove(uri).as_ref() != Some(now)).collect();
-        let cleared = before.into_values().map(|it| PublishDiagnosticsParams::new(it.uri, None, Vec::new()));
-        news.drain(..).map(|(_, now)| now.clone()).chain(cleared).collect()
+        let changed = self.0.iter().filter(|&(uri, now)| before.remove(uri).as_ref() != Some(now));
+        let mut news: Vec<_> = changed.map(|(_, now)| now.clone()).collect();
+        news.extend(before.into_values().map(|gone| PublishDiagnosticsParams::new(gone.uri, None, Vec::new())));
+        news
     }
 }
 
@@ -61,6 +62,7 @@ fn convert(diagnostic: &Diagnostic, uri: &Uri, lines: &Lines) -> lsp::Diagnostic
         message: note.clone(),
     });
     let is_error = diagnostic.severity() == Severity::Error;
+    let is_dead = matches!(diagnostic.code(), Code::Unused | Code::UnreachableChild | Code::StateNeverEntered);
     lsp::Diagnostic {
         range: lines.range(diagnostic.span()),
         severity: Some(if is_error { lsp::DiagnosticSeverity::Error } else { lsp::DiagnosticSeverity::Warning }),
@@ -69,7 +71,7 @@ fn convert(diagnostic: &Diagnostic, uri: &Uri, lines: &Lines) -> lsp::Diagnostic
         message: format!("{}\nhelp: {}", printable(diagnostic.message()), printable(diagnostic.help())).into(),
         related_information: Some(related.collect()).filter(|notes: &Vec<_>| !notes.is_empty()),
         code_description: None,
-        tags: None,
+        tags: is_dead.then(|| vec![lsp::DiagnosticTag::Unnecessary]),
         data: None,
     }
 }

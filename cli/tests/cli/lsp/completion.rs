@@ -93,7 +93,8 @@ fn in_an_expression() {
 fn in_a_graph() {
     let graph = |fields: &str| {
         format!(
-            "Graph(schema: \"game\", states: {{ Idle: (), Fight: (states: {{ Idle: (), Melee: ({fields}) }}), Rest: (states: {{ Idle: () }}) }})"
+            "Graph(schema: \"game\", states: {{ Idle: (), Fight: (states: {{ Idle: (), Melee: ({fields}) }}),
+             Rest: (states: {{ Idle: () }}) }})"
         )
     };
     check(

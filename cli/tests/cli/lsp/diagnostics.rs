@@ -19,6 +19,10 @@ fn they_come_and_go_as_one_types() {
     editor.write(FILE, &tree("chase"));
     editor.await_count(FILE, 0);
 
+    editor.write(FILE, "Tree(vars: { a: Int }, root: Hold)");
+    let warning = editor.diagnostics(FILE)[0].clone();
+    assert_eq!((&warning["severity"], &warning["tags"]), (&json!(2), &json!([1])));
+
     editor.write(FILE, "Tree(vars: { a: Int, a: Bool }, root: Hold)");
     let note = editor.diagnostics(FILE)[0]["relatedInformation"][0].clone();
     assert_eq!(note["location"]["range"]["start"], json!({ "line": 0, "character": 13 }));

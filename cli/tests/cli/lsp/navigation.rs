@@ -57,7 +57,8 @@ fn the_outline_nests_as_the_file_does() {
     let capabilities = json!({ "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } } });
     let mut editor = Editor::with("lsp", capabilities);
     let graph = "Graph(vars: { combo: Int }, states: {
-        Fight: (states: { Melee: (tree: Named(swing, Random([(1, Wait(2)), (2, 逃跑)]))) }, transitions: [(to: Idle)]),
+        Fight: (states: { Melee: (tree: Named(swing, Random([(1, Wait(2)), (2, 逃跑)]))) },
+            transitions: [(to: Idle)]),
         Idle: (enter: [play(\"Idle\")]";
     let scenario = "Scenario(behaviour: Tree(root: Cooldown(seconds: 2, node: Hold)), steps: [Tick(2), Stop])";
     let outlines = [graph, scenario, SCHEMA_TEXT].map(|text| sketch(&editor.ask("documentSymbol", FILE, text), 0));

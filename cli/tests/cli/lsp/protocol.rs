@@ -50,8 +50,8 @@ fn schemas_can_be_in_another_folder() {
 
 #[test]
 fn positions_are_right_in_every_encoding_and_with_any_line_end_or_mark() {
-    let text =
-        "/* 😀é */ Tree(schema: \"game\", root: Steps([逃跑, chas,\n/* 😀 */ 逃跑§, If(\"逃 && helth > 1\")]))\n";
+    let text = "/* 😀é */ Tree(schema: \"game\", root: Steps([逃跑, chas,
+        /* 😀 */ 逃跑§, If(\"逃 && helth > 1\")]))\n";
     for (offered, chosen) in [("utf-8", "utf-8"), ("utf-16", "utf-16"), ("utf-32", "utf-32"), ("ebcdic", "utf-16")] {
         let mut editor = Editor::with("lsp", json!({ "general": { "positionEncodings": [offered, "utf-16"] } }));
         assert_eq!(editor.encoding(), chosen);
@@ -88,7 +88,8 @@ fn every_request_is_answered_anywhere_in_damaged_files() {
         include_str!("../../../../trees/hunter.ron"),
         include_str!("../../../templates/trees/guard.test.ron"),
         &tree(
-            r#"Steps([Use("parts/近 战.ron", (reach: 1)), If("find(hit.from.x, target) && stance == Stance.Stand")])"#,
+            r#"Steps([Use("parts/近 战.ron", (reach: 1)),
+                If("find(hit.from.x, target) && stance == Stance.Stand")])"#,
         ),
     ];
     let litter = ["", "\"", "'", "(", ")", "[", "}", ",", ":", ".", "😀", "\r", "\0", "\\", "/*", "r#\"", "\u{FEFF}"];
