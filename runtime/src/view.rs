@@ -184,6 +184,13 @@ pub struct RunningNode<'a> {
     pub id: NodeId,
 }
 
+impl RunningNode<'_> {
+    /// Whether it is one of the game's actions, whose name is then its label.
+    pub fn is_action(&self) -> bool {
+        self.kind == NodeKind::Action.name()
+    }
+}
+
 /// One agent at one moment. Nothing here allocates.
 #[derive(Clone, Copy)]
 pub struct View<'a> {

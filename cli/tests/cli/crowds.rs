@@ -223,6 +223,25 @@ fn edits_move_them_as_they_do_alone() {
     aicc_conformance::edits_keep_the_invariants(&crowds_of(6), 0..100);
 }
 
+/// Only so many agents stay under masks.
+#[test]
+fn large_crowds_run_as_they_do_alone() {
+    aicc_conformance::trees_agree(&crowds_of(800), 0..3);
+    let states = ["abs(x) > 60", "x < 0", "x >= 20"].iter().zip([("A", "B"), ("B", "C"), ("C", "A")]).map(
+        |(when, (name, to))| {
+            format!("{name}: (tree: rest, transitions: [(when: \"{when}\", to: {to}), (after: 0.5, to: A)])")
+        },
+    );
+    let tests =
+        "Selector([Sequence([If(\"x < -40\"), rest]), Sequence([If(\"x <= 30\"), act(x, 1), rest]), Wait(0.3)])";
+    for behaviour in [
+        format!("Graph(SCHEMA, states: {{ {} }})", Vec::from_iter(states).join(", ")),
+        format!("Tree(SCHEMA, root: {tests})"),
+    ] {
+        Twins::new(&inline(&behaviour), 900).play(12).unwrap();
+    }
+}
+
 fn inline(behaviour: &str) -> Behaviour<Schema> {
     let schema =
         "schema: Schema(blackboard: { x: Float }, actions: { act: (params: { a: Float, b: Float }), rest: () })";

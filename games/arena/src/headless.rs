@@ -26,7 +26,7 @@ pub fn play(game: &mut Game, frames: u64, out: &mut impl Write) -> io::Result<()
         write!(out, "{name:<11} at {:4.1} {:4.1}  health {:3.0} ", position.x, position.y, body.health)?;
         if let Some(view) = game.view(body.id) {
             view.active_states().try_for_each(|state| write!(out, " {}", state.path))?;
-            let mut actions = view.running_nodes().filter(|node| node.kind == "Action");
+            let mut actions = view.running_nodes().filter(|node| node.is_action());
             actions.try_for_each(|action| write!(out, " {}", action.label))?;
         }
         writeln!(out)?;

@@ -17,3 +17,7 @@ generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, boss, hun
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/games.md")]
 mod manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/crowds.md")]
+mod crowds {}

@@ -17,6 +17,10 @@ pub(super) struct Group {
 }
 
 impl Group {
+    pub fn at(self, target: Target) -> Group {
+        Group { target, ..self }
+    }
+
     fn range(self) -> Range<usize> {
         self.start.into()..usize::from(self.start + self.length)
     }
@@ -61,7 +65,7 @@ impl Agenda {
 
     /// Whether it can take all the groups that one more instruction may give.
     pub fn has_room(&self) -> bool {
-        self.count + 2 * MOST_WAYS < MOST_GROUPS
+        self.count + 3 * MOST_WAYS < MOST_GROUPS
     }
 
     /// Room for a target for each agent.
@@ -126,7 +130,7 @@ impl Agenda {
 
     /// Sends a group two ways, without a branch on which way an agent goes.
     #[inline(always)]
-    pub fn split(&mut self, group: Group, yes: Target, no: Target, holds: impl Fn(usize) -> bool) {
+    pub fn split(&mut self, group: Group, yes: Target, no: Target, mut holds: impl FnMut(usize) -> bool) {
         let indices = self.indices.first_chunk_mut::<{ 2 * SIZE }>().expect("it is longer");
         let (mut end, mut passed) = (usize::from(group.start), 0);
         for position in group.range() {
@@ -171,13 +175,27 @@ impl Agenda {
         indices.len()
     }
 
-    /// Makes groups of those who strayed from `group`, by a counting sort, and gives any who are left over.
+    /// Makes groups of those who strayed from `group`, and gives any who are left over.
     pub fn sort_strays(&mut self, group: Group, strayed: usize) -> impl Iterator<Item = (u16, Target)> {
+        let (start, target) = (group.start + group.length - strayed as u16, self.spare_targets[0]);
+        let mut left = 0;
+        if self.spare_targets[..strayed].iter().fold(0, |bits, other| bits | (other.0 ^ target.0)) == 0 {
+            self.indices[start.into()..][..strayed].copy_from_slice(&self.spare_indices[..strayed]);
+            self.add(Group { target, start, length: strayed as u16, ..group });
+        } else {
+            left = self.sort_by_counting(Group { start, length: strayed as u16, ..group });
+        }
+        self.spare_indices.iter().copied().zip(self.spare_targets.iter().copied()).take(left)
+    }
+
+    /// Fills `group` from the spares, and counts those who stay there because there are too many ways.
+    fn sort_by_counting(&mut self, group: Group) -> usize {
+        let strayed = usize::from(group.length);
         let mut ways = Ways::new();
         for (bucket, &target) in self.buckets.iter_mut().zip(&self.spare_targets[..strayed]) {
             *bucket = ways.count(target);
         }
-        let (mut cursors, mut start) = ([0; BUCKETS], group.start + group.length - strayed as u16);
+        let (mut cursors, mut start) = ([0; BUCKETS], group.start);
         for bucket in ways.in_use[..ways.found].iter().map(|&bucket| usize::from(bucket) % BUCKETS) {
             self.add(Group { target: ways.targets[bucket], start, length: ways.counts[bucket], ..group });
             (cursors[bucket], start) = (start, start + ways.counts[bucket]);
@@ -193,7 +211,7 @@ impl Agenda {
                 left += 1;
             }
         }
-        self.spare_indices.iter().copied().zip(self.spare_targets.iter().copied()).take(left)
+        left
     }
 
     fn add(&mut self, group: Group) {

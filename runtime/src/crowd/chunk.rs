@@ -26,6 +26,8 @@ pub struct Chunk<S: Bindings> {
     /// The indices that have ever held an agent.
     pub(super) range: Range<usize>,
     pub(super) alive: Set,
+    /// They have been ticked since their bytes were last replaced.
+    begun: Set,
     pub(super) rows: Vec<u8>,
     pub(super) columns: Columns,
     pub(super) statuses: Box<[Status; SIZE]>,
@@ -53,6 +55,7 @@ impl<S: Bindings> Chunk<S> {
             behaviour: behaviour.clone(),
             range: first..first,
             alive: Set::default(),
+            begun: Set::default(),
             rows: Vec::new(),
             columns: Columns::new(behaviour.layout().schema),
             statuses: Box::new([Status::Running; _]),
@@ -108,6 +111,7 @@ impl<S: Bindings> Chunk<S> {
         self.rows[index * own.len()..][..own.len()].copy_from_slice(own);
         self.columns.copy_in(index, blackboard);
         self.alive.insert(index);
+        self.begun.remove(index);
         self.sleepers.asleep.remove(index);
     }
 
@@ -168,6 +172,7 @@ impl<S: Bindings> Chunk<S> {
         }
         if let Job::Tick = job {
             self.drop_mail(&agents);
+            self.begun = self.begun.with(&agents);
         }
         self.faults.iter().min_by_key(|(index, _)| index).map(|&(_, fault)| fault)
     }
@@ -208,6 +213,7 @@ impl<S: Bindings> Chunk<S> {
                 first: 0,
             },
             statuses,
+            begun: self.begun,
             sleepers: &mut self.sleepers,
             faults: &mut self.faults,
         };

@@ -4,8 +4,8 @@
 use super::agenda::{Agenda, MOST_WAYS};
 use super::comparison::{Comparing, compare};
 use super::set::Set;
-use super::sweep::{STUCK, Sweep, Swift};
-use super::{Hosts, SIZE, sleep};
+use super::sweep::{Sweep, Swift};
+use super::{Hosts, SIZE};
 use crate::Dispatch;
 use crate::format::{Instruction, Target};
 
@@ -41,19 +41,16 @@ impl Sieve<'_> {
 
     /// Parts a mask by the agenda's spare targets, and gives whom it has not sent on.
     #[inline(never)]
-    fn part(&mut self, mask: &Mask, is_still: bool) -> Set {
-        let (mut left, mut stuck) = (mask.agents, Set::default());
+    fn part(&mut self, mask: &Mask) -> Set {
+        let mut left = mask.agents;
         for _ in 0..MOST_WAYS / 2 {
             let targets = self.agenda.spare_targets();
             let Some(target) = left.first().map(|index| targets[index]) else { break };
             let others = left.without(&Set::of(targets, |other| other == target));
-            match left.without(&others) {
-                agents if target == STUCK => stuck = agents,
-                agents => self.add(agents, target, is_still),
-            }
+            self.add(left.without(&others), target, mask.is_still);
             left = others;
         }
-        left.with(&stuck)
+        left
     }
 }
 
@@ -86,18 +83,19 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         if compare(instruction, self.seats.columns, self.seats.row_bytes, Compare(sieve, &mask.agents)).is_some() {
             return Some(Set::default());
         }
-        let targets = sieve.agenda.spare_targets();
         match instruction {
-            _ if mask.count < DENSE_IN_ROWS => return None,
-            Instruction::Begin { root, always_settles: false, next } => {
-                self.look_at_all(targets, move |machine| machine.begin(root, false, next));
+            Instruction::Begin { always_settles: false, next, .. } => {
+                let new = mask.agents.without(&self.begun);
+                sieve.add(mask.agents.without(&new), next, mask.is_still);
+                Some(new)
             }
-            Instruction::Switch { cell, first, jumps, otherwise } => {
+            Instruction::Switch { cell, first, jumps, otherwise } if mask.count >= DENSE_IN_ROWS => {
+                let targets = sieve.agenda.spare_targets();
                 self.look_at_all(targets, move |machine| machine.switch(cell, first, jumps, otherwise).into());
+                Some(sieve.part(mask))
             }
-            _ => return None,
+            _ => None,
         }
-        Some(sieve.part(mask, mask.is_still && sleep::is_still(instruction, self.seats.row_bytes as usize)))
     }
 
     /// `step` must change nothing, since it is also taken for agents that are not there.

@@ -10,7 +10,7 @@ use super::set::Set;
 use super::sleep::{self, Sleepers};
 use super::{Hosts, SIZE};
 use crate::format::*;
-use crate::machine::{Blank, Machine};
+use crate::machine::{Blank, Light, Machine};
 use crate::{Dispatch, Fault, Status, Time};
 
 pub(super) struct Sweep<'a, S, G: ?Sized> {
@@ -20,6 +20,8 @@ pub(super) struct Sweep<'a, S, G: ?Sized> {
     pub seats: Seats<'a, G>,
     /// Where the results of a tick go. A phase has none.
     pub statuses: Option<&'a mut [Status; SIZE]>,
+    /// They have been ticked since their bytes were last replaced.
+    pub begun: Set,
     pub sleepers: &'a mut Sleepers,
     pub faults: &'a mut Vec<(u16, Fault)>,
 }
@@ -36,20 +38,41 @@ macro_rules! define_advance {
         fn advance(&mut self, agenda: &mut Agenda, group: Group, instruction: Instruction) -> usize {
             match instruction {
                 $(Instruction::$name { $($field),* } => {
-                    const IS_TOSS_UP: bool = is_toss_up(Opcode::$name);
+                    const WAYS: u8 = ways(Opcode::$name);
                     // The last operand is always a target: `next`, `no`, `otherwise` or `running`.
                     let (.., last) = ($($field,)*);
-                    self.each::<IS_TOSS_UP>(agenda, group, last, move |machine| machine.$method($($field),*).into())
+                    let step = move |machine: &mut Swift<'_, '_, S, G>| machine.$method($($field),*).into();
+                    self.each::<WAYS>(agenda, group, [yes_of(instruction), last], step)
                 })*
             }
         }
     };
 }
 
-/// Whether the instruction only looks at an agent, and sends neighbours different ways.
-const fn is_toss_up(opcode: Opcode) -> bool {
-    matches!(opcode, Opcode::If | Opcode::IfCell | Opcode::Switch | Opcode::Choose | Opcode::IfPassed)
+const ONE_WAY: u8 = 1;
+const TWO_WAYS: u8 = 2;
+const MANY_WAYS: u8 = 3;
+
+/// How many ways neighbours are likely to go from an instruction.
+const fn ways(opcode: Opcode) -> u8 {
+    match opcode {
+        Opcode::If | Opcode::IfCell | Opcode::IfPassed | Opcode::IfPassedIn => TWO_WAYS,
+        Opcode::Switch | Opcode::Choose => MANY_WAYS,
+        _ => ONE_WAY,
+    }
 }
+
+#[inline(always)]
+fn yes_of(instruction: Instruction) -> Target {
+    use Instruction::{If, IfCell, IfPassed, IfPassedIn};
+    match instruction {
+        If { yes, .. } | IfCell { yes, .. } | IfPassed { yes, .. } | IfPassedIn { yes, .. } => yes,
+        _ => STUCK,
+    }
+}
+
+/// So few agents are done sooner one by one.
+const FEW: usize = 12;
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     with_instructions!(define_advance);
@@ -61,7 +84,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
                 self.finish(agenda.agents(group), group);
                 continue;
             };
-            if !agenda.has_room() {
+            if !agenda.has_room() || agenda.agents(group).len() < FEW && !group.is_still {
                 agenda.agents(group).iter().for_each(|&index| self.go_on_alone(index, group.target, &[]));
                 continue;
             }
@@ -76,15 +99,22 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     }
 
     #[inline(never)]
-    fn each<const IS_TOSS_UP: bool>(
+    fn each<const WAYS: u8>(
         &mut self,
         agenda: &mut Agenda,
         group: Group,
-        last: Target,
+        [yes, last]: [Target; 2],
         step: impl Fn(&mut Swift<'_, '_, S, G>) -> Option<Target> + Copy,
     ) -> usize {
-        let step = self.stepper(step);
-        if IS_TOSS_UP { agenda.scatter(group, step) } else { agenda.advance(group, last, step) }
+        let mut step = self.stepper(step);
+        match WAYS {
+            ONE_WAY => agenda.advance(group, last, step),
+            TWO_WAYS => {
+                agenda.split(group, yes, last, |index| step(index as u16) != last);
+                0
+            }
+            _ => agenda.scatter(group, step),
+        }
     }
 
     /// Gives where `step` sends the agent at an index.
@@ -97,24 +127,44 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         }
     }
 
+    /// Those who are stuck mostly have only an action to halt, so they try again on a machine that can do that.
     #[inline(never)]
     fn see_to_strays(&mut self, agenda: &mut Agenda, group: Group, strayed: usize) {
+        let Some(stuck) = self.regroup(agenda, group, strayed) else { return };
+        let Some(encoded) = self.blob.encoded().get(group.target.0 as usize) else { return };
+        let strayed =
+            agenda.scatter(stuck, |index| self.machine(index, &[]).step(encoded[0], encoded).unwrap_or(STUCK));
+        if let Some(stuck) = self.regroup(agenda, stuck.at(group.target), strayed) {
+            agenda.agents(stuck).iter().for_each(|&index| self.go_on_alone(index, group.target, &[]));
+        }
+    }
+
+    /// Puts those who strayed from a group on the agenda, and gives those who are stuck.
+    fn regroup(&mut self, agenda: &mut Agenda, group: Group, strayed: usize) -> Option<Group> {
         let or_here = |target| if target == STUCK { group.target } else { target };
         agenda.sort_strays(group, strayed).for_each(|(index, target)| self.go_on_alone(index, or_here(target), &[]));
-        if let Some(stuck) = agenda.take_at(STUCK) {
-            agenda.agents(stuck).iter().for_each(|&index| self.go_on_alone(index, group.target, &[]));
+        agenda.take_at(STUCK)
+    }
+
+    #[inline(always)]
+    fn machine<'m>(&'m mut self, index: u16, sent: &'m [S::Event]) -> Light<'m, S, Seat<'m, G>> {
+        Machine {
+            blob: self.blob,
+            bindings: self.bindings,
+            agent: self.seats.seat(index),
+            now: self.now,
+            sent,
+            notes: Blank,
         }
     }
 
     /// The rest of one agent's tick or phase.
     #[inline(never)]
     pub fn go_on_alone(&mut self, index: u16, position: Target, sent: &[S::Event]) {
-        let (blob, bindings, now) = (self.blob, self.bindings, self.now);
-        let mut machine = Machine { blob, bindings, agent: self.seats.seat(index), now, sent, notes: Blank };
-        let mut exit = machine.run_lightly(position);
+        let mut exit = self.machine(index, sent).run_lightly(position);
         if !exit.is_exit() {
             let fault;
-            (exit, fault) = machine.finish(exit);
+            (exit, fault) = self.machine(index, sent).finish(exit);
             self.faults.extend(fault.map(|fault| (index, fault)));
         }
         self.sleepers.asleep.remove(index.into());
@@ -135,10 +185,9 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
             agents.iter().for_each(|&index| statuses[usize::from(index) % SIZE] = group.target.status());
         }
         for &index in if group.is_still { agents } else { &[] } {
-            let agent = self.seats.seat(index);
-            let machine =
-                Machine { blob: self.blob, bindings: self.bindings, agent, now: self.now, sent: &[], notes: Blank };
-            if let Some((_, alarm)) = sleep::rehearse(machine).filter(|&(exit, _)| exit == group.target) {
+            if let Some((_, alarm)) =
+                sleep::rehearse(self.machine(index, &[])).filter(|&(exit, _)| exit == group.target)
+            {
                 self.sleepers.sleep(index.into(), alarm);
             }
         }

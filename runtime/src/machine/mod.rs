@@ -16,6 +16,8 @@ mod states;
 mod subject;
 mod values;
 
+use core::hint::select_unpredictable;
+
 pub(crate) use notes::{Blank, Notebook, Notes};
 pub(crate) use subject::{Alone, Meeting, Subject};
 #[cfg(feature = "alloc")]
@@ -41,7 +43,8 @@ pub(crate) type Light<'a, S, A> = Machine<'a, S, A, Blank<true>>;
 macro_rules! define_step {
     ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
         /// Carries out one instruction. A light machine gives nothing, and has done nothing, if it needs notes for it.
-        #[inline(always)]
+        // Without optimisation each copy would keep the locals of every instruction on the stack.
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #[allow(non_upper_case_globals)]
         pub fn step(&mut self, opcode: u8, [_, operands @ ..]: &Encoded) -> Option<Target> {
             $(const $name: u8 = Opcode::$name as u8;)*
@@ -66,10 +69,8 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
     #[inline(always)]
     fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
-        if index >= jumps.count.into() {
-            return otherwise;
-        }
-        self.blob.jump(jumps.start as usize + index)
+        let count = usize::from(jumps.count);
+        either(index < count, self.blob.jump(jumps.start as usize + index.min(count)), otherwise)
     }
 
     #[inline(always)]
@@ -166,7 +167,8 @@ pub(crate) fn with_exactly<const REGISTERS: usize, R>(job: impl FnOnce(&mut [Hel
     job(&mut [Held::EMPTY; REGISTERS])
 }
 
+/// Chooses without a branch, which neighbours in a crowd would take at random.
 #[inline(always)]
 fn either(holds: bool, yes: Target, no: Target) -> Target {
-    if holds { yes } else { no }
+    select_unpredictable(holds, yes, no)
 }

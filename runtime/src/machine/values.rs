@@ -34,7 +34,7 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
     #[inline(always)]
     pub fn if_flag(&mut self, variable: Address, yes: Target, no: Target) -> Target {
-        either(self.agent.variable(variable), yes, no)
+        branch(self.agent.variable(variable), yes, no)
     }
 
     #[inline(always)]

@@ -48,7 +48,7 @@ fn activity(view: View<'_>, height: u16) -> Vec<Line<'static>> {
 fn node(node: RunningNode<'_>) -> Line<'static> {
     let indent = " ".repeat(node.depth + usize::from(node.state.is_some()));
     match node.kind {
-        "Action" => format!("{indent}{}", node.label).green().bold().into(),
+        _ if node.is_action() => format!("{indent}{}", node.label).green().bold().into(),
         kind => Line::from(vec![format!("{indent}{kind} ").into(), node.label.to_string().dim()]),
     }
 }
