@@ -59,20 +59,20 @@ impl core::error::Error for LoadError {}
 #[derive(Clone, PartialEq, Eq)]
 pub struct Import {
     kind: &'static str,
-    name: [u8; 96],
+    name: [u8; 80],
     length: u8,
 }
 
 impl Import {
     pub(crate) fn new(kind: &'static str, name: &str) -> Import {
-        let mut import = Import { kind, name: [0; 96], length: 0 };
+        let mut import = Import { kind, name: [0; 80], length: 0 };
         let length = name.floor_char_boundary(import.name.len());
         import.name[..length].copy_from_slice(&name.as_bytes()[..length]);
         import.length = length as u8;
         import
     }
 
-    /// The entry's name, cut after 96 bytes.
+    /// The entry's name, cut after 80 bytes.
     pub fn name(&self) -> &str {
         str::from_utf8(&self.name[..self.length.into()]).unwrap_or_default()
     }
