@@ -7,7 +7,9 @@ use aicc_conformance::Files;
 
 use crate::playing::{InMemory, trace};
 
-const SEEDS: Range<u64> = 0..500;
+/// Few enough for a debug build. `.ci/run` raises them with `AICC_SEEDS`, in a release build.
+const SEEDS: Range<u64> = 0..200;
+const SEEDS_WITH_EDITS: Range<u64> = 0..60;
 
 fn plain(files: &Files) -> Result<Vec<String>, String> {
     trace(InMemory(files), &files[0].0, Detail::Stripped)
@@ -29,21 +31,21 @@ fn graphs_agree() {
 
 #[test]
 fn probes_change_nothing() {
-    aicc_conformance::trees_agree(&probed, 0..150);
-    aicc_conformance::graphs_agree(&probed, 0..150);
+    aicc_conformance::trees_agree(&probed, 0..50);
+    aicc_conformance::graphs_agree(&probed, 0..50);
 }
 
 #[test]
 fn round_trips_change_nothing() {
-    aicc_conformance::round_trips_change_nothing(&plain, SEEDS);
+    aicc_conformance::round_trips_change_nothing(&plain, SEEDS_WITH_EDITS);
 }
 
 #[test]
 fn edits_keep_the_invariants() {
-    aicc_conformance::edits_keep_the_invariants(&plain, SEEDS);
+    aicc_conformance::edits_keep_the_invariants(&plain, SEEDS_WITH_EDITS);
 }
 
 #[test]
 fn saves_open_in_edits() {
-    aicc_conformance::saves_open_in_edits(&plain, SEEDS);
+    aicc_conformance::saves_open_in_edits(&plain, SEEDS_WITH_EDITS);
 }

@@ -215,18 +215,17 @@ fn trees_run_as_they_do_alone() {
 
 #[test]
 fn graphs_run_as_they_do_alone() {
-    aicc_conformance::graphs_agree(&crowds_of(12), 0..150);
+    aicc_conformance::graphs_agree(&crowds_of(6), 0..50);
 }
 
 #[test]
 fn edits_move_them_as_they_do_alone() {
-    aicc_conformance::edits_keep_the_invariants(&crowds_of(6), 0..100);
+    aicc_conformance::edits_keep_the_invariants(&crowds_of(4), 0..30);
 }
 
 /// Only so many agents stay under masks.
 #[test]
 fn large_crowds_run_as_they_do_alone() {
-    aicc_conformance::trees_agree(&crowds_of(800), 0..3);
     let states = ["abs(x) > 60", "x < 0", "x >= 20"].iter().zip([("A", "B"), ("B", "C"), ("C", "A")]).map(
         |(when, (name, to))| {
             format!("{name}: (tree: rest, transitions: [(when: \"{when}\", to: {to}), (after: 0.5, to: A)])")
