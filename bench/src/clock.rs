@@ -1,8 +1,10 @@
 //! The game's clock, and the stopwatch.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use aicc_runtime::Time;
+use cpu_time::ThreadTime;
 
 /// A frame of a game that runs at 60 Hz.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +27,18 @@ pub fn time<T>(job: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     let result = job();
     (result, start.elapsed().as_nanos() as f64)
+}
+
+/// The nanoseconds that a job on this thread took, without those in which another process had the core.
+///
+/// A busy machine interrupts a long job more often than a short one, which would skew their ratio. The thread's clock
+/// leaves that out but is slow to read, so it stands outside the stopwatch and only caps it.
+pub fn busy_time(job: impl FnOnce()) -> f64 {
+    // Some systems move that clock only every few milliseconds.
+    static IS_FINE: LazyLock<bool> = LazyLock::new(|| (0..8).all(|_| !ThreadTime::now().elapsed().is_zero()));
+    let start = IS_FINE.then(ThreadTime::now);
+    let ((), ns) = time(job);
+    start.map_or(ns, |start| ns.min(start.elapsed().as_nanos() as f64))
 }
 
 /// The middle one of at least one sample.

@@ -15,6 +15,7 @@ pub struct Usage {
     pub allocations: u64,
     /// Allocated and not yet freed.
     pub live: i64,
+    #[cfg_attr(not(feature = "command"), expect(dead_code))]
     pub peak: i64,
 }
 

@@ -125,7 +125,7 @@ macro_rules! inputs {
             #[inline(always)]
             fn rows(&self) -> impl Iterator<Item = Senses> {
                 $(let $name = &self.$name.values[..self.agents];)+
-                (0..self.agents).map(move |agent| Senses { $($name: $name[agent],)+ })
+                (0..self.agents).map(#[inline(always)] move |agent| Senses { $($name: $name[agent],)+ })
             }
 
             #[inline(always)]

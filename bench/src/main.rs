@@ -13,6 +13,7 @@
 //!   and a difference ends the run with status 1. Those agents also give the shares of the branches.
 //! - **Time.** In a round each engine runs the same few frames, and the engine that goes first rotates. `ns` is the
 //!   median over the rounds of the time for one agent in one frame, and `ratio` divides it by hand-written code's.
+//!   Time in which another process had the core is left out, where the system can tell.
 //!   Large crowds run few frames, so with `alike` inputs they meet only some of the branches.
 //! - **Memory.** `bytes` is the heap that spawning asks for, for each agent: variables and handles included, the shared
 //!   program and the allocator's overhead not. `allocations` is for one agent's tick, counted on untimed frames.
@@ -33,7 +34,7 @@
 //! | `reload` | `reload-goblin` and so on | Moves running agents to a newly loaded edit, so `ns` for each includes the matching of nodes, and divides that by the same engine's tick. |
 //! | `growth` | `growth` | The heap that is live after the first reload and after the last, each to a newly loaded blob. |
 //! | `watch` | `watch` | From just before a file is written until the watcher hands over its behaviour. |
-//! | `check` | `check` | The `aicc check` command in a process of its own, on all cores, from start to exit. `bytes` is its peak heap, counted in a run that is not timed. |
+//! | `check` | `check` | The `aicc check` command in a process of its own, on all cores, from start to exit; `cpu_ns` adds up its threads. `bytes` is its peak heap, counted in a run that is not timed. |
 //! | `limits` | `refuse` | The same, on files that it must refuse by naming a limit. |
 
 mod clock;

@@ -81,6 +81,6 @@ pub fn figure(value: f64) -> String {
         0.0 | 100.0.. => format!("{value:.0}"),
         10.0.. => format!("{value:.1}"),
         0.1.. => format!("{value:.2}"),
-        _ => format!("{value:.1e}"),
+        _ => format!("{value:.4}"),
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, ExitCode, Output};
 
 use anyhow::{Context, Result, ensure};
+use cpu_time::ProcessTime;
 
 use crate::clock::{median, time};
 use crate::engines::aicc::AGENTS;
@@ -16,31 +17,35 @@ const ROLE: &str = "AICC_BENCH_COMMAND";
 const COUNTED: &str = "counted";
 const TIMED_RUNS: usize = 3;
 
-pub const COLUMNS: [&str; 3] = ["input", "ms", "peak heap MB"];
+pub const COLUMNS: [&str; 4] = ["input", "ms", "processor ms", "peak heap MB"];
 
-/// Runs the command, if this process was started for that. A counted run ends standard error with its peak heap.
+/// Runs the command, if this process was started for that, and ends standard error with a figure: the peak heap of a
+/// counted run, or else the processor time.
 pub fn serve() -> Option<ExitCode> {
-    if env::var_os(ROLE)? != COUNTED {
-        return Some(aicc_cli::main());
-    }
-    let (status, usage) = heap::count(aicc_cli::main);
-    eprintln!("\n{}", usage.peak);
+    let (status, figure) = if env::var_os(ROLE)? == COUNTED {
+        let (status, usage) = heap::count(aicc_cli::main);
+        (status, usage.peak as f64)
+    } else {
+        (aicc_cli::main(), ProcessTime::now().as_duration().as_nanos() as f64)
+    };
+    eprintln!("\n{figure}");
     Some(status)
 }
 
 /// Reports on `aicc check PATH`, whose every output must be as `is_right` expects.
 pub fn measure(workload: &str, case: &str, path: &Path, is_right: fn(&Output) -> bool, to: &mut Report) -> Result<()> {
-    let check = |role: &str| -> Result<(Output, f64)> {
+    let check = |role: &str| -> Result<(f64, f64)> {
         let mut command = Command::new(env::current_exe()?);
         let (output, ns) = time(|| command.env(ROLE, role).arg("check").arg(path).output());
         let output = output?;
         let [findings, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
         ensure!(is_right(&output), "`aicc check` on {case} gave {}:\n{findings:.2000}{errors:.2000}", output.status);
-        Ok((output, ns))
+        Ok((ns, errors.lines().last().unwrap_or_default().parse().context("the command gave no figure")?))
     };
-    let counted = String::from_utf8(check(COUNTED)?.0.stderr)?;
-    let peak: i64 = counted.lines().last().unwrap_or_default().parse().context("the command gave no peak heap")?;
-    let ns = median((0..TIMED_RUNS).map(|_| Ok(check("timed")?.1)).collect::<Result<Vec<_>>>()?);
-    let row = Row { ns: Some(ns), bytes: Some(peak), ..Row::new(workload, AGENTS) }.with("case", case);
-    Ok(to.row(row, &[&case, &figure(ns / 1e6), &figure(peak as f64 / 1e6)])?)
+    let (_, peak) = check(COUNTED)?;
+    let (ns, cpu_ns): (Vec<_>, Vec<_>) = (0..TIMED_RUNS).map(|_| check("timed")).collect::<Result<_>>()?;
+    let (ns, cpu_ns) = (median(ns), median(cpu_ns));
+    let row = Row { ns: Some(ns), bytes: Some(peak as i64), ..Row::new(workload, AGENTS) };
+    let row = row.with("case", case).with("cpu_ns", cpu_ns);
+    Ok(to.row(row, &[&case, &figure(ns / 1e6), &figure(cpu_ns / 1e6), &figure(peak / 1e6)])?)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::clock::{Frame, median, time};
+use crate::clock::{Frame, busy_time, median};
 use crate::engines::aicc::{Agents, Reloading, Together};
 use crate::inputs::{Columns, Spread, play};
 use crate::options::Options;
@@ -32,10 +32,10 @@ fn measure<W: Workload, E: Reloading<W::Inputs>>(report: &mut Report) -> Result<
         let frames = round * FRAMES_BETWEEN..(round + 1) * FRAMES_BETWEEN;
         play(&mut inputs, frames.clone(), |inputs, now| {
             engine.write(inputs);
-            ticks.push(time(|| engine.tick(&mut traces, now)).1);
+            ticks.push(busy_time(|| engine.tick(&mut traces, now)));
         });
         let edited = W::load(blob)?;
-        reloads.push(time(|| engine.reload(&edited, &mut traces, Frame(frames.end).time())).1);
+        reloads.push(busy_time(|| engine.reload(&edited, &mut traces, Frame(frames.end).time())));
     }
     let reload = median(reloads);
     let (ns, worth) = (reload / AGENTS as f64, reload / median(ticks));

@@ -3,7 +3,7 @@
 use aicc_compiler::Disk;
 use anyhow::{Result, ensure};
 
-use crate::clock::{Frame, median, time};
+use crate::clock::{Frame, busy_time, median};
 use crate::engines::Engine;
 use crate::engines::aicc::{AGENTS, Agents, CROWD, Reloading, Together};
 use crate::report::{Report, Row, figure};
@@ -21,7 +21,7 @@ pub fn run(report: &mut Report) -> Result<()> {
         (Agents::<Inputs>::spawn(&behaviour, SLEEPERS), Together::<Inputs>::spawn(&behaviour, SLEEPERS));
     let mut traces = vec![Trace::default(); SLEEPERS];
     let mut tick = |engine: &mut dyn Engine<Inputs>, frame| {
-        time(|| engine.tick(&mut traces, Frame(frame).time())).1 / SLEEPERS as f64
+        busy_time(|| engine.tick(&mut traces, Frame(frame).time())) / SLEEPERS as f64
     };
     let (alone, crowd): (Vec<_>, Vec<_>) =
         (0..FRAMES).map(|frame| (tick(&mut alone, frame), tick(&mut crowd, frame))).unzip();

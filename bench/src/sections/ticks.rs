@@ -5,7 +5,7 @@ use std::ops::Range;
 use aicc_runtime::Time;
 use anyhow::{Result, bail};
 
-use crate::clock::{median, time};
+use crate::clock::{busy_time, median};
 use crate::engines::{BY_HAND, Engine, Entrant};
 use crate::heap;
 use crate::inputs::{Columns, Spread, play};
@@ -15,7 +15,7 @@ use crate::trace::Trace;
 use crate::workloads::{Behaviour, ByHand, Workload};
 
 /// The ticks to time for each engine, where that is more than the workload's fewest frames.
-const TICKS: usize = 1_500_000;
+const TICKS: usize = 1_000_000;
 /// The ticks in one engine's turn: short enough that most turns escape the scheduler.
 const TICKS_A_ROUND: usize = 20_000;
 /// The frames over which allocations are counted, after the timed ones.
@@ -155,8 +155,8 @@ impl<I: Columns> Runner<I> {
     fn time(&mut self, inputs: &mut I, frames: Range<u32>) {
         let (mut round, ticks) = (Round::default(), (frames.len() * self.traces.len()) as f64);
         play(inputs, frames, |inputs, now| {
-            round.write_ns += time(|| self.engine.write(inputs)).1 / ticks;
-            round.tick_ns += timed_tick(&mut *self.engine, &mut self.traces, now) / ticks;
+            round.write_ns += busy_time(|| self.engine.write(inputs)) / ticks;
+            round.tick_ns += busy_time(|| timed_tick(&mut *self.engine, &mut self.traces, now)) / ticks;
         });
         self.rounds.push(round);
     }
@@ -168,8 +168,10 @@ impl<I: Columns> Runner<I> {
 
 /// Stands apart so that a profiler can be told to look inside it alone.
 #[inline(never)]
-fn timed_tick<I>(engine: &mut dyn Engine<I>, traces: &mut [Trace], now: Time) -> f64 {
-    time(|| engine.tick(traces, now)).1
+fn timed_tick<I>(engine: &mut dyn Engine<I>, traces: &mut [Trace], now: Time) {
+    engine.tick(traces, now);
+    // Or the call above would become a jump, which a profiler takes for the end of this function.
+    std::hint::black_box(());
 }
 
 /// Untimed hand-written agents, which say what calls are due and which branches are taken.

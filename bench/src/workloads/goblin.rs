@@ -28,7 +28,7 @@ impl Workload for Goblin {
     const NAME: &str = "goblin";
     const BRANCH_NAMES: &[&str] = &["flee", "attack", "chase", "patrol"];
     const PACE: f64 = 0.0137;
-    const FEWEST_FRAMES: u32 = 42;
+    const FEWEST_FRAMES: u32 = 30;
     const EDIT: Edit = Edit { from: "flee]),", to: r#"flee]), Sequence([If("health > 95"), attack, flee]),"# };
 
     type Inputs = Inputs;

@@ -32,7 +32,7 @@ impl Workload for Wide {
     const BRANCH_NAMES: &[&str] =
         &["1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15", "16", "none"];
     const PACE: f64 = 0.004;
-    const FEWEST_FRAMES: u32 = 22;
+    const FEWEST_FRAMES: u32 = 14;
     const EDIT: Edit = Edit { from: "Selector([", to: r#"Selector([Sequence([If("a > 99"), step_1, step_0]),"# };
 
     type Inputs = Inputs;
