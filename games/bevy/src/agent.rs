@@ -1,0 +1,179 @@
+//! The component, and what each system does to one.
+
+use std::fmt;
+
+use aicc_runtime::{self as aicc, Actions, Fault, Save, Status, Time, View};
+use bevy_asset::Handle;
+use bevy_ecs::prelude::*;
+
+use crate::draft::Draft;
+use crate::{Actor, Behaviour, Character};
+
+/// Runs a behaviour on its entity, from when the asset has loaded.
+///
+/// Despawning the entity, removing the component or inserting another in its place halts what runs. Bevy cannot see an
+/// assignment through `&mut Agent`, which therefore halts nothing: use [`set_behaviour`](Agent::set_behaviour).
+#[derive(Component)]
+pub struct Agent<C: Character> {
+    behaviour: Handle<Behaviour<C>>,
+    life: Life<C>,
+    inbox: Vec<C::Event>,
+    /// Phases, reloads and stops happen at the last tick's time, so that the clocks of other schedules cannot turn
+    /// the agent's back.
+    now: Time,
+    status: Option<Status>,
+    is_stopping: bool,
+}
+
+enum Life<C> {
+    Waiting { draft: Draft, seed: Option<u64>, save: Option<(Save, Actions)> },
+    Started(aicc::Agent<C>),
+}
+
+impl<C: Character> Agent<C> {
+    /// An agent with its variables at their defaults, whose random numbers follow from its entity's id.
+    pub fn new(behaviour: Handle<Behaviour<C>>) -> Self {
+        let life = Life::Waiting { draft: Draft::new(&C::default()), seed: None, save: None };
+        Agent { behaviour, life, inbox: Vec::new(), now: Time::ZERO, status: None, is_stopping: false }
+    }
+
+    /// Seeds the random numbers of an agent that has not started.
+    #[must_use]
+    pub fn with_seed(mut self, value: u64) -> Self {
+        if let Life::Waiting { seed, .. } = &mut self.life {
+            *seed = Some(value);
+        }
+        self
+    }
+
+    /// Has an agent that has not started go on from a save, variables included. If the save is refused, that is logged
+    /// and the agent starts afresh.
+    #[must_use]
+    pub fn with_save(mut self, value: Save, actions: Actions) -> Self {
+        if let Life::Waiting { save, .. } = &mut self.life {
+            *save = Some((value, actions));
+        }
+        self
+    }
+
+    /// The behaviour that it runs or waits for.
+    pub fn behaviour(&self) -> &Handle<Behaviour<C>> {
+        &self.behaviour
+    }
+
+    /// Moves it onto another behaviour as a reload would. The present one runs until that has loaded.
+    pub fn set_behaviour(&mut self, behaviour: Handle<Behaviour<C>>) {
+        self.behaviour = behaviour;
+    }
+
+    /// Its variables.
+    pub fn blackboard(&self) -> C::Blackboard<&[u8]> {
+        match &self.life {
+            Life::Waiting { draft, .. } => C::blackboard(&*draft.0),
+            Life::Started(agent) => agent.blackboard(),
+        }
+    }
+
+    /// Its variables, which can be set before the behaviour has loaded.
+    pub fn blackboard_mut(&mut self) -> C::Blackboard<&mut [u8]> {
+        match &mut self.life {
+            Life::Waiting { draft, .. } => C::blackboard(&mut *draft.0),
+            Life::Started(agent) => agent.blackboard_mut(),
+        }
+    }
+
+    /// Keeps an event for its next tick.
+    pub fn send(&mut self, event: C::Event) {
+        self.inbox.push(event);
+    }
+
+    /// Halts its actions and leaves its states, in the next [`Prepare`](crate::AgentSystems::Prepare). The tick after
+    /// that starts afresh, with the variables kept.
+    pub fn restart(&mut self) {
+        self.is_stopping = true;
+    }
+
+    /// The result of its last tick. `None` before the first, and after it was stopped.
+    pub fn status(&self) -> Option<Status> {
+        self.status
+    }
+
+    /// Its states, running nodes and variables. `None` until it has started.
+    pub fn view(&self) -> Option<View<'_>> {
+        Some(self.started()?.view(self.now))
+    }
+
+    /// All of it, for [`with_save`](Agent::with_save), but for events that wait. `None` until it has started.
+    pub fn save(&self) -> Option<Save> {
+        Some(self.started()?.save(self.now))
+    }
+
+    fn started(&self) -> Option<&aicc::Agent<C>> {
+        if let Life::Started(agent) = &self.life { Some(agent) } else { None }
+    }
+
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.is_stopping
+    }
+
+    pub(crate) fn runs(&self, behaviour: &Behaviour<C>) -> bool {
+        self.started().is_some_and(|agent| agent.behaviour().fingerprint() == behaviour.0.fingerprint())
+    }
+
+    /// Starts it on a behaviour at the time `now`, or moves it over.
+    pub(crate) fn adopt(&mut self, behaviour: &Behaviour<C>, actor: &mut Actor<C>, now: Time) {
+        let (entity, mut fault) = (actor.entity, None);
+        match &mut self.life {
+            Life::Started(agent) => fault = agent.reload(&behaviour.0, actor, self.now).fault,
+            Life::Waiting { draft, seed, save } => {
+                let mut agent = behaviour.0.spawn(seed.unwrap_or(entity.to_bits()));
+                draft.copy_to(behaviour.0.bindings(), &mut agent, now);
+                if let Some((save, actions)) = save.take() {
+                    match agent.restore(save, actions, actor, now) {
+                        Ok(report) => fault = report.fault,
+                        Err(error) => log::error!("the agent of {entity} starts afresh; its save was refused: {error}"),
+                    }
+                }
+                (self.life, self.now) = (Life::Started(agent), now);
+            }
+        }
+        self.report(fault, entity);
+    }
+
+    pub(crate) fn tick(&mut self, actor: &mut Actor<C>, now: Time) {
+        let Life::Started(agent) = &mut self.life else { return };
+        let outcome = agent.tick(actor, now, &self.inbox);
+        self.inbox.clear();
+        (self.now, self.status) = (now, Some(outcome.status));
+        self.report(outcome.fault, actor.entity);
+    }
+
+    pub(crate) fn phase(&mut self, actor: &mut Actor<C>, phase: C::Phase) {
+        let Life::Started(agent) = &mut self.life else { return };
+        let fault = agent.phase(actor, self.now, phase);
+        self.report(fault, actor.entity);
+    }
+
+    pub(crate) fn stop(&mut self, actor: &mut Actor<C>) {
+        (self.status, self.is_stopping) = (None, false);
+        if let Life::Started(agent) = &mut self.life {
+            agent.stop(actor, self.now);
+        }
+    }
+
+    fn report(&self, fault: Option<Fault>, entity: Entity) {
+        if let (Some(fault), Some(agent)) = (fault, self.started()) {
+            let file = self.behaviour.path().map_or_else(String::new, |path| format!(" ({path})"));
+            log::warn!("the agent of {entity}{file} did not settle {}", agent.behaviour().explain(fault));
+        }
+    }
+}
+
+impl<C: Character> fmt::Debug for Agent<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Agent")
+            .field("behaviour", &self.behaviour)
+            .field("status", &self.status)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,108 @@
+//! A behaviour as an asset, and its loader.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use aicc_runtime as aicc;
+use bevy_app::App;
+use bevy_asset::io::Reader;
+use bevy_asset::{Asset, AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
+use bevy_ecs::error::BevyError;
+use bevy_reflect::TypePath;
+
+use crate::Character;
+#[cfg(feature = "compile")]
+use crate::compile::Workshop;
+
+/// A tree or a graph, linked to the schema `C`. One that the game has loaded itself becomes an asset with `into`.
+#[derive(Debug)]
+pub struct Behaviour<C: Character>(pub(crate) aicc::Behaviour<C>);
+
+impl<C: Character> From<aicc::Behaviour<C>> for Behaviour<C> {
+    fn from(behaviour: aicc::Behaviour<C>) -> Self {
+        Behaviour(behaviour)
+    }
+}
+
+impl<C: Character> Asset for Behaviour<C> {}
+
+impl<C: Character> VisitAssetDependencies for Behaviour<C> {
+    fn visit_dependencies(&self, _: &mut impl FnMut(UntypedAssetId)) {}
+}
+
+/// The only loader of its asset type, so Bevy picks it for `.ron` too, without its claiming every RON file of the game.
+pub(crate) struct Loader<C> {
+    workshop: Workshop,
+    schema: PhantomData<C>,
+}
+
+impl<C: Character> Loader<C> {
+    pub fn new(app: &mut App) -> Self {
+        Loader { workshop: Workshop::new(app), schema: PhantomData }
+    }
+}
+
+impl<C: Character> AssetLoader for Loader<C> {
+    type Asset = Behaviour<C>;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<Behaviour<C>, BevyError> {
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).await?;
+        let link = |blob: &[u8]| Ok(Behaviour(aicc::Behaviour::load(C::default(), blob)?));
+        if context.path().path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            self.workshop.compile(bytes, context, link).await
+        } else {
+            link(&bytes)
+        }
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["aib"]
+    }
+}
+
+/// Takes the compiler's place in a shipped game.
+#[cfg(not(feature = "compile"))]
+struct Workshop;
+
+#[cfg(not(feature = "compile"))]
+impl Workshop {
+    fn new(_: &mut App) -> Self {
+        Workshop
+    }
+
+    async fn compile<A>(
+        &self,
+        _: Vec<u8>,
+        _: &mut LoadContext<'_>,
+        _: impl FnOnce(&[u8]) -> Result<A, BevyError>,
+    ) -> Result<A, BevyError> {
+        Err("this is a source file: load the `.aib` that `aicc build` makes of it, or turn on aicc-bevy's feature \
+             `compile`"
+            .into())
+    }
+}
+
+/// The derive would ask for `TypePath` on the generated schema, which knows nothing of Bevy.
+macro_rules! type_path_from_name {
+    ($($name:ident),*) => {$(
+        impl<C: Character> TypePath for $name<C> {
+            fn type_path() -> &'static str {
+                type_name::<Self>()
+            }
+
+            fn short_type_path() -> &'static str {
+                type_name::<Self>()
+            }
+        }
+    )*};
+}
+
+type_path_from_name!(Behaviour, Loader);

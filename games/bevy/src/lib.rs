@@ -1,0 +1,22 @@
+//! Runs aicc's behaviour trees and state graphs in Bevy.
+//!
+//! A game implements [`Character`] for the `Schema` of a generated module and that module's `Host` for [`Actor`], and
+//! adds an [`AgentPlugin`]. It can then load [`Behaviour`] assets and give entities an [`Agent`].
+//!
+//! Behaviours load from `.aib` blobs, and with the feature `compile` also from `.ron` sources.
+
+mod actor;
+mod agent;
+mod asset;
+#[cfg(feature = "compile")]
+mod compile;
+mod draft;
+mod events;
+mod plugin;
+mod systems;
+
+pub use actor::{Actor, Character};
+pub use agent::Agent;
+pub use asset::Behaviour;
+pub use events::{Raised, Tell};
+pub use plugin::{AgentPlugin, AgentSystems};

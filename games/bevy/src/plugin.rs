@@ -1,0 +1,92 @@
+//! Puts one schema's assets, systems and observers into an app.
+
+use std::any::TypeId;
+
+use bevy_app::{App, Plugin, Update};
+use bevy_asset::AssetApp;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+
+use crate::asset::Loader;
+use crate::{Agent, Behaviour, Character, systems};
+
+/// Loads the behaviours and runs the agents of one schema. Add one for each, after Bevy's asset and time plugins.
+pub struct AgentPlugin<C: Character> {
+    schedule: InternedScheduleLabel,
+    phases: Vec<(C::Phase, InternedScheduleLabel)>,
+}
+
+/// The systems of every [`AgentPlugin`]. Those that share a schedule run in this order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AgentSystems {
+    /// Starts, restarts and reloads agents, also while virtual time is paused.
+    Prepare,
+    /// Ticks them.
+    Tick,
+    /// Runs their phases.
+    Phase,
+}
+
+/// One of a schema's phases, by its place among the plugin's.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct NthPhase(TypeId, usize);
+
+impl<C: Character> Default for AgentPlugin<C> {
+    /// Ticks in `Update`, and runs no phases.
+    fn default() -> Self {
+        AgentPlugin { schedule: Update.intern(), phases: Vec::new() }
+    }
+}
+
+impl<C: Character> AgentPlugin<C> {
+    /// Ticks in this schedule, by its `Time`.
+    #[must_use]
+    pub fn tick_in(self, schedule: impl ScheduleLabel) -> Self {
+        AgentPlugin { schedule: schedule.intern(), ..self }
+    }
+
+    /// Runs a phase in this schedule. Phases that share one run in the order in which they were given.
+    #[must_use]
+    pub fn phase_in(mut self, schedule: impl ScheduleLabel, phase: C::Phase) -> Self {
+        self.phases.push((phase, schedule.intern()));
+        self
+    }
+
+    fn add_systems(&self, app: &mut App) {
+        let prepare = systems::prepare::<C>.in_set(AgentSystems::Prepare);
+        let tick = systems::tick::<C>.run_if(systems::time_runs).in_set(AgentSystems::Tick);
+        app.configure_sets(self.schedule, (AgentSystems::Prepare, AgentSystems::Tick, AgentSystems::Phase).chain());
+        app.add_systems(self.schedule, (prepare, tick));
+
+        let nth = |place| NthPhase(TypeId::of::<C>(), place);
+        for (place, &(phase, schedule)) in self.phases.iter().enumerate() {
+            let system = systems::phase::<C>(phase).run_if(systems::time_runs).in_set(AgentSystems::Phase);
+            app.add_systems(schedule, system.in_set(nth(place)));
+            if let Some(earlier) = self.phases[..place].iter().rposition(|&(_, other)| other == schedule) {
+                app.configure_sets(schedule, nth(place).after(nth(earlier)));
+            }
+        }
+    }
+}
+
+impl<C: Character> Plugin for AgentPlugin<C> {
+    fn build(&self, app: &mut App) {
+        let loader = Loader::<C>::new(app);
+        app.init_asset::<Behaviour<C>>().register_asset_loader(loader);
+        self.add_systems(app);
+        add_observers::<C>(app.world_mut());
+    }
+}
+
+fn add_observers<C: Character>(world: &mut World) {
+    world.add_observer(systems::deliver::<C>);
+    let agent = world.register_component::<Agent<C>>();
+    world.spawn(Observer::new(systems::stop_on::<C, Discard>).with_component(agent));
+
+    // Once the entity has lost one of these there can be no actor, and what runs could never be halted.
+    let needed: Vec<_> = world.query::<C::Data>().component_access().with_filters().collect();
+    if !needed.is_empty() {
+        world.spawn(Observer::new(systems::stop_on::<C, Remove>).with_components(needed));
+    }
+}
