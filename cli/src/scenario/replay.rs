@@ -28,14 +28,14 @@ pub struct Replayed<'a> {
 pub enum ReplayError {
     /// The source does not compile to the blob that ran.
     OtherBehaviour,
-    Unreadable(LoadError),
+    Unreadable(Box<LoadError>),
     /// In this tick, the behaviour did not make the calls that were recorded.
     Strayed(u64),
 }
 
 impl From<LoadError> for ReplayError {
     fn from(error: LoadError) -> Self {
-        ReplayError::Unreadable(error)
+        ReplayError::Unreadable(Box::new(error))
     }
 }
 
@@ -58,14 +58,18 @@ pub fn replay(
     // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
     let schema = &recording.schema;
     let recorded = Behaviour::load(schema.clone(), &plain)?;
-    let subject = Rc::new(Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
+    let subject = Rc::new(
+        Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone()).map_err(ReplayError::Unreadable)?,
+    );
     let mut game = Game::new(&subject, Trace::new(observer, 0));
 
-    let mut last_tick = None;
+    let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);
+    let (first_tick, mut last_tick) = (readable.find(|moment| moment.phase.is_none()).map(|tick| tick.now), None);
     for moment in recording.moments(recorded.agent_size()) {
         let moment = moment?;
         // A phase at a later time than the last tick leads up to the next.
-        let is_early = moment.phase.is_some() && last_tick.is_some_and(|last| last < moment.now);
+        let is_later = last_tick.map_or(first_tick == Some(moment.now), |last| last < moment.now);
+        let is_early = moment.phase.is_some() && is_later;
         let number = moment.ticks.saturating_add(is_early.into());
         let mut agent = moment.agent(&recorded, &subject.behaviour);
         (game.trace.tick, game.recorded) = (number, Some(moment.replies));

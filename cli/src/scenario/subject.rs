@@ -32,18 +32,17 @@ impl Subject {
         detail: Detail,
         site: &Site,
     ) -> Result<Subject, Diagnostic> {
-        let linked = match subject {
-            model::Subject::Blob(blob) => Schema::of_blob(blob).and_then(|schema| {
-                Subject::link(number, None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, schema)
-            }),
+        let (model, lowered, schema) = match subject {
+            model::Subject::Blob(blob) => {
+                (None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, Schema::of_blob(blob))
+            }
             model::Subject::Source(model) => {
                 let lowered = lower::behaviour(model, detail)
                     .map_err(|problem| Diagnostic::new(Arc::clone(&model.source), *problem))?;
-                Schema::new(lower::schema(&model.schema))
-                    .and_then(|schema| Subject::link(number, Some(model), lowered, schema))
+                (Some(model), lowered, Schema::new(lower::schema(&model.schema)))
             }
         };
-        linked.map_err(refusal(site))
+        Subject::link(number, model, lowered, schema.map_err(refusal(site))?).map_err(|error| refusal(site)(*error))
     }
 
     pub(super) fn link(
@@ -51,7 +50,7 @@ impl Subject {
         model: Option<&Arc<model::Behaviour>>,
         Lowered { blob, probes }: Lowered,
         schema: Schema,
-    ) -> Result<Subject, LoadError> {
+    ) -> Result<Subject, Box<LoadError>> {
         let behaviour = Behaviour::load(Edition { number, schema }, &blob)?;
         Ok(Subject { number, model: model.cloned(), probes, behaviour })
     }

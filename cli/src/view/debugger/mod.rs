@@ -18,7 +18,7 @@ use super::diagram::source_text;
 use super::page::{Page, Sheet};
 use crate::scenario::{Failure, Observer, Replayed, Subject, Tick};
 
-/// A page holds no more than this, so that a browser opens it at once.
+/// A page holds no more than this, so that a browser can open it.
 const MOST_FRAMES: usize = 10_000;
 const MOST_BYTES: usize = 24 << 20;
 

@@ -1,4 +1,4 @@
-//! What there is to draw of a behaviour: its states, transitions and nodes as one tree of parts, with subtrees expanded.
+//! What there is to draw of a behaviour: its states, transitions and nodes as one tree, with subtrees expanded.
 
 mod building;
 mod reading;

@@ -51,7 +51,10 @@ function foldIdle(frame) {
   picture.fold(({ isNode, size }, part) => part > 0 && !busy.has(part) && (!isNode || size > SMALL_BRANCH));
 }
 
-/** Brings the active states into sight, then the running nodes, so that those win if there is no room for all. @param {Frame} frame */
+/**
+ * Brings the active states into sight, then the running nodes, so that those win if there is no room for all.
+ * @param {Frame} frame
+ */
 function revealBusy(frame) {
   const { figures, height } = pictures[sheet];
   if (height * camera.scale <= canvas.clientHeight) camera.reveal({ ...figures[0]?.box, y: 16, height: height - 32 });
@@ -82,7 +85,10 @@ function foldByHand(choose) {
 function foldAll(isFolded) {
   // A root with one child would leave nothing to see, so the first fork stays open.
   const { parts } = pictures[sheet];
-  const trunk = Math.min(...parts.flatMap(({ parent }, part) => (parent === null || parent === part - 1 ? [] : [parent])), parts.length);
+  const trunk = Math.min(
+    ...parts.flatMap(({ parent }, part) => (parent === null || parent === part - 1 ? [] : [parent])),
+    parts.length,
+  );
   foldByHand((_, part) => isFolded && part > trunk);
   camera.fit(pictures[sheet], LEGIBLE);
 }

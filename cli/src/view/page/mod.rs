@@ -2,10 +2,9 @@
 
 use aicc_compiler::diagnostic::printable;
 use aicc_compiler::model::Site;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Diagram;
-use super::diagram::shortened;
 use super::picture::{self, escaped};
 use crate::console::shown;
 
@@ -20,8 +19,9 @@ const SCRIPTS: [&str; 6] = [
     include_str!("main.js"),
 ];
 
-/// How much of a source line is quoted before a part, of the part, and after it.
-const QUOTED_COLUMNS: usize = 160;
+/// How many characters of its source line are quoted of a part, and on each side of it.
+const QUOTE: usize = 160;
+const CONTEXT: usize = 40;
 
 pub struct Page {
     pub title: String,
@@ -56,17 +56,18 @@ impl Sheet {
 }
 
 /// The line on which a part starts: what comes before it, what is of it, and what comes after.
-fn line(Site { source, span }: &Site) -> Value {
-    let text = |range: std::ops::Range<u32>| source.text().get(range.start as usize..range.end as usize);
-    let (before, inside) = (text(0..span.start).unwrap_or_default(), text(span.start..span.end).unwrap_or_default());
-    let after = source.text().get(span.end as usize..).unwrap_or_default();
+fn line(Site { source, span }: &Site) -> [String; 3] {
+    let (before, rest) = source.text().split_at_checked(span.start as usize).unwrap_or_default();
+    let (inside, after) = rest.split_at_checked(span.range().len()).unwrap_or_default();
+    let before = String::from_iter(to_line_end(before.chars().rev(), CONTEXT).chars().rev());
+    let after = if inside.contains('\n') { String::new() } else { to_line_end(after.chars(), CONTEXT) };
+    [before.trim_start(), &to_line_end(inside.chars(), QUOTE), &after].map(|text| printable(&text.replace('\t', " ")))
+}
 
-    let first_line =
-        |text: &str| -> String { text.chars().take_while(|&c| c != '\n').take(2 * QUOTED_COLUMNS).collect() };
-    let before: Vec<_> = before.chars().rev().take_while(|&c| c != '\n').take(QUOTED_COLUMNS).collect();
-    let (before, start) = (String::from_iter(before.into_iter().rev()), first_line(inside));
-    let after = if start.len() == inside.len() { first_line(after) } else { String::new() };
-    json!([before.trim_start(), &start, &after].map(|it| shortened(&printable(&it.replace('\t', " ")), QUOTED_COLUMNS)))
+fn to_line_end(characters: impl Iterator<Item = char>, most: usize) -> String {
+    let mut line = characters.take_while(|&c| c != '\n');
+    let start = String::from_iter(line.by_ref().take(most));
+    if line.next().is_some() { start + "…" } else { start }
 }
 
 impl Page {

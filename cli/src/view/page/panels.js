@@ -46,7 +46,10 @@ function showPanels(frame, previous, selected) {
     return html("div", before === value ? "" : "changed", ...cells);
   });
   fillPanel("variables", variables);
-  fillPanel("trace", frame.trace.map(([kind, text]) => html("li", kind, text)));
+  fillPanel(
+    "trace",
+    frame.trace.map(([kind, text]) => html("li", kind, text)),
+  );
 }
 
 /**

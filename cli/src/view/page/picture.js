@@ -76,7 +76,10 @@ class Picture {
     for (let outer = this.parts[part].parent; outer !== null; outer = this.parts[outer].parent) yield outer;
   }
 
-  /** Folds the parts for which `choose` is true, and unfolds the rest. @param {(figure: Figure, part: number) => boolean} choose */
+  /**
+   * Folds the parts for which `choose` is true, and unfolds the rest.
+   * @param {(figure: Figure, part: number) => boolean} choose
+   */
   fold(choose) {
     const changed = this.figures.filter((figure, part) => figure.band && figure.isFolded !== choose(figure, part));
     for (const figure of changed) {
@@ -114,7 +117,11 @@ class Picture {
       figure.body.setAttribute("transform", `translate(${x},${figure.box.y})`);
       figure.rect.setAttribute("height", String(figure.box.height));
     }
-    for (const { path, points } of this.paths) path.setAttribute("d", points.replace(/,(\d+)/g, (_, y) => `,${moved[y]}`));
+    for (const { path, points } of this.paths)
+      path.setAttribute(
+        "d",
+        points.replace(/,(\d+)/g, (_, y) => `,${moved[y]}`),
+      );
     this.height = sum;
     this.element.setAttribute("height", String(sum));
   }

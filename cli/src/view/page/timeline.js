@@ -56,7 +56,11 @@ class Timeline {
     }, wait);
   }
 
-  /** Notches the frames in which a part's mark changed, or without a part those in which the agent turned to something else. @param {number} sheet @param {number | null} part */
+  /**
+   * Notches the frames in which a part's mark changed, or without a part those in which the agent turned to something else.
+   * @param {number} sheet
+   * @param {number | null} part
+   */
   notch(sheet, part) {
     const gist = (/** @type {Frame} */ frame) =>
       part === null

@@ -14,14 +14,12 @@ const CORNER: Pixels = 6;
 /// How many colours picture.css has for states, and for the wires that lead to them.
 const HUES: usize = 6;
 
-/// Text that stays text in XML and HTML, between tags or in quotes.
+/// Printable text that stays text in XML and HTML, between tags or in quotes.
 pub fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for c in text.chars() {
         match c {
             '&' | '<' | '>' | '"' | '\'' => _ = write!(safe, "&#{};", u32::from(c)),
-            // XML has no way to write these.
-            '\u{FFFE}' | '\u{FFFF}' => safe.extend(c.escape_default()),
             _ => safe.push(c),
         }
     }
