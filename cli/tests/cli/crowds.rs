@@ -16,9 +16,9 @@ use crate::playing::{InMemory, trace};
 
 /// Answers at random, and writes down every call.
 #[derive(Clone, Debug, PartialEq)]
-struct Witness {
-    rng: Rng,
-    log: String,
+pub struct Witness {
+    pub rng: Rng,
+    pub log: String,
 }
 
 impl Witness {
@@ -63,7 +63,7 @@ impl Host for Witness {
     }
 }
 
-fn any_value(rng: &mut Rng, item: Item<'_>) -> Value<'static> {
+pub fn any_value(rng: &mut Rng, item: Item<'_>) -> Value<'static> {
     match item.ty() {
         Some(Type::Bool) => Value::Bool(rng.bool()),
         Some(Type::Float) => Value::Float(rng.i8(..).into()),

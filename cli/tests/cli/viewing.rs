@@ -1,0 +1,158 @@
+//! `aicc view`, as far as it can be tested without a browser. The rest is in ../browser.
+
+use serde_json::Value;
+
+use crate::project::{Project, tree};
+
+const HOSTILE: &str = include_str!("../browser/fixtures/hostile.ron");
+
+/// What a page's script is given.
+pub fn data(page: &str) -> Value {
+    let (_, rest) = page.split_once("id=\"data\">").unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The entries of a frame's list that start with a part, each with that part's label.
+fn labelled<'a>(data: &'a Value, frame: usize, key: &str) -> impl Iterator<Item = (&'a str, &'a Value)> {
+    let frame = &data["frames"][frame];
+    let parts = &data["sheets"][frame["sheet"].as_u64().unwrap() as usize]["parts"];
+    list(&frame[key]).iter().map(|entry| (text(&parts[entry[0].as_u64().unwrap() as usize]["label"]), entry))
+}
+
+pub fn reasons(data: &Value, frame: usize) -> Vec<String> {
+    let told = |(label, reason): (&str, &Value)| {
+        let facts = list(&reason[3]).iter().map(|fact| format!("; {} = {}", text(&fact[0]), text(&fact[1])));
+        format!("{label}: {}{}", text(&reason[2]), String::from_iter(facts))
+    };
+    labelled(data, frame, "reasons").map(told).collect()
+}
+
+/// The page of a scenario with these steps. `behaviour` lacks only its schema.
+fn debugged(behaviour: &str, steps: &str) -> Value {
+    let project = Project::empty();
+    let schema = "Schema(blackboard: { x: Int }, actions: { a: (), b: () }, events: [hit], phases: [late])";
+    let part = r#"Tree(schema: "s", params: { near: Int, far: Int(9) }, root: If("near < far"))"#;
+    let scenario = format!("Scenario(behaviour: {}, steps: [{steps}])", behaviour.replacen('(', "(schema: \"s\", ", 1));
+    project.write("schemas/s.ron", schema).write("part.ron", part).write("case.ron", scenario);
+    data(&project.aicc("view case.ron").exits(0).out)
+}
+
+#[test]
+fn the_last_tick_is_explained() {
+    let cases: &[(&str, &str, &[&str])] = &[
+        (r#"Tree(consts: { k: 3 }, root: If("x > k"))"#, "Set(x, 2), Tick", &["If x > k: false; x = 2; k = 3"]),
+        (r#"Tree(root: Use("part.ron", (near: "x + 1")))"#, "Tick", &["If near < far: true; x = 0; far = 9"]),
+        ("Tree(root: Cooldown(5, a))", "Script(a, [Success]), Tick(2)", &["Cooldown 5: still cooling down"]),
+        (r#"Tree(root: Cooldown(5, If("x > 0")))"#, "Tick", &["If x > 0: passed over: it would fail at once; x = 0"]),
+        ("Tree(root: MaxSuccesses(1, Succeed))", "Tick(2)", &["MaxSuccesses 1: no successes are left"]),
+        ("Tree(root: Timeout(0.1, a))", "Tick(2)", &["Timeout 0.1: out of time"]),
+        ("Tree(root: Commit(a))", "Tick", &["Commit: committed, so nothing around it is checked"]),
+        ("Tree(root: a)", "Script(a, [Failure]), Tick", &["a: the game says that it failed"]),
+        (
+            r#"Tree(root: Utility([("x * 2", Sequence([If("x > 5"), a])), ("x + 1", b)]))"#,
+            "Set(x, 3), Tick",
+            &[
+                "Sequence: passed over: it would fail at once; x = 3",
+                "Utility: ran its best option; x * 2 = 6.0; x + 1 = 4.0; x = 3",
+            ],
+        ),
+        (
+            r#"Graph(states: { A: (transitions: [(after: 1, to: B), (when: "x > 1", to: B), (when: "x > 0", to: B)]), B: () })"#,
+            "Set(x, 1), Tick",
+            &[
+                "after 1 → B: not taken: too early",
+                "when x > 1 → B: not taken: false; x = 1",
+                "when x > 0 → B: transition taken; x = 1",
+            ],
+        ),
+        (
+            "Graph(states: { A: (locked: true), B: () }, interrupts: [(on: hit, to: B), (on: hit, to: A)])",
+            "Send(hit), Tick",
+            &["on hit → B: not taken: a state is locked", "on hit → A: not taken: its target is active"],
+        ),
+        (
+            "Graph(states: { P: (layers: { L: (transitions: [(on: hit, to: Q)]), M: (transitions: [(on: hit, to: R)]) }), Q: (), R: () })",
+            "Send(hit), Tick",
+            &["on hit → Q: transition taken", "on hit → R: not taken: another layer's transition won"],
+        ),
+    ];
+    for &(behaviour, steps, expected) in cases {
+        let data = debugged(behaviour, steps);
+        assert_eq!(reasons(&data, list(&data["frames"]).len() - 1), expected, "{behaviour}");
+    }
+}
+
+#[test]
+fn each_step_that_runs_the_agent_is_a_frame_with_its_marks() {
+    let edited = r#"Graph(schema: "s", states: { A: (phases: { late: [Set(x, 7)] }, tree: b) })"#;
+    let steps = format!("Tick, Set(x, 1), Tick, Assert(\"x > 1\"), Reload({edited}), Tick, Phase(late), Stop");
+    let data = debugged(r#"Tree(root: Selector([Sequence([If("x > 0"), a]), b]))"#, &steps);
+    let told = |(position, frame): (usize, &Value)| {
+        let marks = labelled(&data, position, "marks").map(|(label, mark)| format!("{label} {}", text(&mark[1])));
+        let trace = list(&frame["trace"]).iter().map(|line| format!("  {}: {}\n", text(&line[0]), text(&line[1])));
+        format!("{}: {}\n{}", text(&frame["title"]), Vec::from_iter(marks).join(", "), String::from_iter(trace))
+    };
+    insta::assert_snapshot!(String::from_iter(list(&data["frames"]).iter().enumerate().map(told)));
+}
+
+#[test]
+fn a_long_scenario_is_cut_and_says_so() {
+    for (ticks, is_cut) in [(10_000, false), (2_000_000_000, true)] {
+        let data = debugged("Tree(root: a)", &format!("Tick({ticks}), Assert(running(a))"));
+        assert_eq!(list(&data["frames"]).len(), 10_000);
+        assert_eq!(data["notice"].as_str().is_some_and(|notice| notice.contains("first 10000")), is_cut);
+    }
+}
+
+#[test]
+fn names_stay_text_in_the_charts() {
+    let project = Project::empty();
+    project.write("hostile.ron", HOSTILE);
+    for format in ["dot", "mermaid"] {
+        let chart = project.aicc(&format!("view hostile.ron --format {format}")).exits(0).out;
+        insta::assert_snapshot!(format, chart);
+    }
+}
+
+#[test]
+fn the_extension_picks_the_format() {
+    let project = Project::new();
+    for (name, start) in [("a.svg", "<svg"), ("a.gv", "digraph"), ("a.mmd", "flowchart"), ("a", "<!doctype")] {
+        assert_eq!(project.aicc(&format!("view trees/guard.test.ron --out {name}")).exits(0).out, "");
+        assert!(project.text(name).starts_with(start));
+    }
+    assert!(!project.text("a.svg").contains("var("));
+}
+
+#[test]
+fn what_cannot_be_drawn_is_refused() {
+    let project = Project::new();
+    project.write("trees/broken.ron", tree("fle")).aicc("build trees/guard.ron --out blobs").exits(0);
+    let before = project.text("trees/guard.ron");
+    for (arguments, status, complaint) in [
+        ("trees/broken.ron", 1, "`flee`"),
+        ("trees/absent.ron", 2, "cannot read"),
+        ("schemas/guard.ron", 2, "is a schema"),
+        ("blobs/guard.aib", 2, "is a blob"),
+        ("trees/guard.test.ron --out trees/guard.ron", 2, "no place for a picture"),
+    ] {
+        assert_eq!(project.aicc(&format!("view {arguments}")).exits(status).notes(complaint).out, "");
+    }
+    assert_eq!(project.text("trees/guard.ron"), before);
+}
+
+#[test]
+fn the_rust_in_the_manual_is_that_of_a_test() {
+    let (_, rest) = include_str!("../../../docs/debugging.md").split_once("```rust").unwrap();
+    for line in rest.split_once("```").unwrap().0.lines().filter(|line| !line.starts_with("//")) {
+        assert!(include_str!("recording.rs").contains(line), "{line}");
+    }
+}
