@@ -1,9 +1,11 @@
 //! The frame loop, where the world and the agents meet.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use aicc_runtime::View;
+use anyhow::Context;
 
+use crate::recording;
 use crate::roles::{Stage, boss, goblin, hunter, player};
 pub use crate::troop::Report;
 use crate::troop::{AnyTroop, Troop};
@@ -60,6 +62,23 @@ impl Game {
         }
         self.troops.iter_mut().for_each(|troop| troop.dismiss_the_dead(&mut self.world));
         self.world.end_frame();
+    }
+
+    /// Records a body's agent from now on, in place of any other.
+    pub fn record(&mut self, body: BodyId) {
+        if let Some(kind) = self.world.get(body).map(|body| body.kind) {
+            self.troops.iter_mut().for_each(|troop| troop.record(body, kind));
+        }
+    }
+
+    /// Writes the recorded agent's latest ticks to a new file in `folder`, for `aicc view`.
+    ///
+    /// # Errors
+    ///
+    /// If no agent has been recorded, or the file cannot be written.
+    pub fn write_recording(&self, folder: &Path) -> anyhow::Result<PathBuf> {
+        let (kind, bytes) = self.troops.iter().find_map(|troop| troop.recording()).context("nobody was recorded")?;
+        recording::write(folder, kind, &bytes).context("cannot write the recording")
     }
 
     /// What a body's agent is doing.

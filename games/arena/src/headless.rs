@@ -3,16 +3,20 @@
 use std::io::{self, Write};
 
 use crate::game::Game;
-use crate::world::{Button, Controls, SWORD_REACH, World};
+use crate::world::{Button, Controls, Kind, SWORD_REACH, World};
 
 /// Plays `frames` frames as fast as it can, then prints the score, every agent's doings and any problems.
+/// It records the oldest character of the kind `recorded`.
 ///
 /// # Errors
 ///
 /// If `out` cannot be written.
-pub fn play(game: &mut Game, frames: u64, out: &mut impl Write) -> io::Result<()> {
+pub fn play(game: &mut Game, frames: u64, recorded: Option<Kind>, out: &mut impl Write) -> io::Result<()> {
     for _ in 0..frames {
         game.reload();
+        if let Some(body) = recorded.and_then(|kind| game.world.all(kind).next()) {
+            game.record(body.id);
+        }
         game.step(bot(&game.world));
     }
     let progress = &game.world.progress;

@@ -5,6 +5,7 @@
 
 pub mod game;
 pub mod headless;
+mod recording;
 mod roles;
 mod troop;
 pub mod ui;

@@ -1,10 +1,11 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{env, io};
 
 use arena::game::{self, Game};
+use arena::world::Kind;
 use arena::{headless, ui};
 use clap::Parser;
 
@@ -23,6 +24,9 @@ struct Options {
     /// How many frames the bot plays, at 60 to a second of game time
     #[arg(long, value_name = "N", requires = "headless")]
     frames: Option<u64>,
+    /// Record a character while the bot plays, and write its last ticks to a file for `aicc view`
+    #[arg(long, value_name = "CHARACTER", requires = "headless")]
+    record: Option<Kind>,
 }
 
 fn main() -> ExitCode {
@@ -38,10 +42,12 @@ fn main() -> ExitCode {
 fn run(options: Options) -> anyhow::Result<()> {
     let trees = options.trees.unwrap_or_else(|| shortened(game::checkout().join("trees")));
     let mut game = Game::new(&trees, options.seed)?;
-    match options.frames {
-        Some(frames) => Ok(headless::play(&mut game, frames, &mut io::stdout().lock())?),
-        None => ui::play(game),
+    let Some(frames) = options.frames else { return ui::play(game) };
+    headless::play(&mut game, frames, options.record, &mut io::stdout().lock())?;
+    if options.record.is_some() {
+        eprintln!("Wrote {}", game.write_recording(Path::new(""))?.display());
     }
+    Ok(())
 }
 
 /// Diagnostics show a path as it was given, and a relative one reads better.

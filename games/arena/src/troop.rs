@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use aicc_compiler::watch::{self, Watcher, Watching};
-use aicc_runtime::{Agent, Behaviour, Fault, Reloaded, Time, View};
+use aicc_runtime::{Agent, Behaviour, Fault, Recorder, Reloaded, Time, View};
 use anyhow::Context;
 
+use crate::recording::{self, Mind};
 use crate::roles::{Actor, Role, Stage};
 use crate::world::{BodyId, Kind, World};
 
@@ -34,6 +35,7 @@ pub struct Troop<S> {
     refusal: Option<String>,
     /// The first fault since the behaviour was loaded.
     fault: Option<String>,
+    recorded: Option<(BodyId, Recorder<S>)>,
 }
 
 impl<S: Role> Troop<S> {
@@ -42,7 +44,7 @@ impl<S: Role> Troop<S> {
         let watcher = watch::sources_with_schemas(schema, [path], schemas, Watching::Events)?;
         // The first news is the file as it stands now.
         let behaviour = watcher.news().context("the watcher did not read its file")?.behaviour?;
-        Ok(Troop { watcher, behaviour, agents: BTreeMap::new(), refusal: None, fault: None })
+        Ok(Troop { watcher, behaviour, agents: BTreeMap::new(), refusal: None, fault: None, recorded: None })
     }
 }
 
@@ -60,6 +62,11 @@ pub trait AnyTroop {
     /// Moves every agent onto the file, if it was saved and is good.
     fn reload(&mut self, world: &mut World) -> Option<Report>;
 
+    /// Records this body's agent if it is one of the troop's, and no other.
+    fn record(&mut self, body: BodyId, kind: Kind);
+
+    fn recording(&self) -> Option<(Kind, Vec<u8>)>;
+
     fn view(&self, body: BodyId, now: Time) -> Option<View<'_>>;
 
     fn problem(&self) -> Option<&str>;
@@ -75,7 +82,8 @@ impl<S: Role> AnyTroop for Troop<S> {
     fn run(&mut self, stage: Stage, world: &mut World) {
         let now = world.now();
         for (&id, agent) in &mut self.agents {
-            let fault = S::run(stage, agent, &mut Actor { id, world }, now);
+            let recorder = self.recorded.as_mut().filter(|(body, _)| *body == id).map(|(_, recorder)| recorder);
+            let fault = S::run(stage, Mind { agent, recorder }, &mut Actor { id, world }, now);
             self.fault = self.fault.take().or_else(|| Some(describe(&self.behaviour, fault?)));
         }
     }
@@ -109,6 +117,16 @@ impl<S: Role> AnyTroop for Troop<S> {
                 None
             }
         }
+    }
+
+    fn record(&mut self, body: BodyId, kind: Kind) {
+        if self.recorded.as_ref().is_none_or(|&(recorded, _)| recorded != body) {
+            self.recorded = (kind == S::KIND).then(|| (body, Recorder::new(recording::BYTES)));
+        }
+    }
+
+    fn recording(&self) -> Option<(Kind, Vec<u8>)> {
+        self.recorded.as_ref().map(|(_, recorder)| (S::KIND, recorder.to_bytes()))
     }
 
     fn view(&self, body: BodyId, now: Time) -> Option<View<'_>> {

@@ -2,7 +2,7 @@
 
 use aicc_runtime::{Call, Fault, Status, Text, Time};
 
-use super::{Actor, Role, Stage};
+use super::{Actor, Mind, Role, Stage};
 use crate::world::Kind;
 
 include!(concat!(env!("OUT_DIR"), "/boss.rs"));
@@ -12,7 +12,7 @@ const CHARGE_REACH: f32 = 1.8;
 impl Role for Schema {
     const KIND: Kind = Kind::Boss;
 
-    fn run(stage: Stage, agent: &mut Agent, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
+    fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         if stage != Stage::Think {
             return None;
         }

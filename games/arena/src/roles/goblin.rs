@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use aicc_runtime::{Call, Fault, Status, Time};
 
-use super::{Actor, Role, Stage};
+use super::{Actor, Mind, Role, Stage};
 use crate::world::{FRAME, Kind};
 
 include!(concat!(env!("OUT_DIR"), "/goblin.rs"));
@@ -23,7 +23,7 @@ const RECOVERY: f32 = 4.0;
 impl Role for Schema {
     const KIND: Kind = Kind::Goblin;
 
-    fn run(stage: Stage, agent: &mut Agent, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
+    fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         if stage != Stage::Think {
             return None;
         }

@@ -2,7 +2,7 @@
 
 use aicc_runtime::{Fault, Handle, Text, Time};
 
-use super::{Actor, FAR, Role, Stage};
+use super::{Actor, FAR, Mind, Role, Stage};
 use crate::world::{Body, BodyId, Kind};
 
 include!(concat!(env!("OUT_DIR"), "/hunter.rs"));
@@ -15,7 +15,7 @@ const REACH: f32 = 2.5;
 impl Role for Schema {
     const KIND: Kind = Kind::Hunter;
 
-    fn run(stage: Stage, agent: &mut Agent, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
+    fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         match stage {
             Stage::Early => agent.phase(actor, now, Phase::Early),
             Stage::Think => agent.tick(actor, now, &[]).fault,

@@ -5,9 +5,10 @@ pub mod goblin;
 pub mod hunter;
 pub mod player;
 
-use aicc_runtime::{Agent, Bindings, Dispatch, Fault, Time};
+use aicc_runtime::{Bindings, Dispatch, Fault, Time};
 use glam::Vec2;
 
+use crate::recording::Mind;
 use crate::world::{Body, BodyId, Kind, World};
 
 /// The distance to someone who is not there.
@@ -28,7 +29,7 @@ pub trait Role: Bindings + for<'w> Dispatch<Actor<'w>> + Clone + Send + Sync + '
     const KIND: Kind;
 
     /// Writes the blackboard, ticks, or runs a phase: whatever this role does in `stage`.
-    fn run(stage: Stage, agent: &mut Agent<Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault>;
+    fn run(stage: Stage, agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault>;
 }
 
 /// The host of one agent for one call: the world, as one body sees it.

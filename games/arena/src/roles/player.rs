@@ -2,7 +2,7 @@
 
 use aicc_runtime::{Fault, Text, Time};
 
-use super::{Actor, Role, Stage};
+use super::{Actor, Mind, Role, Stage};
 use crate::world::{Button, Kind};
 
 include!(concat!(env!("OUT_DIR"), "/player.rs"));
@@ -10,7 +10,7 @@ include!(concat!(env!("OUT_DIR"), "/player.rs"));
 impl Role for Schema {
     const KIND: Kind = Kind::Player;
 
-    fn run(stage: Stage, agent: &mut Agent, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
+    fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         match stage {
             Stage::Think => {
                 let controls = actor.world.controls;

@@ -16,6 +16,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("space", "attack"),
     ("f", "jump"),
     ("tab", "select"),
+    ("r", "record"),
     ("p", "pause"),
     ("q", "quit"),
 ];
@@ -24,6 +25,7 @@ impl App {
     /// Acts on a key.
     pub fn press(&mut self, key: KeyEvent) {
         let code = key.code.as_char().map_or(key.code, |letter| KeyCode::Char(letter.to_ascii_lowercase()));
+        self.message = None;
         match code {
             KeyCode::Left | KeyCode::Char('a') => self.controls.stick = Vec2::NEG_X,
             KeyCode::Right | KeyCode::Char('d') => self.controls.stick = Vec2::X,
@@ -34,10 +36,18 @@ impl App {
             KeyCode::Char('f' | 'j') => self.controls.pressed = Some(Button::Jump),
             KeyCode::Tab => self.selected = self.after_selected(self.game.world.bodies()),
             KeyCode::BackTab => self.selected = self.after_selected(self.game.world.bodies().rev()),
+            KeyCode::Char('r') => self.message = Some(self.write_recording()),
             KeyCode::Char('p') => self.is_paused = !self.is_paused,
             KeyCode::Char('q') | KeyCode::Esc => self.is_over = true,
             KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => self.is_over = true,
             _ => {}
+        }
+    }
+
+    fn write_recording(&self) -> String {
+        match self.game.write_recording(&self.recordings) {
+            Ok(path) => format!(" Wrote {} ", path.file_name().unwrap_or_default().display()),
+            Err(error) => format!(" {error:#} "),
         }
     }
 

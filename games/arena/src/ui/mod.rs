@@ -6,6 +6,7 @@ mod panel;
 mod screen;
 
 use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -27,6 +28,10 @@ type Selection = (Kind, Option<BodyId>);
 pub struct App {
     /// The game being played.
     pub game: Game,
+    /// Where recordings are written. At first it is the current folder.
+    pub recordings: PathBuf,
+    /// What came of the last key, until the next.
+    message: Option<String>,
     controls: Controls,
     selected: Selection,
     is_paused: bool,
@@ -36,13 +41,24 @@ pub struct App {
 impl App {
     /// Starts with a goblin selected.
     pub fn new(game: Game) -> App {
-        App { game, controls: Controls::default(), selected: (Kind::Goblin, None), is_paused: false, is_over: false }
+        App {
+            game,
+            recordings: PathBuf::new(),
+            message: None,
+            controls: Controls::default(),
+            selected: (Kind::Goblin, None),
+            is_paused: false,
+            is_over: false,
+        }
     }
 
     /// Takes up saved files, and plays a frame unless the game is paused.
     pub fn update(&mut self) {
         self.game.reload();
         if !self.is_paused {
+            if let Some(body) = self.selected() {
+                self.game.record(body.id);
+            }
             self.game.step(self.controls);
         }
         self.controls.pressed = None;

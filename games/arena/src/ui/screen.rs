@@ -50,9 +50,11 @@ impl App {
         frame.render_widget(block, area);
     }
 
-    fn banner(&self) -> &'static str {
+    fn banner(&self) -> &str {
         let world = &self.game.world;
-        if self.is_paused {
+        if let Some(message) = &self.message {
+            message
+        } else if self.is_paused {
             " Paused "
         } else if world.player().is_none() {
             " You died "

@@ -17,7 +17,7 @@ const MAX_LEAP_SPEED: f32 = 100.0;
 pub struct BodyId(pub u64);
 
 /// The sorts of character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Kind {
     /// Does what the keyboard says.
     Player,

@@ -3,4 +3,5 @@
 mod command;
 mod editing;
 mod playing;
+mod recording;
 mod table;
