@@ -33,6 +33,7 @@ pub use compiler::{Compiled, Compiler, Sources};
 pub use files::Overlay;
 #[doc(inline)]
 pub use {
-    diagnostic::{Code, Diagnostic, Severity},
+    diagnostic::{Code, Diagnostic, Format, Severity},
     disk::Disk,
+    source::Position,
 };

@@ -22,6 +22,7 @@ mod call;
 mod error;
 #[doc(hidden)]
 pub mod glue;
+#[doc(hidden)]
 pub mod limits;
 mod link;
 mod machine;

@@ -89,16 +89,19 @@ impl Diagnostic {
     }
 
     /// Text that mends the problem when it replaces the [`span`](Self::span).
+    #[doc(hidden)]
     pub fn fix(&self) -> Option<&str> {
         self.problem.fix.as_deref()
     }
 
     /// Other places in the same file that explain it.
+    #[doc(hidden)]
     pub fn notes(&self) -> &[(Span, String)] {
         &self.problem.notes
     }
 
     /// What is marked. An empty span is the place of something missing.
+    #[doc(hidden)]
     pub fn span(&self) -> Span {
         self.problem.span
     }
@@ -119,6 +122,7 @@ impl Diagnostic {
     }
 
     /// The file.
+    #[doc(hidden)]
     pub fn source(&self) -> &Source {
         &self.source
     }

@@ -207,7 +207,7 @@ impl<S: Bindings> Crowd<S> {
 
     /// Its agents in parts, to fill their columns in place or to tick them on several threads.
     ///
-    /// They must stay in their order, and in their crowd.
+    /// Swapping them, within this crowd or with another's, is a logic error: later calls may mix up agents, or panic.
     pub fn chunks_mut(&mut self) -> &mut [Chunk<S>] {
         &mut self.chunks
     }
