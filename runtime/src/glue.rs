@@ -38,10 +38,26 @@ pub trait Dispatch<H: ?Sized>: Bindings {
     #[doc(hidden)]
     fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]);
 
+    /// Runs the version of `job` that is compiled for this action.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn specialise(&self, _action: FunctionId, job: impl Specialised) {
+        job.run::<ANY_ACTION>();
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     fn observe(&self, _host: &mut H, _observation: Observation, _states: States<'_>) {}
 }
+
+/// A loop that is compiled once for each action, so that it need not look the action up for each agent.
+pub trait Specialised {
+    /// Runs it for the action of this number, or for [`ANY_ACTION`].
+    fn run<const ACTION: u16>(self);
+}
+
+/// Stands for an action that is known only at run time.
+pub const ANY_ACTION: u16 = u16::MAX;
 
 /// An event with its data.
 pub trait Event {

@@ -144,11 +144,11 @@ impl Agenda {
         self.add(Group { target: yes, start: end as u16, length: passed as u16, ..group });
     }
 
-    /// Sends each agent of a group where `step` says, which is nearly always `likely`. The rest are for
+    /// Sends each agent of a group where `step` says, which is nearly always `likely`. The rest are left for
     /// [`sort_strays`](Agenda::sort_strays), and this counts them.
     #[inline(always)]
     pub fn advance(&mut self, group: Group, likely: Target, mut step: impl FnMut(u16) -> Target) -> usize {
-        let indices = &mut self.indices[group.range()];
+        let indices = self.indices.get(group.range()).unwrap_or_default();
         let mut strayed = 0;
         for (position, &index) in indices.iter().enumerate() {
             let target = step(index);
@@ -157,16 +157,23 @@ impl Agenda {
                 strayed += 1;
             }
         }
+        self.close_ranks(group, likely, strayed);
+        strayed
+    }
+
+    /// Turns the strays' positions into their indices, and sends the others on.
+    #[inline(never)]
+    fn close_ranks(&mut self, group: Group, likely: Target, strayed: usize) {
+        let indices = &mut self.indices[group.range()];
         // From the last gap to the first, each is filled from the end.
         for (end, stray) in (0..indices.len()).rev().zip(self.spare_indices[..strayed].iter_mut().rev()) {
             let last = indices[end];
             *stray = core::mem::replace(&mut indices[usize::from(*stray)], last);
         }
         self.add(Group { target: likely, length: group.length - strayed as u16, ..group });
-        strayed
     }
 
-    /// The same where the way is a toss-up, so that nothing should branch on it.
+    /// Leaves all of a group for [`sort_strays`](Agenda::sort_strays), without a branch on where each goes.
     #[inline(always)]
     pub fn scatter(&mut self, group: Group, mut step: impl FnMut(u16) -> Target) -> usize {
         let indices = &self.indices[group.range()];

@@ -224,7 +224,7 @@ impl<S: Bindings> Chunk<S> {
             if agents.contains(index.into()) {
                 agents.remove(index.into());
                 sweep.seats.first = index;
-                sweep.go_on_alone(index, start, events);
+                sweep.go_on_alone(&[index], start, events);
             }
         }
         let agenda = &mut Agenda::new();

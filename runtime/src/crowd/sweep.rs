@@ -10,6 +10,7 @@ use super::set::Set;
 use super::sleep::{self, Sleepers};
 use super::{Hosts, SIZE};
 use crate::format::*;
+use crate::glue::{ANY_ACTION, Specialised};
 use crate::machine::{Blank, Light, Machine};
 use crate::{Dispatch, Fault, Status, Time};
 
@@ -71,8 +72,13 @@ fn yes_of(instruction: Instruction) -> Target {
     }
 }
 
-/// So few agents are done sooner one by one.
-const FEW: usize = 12;
+/// Fewer agents than this at an instruction are done sooner one by one.
+fn few(instruction: Instruction) -> usize {
+    match instruction {
+        Instruction::Switch { .. } | Instruction::Choose { .. } => 128,
+        _ => 16,
+    }
+}
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     with_instructions!(define_advance);
@@ -84,13 +90,25 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
                 self.finish(agenda.agents(group), group);
                 continue;
             };
-            if !agenda.has_room() || agenda.agents(group).len() < FEW && !group.is_still {
-                agenda.agents(group).iter().for_each(|&index| self.go_on_alone(index, group.target, &[]));
+            if !agenda.has_room() || agenda.agents(group).len() < few(instruction) && !group.is_still {
+                self.go_on_alone(agenda.agents(group), group.target, &[]);
                 continue;
             }
             group.is_still &= sleep::is_still(instruction, self.seats.row_bytes as usize);
             if compare(instruction, self.seats.columns, self.seats.row_bytes, Split { agenda, group }).is_none() {
-                let strayed = self.advance(agenda, group, instruction);
+                let mut strayed = 0;
+                match instruction {
+                    // Without optimisation each version would hold the code of every action.
+                    Instruction::Act { function, .. } | Instruction::Call { function, .. }
+                        if const { !cfg!(debug_assertions) } =>
+                    {
+                        self.bindings.specialise(
+                            function,
+                            Calling { sweep: self, agenda, group, instruction, strayed: &mut strayed },
+                        );
+                    }
+                    _ => strayed = self.advance(agenda, group, instruction),
+                }
                 if strayed > 0 {
                     self.see_to_strays(agenda, group, strayed);
                 }
@@ -135,14 +153,14 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         let strayed =
             agenda.scatter(stuck, |index| self.machine(index, &[]).step(encoded[0], encoded).unwrap_or(STUCK));
         if let Some(stuck) = self.regroup(agenda, stuck.at(group.target), strayed) {
-            agenda.agents(stuck).iter().for_each(|&index| self.go_on_alone(index, group.target, &[]));
+            self.go_on_alone(agenda.agents(stuck), group.target, &[]);
         }
     }
 
     /// Puts those who strayed from a group on the agenda, and gives those who are stuck.
     fn regroup(&mut self, agenda: &mut Agenda, group: Group, strayed: usize) -> Option<Group> {
         let or_here = |target| if target == STUCK { group.target } else { target };
-        agenda.sort_strays(group, strayed).for_each(|(index, target)| self.go_on_alone(index, or_here(target), &[]));
+        agenda.sort_strays(group, strayed).for_each(|(index, target)| self.go_on_alone(&[index], or_here(target), &[]));
         agenda.take_at(STUCK)
     }
 
@@ -158,18 +176,24 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         }
     }
 
-    /// The rest of one agent's tick or phase.
+    /// The rest of the tick or phase of each of some agents in turn.
     #[inline(never)]
-    pub fn go_on_alone(&mut self, index: u16, position: Target, sent: &[S::Event]) {
-        let mut exit = self.machine(index, sent).run_lightly(position);
-        if !exit.is_exit() {
-            let fault;
-            (exit, fault) = self.machine(index, sent).finish(exit);
-            self.faults.extend(fault.map(|fault| (index, fault)));
-        }
-        self.sleepers.asleep.remove(index.into());
-        if let Some(statuses) = &mut self.statuses {
-            statuses[usize::from(index) % SIZE] = exit.status();
+    pub fn go_on_alone(&mut self, agents: &[u16], position: Target, sent: &[S::Event]) {
+        let (blob, bindings, now, mut seats) = (self.blob, self.bindings, self.now, self.seats.reborrow());
+        for &index in agents {
+            let mut exit =
+                Machine { blob, bindings, agent: seats.seat(index), now, sent, notes: Blank }.run_lightly(position);
+            if !exit.is_exit() {
+                rarely();
+                let fault;
+                (exit, fault) =
+                    Machine { blob, bindings, agent: seats.seat(index), now, sent, notes: Blank }.finish(exit);
+                self.faults.extend(fault.map(|fault| (index, fault)));
+            }
+            match &mut self.statuses {
+                Some(statuses) => statuses[usize::from(index) % SIZE] = exit.status(),
+                None => self.sleepers.asleep.remove(index.into()),
+            }
         }
     }
 
@@ -204,5 +228,34 @@ impl Comparing for Split<'_> {
     #[inline(never)]
     fn compare<T: Copy>(self, values: &[T; SIZE], holds: impl Fn(T) -> bool, yes: Target, no: Target) {
         self.agenda.split(self.group, yes, no, |index| holds(values[index]));
+    }
+}
+
+/// Calls one action for each agent of a group.
+struct Calling<'c, 'a, S, G: ?Sized> {
+    sweep: &'c mut Sweep<'a, S, G>,
+    agenda: &'c mut Agenda,
+    group: Group,
+    instruction: Instruction,
+    strayed: &'c mut usize,
+}
+
+impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Specialised for Calling<'_, '_, S, G> {
+    fn run<const ACTION: u16>(self) {
+        let Calling { sweep, agenda, group, instruction, strayed } = self;
+        let known = |function| if ACTION == ANY_ACTION { function } else { FunctionId(ACTION) };
+        *strayed = match instruction {
+            Instruction::Act { lane, node, function, success, failure, running } => {
+                sweep.each::<ONE_WAY>(agenda, group, [STUCK, running], move |machine| {
+                    machine.act(lane, node, known(function), success, failure, running)
+                })
+            }
+            Instruction::Call { function, next } => {
+                sweep.each::<ONE_WAY>(agenda, group, [STUCK, next], move |machine| {
+                    Some(machine.call(known(function), next))
+                })
+            }
+            _ => 0,
+        };
     }
 }

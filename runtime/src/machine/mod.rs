@@ -103,10 +103,10 @@ impl<'a, S: Dispatch<A::Host>, A: Subject> Light<'a, S, A> {
         }
         if instruction[0] == Opcode::Begin as u8 {
             advance!(Opcode::Begin as u8);
-            expect!(if Switch);
+            expect!(if Switch, while IfFlag, if IfMagnitude, if IfPassed, if Call);
         }
         loop {
-            expect!(while IfFlag, while IfFloat, if IfMagnitude, if Switch);
+            expect!(while IfFloat, if Switch, if Act);
             advance!(instruction[0]);
         }
     }

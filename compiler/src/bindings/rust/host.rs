@@ -47,6 +47,7 @@ impl Module<'_> {
             is_lasting(function)
                 .then(|| format!("Host::{}(host{memory}),", Rust.name(Role::Halt, &function.declaration)))
         });
+        self.specialise(code);
         self.observe(code, &host);
         code.lines("}");
     }
@@ -69,6 +70,21 @@ impl Module<'_> {
             }
         }
         emit!(code, "_ => {otherwise},\n}}\n}}");
+    }
+
+    fn specialise(&self, code: &mut Code) {
+        code.lines(
+            "
+            #[inline(always)]
+            fn specialise(&self, action: glue::FunctionId, job: impl glue::Specialised) {
+                match action.0 {",
+        );
+        for (number, function) in self.schema.functions.iter().enumerate() {
+            if matches!(function.kind, FunctionKind::Action { .. } | FunctionKind::Instant) {
+                emit!(code, "{number} => job.run::<{number}>(),");
+            }
+        }
+        code.lines("_ => job.run::<{ glue::ANY_ACTION }>(),\n}\n}");
     }
 
     fn observe(&self, code: &mut Code, host: &str) {
