@@ -195,7 +195,9 @@ fn behaviours(files: &[(String, String)]) -> Vec<Behaviour<Schema>> {
     [&scenario.subject].into_iter().chain(edits).map(load).collect()
 }
 
+/// In a release build only large groups stay together, and there is time for them.
 fn crowds_of(size: usize) -> impl Fn(&Files) -> Result<Vec<String>, String> {
+    let size = if cfg!(debug_assertions) { size } else { 25 * size };
     move |files| {
         let lines = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
         let behaviours = behaviours(files);

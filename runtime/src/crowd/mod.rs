@@ -4,6 +4,7 @@ mod agenda;
 mod chunk;
 mod columns;
 mod comparison;
+mod loops;
 mod seat;
 mod set;
 mod sift;

@@ -3,8 +3,9 @@
 
 use super::agenda::{Agenda, MOST_WAYS};
 use super::comparison::{Comparing, compare};
+use super::loops::Swift;
 use super::set::Set;
-use super::sweep::{Sweep, Swift};
+use super::sweep::Sweep;
 use super::{Hosts, SIZE};
 use crate::Dispatch;
 use crate::format::{Instruction, Target};
