@@ -4,15 +4,16 @@
 
 #![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use aicc_runtime::Bindings;
 use aicc_runtime::watch::Inputs;
 pub use aicc_runtime::watch::{News, Reason, Refusal, Watcher, Watching};
 
 use crate::diagnostic::Format;
-use crate::{Compiler, Severity, Sources};
+use crate::limits::BLOB_BYTES;
+use crate::{Compiler, Disk, Severity, Sources};
 
 /// Watches trees and graphs. They need not exist yet.
 ///
@@ -59,6 +60,12 @@ fn make_blob(path: &Path, inputs: &Inputs, schemas: Option<&Path>) -> Result<Vec
 #[doc(hidden)]
 impl Sources for &Inputs {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        Inputs::read(self, path)
+        // `Inputs` reads all there is, which for a pipe or a huge file may never end.
+        let is_endless = |it: fs::Metadata| !it.is_dir() && (!it.is_file() || it.len() > BLOB_BYTES as u64);
+        if fs::metadata(path).is_ok_and(is_endless) { Disk.read(path) } else { Inputs::read(self, path) }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<String> {
+        Disk.list(folder)
     }
 }

@@ -1,10 +1,9 @@
 //! Turns the options of `aicc run` into a scenario, so that the checker holds them to the same rules as a file.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use aicc_compiler::syntax::{self, ValueKind};
-use aicc_compiler::{Compiled, Diagnostic, Severity, Sources};
+use aicc_compiler::{Compiled, Diagnostic, Overlay, Severity};
 use aicc_runtime::watch::Inputs;
 
 use crate::console::Console;
@@ -119,8 +118,8 @@ impl Trial {
     ) -> Result<Compiled, Error> {
         let lines = self.lines(subject);
         let path = subject.with_file_name("(command line).ron");
-        let text = lines.iter().map(|line| format!("{}\n", line.text)).collect();
-        let mut compiled = schemas.compiler(WithScenario { path: path.clone(), text, inputs })?.compile(&path);
+        let text: String = lines.iter().map(|line| format!("{}\n", line.text)).collect();
+        let mut compiled = schemas.compiler(Overlay::new(inputs).with(&path, text))?.compile(&path);
 
         let blame = |mistake: Diagnostic| {
             let option = lines.get(mistake.start().line as usize - 1).and_then(|line| line.option.as_ref());
@@ -132,18 +131,5 @@ impl Trial {
         let last = mistakes.pop();
         mistakes.iter().for_each(|mistake| console.complain(mistake));
         last.map_or(Ok(compiled), Err)
-    }
-}
-
-/// The disk, and one more file.
-struct WithScenario<'a> {
-    path: PathBuf,
-    text: String,
-    inputs: &'a Inputs,
-}
-
-impl Sources for WithScenario<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        if path.file_name() == self.path.file_name() { Ok(self.text.clone().into()) } else { self.inputs.read(path) }
     }
 }
