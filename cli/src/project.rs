@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::{fs, panic, thread};
 
 use aicc_compiler::disk::discover;
@@ -19,6 +20,9 @@ const DEFAULT_ROOT: &str = "trees";
 /// How many files share a compiler, and so what it has read. It is fixed, so that no result depends on the number of
 /// cores, and small, so that memory does not grow with the project.
 const BATCH: usize = 50;
+
+/// A file that fails with more inputs than this may have had thousands read for it.
+const LONG_CHAIN: usize = 2 * BATCH;
 
 /// As much as the main thread has on most systems.
 const STACK_BYTES: usize = 8 << 20;
@@ -96,9 +100,21 @@ impl Schemas {
         digest: impl Fn(&Found, Compiled) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let batches: Vec<_> = files.chunks(BATCH).collect();
+        // A compiler that has been down a long chain of files is kept, or every batch would read that chain again.
+        let kept = Mutex::new(Vec::new());
+        let kept = || kept.lock().unwrap_or_else(PoisonError::into_inner);
         let compile = |batch: &[Found]| -> Result<Vec<T>, Error> {
-            let mut compiler = self.compiler(inputs)?.strip(strip);
-            Ok(batch.iter().map(|file| digest(file, compiler.compile(&file.path))).collect())
+            let used = kept().pop();
+            let mut is_worth_keeping = used.is_some();
+            let mut compiler = used.map_or_else(|| self.compiler(inputs).map(|new| new.strip(strip)), Ok)?;
+            let digests = batch.iter().map(|file| {
+                let compiled = compiler.compile(&file.path);
+                is_worth_keeping |= compiled.model.is_none() && compiled.inputs.len() > LONG_CHAIN;
+                digest(file, compiled)
+            });
+            let digests = digests.collect();
+            kept().extend(is_worth_keeping.then_some(compiler));
+            Ok(digests)
         };
         let digests: Result<Vec<_>, _> = map_on_all_cores(&batches, |batch| compile(batch)).into_iter().collect();
         Ok(digests?.into_iter().flatten().collect())
