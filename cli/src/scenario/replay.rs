@@ -28,14 +28,14 @@ pub struct Replayed<'a> {
 pub enum ReplayError {
     /// The source does not compile to the blob that ran.
     OtherBehaviour,
-    Unreadable(Box<LoadError>),
+    Unreadable(LoadError),
     /// In this tick, the behaviour did not make the calls that were recorded.
     Strayed(u64),
 }
 
 impl From<LoadError> for ReplayError {
     fn from(error: LoadError) -> Self {
-        ReplayError::Unreadable(Box::new(error))
+        ReplayError::Unreadable(error)
     }
 }
 
@@ -58,9 +58,7 @@ pub fn replay(
     // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
     let schema = &recording.schema;
     let recorded = Behaviour::load(schema.clone(), &plain)?;
-    let subject = Rc::new(
-        Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone()).map_err(ReplayError::Unreadable)?,
-    );
+    let subject = Rc::new(Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
     let mut game = Game::new(&subject, Trace::new(observer, 0));
 
     let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);

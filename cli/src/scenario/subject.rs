@@ -42,7 +42,7 @@ impl Subject {
                 (Some(model), lowered, Schema::new(lower::schema(&model.schema)))
             }
         };
-        Subject::link(number, model, lowered, schema.map_err(refusal(site))?).map_err(|error| refusal(site)(*error))
+        Subject::link(number, model, lowered, schema.map_err(refusal(site))?).map_err(refusal(site))
     }
 
     pub(super) fn link(
@@ -50,7 +50,7 @@ impl Subject {
         model: Option<&Arc<model::Behaviour>>,
         Lowered { blob, probes }: Lowered,
         schema: Schema,
-    ) -> Result<Subject, Box<LoadError>> {
+    ) -> Result<Subject, LoadError> {
         let behaviour = Behaviour::load(Edition { number, schema }, &blob)?;
         Ok(Subject { number, model: model.cloned(), probes, behaviour })
     }
