@@ -79,16 +79,18 @@ impl<S: Bindings> Move<'_, S> {
         let Move { old, new, migration } = *self;
         let layout = old.layout();
         let before = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-        let goes_on_edited = new.blob().is_graph() && old.essence != new.essence && before.is_running();
+        // An agent that was not running waits for its next tick.
+        let graph_goes_on = new.blob().is_graph() && before.is_running();
         let mut report = migration.carry(before, new.blob(), moved, now);
+        let newly_done = migration.newly_done(before, new.layout(), moved);
         if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != new.blob().is_graph() {
             // Hooks on the way out may set variables, so those are carried again.
             old.run(agent, host, now, &[], |machine| migration.retire(machine));
             let after = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
             migration.carry(after, new.blob(), moved, now);
         }
-        if goes_on_edited {
-            report.fault = new.run(moved, host, now, &[], |machine| migration.arrive(machine, true));
+        if graph_goes_on {
+            report.fault = new.run(moved, host, now, &[], |machine| migration.arrive(machine, &newly_done));
         }
         report
     }

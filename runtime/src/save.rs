@@ -84,10 +84,13 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     let old = Departure { layout: Layout { blob: save, schema }, agent, seed, then: Time::from_nanos(then), actions };
     let mut memory = behaviour.blank();
     let report = behaviour.with_migration(fingerprint, old.layout, |migration| {
-        let report = migration.carry(old, behaviour.blob(), &mut memory, now);
-        let goes_on_edited = old.is_running() && essence != behaviour.essence;
-        let fault = behaviour.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, goes_on_edited));
-        Reloaded { fault, ..report }
+        let mut report = migration.carry(old, behaviour.blob(), &mut memory, now);
+        // Under the same behaviour, the agent must go on as if it had never been saved.
+        if behaviour.blob().is_graph() && old.is_running() && essence != behaviour.essence {
+            let newly_done = migration.newly_done(old, behaviour.layout(), &memory);
+            report.fault = behaviour.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, &newly_done));
+        }
+        report
     });
     Ok((Agent { behaviour: behaviour.clone(), memory, seed }, report))
 }

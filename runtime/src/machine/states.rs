@@ -78,11 +78,11 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     }
 
     fn is_done(&self, state: StateId) -> bool {
-        let states = self.blob.states();
-        match self.active_row(state).map(|row| row.kind) {
-            Some(StateKind::Layers) => states.children(state).all(|layer| self.is_done(layer)),
-            _ => self.next_active_child(state, StateId::NONE).is_some_and(|(_, child)| child.is_final),
-        }
+        self.blob.states().is_done(state, &|state| self.is_active(state))
+    }
+
+    pub fn queue_done(&mut self, state: StateId) {
+        self.enqueue(Signal::Ended(state, Ending::Done));
     }
 
     /// Leaves a state and all inside it, if it is active.
@@ -180,12 +180,12 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline(never)]
     fn announce_done(&mut self, parent: StateId) {
         let states = self.blob.states();
-        self.enqueue(Signal::Ended(parent, Ending::Done));
+        self.queue_done(parent);
         for state in states.lineage(parent).skip(1) {
             if !(states.row(state).is_some_and(|row| row.kind == StateKind::Layers) && self.is_done(state)) {
                 return;
             }
-            self.enqueue(Signal::Ended(state, Ending::Done));
+            self.queue_done(state);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Copies what survives from an old agent's bytes into a new one's.
 
+use alloc::vec::Vec;
+
 use super::Reloaded;
 use super::migration::{Carry, Migration};
 use crate::format::*;
@@ -36,6 +38,17 @@ impl Migration {
         let mut carrier = Carrier { migration: self, old, blob, agent, now, report: Reloaded::default() };
         carrier.write(&self.always);
         carrier.activity()
+    }
+
+    /// The states that the edit itself has made done, such as by removing the last layer that was not.
+    pub fn newly_done(&self, old: Departure<'_>, new: Layout<'_>, carried: &[u8]) -> Vec<StateId> {
+        let is_done = |layout: Layout<'_>, agent, state| {
+            layout.blob.states().is_done(state, &|state| layout.is_active(agent, state))
+        };
+        (self.may_be_done.iter())
+            .filter(|&&(before, after)| is_done(new, carried, after) && !is_done(old.layout, old.agent, before))
+            .map(|&(_, after)| after)
+            .collect()
     }
 }
 
@@ -121,8 +134,10 @@ impl Carrier<'_> {
                         number.write_at(new, to);
                     }
                 }
-                Carry::State { from, to } => {
-                    let state = self.migration.matches.state(Cell::read_at(old, from).last_state());
+                Carry::State { from, to } | Carry::Previous { from, to } => {
+                    let returns = |state| self.blob.states().row(state).is_some_and(|row| row.returns);
+                    let state = (self.migration.matches.state(Cell::read_at(old, from).last_state()))
+                        .filter(|&state| !(matches!(carry, Carry::Previous { .. }) && returns(state)));
                     state.map_or(Cell::IDLE, Cell::active).write_at(new, to);
                 }
             }

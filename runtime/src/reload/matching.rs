@@ -54,6 +54,19 @@ impl<'a> Sibling<'a> {
         Some(Sibling { id, kind: of.nodes().row(id)?.kind, identity: of.identity(id)?, of })
     }
 
+    fn label(&self) -> &'a str {
+        self.of.strings().get(self.identity.label)
+    }
+
+    /// Whether, with no action in common, it is plainly not `other`: it is another action, label or file.
+    fn differs_in_name(&self, other: &Sibling<'_>) -> bool {
+        match self.kind {
+            NodeKind::Action => true,
+            NodeKind::Named | NodeKind::Use => self.label() != other.label(),
+            _ => false,
+        }
+    }
+
     /// The actions inside it, in sorted order. An action's shape is its name and its memory.
     fn actions(&self) -> Vec<u32> {
         let Run { first, count } = self.of.nodes().subtree(self.id);
@@ -104,7 +117,7 @@ impl<'a> Siblings<'a> {
             let old_actions = old.actions();
             for (j, _) in self.new.iter().enumerate().filter(|(_, new)| new.kind == old.kind) {
                 let score = in_common(&old_actions, &new_actions[j]);
-                if score > 0 || old.kind != NodeKind::Action {
+                if score > 0 || !old.differs_in_name(&self.new[j]) {
                     by_score.entry(score).or_default().push((i, j));
                 }
             }
@@ -175,7 +188,7 @@ impl Matcher<'_> {
             new: new.filter_map(|id| Sibling::new(self.new, id)).collect(),
             pairs: Vec::new(),
         };
-        siblings.pair_by(|node| (node.kind == NodeKind::Named).then(|| node.of.strings().get(node.identity.label)));
+        siblings.pair_by(|node| (node.kind == NodeKind::Named).then(|| node.label()));
         siblings.pair_by(|node| Some(node.identity.exact));
         siblings.pair_by(|node| Some(node.identity.shape));
         siblings.pair_by_actions();

@@ -3,6 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Reverse;
 
 use super::matching::Matches;
 use crate::format::*;
@@ -42,6 +43,11 @@ pub(super) enum Carry {
         from: usize,
         to: usize,
     },
+    /// The same for `Previous`, which never leads to a state that has a `to: Previous` of its own.
+    Previous {
+        from: usize,
+        to: usize,
+    },
 }
 
 /// How to move agents from one program to another.
@@ -56,11 +62,17 @@ pub(crate) struct Migration {
     pub(super) while_active: Vec<Vec<Carry>>,
     /// Computed delays that the old behaviour did not have.
     pub(super) new_delays: Vec<Delay>,
+    /// The old and new numbers of the surviving states that hold a final one, the inner ones first.
+    pub(super) may_be_done: Vec<(StateId, StateId)>,
     pub(super) variables_reset: usize,
 }
 
 fn at(slot: Slot) -> usize {
     slot.0 as usize
+}
+
+fn holds_final(states: Table<'_, State>, state: StateId) -> bool {
+    states.children(state).any(|child| states.row(child).is_some_and(|row| row.is_final) || holds_final(states, child))
 }
 
 /// The new number of each old variant of an enum.
@@ -83,6 +95,7 @@ impl Migration {
             while_running: lists(old.blob.nodes().len()),
             while_active: lists(old.blob.states().len()),
             new_delays: Vec::new(),
+            may_be_done: Vec::new(),
             variables_reset: 0,
         };
         migration.plan_variables(old, new);
@@ -90,6 +103,7 @@ impl Migration {
         migration.plan_actions(old, new);
         migration.plan_states(old.blob, new.blob);
         migration.plan_delays(old.blob, new.blob);
+        migration.plan_endings(old.blob, new.blob);
         migration
     }
 
@@ -196,9 +210,16 @@ impl Migration {
             if (before.kind, after.kind) == (StateKind::States, StateKind::States)
                 && let (Some(old_child), Some(new_child)) = (old.row(StateId(id.0 + 1)), new.row(StateId(new_id.0 + 1)))
             {
-                carries.push(Carry::State { from: at(old_child.previous()), to: at(new_child.previous()) });
+                carries.push(Carry::Previous { from: at(old_child.previous()), to: at(new_child.previous()) });
             }
         }
+    }
+
+    fn plan_endings(&mut self, old: Container<'_>, new: Container<'_>) {
+        let new = new.states();
+        let survivors = old.states().ids().filter_map(|old| Some((old, self.matches.state(old)?)));
+        self.may_be_done = survivors.filter(|&(_, state)| holds_final(new, state)).collect();
+        self.may_be_done.sort_unstable_by_key(|&(_, state)| (new.row(state).map(|row| row.end), Reverse(state)));
     }
 
     fn plan_delays(&mut self, old: Container<'_>, new: Container<'_>) {

@@ -80,12 +80,9 @@ impl Migration {
         }
     }
 
-    /// On the new program: enters the states that are missing, and settles. An agent that was not running waits for
-    /// its first tick, and one whose behaviour is the same must go on as if nothing had happened.
-    pub fn arrive<S: Dispatch<A::Host>, A: Subject>(&self, new: &mut Machine<'_, S, A>, goes_on_edited: bool) {
-        if !(goes_on_edited && new.blob.is_graph()) {
-            return;
-        }
+    /// On the new program, for a graph that goes on: enters the states that are missing, and settles.
+    pub fn arrive<S: Dispatch<A::Host>, A: Subject>(&self, new: &mut Machine<'_, S, A>, newly_done: &[StateId]) {
+        newly_done.iter().for_each(|&state| new.queue_done(state));
         for delay in &self.new_delays {
             if new.is_active(delay.state) {
                 new.perform(delay.compute);
