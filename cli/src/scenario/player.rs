@@ -43,7 +43,7 @@ pub(super) struct Past<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(scenario: &'a Scenario, detail: Detail, observer: &'a mut dyn Observer) -> Result<Self, Diagnostic> {
-        let subject = Rc::new(Subject::load(&scenario.subject, 0, detail, &site(scenario, Span::default()))?);
+        let subject = Rc::new(Subject::load(&scenario.subject, None, detail, &site(scenario, Span::default()))?);
         let expects = scenario.steps.iter().filter(|step| matches!(step.kind, StepKind::Expect { .. })).count();
         let luck = fastrand::Rng::with_seed(scenario.seed);
         Ok(Player {
@@ -124,7 +124,7 @@ impl<'a> Player<'a> {
 
     fn turn_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
         let site = site(self.scenario, step.span);
-        let edited = Rc::new(Subject::load(edited, self.subject.number + 1, self.detail, &site)?);
+        let edited = Rc::new(Subject::load(edited, Some(&self.subject), self.detail, &site)?);
         self.game.hand_over(&self.subject, &edited);
         self.subject = edited;
         Ok(())

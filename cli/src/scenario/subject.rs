@@ -7,7 +7,7 @@ use aicc_compiler::diagnostic::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
 use aicc_runtime::dynamic::{Event, Schema};
-use aicc_runtime::format::{FunctionId, Interface, PhaseId, Raw};
+use aicc_runtime::format::{EntryKind, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer};
 use aicc_runtime::glue::{Arguments, Observation, States, Turn};
 use aicc_runtime::{Behaviour, Bindings, Dispatch, LoadError, Status};
 
@@ -25,24 +25,26 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// `site` is where the scenario asks for it.
+    /// `site` is where the scenario asks for it, and `before` is the subject that it takes over from.
     pub(super) fn load(
         subject: &model::Subject,
-        number: usize,
+        before: Option<&Subject>,
         detail: Detail,
         site: &Site,
     ) -> Result<Subject, Diagnostic> {
+        let number = before.map_or(0, |before| before.number + 1);
         let (model, lowered, schema) = match subject {
             model::Subject::Blob(blob) => {
-                (None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, Schema::of_blob(blob))
+                let needed = Schema::of_blob(blob).map_err(refusal(site))?;
+                (None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, with_variables_of(before, &needed))
             }
             model::Subject::Source(model) => {
                 let lowered = lower::behaviour(model, detail)
                     .map_err(|problem| Diagnostic::new(Arc::clone(&model.source), *problem))?;
-                (Some(model), lowered, Schema::new(lower::schema(&model.schema)))
+                (Some(model), lowered, lower::schema(&model.schema))
             }
         };
-        Subject::link(number, model, lowered, schema.map_err(refusal(site))?).map_err(refusal(site))
+        Schema::new(schema).and_then(|schema| Subject::link(number, model, lowered, schema)).map_err(refusal(site))
     }
 
     pub(super) fn link(
@@ -62,6 +64,18 @@ impl Subject {
     pub(super) fn interface(&self) -> Interface<'_> {
         self.schema().interface()
     }
+}
+
+/// A blob names only what it uses, but a game's blackboard is whole. So the variables from before are kept too.
+fn with_variables_of(before: Option<&Subject>, needed: &Schema) -> Vec<u8> {
+    let is_kept = |item: &Item<'_>| {
+        matches!(item.kind(), EntryKind::Enum | EntryKind::Variable)
+            && needed.interface().find(item.kind(), item.name()).is_none()
+    };
+    let kept = before.into_iter().flat_map(|before| before.interface().items()).filter(is_kept);
+    let mut schema = Writer::default();
+    needed.interface().items().chain(kept).for_each(|item| schema.redeclare(item));
+    schema.finish(Magic::Schema)
 }
 
 /// For a blob or a save that aicc made itself, and that the runtime refuses all the same.

@@ -37,6 +37,18 @@ fn a_behaviour_and_its_blob_can_be_tried_with_options() {
 }
 
 #[test]
+fn the_blackboard_outlives_a_blob_that_does_not_use_it() {
+    let project = Project::empty();
+    let schema = "Schema(enums: { Mood: [Calm, Angry] }, blackboard: { health: Float, mood: Mood })";
+    project.write("trees/uses.ron", format!(r#"Tree(schema: {schema}, root: If("health == 10 && mood == Angry"))"#));
+    project.write("trees/ignores.ron", format!("Tree(schema: {schema}, root: Hold)"));
+    project.aicc("build").exits(0);
+    let steps = r#"Set(health, 10), Set(mood, Angry), Reload("ignores.aib"), SaveAndRestore("uses.aib"), Tick"#;
+    project.write("build/it.test.ron", format!(r#"Scenario(behaviour: "uses.aib", steps: [{steps}])"#));
+    assert_eq!(project.aicc("run build/it.test.ron").exits(0).out, "1 result Success\n");
+}
+
+#[test]
 fn an_event_can_be_sent() {
     let project = Project::empty();
     project.write("hit.ron", r#"Tree(schema: Schema(events: [hit(amount: Int)]), root: If("hit.amount == 3"))"#);
