@@ -1,0 +1,31 @@
+//! Makes the envelope of a damaged container right again, so that the damage reaches what lies behind it.
+
+use aicc_runtime::format::{Directory, Field, Header, Listing, Magic, Section, Table, checksum};
+
+/// Cuts or pads a container to the length that its directory adds up to, and returns what was cut off.
+pub fn mend_lengths(bytes: &mut Vec<u8>) -> Vec<u8> {
+    const MOST_PADDING: usize = 256;
+    let header = Header::read(bytes);
+    let start = Header::SIZE + usize::from(header.sections) * Listing::SIZE;
+    let listings = Table::<Listing>::new(bytes.get(Header::SIZE..start).unwrap_or_default());
+    let length = start + listings.iter().map(|listing| listing.length as usize).sum::<usize>();
+    let rest = bytes.get(length..).unwrap_or_default().to_vec();
+    bytes.resize(length.min(bytes.len() + MOST_PADDING), 0);
+    Header { length: bytes.len() as u32, ..header }.write(bytes);
+    rest
+}
+
+/// Rewrites the checksum of a container, and that of the schema inside a save or a recording.
+pub fn mend_checksums(bytes: &mut [u8]) {
+    mend_checksum(bytes);
+    if let Ok(directory) = Directory::read(bytes, Magic::Save).or_else(|_| Directory::read(bytes, Magic::Recording)) {
+        mend_checksum(&mut bytes[directory.range(Section::Schema)]);
+        mend_checksum(bytes);
+    }
+}
+
+fn mend_checksum(bytes: &mut [u8]) {
+    if bytes.len() >= Header::SIZE {
+        Header { checksum: checksum(bytes), ..Header::read(bytes) }.write(bytes);
+    }
+}

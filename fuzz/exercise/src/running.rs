@@ -1,0 +1,154 @@
+//! Loads blobs, saves and recordings, and runs whatever loads in every way that there is.
+
+use std::hint::black_box;
+
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{Container, Directory, Magic, Section, Writer};
+use aicc_runtime::record::Recording;
+use aicc_runtime::{Actions, Agent, Behaviour, Crowd, LoadError, Time};
+
+use crate::{Example, Game};
+
+/// Agents larger than this are only ticked, since copying them would take all the time.
+const LARGE_AGENT: usize = 16 << 10;
+
+/// So many agents at one instruction make a crowd compare whole columns and rows.
+const THRONG: usize = 800;
+
+/// Loads a blob that was made from `original`, and runs it for some frames in each way. `noise` is laid over an agent.
+///
+/// # Errors
+///
+/// If the blob is refused, under the original's schema and under its own.
+pub fn blob(bytes: &[u8], original: &Example, noise: &[u8], frames: usize) -> Result<(), LoadError> {
+    let behaviour = Behaviour::load(original.behaviour.bindings().clone(), bytes).or_else(|refusal| {
+        black_box(refusal.to_string());
+        Behaviour::load(Schema::of_blob(bytes)?, bytes)
+    })?;
+    let (mut agent, mut game) = (behaviour.spawn(1), Game::new(1));
+    game.play(&mut agent, frames);
+    if behaviour.agent_size() > LARGE_AGENT {
+        return Ok(());
+    }
+    if !noise.is_empty() {
+        run_on_noise(&agent, noise, &mut game, frames);
+    }
+    move_about(agent, &original.behaviour, &mut game, frames);
+    Ok(())
+}
+
+/// Restores a save into a behaviour, and runs the agent for some frames in each way.
+///
+/// # Errors
+///
+/// If the save is refused.
+pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError> {
+    // A behaviour remembers the first saves that it meets, and no input may depend on an earlier one.
+    let behaviour = Behaviour::load(into.behaviour.bindings().clone(), &into.blob).unwrap();
+    let (mut agent, mut game) = (behaviour.spawn(1), Game::new(2).at(Time::from_secs_f64(9.0)));
+    let (before, now) = (agent.snapshot(), game.now());
+    for actions in [Actions::Restart, Actions::Resume] {
+        let restored = agent.restore(bytes, actions, &mut game, now);
+        restored.inspect_err(|_| assert_eq!(agent.snapshot(), before, "a refused save changed the agent"))?;
+    }
+    look_at(&agent, now);
+    play_as_crowd(&agent, 1, &game, frames);
+    game.play(&mut agent, frames);
+    agent.stop(&mut game, now);
+    Ok(())
+}
+
+/// Reads a recording of `original`, and runs each moment from the agent that it holds.
+///
+/// # Errors
+///
+/// If the recording is refused.
+pub fn recording(bytes: &[u8], original: &Example) -> Result<(), LoadError> {
+    let Some(recording) = Recording::read(bytes)? else { return Ok(()) };
+    let behaviour = Behaviour::load(recording.schema.clone(), &original.blob)?;
+    for moment in recording.moments(behaviour.agent_size()) {
+        let moment = moment?;
+        let (mut agent, mut game) = (moment.agent(&behaviour, &behaviour), Game::new(1).at(moment.now));
+        if let Some(phase) = moment.phase {
+            agent.phase(&mut game, moment.now, phase);
+        }
+        black_box(game.trace(&mut agent, 1));
+        look_at(&agent, moment.now);
+    }
+    Ok(())
+}
+
+/// Takes an agent through a save, a crowd, and reloads to another behaviour and back.
+pub(crate) fn move_about(mut agent: Agent<Schema>, other: &Behaviour<Schema>, game: &mut Game, frames: usize) {
+    let (own, now) = (agent.behaviour().clone(), game.now());
+    look_at(&agent, now);
+    let save = agent.save(now);
+    for behaviour in [&own, other] {
+        behaviour.spawn(0).restore(&save, Actions::Resume, game, now).expect("an agent's own save is refused");
+    }
+    let (mut crowd, mut hosts) = play_as_crowd(&agent, 1, game, frames);
+    crowd.reload(other, &mut hosts, now);
+    for behaviour in [other, &own] {
+        black_box(agent.reload(behaviour, game, now).to_string());
+        game.play(&mut agent, frames.div_ceil(3));
+    }
+    agent.stop(game, now);
+}
+
+/// Runs copies of an agent beside a new one.
+fn play_as_crowd(agent: &Agent<Schema>, copies: usize, game: &Game, frames: usize) -> (Crowd<Schema>, Vec<Game>) {
+    let (mut crowd, mut hosts) = (Crowd::new(agent.behaviour()), vec![game.clone(), Game::new(3)]);
+    let members = [crowd.insert(agent.clone()).unwrap(), crowd.spawn(3)];
+    for _ in 1..copies {
+        crowd.insert(agent.clone()).unwrap();
+        hosts.push(game.clone());
+    }
+    let mut stand_in = agent.clone();
+    for _ in 0..frames {
+        hosts[1].next_frame(&mut stand_in);
+        let frame = hosts[0].next_frame(&mut stand_in);
+        frame.events.into_iter().for_each(|event| _ = crowd.send(members[0], event));
+        crowd.tick(&mut hosts, frame.now);
+        frame.phases.into_iter().for_each(|phase| _ = crowd.phase(&mut hosts, frame.now, phase));
+    }
+    crowd.remove(members[1], &mut hosts[1], game.now());
+    (crowd, hosts)
+}
+
+/// Runs the agent with `noise` laid over its bytes: as they are, and as a save and a crowd take them.
+fn run_on_noise(agent: &Agent<Schema>, noise: &[u8], game: &mut Game, frames: usize) {
+    let (behaviour, now) = (agent.behaviour(), game.now());
+    let save = agent.save(now);
+    let directory = Directory::read(save.as_ref(), Magic::Save).unwrap();
+    let save = Container { bytes: save.as_ref(), directory: &directory };
+    let mut bytes = save.section(Section::Agent).to_vec();
+    bytes.iter_mut().zip(noise).for_each(|(byte, noise)| *byte ^= noise);
+
+    let mut noisy_save = Writer::default();
+    for &section in Section::ALL {
+        noisy_save.extend(section, if section == Section::Agent { &bytes } else { save.section(section) });
+    }
+    let mut restored = agent.clone();
+    restored.restore(noisy_save.finish(Magic::Save), Actions::Resume, game, now).unwrap();
+    // A throng is slow, so it takes a special last byte.
+    let (copies, crowd_frames) = if noise.ends_with(&[u8::MAX]) { (THRONG, 2) } else { (1, frames) };
+    play_as_crowd(&restored, copies, game, crowd_frames);
+
+    behaviour.stop(&mut bytes.clone(), game, now);
+    for _ in 0..frames {
+        let frame = game.next_frame(&mut restored);
+        let view = behaviour.view(&bytes, frame.now);
+        black_box((view.active_states().count(), view.running_nodes().count(), view.variables().count()));
+        frame.phases.into_iter().for_each(|phase| _ = behaviour.phase(&mut bytes, game, frame.now, phase));
+        behaviour.tick(&mut bytes, game, frame.now, &frame.events);
+    }
+}
+
+fn look_at(agent: &Agent<Schema>, now: Time) {
+    let view = agent.view(now);
+    for state in view.active_states() {
+        black_box((view.is_in(&state.path.to_string()), state.came_from.map(|path| path.to_string())));
+    }
+    view.running_nodes().for_each(|node| _ = black_box(node));
+    view.variables().for_each(|(name, value)| _ = black_box((view.get(name), value.to_string())));
+}
