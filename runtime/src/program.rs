@@ -35,14 +35,15 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
         let directory = Directory::read(bytes.as_ref(), Magic::Blob)?;
         let blob = Container { bytes: bytes.as_ref(), directory: &directory };
         verify::blob(blob)?;
-        let (summary, essence) = (blob.summary(), blob.essence());
+        let (own_bytes, essence) = (blob.summary().own_bytes, blob.essence());
         let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
         let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
-        let agent_size = summary.own_bytes as usize + game.blackboard().len();
+        let agent_size = own_bytes as usize + game.blackboard().len();
         if agent_size > limits::BYTES {
             return Err(LoadError::Damaged("its agents are too large"));
         }
         link::link(bytes.as_mut(), &directory, game)?;
+        let summary = Container { bytes: bytes.as_ref(), directory: &directory }.summary();
         let light_size = if usize::from(summary.registers) <= FEW_REGISTERS { agent_size } else { usize::MAX };
         Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, light_size, essence })
     }

@@ -15,6 +15,7 @@ fn require(holds: bool, clue: &'static str) -> Verdict {
 /// Verifies a blob that is not linked yet.
 pub(crate) fn blob(blob: Container<'_>) -> Verdict {
     let summary = blob.summary();
+    require(blob.bytes.len() < 1 << 31, "it is so long that an offset could be taken for an exit")?;
     require(blob.section(Section::Summary).len() == Summary::SIZE, "it has no summary")?;
     require(summary.own_bytes as usize <= limits::BYTES, "its agents are too large")?;
     require(usize::from(summary.registers) <= limits::REGISTERS, "it needs too many registers")?;

@@ -247,8 +247,8 @@ struct Ways {
 }
 
 impl Ways {
-    /// No jump leads here.
-    const UNUSED: Target = Target(u32::MAX / 2);
+    /// No code lies in the header.
+    const UNUSED: Target = Target(1);
 
     fn new() -> Ways {
         Ways { targets: [Ways::UNUSED; _], counts: [0; _], in_use: [0; _], found: 0 }
@@ -257,7 +257,7 @@ impl Ways {
     /// Gives the target's bucket, or a number past the last if there are too many ways.
     #[inline(always)]
     fn count(&mut self, target: Target) -> u8 {
-        let mut bucket = target.0 as usize % BUCKETS;
+        let mut bucket = target.0 as usize / 4 % BUCKETS;
         while self.targets[bucket] != target {
             if self.targets[bucket] != Ways::UNUSED {
                 bucket = (bucket + 1) % BUCKETS;

@@ -73,7 +73,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         let mut sieve = Sieve { agenda, masks: [None; _] };
         sieve.add(agents, start, true);
         while let Some(mask) = sieve.masks.iter_mut().find_map(Option::take) {
-            let instruction = self.blob.code().get(mask.target.0 as usize).filter(|_| sieve.agenda.has_room());
+            let instruction = self.blob.instruction_at(mask.target).filter(|_| sieve.agenda.has_room());
             let left = instruction.and_then(|instruction| self.sift_by(instruction, &mut sieve, &mask));
             sieve.agenda.admit(&left.unwrap_or(mask.agents), mask.target, mask.is_still);
         }

@@ -71,7 +71,7 @@ pub(super) fn is_still(instruction: Instruction, own_bytes: usize) -> bool {
 /// Rehearses the agent's next tick. If that does nothing, gives its exit and the time until which that stays so.
 pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(mut machine: Light<'_, S, A>) -> Option<(Target, Time)> {
     let (mut position, mut alarm) = (machine.blob.summary().tick, END);
-    while let Some(encoded) = machine.blob.encoded().get(position.0 as usize) {
+    while let Some(encoded) = machine.blob.encoded_at(position) {
         let instruction = Instruction::read(encoded);
         let (agent, now) = (&machine.agent, machine.now);
         let mut set_alarm = |since, duration| {

@@ -25,7 +25,7 @@ pub(super) struct Sweep<'a, S, G: ?Sized> {
     pub faults: &'a mut Vec<(u16, Fault)>,
 }
 
-/// Where an agent goes that needs notes for the instruction at hand. No jump leads back to the first instruction.
+/// Where an agent goes that needs notes for the instruction at hand. No code lies in the header.
 pub(super) const STUCK: Target = Target(0);
 
 /// Fewer agents than this at an instruction are done sooner one by one.
@@ -42,7 +42,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     pub fn run(&mut self, agenda: &mut Agenda, agents: Set, start: Target) {
         self.sift(agenda, agents, start);
         while let Some(mut group) = agenda.next() {
-            let Some(instruction) = self.blob.code().get(group.target.0 as usize) else {
+            let Some(instruction) = self.blob.instruction_at(group.target) else {
                 self.finish(agenda.agents(group), group);
                 continue;
             };
@@ -62,7 +62,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     #[inline(never)]
     fn see_to_strays(&mut self, agenda: &mut Agenda, group: Group, strayed: usize) {
         let Some(stuck) = self.regroup(agenda, group, strayed) else { return };
-        let Some(encoded) = self.blob.encoded().get(group.target.0 as usize) else { return };
+        let Some(encoded) = self.blob.encoded_at(group.target) else { return };
         let strayed =
             agenda.scatter(stuck, |index| self.machine(index, &[]).step(encoded[0], encoded).unwrap_or(STUCK));
         if let Some(stuck) = self.regroup(agenda, stuck.at(group.target), strayed) {

@@ -206,10 +206,21 @@ impl<'a> Container<'a> {
         self.bytes.get(self.directory.range(Section::Code).start..).unwrap_or_else(nothing).as_chunks().0
     }
 
-    /// A target in the tables of jumps, at an index that the verifier has checked.
+    /// The instruction at a linked target, unless that is an exit.
     #[inline(always)]
-    pub fn jump(self, index: usize) -> Target {
-        Target::read_at(self.bytes, self.directory.range(Section::Jumps).start + index * Target::SIZE)
+    pub fn encoded_at(self, target: Target) -> Option<&'a Encoded> {
+        let start = target.0 as usize;
+        self.bytes.get(start..start.checked_add(Instruction::SIZE)?)?.first_chunk()
+    }
+
+    pub fn instruction_at(self, target: Target) -> Option<Instruction> {
+        self.encoded_at(target).map(|encoded| Instruction::read(encoded))
+    }
+
+    /// A target in a linked table of jumps.
+    #[inline(always)]
+    pub fn jump(self, jumps: Jumps, index: usize) -> Target {
+        Target::read_at(self.bytes, jumps.start as usize + index * Target::SIZE)
     }
 
     pub fn summary(self) -> Summary {

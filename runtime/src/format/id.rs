@@ -41,6 +41,7 @@ macro_rules! ids {
 
 ids! {
     /// Where to go next: a later instruction, or out with a status.
+    /// An instruction is its number before linking, and its offset in the blob after.
     Target(u32 as u32);
     /// A place on the stack for a value.
     Register(u16 as u16);
@@ -153,7 +154,7 @@ impl Field for Routine {
     }
 }
 
-/// A run of targets in the section of jumps.
+/// A run of targets in the section of jumps. Linking turns `start` into an offset in the blob.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Jumps {
     pub start: u32,

@@ -70,7 +70,7 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     #[inline(always)]
     fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
         let count = usize::from(jumps.count);
-        either(index < count, self.blob.jump(jumps.start as usize + index.min(count)), otherwise)
+        either(index < count, self.blob.jump(jumps, index.min(count)), otherwise)
     }
 
     #[inline(always)]
@@ -84,13 +84,12 @@ impl<'a, S: Dispatch<A::Host>, A: Subject> Light<'a, S, A> {
     /// Runs from `position` to an exit, or to an instruction that needs notes.
     #[inline(always)]
     pub fn run_lightly(&mut self, mut position: Target) -> Target {
-        let code = self.blob.encoded();
-        let Some(mut instruction) = code.get(position.0 as usize) else { return position };
+        let Some(mut instruction) = self.blob.encoded_at(position) else { return position };
         macro_rules! advance {
             ($opcode:expr) => {{
                 let Some(next) = self.step($opcode, instruction) else { return position };
                 position = next;
-                let Some(following) = code.get(position.0 as usize) else { return position };
+                let Some(following) = self.blob.encoded_at(position) else { return position };
                 instruction = following;
             }};
         }
@@ -129,8 +128,7 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     /// Runs from `position` until the code ends, and gives the exit that it took.
     #[inline(never)]
     pub fn run(&mut self, mut position: Target) -> Target {
-        let code = self.blob.encoded();
-        while let Some(instruction) = code.get(position.0 as usize) {
+        while let Some(instruction) = self.blob.encoded_at(position) {
             position = self.step(instruction[0], instruction).unwrap_or(Target::FAILURE);
         }
         position
