@@ -1,4 +1,4 @@
-//! Holds the language's reference page to the checker's own tables.
+//! Holds the language's reference pages to the checker's own tables.
 
 use std::fs;
 
@@ -9,7 +9,11 @@ use aicc_runtime::limits as runtime;
 
 use crate::Nothing;
 
-const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md");
+const PAGES: [&str; 3] = [
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/trees.md"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/graphs.md"),
+];
 
 const LIMITS: &[(&str, usize)] = &[
     ("Bytes in a file", limits::FILE_BYTES),
@@ -71,30 +75,36 @@ fn table(name: &str) -> String {
     }
 }
 
-fn page() -> String {
-    fs::read_to_string(PAGE).unwrap().replace("\r\n", "\n")
+fn page(path: &str) -> String {
+    fs::read_to_string(path).unwrap().replace("\r\n", "\n")
 }
 
-#[test]
-fn the_tables_are_fresh() {
+fn with_fresh_tables(page: &str) -> String {
     const OPENER: &str = "<!-- table: ";
-    let committed = page();
-    let mut parts = committed.split(OPENER);
+    let mut parts = page.split(OPENER);
     let mut fresh = parts.next().unwrap().to_owned();
     for part in parts {
         let (name, rest) = (part.split_once(" -->").unwrap().0, part.split_once("<!-- end -->").unwrap().1);
         fresh += &format!("{OPENER}{name} -->\n{}<!-- end -->{rest}", table(name));
     }
-    if std::env::var_os("AICC_BLESS").is_some() {
-        fs::write(PAGE, &fresh).unwrap();
+    fresh
+}
+
+#[test]
+fn the_tables_are_fresh() {
+    for path in PAGES {
+        let fresh = with_fresh_tables(&page(path));
+        if std::env::var_os("AICC_BLESS").is_some() {
+            fs::write(path, &fresh).unwrap();
+        }
+        assert!(page(path) == fresh, "{path}: run `AICC_BLESS=1 cargo test -p aicc-compiler --test check reference`");
     }
-    assert!(page() == fresh, "run `AICC_BLESS=1 cargo test -p aicc-compiler --test check reference`");
 }
 
 #[test]
 fn the_examples_have_no_errors_or_warnings() {
-    let (page, paths) = (page(), ["schemas/sentry.ron", "tree.ron", "blow.ron", "graph.ron"]);
-    let examples: Vec<&str> = page.split("```ron").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    let (pages, paths) = (PAGES.map(page).concat(), ["schemas/sentry.ron", "tree.ron", "blow.ron", "graph.ron"]);
+    let examples: Vec<&str> = pages.split("```ron").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert_eq!(examples.len(), paths.len());
     let files = paths.iter().zip(examples).fold(Overlay::new(Nothing), |files, (path, text)| files.with(path, text));
     let mut compiler = Compiler::new(files);
