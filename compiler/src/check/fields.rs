@@ -95,14 +95,14 @@ impl<'s> Slot<'s> {
         }
     }
 
-    fn takes_number(self) -> bool {
+    pub fn takes_number(self) -> bool {
         match self {
             Slot::Field(field) => matches!(field.kind, Kind::Seconds | Kind::Count | Kind::Number | Kind::Value),
             _ => matches!(self.ty(), Some(Type::Int | Type::Float | Type::Handle)),
         }
     }
 
-    fn takes_node(self) -> bool {
+    pub fn takes_node(self) -> bool {
         matches!(self, Slot::Field(Field { kind: Kind::Node, .. }))
     }
 
@@ -307,6 +307,8 @@ impl<'a> Checker<'a> {
             };
             let advice = if slots.last().is_some_and(|slot| slot.takes_node()) {
                 "; `Sequence([..])` makes one node of several"
+            } else if call.name.text == "If" {
+                "; it only tests, so to act on the answer write `Sequence([If(..), action])`"
             } else {
                 ""
             };
@@ -324,8 +326,7 @@ impl<'a> Checker<'a> {
             );
             return Some(Problem::new(Code::MissingField, call.name.span, message, usage()));
         }
-        let is_swapped =
-            slots.len() > 1 && slots.iter().zip(terms()).any(|(slot, term)| slot.takes_node() && term.is_number());
+        let is_swapped = self.is_swapped(call, slots);
         let message = || format!("{} takes its fields in another order", name());
         from(0).filter(|_| is_swapped).map(|span| Problem::new(Code::WrongArgument, span, message(), usage()))
     }

@@ -8,9 +8,17 @@ use super::symbol::type_of;
 use super::unknown::Wanted;
 use super::vocabulary::{Kind, NodeKind, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problem};
 use crate::model::{Event, Function, Hook, HookKind};
-use crate::syntax::Value;
+use crate::syntax::{Value, ValueKind, abridged, as_set};
+
+/// The problem with a string like `"ammo -= 1"`, where a `Set` was meant.
+pub fn assignment(value: &Value) -> Option<Problem> {
+    let ValueKind::Text(text) = &value.kind else { return None };
+    let set = as_set(text)?;
+    let help = format!("write `{}`", abridged(&set));
+    Some(Problem::new(Code::WrongForm, value.span, "an expression cannot change a variable", help).with_fix(set))
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn hooks(&mut self, list: &'a Value) -> Option<Vec<Hook>> {
@@ -21,6 +29,9 @@ impl<'a> Checker<'a> {
     fn hook(&mut self, value: &'a Value) -> Option<Hook> {
         self.count_operations(1, value.span)?;
         let Some(call) = Application::named(value) else {
+            if let Some(problem) = assignment(value) {
+                return self.refuse(problem);
+            }
             return self.expected(value, "a hook", "write an instant action, `Set(variable, value)` or `Raise(event)`");
         };
         if let Some(kind @ (NodeKind::Set | NodeKind::Raise)) = self.word(call.name) {

@@ -20,6 +20,7 @@ mod name;
 mod neighbour;
 mod node;
 mod operator;
+mod order;
 mod scenario;
 mod schema;
 mod scope;
@@ -38,6 +39,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use index::{Index, Meaning, Reference, Region};
+pub use suggest::Speller;
 pub use symbol::Symbol;
 pub use unknown::Wanted;
 
@@ -46,7 +48,6 @@ use self::fields::Application;
 use self::schema::SchemaOutline;
 use self::scope::Scope;
 use self::size::Size;
-use self::suggest::Speller;
 use self::vocabulary::{FileKind, Words};
 use crate::diagnostic::{Code, Problem};
 use crate::files::Neighbours;

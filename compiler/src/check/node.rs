@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::fields::{Application, Fields, Slot};
 use super::form::Filled;
+use super::hook::assignment;
 use super::unknown::Wanted;
 use super::vocabulary::{Kind, NodeKind, Words};
 use super::wording::quoted;
@@ -25,6 +26,8 @@ struct Parts {
     label: Option<String>,
     starts: Option<CooldownStart>,
     event: Option<Arc<Event>>,
+    /// The form of an option has been explained, which does for the others too.
+    has_odd_option: bool,
 }
 
 /// What the name of a node stands for.
@@ -91,6 +94,9 @@ impl<'a> Checker<'a> {
     }
 
     fn not_a_node<T>(&mut self, value: &Value) -> Option<T> {
+        if let Some(problem) = assignment(value) {
+            return self.refuse(problem);
+        }
         let wrapper = match &value.kind {
             _ if self.has_syntax_error(value.span) => return None,
             ValueKind::Text(_) => "If",
@@ -167,6 +173,9 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
+        if std::mem::replace(&mut parts.has_odd_option, true) {
+            return None;
+        }
         self.expected(
             option,
             "a number and a node",
@@ -200,7 +209,7 @@ impl<'a> Checker<'a> {
 
 impl Parts {
     fn assemble(self, kind: NodeKind) -> Option<Form> {
-        let Parts { mut nodes, mut values, hooks, label, starts, event } = self;
+        let Parts { mut nodes, mut values, hooks, label, starts, event, .. } = self;
         nodes.shrink_to_fit();
         let decorator = match kind {
             NodeKind::Not => Decorator::Not,

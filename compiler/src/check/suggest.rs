@@ -61,6 +61,7 @@ const FOREIGN: &[(&[&str], &[&str])] = &[
     (&["target", "goto", "next"], &["to"]),
     (&["event", "trigger"], &["on"]),
     (&["actions", "action", "effect"], &["do"]),
+    (&["back", "goback", "return", "resume", "last", "laststate", "prev", "previousstate"], &["Previous"]),
     (&["always"], &["Immediately"]),
     (&["tree"], &["root"]),
     (&["behaviortree", "behaviourtree"], &["Tree"]),
@@ -79,6 +80,7 @@ impl Default for Speller {
 }
 
 impl Speller {
+    /// Whether it makes no more guesses.
     pub fn is_spent(&self) -> bool {
         self.effort_left == 0
     }

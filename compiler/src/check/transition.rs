@@ -7,7 +7,7 @@ use super::fields::Fields;
 use super::form::Spelled;
 use super::graph::{Draft, optional};
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, Record, Target, TriggerWord};
+use super::vocabulary::{Kind, Record, Target, TriggerWord, Words};
 use super::{Checker, Symbol};
 use crate::diagnostic::Code;
 use crate::model::{Destination, Ending, History, Signal, StateId, StateKind, Transition, Trigger, Type};
@@ -71,12 +71,18 @@ impl<'a> Checker<'a> {
         {
             return Some(Trigger::Immediately);
         }
-        let mut seen = HashSet::new();
+        let (mut seen, mut has_missed_tree) = (HashSet::new(), false);
         let signals = self.each(items, |this, item| {
-            let name = this.name(item, Kind::Trigger)?;
-            if matches!(item.kind, ValueKind::Text(_)) && !is_identifier(name.text) {
+            if this.is_expression(item) {
                 let message = "`on` takes the name of an event, not an expression";
                 return this.fail(Code::WrongForm, item.span, message, "write `when` instead of `on`");
+            }
+            let name = this.name(item, Kind::Trigger)?;
+            // Both results lack the same tree.
+            let is_result =
+                matches!(TriggerWord::find(name.text), Some((TriggerWord::Success | TriggerWord::Failure, _)));
+            if is_result && !draft.may_have_tree() && std::mem::replace(&mut has_missed_tree, true) {
+                return None;
             }
             let signal = this.signal(name, draft)?;
             if !seen.insert(name.text) {
@@ -90,6 +96,17 @@ impl<'a> Checker<'a> {
             Some(signal)
         });
         signals.map(Trigger::Signals)
+    }
+
+    /// Whether this is more than a name, and would do for `when`.
+    fn is_expression(&self, value: &Value) -> bool {
+        match &value.kind {
+            ValueKind::Text(text) => !is_identifier(text),
+            ValueKind::Call(call) if !call.fields.is_empty() && !call.damaged => {
+                call.name.as_ref().is_some_and(|name| self.peek(&name.text, Wanted::Function).is_some())
+            }
+            _ => false,
+        }
     }
 
     fn signal(&mut self, name: Spelled<'_>, draft: &Draft<'a>) -> Option<Signal> {

@@ -111,13 +111,15 @@ impl Wanted {
 
     fn words(self) -> impl Iterator<Item = &'static str> {
         let truths: &[&str] = if self == Wanted::Value { &["true", "false"] } else { &[] };
-        self.vocabulary().map(|word| word.name).chain(truths.iter().copied())
+        // A name without brackets is no slip for a function that needs them.
+        let words = self.vocabulary().filter(move |word| self != Wanted::Value || word.fields.is_empty());
+        words.map(|word| word.name).chain(truths.iter().copied())
     }
 
     /// What to do when no name is near.
     fn advice(self) -> &'static str {
         match self {
-            Wanted::Node => "use a built-in node, or declare it under `actions` or `conditions` in the schema",
+            Wanted::Node => "declare it under `actions` or `conditions` in the schema",
             Wanted::Hook => "a hook is a `Set`, a `Raise`, or an action that the schema declares with `instant: true`",
             Wanted::Value | Wanted::Owner => "declare it under `vars` or `consts`, or under `blackboard` in the schema",
             Wanted::Function | Wanted::Question => "declare it under `conditions` or `queries` in the schema",
@@ -158,7 +160,8 @@ impl Checker<'_> {
         if !is_ours && wanted.spaces().iter().any(|&space| self.scope.is_partial(space)) {
             return None;
         }
-        let meant = self.guess(name.text, wanted);
+        let owner = if wanted == Wanted::Value { self.event_with_field(name.text) } else { None };
+        let meant = self.guess(name.text, wanted).filter(|_| owner.is_none());
         // A difference in case alone is likelier than the wrong kind of name.
         if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
             return None;
@@ -175,9 +178,13 @@ impl Checker<'_> {
             Wanted::Value | Wanted::Owner => format!("nothing here is called {}", quoted(name.text)),
             _ => format!("there is no {noun} {}", quoted(name.text)),
         };
-        let problem = match &meant {
-            Some(meant) => name.suggest(wanted.code(), message, meant),
-            None => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
+        let problem = match (&meant, owner) {
+            (Some(meant), _) => name.suggest(wanted.code(), message, meant),
+            (None, Some(event)) => {
+                let help = format!("an event's data goes by its name: write `{event}.{}`, inside quotes", name.text);
+                Problem::new(wanted.code(), name.span, message, help)
+            }
+            (None, None) => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
         };
         self.report(problem);
         meant
@@ -190,6 +197,16 @@ impl Checker<'_> {
         self.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
     }
 
+    fn event_with_field(&mut self, field: &str) -> Option<String> {
+        self.speller.spend(self.scope.count())?;
+        self.scope.symbols().find_map(|(_, symbol)| match symbol {
+            Symbol::Event(event) if event.fields.iter().any(|it| it.declaration.name == field) => {
+                Some(event.declaration.name.clone())
+            }
+            _ => None,
+        })
+    }
+
     fn advice(&self, name: &str, wanted: Wanted) -> String {
         if wanted == Wanted::Value && !self.scope.being_declared.is_empty() {
             return format!("a string here is an expression; for the text itself write `\"'{}'\"`", abridged(name));
@@ -197,6 +214,9 @@ impl Checker<'_> {
         if self.scope.is_blob {
             return "a blob keeps only the names that it needs, and no `consts`; run its source to use the others"
                 .into();
+        }
+        if wanted == Wanted::Value && self.scope.is_game {
+            return "write a value such as `10` or `true`, or a name that the behaviour or its schema declares".into();
         }
         if wanted == Wanted::Node && is_capitalised(name) {
             let name = quoted(&snake_case(name));
@@ -210,13 +230,14 @@ impl Checker<'_> {
             let known = listed(Builtin::WORDS.iter().filter(takes_numbers).map(|word| word.name), "or");
             return format!("use {known}, or {}", wanted.advice());
         }
-        let is_listed = matches!(wanted, Wanted::Event | Wanted::Trigger | Wanted::Phase | Wanted::Type);
-        if !is_listed || self.speller.is_spent() {
+        if matches!(wanted, Wanted::Value | Wanted::Owner | Wanted::Variable | Wanted::Hook) || self.speller.is_spent()
+        {
             return wanted.advice().into();
         }
-        let declared = self.scope.symbols().filter(|(space, _)| wanted.spaces().contains(space));
-        match listed(declared.map(|(_, symbol)| symbol.name()).chain(wanted.words().map(|word| -> &str { word })), "or")
-        {
+        let declared = self.scope.symbols().filter(|(space, it)| wanted.spaces().contains(space) && wanted.accepts(it));
+        // The built-in nodes would crowd out the game's, and none of them is in lower case.
+        let words = wanted.words().filter(|_| wanted != Wanted::Node).map(|word| -> &str { word });
+        match listed(declared.map(|(_, symbol)| symbol.name()).chain(words), "or") {
             known if known.is_empty() => wanted.advice().into(),
             known if wanted == Wanted::Type => format!("write {known}, or declare it under `enums` in the schema"),
             known => format!("write {known}, or {}", wanted.advice()),
@@ -311,6 +332,7 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
         (Wanted::Question, Some(Symbol::Variable(_))) => format!("write `Set({name}, ..)`"),
         (Wanted::Trigger, _) if is_truth => format!("write `when: {name}` instead of `on`"),
         (Wanted::Event, _) if is_truth => format!("name an event; `If({name})` is how to test this"),
+        (Wanted::Node, _) => format!("use a built-in node, or {}", wanted.advice()),
         _ => wanted.advice().into(),
     }
 }

@@ -1,5 +1,6 @@
 //! Reads RON and expressions into trees that remember where everything was written.
 
+mod assignment;
 pub mod expression;
 mod format;
 mod identifier;
@@ -12,6 +13,7 @@ mod value;
 
 use std::borrow::Cow;
 
+pub(crate) use assignment::as_set;
 pub use format::format;
 pub use identifier::{is_identifier, is_reserved};
 pub(crate) use number::decimal_comma;

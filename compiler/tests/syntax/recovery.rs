@@ -61,6 +61,10 @@ const MISTAKES: &[(&str, &str, Option<&str>)] = &[
     ("Steps(a, b])", "closes nothing", None),
     ("Steps[a, b]", "missing `(`", None),
     ("Steps[a, b])", "missing `(`", None),
+    ("Steps([If\"a\"), b])", "missing `(`", Some("Steps([If(\"a\"), b])")),
+    ("Not(Cooldown 5, a))", "missing `(`", Some("Not(Cooldown (5, a))")),
+    ("chase speed: 3)", "missing `(`", Some("chase (speed: 3)")),
+    ("on: hit, to: Idle)", "missing `(`", Some("(on: hit, to: Idle)")),
     ("Steps({a, b})", "no value", None),
 ];
 
@@ -85,6 +89,7 @@ fn mistakes_in_the_file_as_a_whole() {
     for (text, code, cause, tree) in [
         ("", Code::Syntax, "empty", "?"),
         ("// nothing\n", Code::Syntax, "empty", "?"),
+        ("// goblin\rTree()\r", Code::Syntax, "CR alone", "?"),
         ("# goblin\nTree()", Code::Syntax, "`#`", "Tree()"),
         ("#![enable(magic)]\nTree()", Code::Syntax, "magic", "Tree()"),
         ("Tree()\nTree()", Code::Syntax, "after the end", "Tree()"),

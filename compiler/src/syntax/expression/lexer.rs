@@ -40,6 +40,7 @@ fn classify(text: &str) -> (Kind, usize) {
         [] => (Kind::End, 0),
         [b'=' | b'!', b'=', b'=', ..] => (Kind::Unknown, 3),
         [b'=', b'<' | b'>', ..] | [b'<', b'>', ..] | [b'~', b'=', ..] | [b'*', b'*', ..] => (Kind::Unknown, 2),
+        [b'+' | b'-' | b'*' | b'/' | b'%', b'=', ..] | [b'+', b'+', ..] => (Kind::Unknown, 2),
         [b'|', b'|', ..] => (Kind::Operator(Or), 2),
         [b'&', b'&', ..] => (Kind::Operator(And), 2),
         [b'=', b'=', ..] => (Kind::Operator(Equal), 2),

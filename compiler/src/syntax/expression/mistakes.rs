@@ -21,6 +21,10 @@ pub fn empty(literal: Span) -> Problem {
 pub fn unknown_symbol(span: Span, found: &str) -> Box<Problem> {
     let meant = match found {
         "=" => return misspelt(span, "`=` does not compare two values".into(), "=="),
+        "+=" | "-=" | "*=" | "/=" | "%=" | "++" => {
+            let help = format!("that takes a `Set`, as in `Set(ammo, \"ammo {} 1\")`", &found[..1]);
+            return syntax(span, format!("there is no `{found}`, since an expression cannot change a variable"), help);
+        }
         "===" => "==",
         "!==" | "<>" | "~=" | "≠" => "!=",
         "=<" | "≤" => "<=",
@@ -54,7 +58,11 @@ fn foreign_symbol(span: Span, found: &str) -> Box<Problem> {
 }
 
 pub fn ends_early(span: Span, last: &str) -> Box<Problem> {
-    syntax(span, format!("the expression ends after `{last}`"), format!("add a value after `{last}`, or remove it"))
+    let help = match last {
+        "%" => "`%` gives the remainder of a division; for a percentage write a fraction, like `0.25` for 25%".into(),
+        _ => format!("add a value after `{last}`, or remove it"),
+    };
+    syntax(span, format!("the expression ends after `{last}`"), help)
 }
 
 pub fn expected_value(span: Span, found: &str) -> Box<Problem> {

@@ -6,7 +6,7 @@
 use super::{Parser, mistakes};
 use crate::limits::FILE_BRACKETS;
 use crate::source::Span;
-use crate::syntax::lexer::{Bracket, Kind, Lexer};
+use crate::syntax::lexer::{Bracket, Kind, Lexer, Token};
 
 /// For each kind of bracket, how many more the file opens than it closes, less those already reported.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,16 +57,44 @@ pub(super) struct Group {
 }
 
 impl Parser<'_> {
-    /// Takes an opening bracket.
+    /// Takes an opening bracket, or reports that it is lost.
     pub(super) fn open(&mut self, bracket: Bracket) {
         if self.groups.len() == FILE_BRACKETS {
             self.cursor.problems.clear();
             self.cursor.give_up(mistakes::nested_too_deeply(self.cursor.token.span));
         }
         let indent = self.cursor.indent;
-        let opener = self.cursor.bump();
+        let is_lost = !self.cursor.at(Kind::Open(bracket));
+        let opener = if is_lost { self.supply_opener(bracket) } else { self.cursor.bump() };
         let is_block = self.cursor.starts_line;
-        self.groups.push(Group { bracket, opener, indent, is_block, needs_comma: false, is_damaged: false });
+        self.groups.push(Group { bracket, opener, indent, is_block, needs_comma: false, is_damaged: is_lost });
+    }
+
+    fn supply_opener(&mut self, bracket: Bracket) -> Span {
+        let place = Span { end: self.cursor.token.span.start, ..self.cursor.token.span };
+        self.cursor.report(mistakes::missing_opener(place));
+        self.balance.discard_closer(bracket);
+        place
+    }
+
+    /// Whether this is `Wait 1)`, in a file that has a `)` too many.
+    pub(super) fn at_call_without_opener(&self) -> bool {
+        self.after_name_with_closer_to_spare().is_some_and(|next| {
+            let between = self.cursor.slice(Span { start: self.cursor.token.span.end, end: next.span.start });
+            matches!(next.kind, Kind::Name | Kind::Number | Kind::String) && !between.contains('\n')
+        })
+    }
+
+    /// Whether this is `on: hit)` where a value belongs, in such a file.
+    pub(super) fn at_fields_without_opener(&self) -> bool {
+        let is_in_list = self.groups.last().is_some_and(|group| group.bracket == Bracket::Square);
+        self.after_name_with_closer_to_spare().is_some_and(|next| next.kind == Kind::Colon)
+            && (is_in_list || self.cursor.slice(self.cursor.previous) == ":")
+    }
+
+    fn after_name_with_closer_to_spare(&self) -> Option<Token> {
+        let may_lack_opener = self.cursor.at(Kind::Name) && self.balance.has_extra_closer(Bracket::Round);
+        may_lack_opener.then(|| self.cursor.lookahead::<1>()[0])
     }
 
     /// Leaves the innermost group, and tells whether it is damaged.

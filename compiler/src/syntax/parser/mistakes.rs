@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Problem};
 use crate::limits::FILE_BRACKETS;
 use crate::source::Span;
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Field, abridged, lookalike};
+use crate::syntax::{Field, abridged, as_set, lookalike};
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Problem {
     Problem::new(Code::Syntax, span, message, help)
@@ -17,6 +17,11 @@ fn first_bytes(span: Span, count: u32) -> Span {
 pub fn empty_file() -> Problem {
     let help = "write one `Tree(..)`, `Graph(..)`, `Schema(..)` or `Scenario(..)`";
     syntax(Span::default(), "this file is empty", help)
+}
+
+pub fn carriage_return(comment: Span) -> Problem {
+    let message = "this file's lines end in CR alone, so this comment runs on over the lines after it";
+    syntax(first_bytes(comment, 2), message, "save the file with LF or CRLF line ends")
 }
 
 pub fn merge_conflict(marker: Span) -> Problem {
@@ -109,6 +114,15 @@ pub fn misquoted(span: Span, found: &str) -> Problem {
 }
 
 pub fn unquoted_expression(span: Span, found: &str) -> Problem {
+    if let Some(fraction) = found.strip_suffix('%').and_then(|it| format!("{}e-2", it.trim_end()).parse::<f64>().ok()) {
+        let fraction = fraction.to_string();
+        let help = format!("write it as a fraction: `{}`", abridged(&fraction));
+        return syntax(span, "a number cannot be written as a percentage", help).with_fix(fraction);
+    }
+    if let Some(set) = as_set(found) {
+        let help = format!("to change the variable write `{}`; to compare it, use `==` inside quotes", abridged(&set));
+        return syntax(span, "a variable cannot be assigned like this", help);
+    }
     let meant = format!("\"{}\"", found.replace('"', "'"));
     let help = format!("put it in quotes: `{}`", abridged(&meant));
     let problem = syntax(span, "an expression or a path must be written as a string", help);
@@ -178,6 +192,10 @@ pub fn call_without_brackets(opener: Token, name: &str) -> Problem {
     let name = abridged(name);
     let inside = if opener.kind == Kind::Open(Bracket::Square) { "[..]" } else { ".." };
     syntax(opener.span, format!("missing `(` after `{name}`"), format!("use round brackets: `{name}({inside})`"))
+}
+
+pub fn missing_opener(place: Span) -> Problem {
+    syntax(place, "missing `(` before these fields", "add `(` here").with_fix("(")
 }
 
 pub fn unclosed_bracket(place: Span, opener: Span, bracket: Bracket) -> Problem {

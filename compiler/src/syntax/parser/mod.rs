@@ -77,7 +77,7 @@ impl<'a> Parser<'a> {
         let kind = match self.cursor.token.kind {
             Kind::Open(Bracket::Square) => self.list(),
             Kind::Open(Bracket::Curly) => self.map(),
-            _ if self.at_call() => self.call(),
+            _ if self.at_call() || self.at_call_without_opener() || self.at_fields_without_opener() => self.call(),
             _ if self.at_call_without_brackets() => self.call_without_brackets(),
             _ => return self.leaf(),
         };
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
     }
 
     fn call_head(&mut self) -> Box<Call> {
-        let name = self.cursor.at(Kind::Name).then(|| self.name());
+        let name = (self.cursor.at(Kind::Name) && !self.at_fields_without_opener()).then(|| self.name());
         Box::new(Call { name, fields: Vec::new(), damaged: false })
     }
 

@@ -13,7 +13,10 @@ impl Parser<'_> {
 
     pub(super) fn skip_to_root(&mut self) {
         if self.cursor.at(Kind::End) && self.cursor.problems.is_empty() {
-            self.cursor.report(mistakes::empty_file());
+            let mut comments = self.cursor.comments.iter().map(|comment| comment.span);
+            let runs_on = |text: &str| text.starts_with("//") && text.trim_end().contains('\r');
+            let culprit = comments.find(|&span| runs_on(self.cursor.slice(span)));
+            self.cursor.report(culprit.map_or_else(mistakes::empty_file, mistakes::carriage_return));
         } else if !self.cursor.at(Kind::End) && !self.cursor.token.kind.starts_value() {
             self.cursor.report(mistakes::unexpected(self.cursor.token.span, self.cursor.token_text()));
             while !self.cursor.at(Kind::End) && !self.at_call() {
@@ -159,6 +162,7 @@ impl Parser<'_> {
     pub(super) fn skip_name_in_list(&mut self) {
         if self.cursor.at(Kind::Name)
             && let [Token { kind: Kind::Colon, span: colon }] = self.cursor.lookahead()
+            && !self.at_fields_without_opener()
         {
             // The other items surely have names too, for the same reason.
             if self.groups.last().is_some_and(|group| !group.is_damaged) {
@@ -191,7 +195,8 @@ impl Parser<'_> {
     pub(super) fn is_value_missing(&mut self) -> bool {
         let is_next_field = self.cursor.starts_line
             && self.cursor.at(Kind::Name)
-            && self.cursor.lookahead::<1>()[0].kind == Kind::Colon;
+            && self.cursor.lookahead::<1>()[0].kind == Kind::Colon
+            && !self.at_fields_without_opener();
         let is_missing = is_next_field || self.cursor.token.kind.ends_item();
         if is_missing && !self.cursor.at(Kind::End) {
             self.damage(mistakes::missing_value(self.cursor.gap()));
