@@ -8,6 +8,7 @@ mod console;
 mod disassembly;
 mod exit;
 mod lsp;
+mod missing;
 mod project;
 mod report;
 pub mod scenario;

@@ -14,8 +14,9 @@ use aicc_runtime::format::Magic;
 use aicc_runtime::watch::Inputs;
 
 use crate::exit::Error;
+use crate::missing::cannot_read;
 
-const DEFAULT_ROOT: &str = "trees";
+pub const DEFAULT_ROOT: &str = "trees";
 
 /// How many files share a compiler, and so what it has read. It is fixed, so that no result depends on the number of
 /// cores, and small, so that memory does not grow with the project.
@@ -61,7 +62,8 @@ impl Paths {
         }
         let (roots, mut seen, mut files) = (self.roots(), HashSet::new(), Vec::new());
         for root in &roots {
-            let base = if root.is_dir() { Some(root.as_path()) } else { root.parent() };
+            let is_folder = fs::metadata(root).map_err(cannot_read(root, DEFAULT_ROOT))?.is_dir();
+            let base = if is_folder { Some(root.as_path()) } else { root.parent() };
             for path in discover(root).map_err(Error::new)? {
                 if seen.insert(identity(&path)) {
                     let relative = base.and_then(|base| path.strip_prefix(base).ok()).unwrap_or(&path).into();

@@ -8,6 +8,7 @@ use aicc_compiler::model::File;
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
+use crate::missing::cannot_read;
 use crate::project::Schemas;
 use crate::report::Reporting;
 use crate::writing::replace;
@@ -45,6 +46,7 @@ impl Generate {
             Target::C => Language::C,
             Target::Csharp => Language::CSharp,
         };
+        std::fs::metadata(&self.schema).map_err(cannot_read(&self.schema, "schemas"))?;
         let compiled = self.schemas.compiler(Disk)?.compile(&self.schema);
         let mut diagnostics = compiled.diagnostics;
         let code = match compiled.model {

@@ -12,7 +12,8 @@ use aicc_runtime::format::{Container, Directory, Magic};
 use crate::console::{Console, Stream};
 use crate::disassembly;
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::Schemas;
+use crate::missing::cannot_read;
+use crate::project::{DEFAULT_ROOT, Schemas};
 use crate::report::Reporting;
 
 /// Show a blob's sizes, what it needs of the game, and its code
@@ -26,7 +27,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let mut bytes = fs::read(&self.file).map_err(Error::cannot("read", &self.file))?;
+        let mut bytes = fs::read(&self.file).map_err(cannot_read(&self.file, DEFAULT_ROOT))?;
         if is_source(&self.file) {
             let compiled = self.schemas.compiler(Disk)?.compile(&self.file);
             let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);

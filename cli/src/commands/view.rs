@@ -13,7 +13,8 @@ use aicc_runtime::watch::Inputs;
 
 use crate::console::{Console, Stream, shown};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Paths, Schemas, identity, is_blob};
+use crate::missing::cannot_read;
+use crate::project::{DEFAULT_ROOT, Paths, Schemas, identity, is_blob};
 use crate::report::Reporting;
 use crate::scenario::{ReplayError, play, replay, was_recorded};
 use crate::view::chart::{self, Language};
@@ -92,7 +93,7 @@ impl View {
     }
 
     fn of_file(&self, console: &mut Console) -> Made {
-        let bytes = fs::read(&self.file).map_err(Error::cannot("read", &self.file))?;
+        let bytes = fs::read(&self.file).map_err(cannot_read(&self.file, DEFAULT_ROOT))?;
         if bytes.starts_with(&Magic::Recording.bytes()) || self.file.extension().is_some_and(|it| it == "air") {
             return self.of_recording(&self.file, Vec::new(), console);
         }

@@ -38,6 +38,18 @@ fn the_workflow_passes_in_a_new_project() {
 }
 
 #[test]
+fn every_command_is_listed() {
+    let help = Project::empty().aicc("--help").exits(0).out;
+    let list = help.split_once("Commands:").unwrap().1.split_once("Options:").unwrap().0;
+    let commands = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<_> = commands.filter(|command| !["", "help"].contains(command)).collect();
+    assert!(commands.contains(&"check"), "{help}");
+    for command in commands {
+        assert!(COMMANDS.contains(&format!("| [`aicc {command}")), "{command}");
+    }
+}
+
+#[test]
 fn every_option_is_described() {
     for command in ["init", "check", "build", "run", "test", "fmt", "gen", "inspect", "completions"] {
         let help = Project::empty().aicc(&format!("{command} -h")).exits(0).out;

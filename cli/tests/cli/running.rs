@@ -60,6 +60,7 @@ fn a_mistake_in_an_option_is_told_by_the_option() {
     let project = Project::new();
     for (options, message) in [
         ("--set helth=10", "`health`"),
+        ("--set health=abc", "write a value such as `10`"),
         ("--set health=true", "in `--set health=true`"),
         ("--set health=1,5", "in `--set health=1,5`"),
         ("--set health", "then `=`, then a value"),
@@ -75,6 +76,22 @@ fn a_mistake_in_an_option_is_told_by_the_option() {
         assert!(ran.out.is_empty() && !ran.err.contains("command line"), "{ran:?}");
     }
     project.aicc("run trees/guard.test.ron --ticks 3").exits(2).notes("is a scenario");
+}
+
+#[test]
+fn a_path_that_leads_nowhere_gets_a_guess() {
+    let project = Project::new();
+    for (arguments, meant) in [
+        ("run guard", "trees/guard.ron"),
+        ("run guard.test", "trees/guard.test.ron"),
+        ("view trees/gaurd.ron", "trees/guard.ron"),
+        ("inspect guard.ron", "trees/guard.ron"),
+        ("check tres", "trees"),
+        ("gen rust guard", "schemas/guard.ron"),
+    ] {
+        project.aicc(arguments).exits(2).notes(&format!("did you mean `{meant}`?"));
+    }
+    assert!(!project.aicc("run dragon.ron").exits(2).notes("no such file").err.contains("did you mean"));
 }
 
 #[test]

@@ -1,0 +1,42 @@
+//! Explains a path on the command line that leads nowhere, and guesses which was meant.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use aicc_compiler::check::Speller;
+use aicc_compiler::disk::{discover, is_source};
+use aicc_compiler::{Disk, Sources};
+
+use crate::exit::Error;
+use crate::project::is_blob;
+
+/// For `map_err`. What was meant is looked for beside `path`, and anywhere in the folder `usual`.
+pub fn cannot_read(path: &Path, usual: &str) -> impl Fn(io::Error) -> Error {
+    move |cause| {
+        if cause.kind() != io::ErrorKind::NotFound {
+            return Error::cannot("read", path)(cause);
+        }
+        let error = Error::new(format_args!("cannot read `{}`: there is no such file or folder", path.display()));
+        match likeliest(path, usual) {
+            Some(meant) => error.help(format!("did you mean `{}`?", meant.display())),
+            None => error,
+        }
+    }
+}
+
+fn likeliest(path: &Path, usual: &str) -> Option<PathBuf> {
+    let folder = path.parent()?;
+    let mut candidates: Vec<_> = Disk.list(folder).iter().map(|name| folder.join(name)).collect();
+    candidates.retain(|it| it.is_dir() || it.is_file() && (is_source(it) || is_blob(it, &[])));
+    candidates.sort();
+    candidates.extend(discover(Path::new(usual)).unwrap_or_default());
+    let names: Vec<_> = candidates.iter().map(|it| bare_name(it)).collect();
+    let meant = Speller::default().nearest(&bare_name(path), names.iter().map(String::as_str))?;
+    Some(candidates.swap_remove(names.iter().position(|name| name == meant)?))
+}
+
+/// Without the extension that all the candidates share, which is no likeness between them.
+fn bare_name(path: &Path) -> String {
+    let name = if is_source(path) || is_blob(path, &[]) { path.file_stem() } else { path.file_name() };
+    name.unwrap_or_default().to_string_lossy().into()
+}
