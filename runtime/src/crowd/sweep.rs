@@ -28,28 +28,23 @@ pub(super) struct Sweep<'a, S, G: ?Sized> {
 /// Where an agent goes that needs notes for the instruction at hand. No code lies in the header.
 pub(super) const STUCK: Target = Target(0);
 
-/// Fewer agents than this at an instruction are done sooner one by one.
-fn few(instruction: Instruction) -> usize {
-    match instruction {
-        // So that the small crowds of the tests reach the loops too.
-        _ if cfg!(debug_assertions) => 2,
-        Instruction::Switch { .. } | Instruction::Choose { .. } => 128,
-        _ => 16,
-    }
-}
+/// Fewer agents than this are done sooner one by one. A debug build keeps them together, so that the small crowds of
+/// the tests reach the loops too.
+const FEW: usize = if cfg!(debug_assertions) { 2 } else { 36 };
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     pub fn run(&mut self, agenda: &mut Agenda, agents: Set, start: Target) {
         self.sift(agenda, agents, start);
         while let Some(mut group) = agenda.next() {
+            let is_few = agenda.agents(group).len() < FEW && !group.is_still;
+            if (is_few || !agenda.has_room()) && !group.target.is_exit() {
+                self.go_on_alone(agenda.agents(group), group.target, &[]);
+                continue;
+            }
             let Some(instruction) = self.blob.instruction_at(group.target) else {
                 self.finish(agenda.agents(group), group);
                 continue;
             };
-            if !agenda.has_room() || agenda.agents(group).len() < few(instruction) && !group.is_still {
-                self.go_on_alone(agenda.agents(group), group.target, &[]);
-                continue;
-            }
             group.is_still &= sleep::is_still(instruction, self.seats.row_bytes as usize);
             let strayed = self.carry_out(instruction, agenda, group);
             if strayed > 0 {

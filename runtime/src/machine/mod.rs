@@ -69,8 +69,9 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
     #[inline(always)]
     fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
+        // A mask keeps the read near the table. `min` would be compiled to a branch.
         let count = usize::from(jumps.count);
-        either(index < count, self.blob.jump(jumps, index.min(count)), otherwise)
+        either(index < count, self.blob.jump(jumps, index & (count.next_power_of_two() - 1)), otherwise)
     }
 
     #[inline(always)]
