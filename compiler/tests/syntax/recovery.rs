@@ -90,6 +90,8 @@ fn mistakes_in_the_file_as_a_whole() {
         ("", Code::Syntax, "empty", "?"),
         ("// nothing\n", Code::Syntax, "empty", "?"),
         ("// goblin\rTree()\r", Code::Syntax, "CR alone", "?"),
+        ("[a, // one\rb,\r]\r", Code::Syntax, "CR alone", "[a]"),
+        ("[a, // one\rb,\nc]", Code::Syntax, "CR alone", "[a, c]"),
         ("# goblin\nTree()", Code::Syntax, "`#`", "Tree()"),
         ("#![enable(magic)]\nTree()", Code::Syntax, "magic", "Tree()"),
         ("Tree()\nTree()", Code::Syntax, "after the end", "Tree()"),

@@ -133,6 +133,11 @@ impl<'a> Cursor<'a> {
 
     fn note_trivia(&mut self, Token { kind, span }: Token) {
         match kind {
+            // RON ends a comment only at LF, so it would silently take what an editor shows as the next line.
+            Kind::Comment if self.slice(span).starts_with("//") && self.slice(span).trim_end().contains('\r') => {
+                self.is_cut_short |= self.text[span.end as usize..].trim_start().is_empty();
+                self.report(mistakes::carriage_return(span));
+            }
             Kind::Comment => self.comments.push(Comment { span, next_token: span.end }),
             Kind::HashComment => self.report(mistakes::hash_comment(span)),
             Kind::OddSpace => self.report(mistakes::odd_space(span, self.slice(span))),

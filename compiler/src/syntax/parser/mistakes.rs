@@ -20,7 +20,7 @@ pub fn empty_file() -> Problem {
 }
 
 pub fn carriage_return(comment: Span) -> Problem {
-    let message = "this file's lines end in CR alone, so this comment runs on over the lines after it";
+    let message = "this line ends in CR alone, so its comment runs on over what follows";
     syntax(first_bytes(comment, 2), message, "save the file with LF or CRLF line ends")
 }
 

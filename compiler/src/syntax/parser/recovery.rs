@@ -13,10 +13,7 @@ impl Parser<'_> {
 
     pub(super) fn skip_to_root(&mut self) {
         if self.cursor.at(Kind::End) && self.cursor.problems.is_empty() {
-            let mut comments = self.cursor.comments.iter().map(|comment| comment.span);
-            let runs_on = |text: &str| text.starts_with("//") && text.trim_end().contains('\r');
-            let culprit = comments.find(|&span| runs_on(self.cursor.slice(span)));
-            self.cursor.report(culprit.map_or_else(mistakes::empty_file, mistakes::carriage_return));
+            self.cursor.report(mistakes::empty_file());
         } else if !self.cursor.at(Kind::End) && !self.cursor.token.kind.starts_value() {
             self.cursor.report(mistakes::unexpected(self.cursor.token.span, self.cursor.token_text()));
             while !self.cursor.at(Kind::End) && !self.at_call() {
