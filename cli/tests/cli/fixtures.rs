@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use aicc_exercise::{Example, Game};
-use aicc_runtime::format::{Binary, Container, Directory, Instruction, Magic, NodeKind, Opcode, Section, Unary};
+use aicc_runtime::format::{Binary, Container, Directory, Field, Instruction, Magic, NodeKind, Opcode, Section, Unary};
 use aicc_runtime::{Actions, Behaviour, Time};
 
 const NAMES: [&str; 3] = ["tree", "graph", "flat"];
@@ -60,7 +60,9 @@ fn those_of_version_1_run_as_they_did_and_use_all_of_it() {
         let sections = Section::ALL.iter().filter(|&&section| !container.section(section).is_empty());
         used.extend(sections.map(|section| format!("section {section:?}")));
         used.extend(container.nodes().iter().map(|node| format!("node {:?}", node.kind)));
-        for (instruction, encoded) in container.code().iter().zip(container.encoded()) {
+        for (instruction, encoded) in
+            container.code().iter().zip(container.section(Section::Code).chunks(Instruction::SIZE))
+        {
             used.insert(format!("opcode {}", encoded[0]));
             used.extend(match instruction {
                 Instruction::Unary { operator, .. } => Some(format!("operator {operator:?}")),

@@ -200,12 +200,6 @@ impl<'a> Container<'a> {
         places: Place in Places,
     }
 
-    /// The code and all after it, which is quicker to find, and as good for targets that the verifier has checked.
-    #[inline(always)]
-    pub fn encoded(self) -> &'a [Encoded] {
-        self.bytes.get(self.directory.range(Section::Code).start..).unwrap_or_else(nothing).as_chunks().0
-    }
-
     /// The instruction at a linked target, unless that is an exit.
     #[inline(always)]
     pub fn encoded_at(self, target: Target) -> Option<&'a Encoded> {
