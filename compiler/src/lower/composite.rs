@@ -98,7 +98,7 @@ impl Lowering<'_> {
         let [success, failure] = [success, failure].map(|next| self.halt_lanes(&children, next));
         for &child in children.iter().rev() {
             let cell = self.lane(child);
-            let finished = self.code.push(Instruction::SetCell { cell, value: Cell::DONE, next });
+            let finished = self.set_cell(cell, Cell::DONE, next);
             let unless_unanimous = |status, decided| if unanimous == Some(status) { finished } else { decided };
             let exits = Exits::new(
                 unless_unanimous(Status::Success, success),
@@ -109,9 +109,8 @@ impl Lowering<'_> {
             next = if unanimous.is_some() { self.code.dispatch(cell, &[(done, next)], entry) } else { entry };
         }
         // The lanes share their bytes with whatever ran here before.
-        let cleared = children.iter().rev().fold(next, |next, &child| {
-            self.code.push(Instruction::SetCell { cell: self.lane(child), value: Cell::IDLE, next })
-        });
+        let cleared =
+            children.iter().rev().fold(next, |next, &child| self.set_cell(self.lane(child), Cell::IDLE, next));
         self.if_running(node, next, cleared)
     }
 

@@ -30,6 +30,11 @@ impl Group {
     }
 }
 
+/// Every agent of a tick starts out as running, so one that ends that way matters only if it may fall asleep.
+fn needs_nothing_more(target: Target, is_still: bool) -> bool {
+    target == Target::RUNNING && !is_still
+}
+
 /// Groups that can wait at once. More would be too small to gain anything, so their agents go on alone.
 const MOST_GROUPS: usize = 128;
 
@@ -75,7 +80,7 @@ impl Agenda {
 
     /// Adds agents before the sweep starts.
     pub fn admit(&mut self, agents: &Set, target: Target, is_still: bool) {
-        if agents.is_empty() || (target, is_still) == (Target::RUNNING, false) {
+        if agents.is_empty() || needs_nothing_more(target, is_still) {
             return;
         }
         let (start, length) = (self.top as u16, agents.list(&mut self.indices[self.top..]));
@@ -222,8 +227,7 @@ impl Agenda {
     }
 
     fn add(&mut self, group: Group) {
-        // Every agent of a tick starts out as running, so most need nothing more at its end.
-        if group.length == 0 || group.key() == (Target::RUNNING, false) {
+        if group.length == 0 || needs_nothing_more(group.target, group.is_still) {
             return;
         }
         let mut place = self.count;

@@ -74,28 +74,28 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         sieve.add(agents, start, true);
         while let Some(mask) = sieve.masks.iter_mut().find_map(Option::take) {
             let instruction = self.blob.instruction_at(mask.target).filter(|_| sieve.agenda.has_room());
-            let left = instruction.and_then(|instruction| self.sift_by(instruction, &mut sieve, &mask));
-            sieve.agenda.admit(&left.unwrap_or(mask.agents), mask.target, mask.is_still);
+            let left = instruction.map_or(mask.agents, |instruction| self.sift_by(instruction, &mut sieve, &mask));
+            sieve.agenda.admit(&left, mask.target, mask.is_still);
         }
     }
 
-    /// Gives the agents that must meet the instruction in a list after all, or nothing if all must.
-    fn sift_by(&mut self, instruction: Instruction, sieve: &mut Sieve<'_>, mask: &Mask) -> Option<Set> {
+    /// Gives the agents that must meet the instruction in a list after all.
+    fn sift_by(&mut self, instruction: Instruction, sieve: &mut Sieve<'_>, mask: &Mask) -> Set {
         if compare(instruction, self.seats.columns, self.seats.row_bytes, Compare(sieve, &mask.agents)).is_some() {
-            return Some(Set::default());
+            return Set::default();
         }
         match instruction {
             Instruction::Begin { always_settles: false, next, .. } => {
                 let new = mask.agents.without(&self.begun);
                 sieve.add(mask.agents.without(&new), next, mask.is_still);
-                Some(new)
+                new
             }
             Instruction::Switch { cell, first, jumps, otherwise } if mask.count >= DENSE_IN_ROWS => {
                 let targets = sieve.agenda.spare_targets();
                 self.look_at_all(targets, move |machine| machine.switch(cell, first, jumps, otherwise).into());
-                Some(sieve.part(mask))
+                sieve.part(mask)
             }
-            _ => None,
+            _ => mask.agents,
         }
     }
 
