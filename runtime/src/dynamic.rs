@@ -39,6 +39,11 @@ impl Schema {
         Schema::new(schema.finish(Magic::Schema))
     }
 
+    /// Whether the two are clones of each other.
+    pub fn is(&self, other: &Schema) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
     /// Its entries.
     pub fn interface(&self) -> Interface<'_> {
         Container { bytes: &self.0.bytes, directory: &self.0.directory }.interface()
@@ -63,7 +68,7 @@ impl Schema {
     }
 
     fn invocation<'a>(&'a self, function: FunctionId, arguments: Arguments<'a>) -> Option<Invocation<'a>> {
-        Some(Invocation { function: self.function(function)?, interface: self.interface(), arguments })
+        Some(Invocation { function: self.function(function)?, schema: self, arguments })
     }
 
     fn function(&self, function: FunctionId) -> Option<Item<'_>> {
@@ -92,7 +97,8 @@ impl glue::Event for Event {
 pub struct Invocation<'a> {
     /// What is called.
     pub function: Item<'a>,
-    interface: Interface<'a>,
+    /// Where it is declared.
+    pub schema: &'a Schema,
     arguments: Arguments<'a>,
 }
 
@@ -101,7 +107,7 @@ impl<'a> Invocation<'a> {
     pub fn argument(&self, parameter: Item<'_>) -> Option<Value<'a>> {
         match parameter.ty()? {
             crate::Type::Text => Some(Value::Text(self.arguments.text(parameter.link()).as_str())),
-            ty => self.interface.decode(ty, self.arguments.held(parameter.link()).value),
+            ty => self.schema.interface().decode(ty, self.arguments.held(parameter.link()).value),
         }
     }
 
@@ -112,7 +118,8 @@ impl<'a> Invocation<'a> {
 
     /// Gives an `Out` parameter its new value.
     pub fn write(&mut self, parameter: Item<'_>, value: Value<'_>) -> Result<(), ValueError> {
-        let raw = parameter.ty().and_then(|ty| self.interface.encode(ty, value)).ok_or(ValueError::WrongType)?;
+        let raw =
+            parameter.ty().and_then(|ty| self.schema.interface().encode(ty, value)).ok_or(ValueError::WrongType)?;
         self.arguments.set_raw(parameter.link(), raw);
         Ok(())
     }
@@ -123,7 +130,7 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// The game's side of a [`Schema`].
+/// The game's side of a [`Schema`]. During a reload it is called under the old behaviour's schema, and then the new.
 pub trait Host {
     /// A condition's or query's answer, as [`Interface::encode`] or [`Data::to_raw`] gives it.
     fn ask(&mut self, call: Invocation<'_>) -> Raw;
@@ -138,7 +145,7 @@ pub trait Host {
     fn halt(&mut self, action: Item<'_>, memory: &[u8]);
 
     /// Hears what the behaviour does by itself.
-    fn observe(&mut self, _observation: Observation) {}
+    fn observe(&mut self, _schema: &Schema, _observation: Observation) {}
 }
 
 impl Bindings for Schema {
@@ -184,7 +191,7 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
     }
 
     fn observe(&self, host: &mut H, observation: Observation, _: States<'_>) {
-        host.observe(observation);
+        host.observe(self, observation);
     }
 }
 

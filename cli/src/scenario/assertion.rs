@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
 use aicc_compiler::source::Span;
-use aicc_runtime::format::{Data, Nanos, NodeKind, Raw};
+use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::{ActiveState, Value};
 
 use super::player::Player;
@@ -59,10 +59,9 @@ impl Player<'_> {
                 let follows = |now: ActiveState| now.came_from.is_some_and(|path| path.to_string() == *state.path);
                 Some(agent.active_states().any(follows).to_raw())
             }
-            ExpressionKind::Running(action) => {
-                let wanted = (NodeKind::Action.name(), action.declaration.name.as_str());
-                Some(agent.running_nodes().any(|node| (node.kind, node.label) == wanted).to_raw())
-            }
+            ExpressionKind::Running(action) => Some(
+                agent.running_nodes().any(|node| node.is_action() && node.label == action.declaration.name).to_raw(),
+            ),
             ExpressionKind::Literal(_)
             | ExpressionKind::Const(_)
             | ExpressionKind::Apply(..)

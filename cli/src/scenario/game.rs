@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use aicc_compiler::lower::ProbeKind;
 use aicc_compiler::model::{Constant, Function, Passing};
-use aicc_runtime::dynamic::{Host, Invocation, variable_at};
+use aicc_runtime::dynamic::{Host, Invocation, Schema, variable_at};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::Observation;
 use aicc_runtime::record::Replies;
@@ -17,13 +17,17 @@ use super::trace::Trace;
 
 pub(super) struct Game<'a> {
     pub trace: Trace<'a>,
-    /// The behaviour that is running, and during a reload the other of the two.
-    subject: Rc<Subject>,
-    other: Rc<Subject>,
+    subjects: Subjects,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
     scripts: HashMap<&'a str, Script<'a>>,
     /// In a replay, what the real game said. It stands in for the answers and the scripts.
     pub recorded: Option<Replies<'a>>,
+}
+
+/// A reload runs the old behaviour and then the new.
+struct Subjects {
+    previous: Rc<Subject>,
+    latest: Rc<Subject>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +40,13 @@ pub(super) struct Answer<'a> {
 struct Script<'a> {
     results: &'a [Status],
     place: usize,
+}
+
+impl Subjects {
+    /// The one that was loaded with this schema.
+    fn of(&self, schema: &Schema) -> &Subject {
+        if self.latest.schema().is(schema) { &self.latest } else { &self.previous }
+    }
 }
 
 impl<'a> Answer<'a> {
@@ -55,21 +66,14 @@ impl<'a> Answer<'a> {
 impl<'a> Game<'a> {
     pub fn new(subject: &Rc<Subject>, trace: Trace<'a>) -> Self {
         trace.observer.subject(subject);
-        let (subject, other) = (Rc::clone(subject), Rc::clone(subject));
-        Game { trace, subject, other, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
+        let subjects = Subjects { previous: Rc::clone(subject), latest: Rc::clone(subject) };
+        Game { trace, subjects, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
     }
 
-    /// Gets ready for the agent to move from one behaviour to another.
-    pub fn hand_over(&mut self, old: &Rc<Subject>, new: &Rc<Subject>) {
+    /// Gets ready for the agent to move to another behaviour.
+    pub fn hand_over(&mut self, new: &Rc<Subject>) {
         self.trace.observer.subject(new);
-        (self.subject, self.other) = (Rc::clone(old), Rc::clone(new));
-    }
-
-    pub fn serving(&mut self, subject: usize) -> &mut Self {
-        if self.subject.number != subject {
-            std::mem::swap(&mut self.subject, &mut self.other);
-        }
-        self
+        self.subjects.previous = std::mem::replace(&mut self.subjects.latest, Rc::clone(new));
     }
 
     pub fn add_answer(&mut self, answer: Answer<'a>) {
@@ -114,14 +118,14 @@ impl Host for Game<'_> {
                 _ = call.write(parameter, value.value());
             }
         }
-        function.ty().and_then(|ty| self.subject.interface().encode(ty, answer.value.value())).unwrap_or_default()
+        function.ty().and_then(|ty| call.schema.interface().encode(ty, answer.value.value())).unwrap_or_default()
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {
         if let Some(replies) = &mut self.recorded {
             replies.answer(&mut call);
         }
-        self.trace.log(format_args!("call {}", Written(&self.subject, &call)));
+        self.trace.log(format_args!("call {}", Written(self.subjects.of(call.schema), &call)));
     }
 
     fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
@@ -130,7 +134,7 @@ impl Host for Game<'_> {
             None => self.next_result(call.function.name(), starting),
         };
         let verb = if starting { "start" } else { "resume" };
-        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(&self.subject, &call)));
+        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(self.subjects.of(call.schema), &call)));
         result
     }
 
@@ -138,8 +142,8 @@ impl Host for Game<'_> {
         self.trace.log(format_args!("halt {}", action.name()));
     }
 
-    fn observe(&mut self, observation: Observation) {
-        let Game { trace, subject, .. } = self;
+    fn observe(&mut self, schema: &Schema, observation: Observation) {
+        let (trace, subject) = (&mut self.trace, self.subjects.of(schema));
         let program = &subject.behaviour;
         match observation {
             Observation::Set(address, raw) => {

@@ -9,11 +9,12 @@ use aicc_compiler::Diagnostic;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
 use aicc_compiler::source::Span;
-use aicc_runtime::{Actions, Agent, dynamic};
+use aicc_runtime::dynamic::{self, Schema};
+use aicc_runtime::{Actions, Agent};
 
 use super::clock::Clock;
 use super::game::{Answer, Game};
-use super::subject::{Edition, refusal};
+use super::subject::refusal;
 use super::trace::Trace;
 use super::{Failure, FailureKind, Observer, Subject, line_matches};
 
@@ -21,7 +22,7 @@ pub(super) struct Player<'a> {
     scenario: &'a Scenario,
     detail: Detail,
     pub subject: Rc<Subject>,
-    pub agent: Agent<Edition>,
+    pub agent: Agent<Schema>,
     pub game: Game<'a>,
     pub clock: Clock,
     /// Events that wait for the next tick.
@@ -125,7 +126,7 @@ impl<'a> Player<'a> {
     fn turn_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
         let site = site(self.scenario, step.span);
         let edited = Rc::new(Subject::load(edited, Some(&self.subject), self.detail, &site)?);
-        self.game.hand_over(&self.subject, &edited);
+        self.game.hand_over(&edited);
         self.subject = edited;
         Ok(())
     }
@@ -162,7 +163,7 @@ fn site(scenario: &Scenario, span: Span) -> Site {
 }
 
 /// An event as far as the schema has it. It may have been sent before a reload.
-fn encode(schema: &dynamic::Schema, (event, data): Sent<'_>) -> Option<dynamic::Event> {
+fn encode(schema: &Schema, (event, data): Sent<'_>) -> Option<dynamic::Event> {
     let name = &event.declaration.name;
     let fields = event.fields.iter().zip(data).map(|(field, value)| (field.declaration.name.as_str(), value.value()));
     let fitting: Vec<_> = fields.filter(|&field| schema.event(name, &[field]).is_ok()).collect();

@@ -6,12 +6,9 @@ use aicc_compiler::Diagnostic;
 use aicc_compiler::diagnostic::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
-use aicc_runtime::dynamic::{Event, Schema};
-use aicc_runtime::format::{EntryKind, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer};
-use aicc_runtime::glue::{Arguments, Observation, States, Turn};
-use aicc_runtime::{Behaviour, Bindings, Dispatch, LoadError, Status};
-
-use super::game::Game;
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{EntryKind, Interface, Item, Magic, Writer};
+use aicc_runtime::{Behaviour, LoadError};
 
 /// A scenario's first behaviour, or one that it reloads or restores into.
 pub struct Subject {
@@ -21,7 +18,7 @@ pub struct Subject {
     pub model: Option<Arc<model::Behaviour>>,
     /// Empty without [`Detail::Probes`].
     pub probes: Vec<Probe>,
-    pub(super) behaviour: Behaviour<Edition>,
+    pub(super) behaviour: Behaviour<Schema>,
 }
 
 impl Subject {
@@ -53,12 +50,12 @@ impl Subject {
         Lowered { blob, probes }: Lowered,
         schema: Schema,
     ) -> Result<Subject, LoadError> {
-        let behaviour = Behaviour::load(Edition { number, schema }, &blob)?;
+        let behaviour = Behaviour::load(schema, &blob)?;
         Ok(Subject { number, model: model.cloned(), probes, behaviour })
     }
 
     pub(super) fn schema(&self) -> &Schema {
-        &self.behaviour.bindings().schema
+        self.behaviour.bindings()
     }
 
     pub(super) fn interface(&self) -> Interface<'_> {
@@ -84,47 +81,5 @@ pub(super) fn refusal(site: &Site) -> impl Fn(LoadError) -> Diagnostic {
         let message = format!("the runtime refuses this: {error}");
         let help = "make the behaviour and its schema smaller; if they are small, this is a fault in aicc";
         Diagnostic::new(Arc::clone(&site.source), Problem::new(Code::LimitExceeded, site.span, message, help))
-    }
-}
-
-/// A subject's schema. It tells the game whose turn it is, since a reload runs the old behaviour and then the new.
-pub(super) struct Edition {
-    number: usize,
-    schema: Schema,
-}
-
-impl Bindings for Edition {
-    type Event = Event;
-    type Phase = PhaseId;
-    type Blackboard<B> = B;
-
-    fn schema(&self) -> &[u8] {
-        self.schema.schema()
-    }
-
-    fn blackboard<B>(bytes: B) -> B {
-        bytes
-    }
-}
-
-impl<'a> Dispatch<Game<'a>> for Edition {
-    fn ask(&self, game: &mut Game<'a>, function: FunctionId, arguments: Arguments<'_>) -> Raw {
-        self.schema.ask(game.serving(self.number), function, arguments)
-    }
-
-    fn call(&self, game: &mut Game<'a>, function: FunctionId, arguments: Arguments<'_>) {
-        self.schema.call(game.serving(self.number), function, arguments);
-    }
-
-    fn act(&self, game: &mut Game<'a>, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
-        self.schema.act(game.serving(self.number), function, turn, arguments)
-    }
-
-    fn halt(&self, game: &mut Game<'a>, function: FunctionId, memory: &[u8]) {
-        self.schema.halt(game.serving(self.number), function, memory);
-    }
-
-    fn observe(&self, game: &mut Game<'a>, observation: Observation, states: States<'_>) {
-        self.schema.observe(game.serving(self.number), observation, states);
     }
 }

@@ -58,7 +58,7 @@ impl Host for Witness {
         writeln!(self.log, "halt {} {memory:?}", action.name()).unwrap();
     }
 
-    fn observe(&mut self, observation: Observation) {
+    fn observe(&mut self, _: &Schema, observation: Observation) {
         writeln!(self.log, "{observation:?}").unwrap();
     }
 }

@@ -128,8 +128,7 @@ impl Game {
 
     /// Writes the `Out` arguments of a call, and gives its answer.
     fn answer(&self, call: &mut Invocation<'_>) -> Raw {
-        let Some(behaviour) = &self.behaviour else { return Raw::ZERO };
-        let interface = behaviour.bindings().interface();
+        let interface = call.schema.interface();
         for out in call.function.parameters().filter(|it| it.kind() == EntryKind::OutParameter) {
             _ = call.write(out, self.value(interface, out));
         }
@@ -166,7 +165,7 @@ impl Host for Game {
         self.note(format_args!("halt {} {memory:?}", action.name()));
     }
 
-    fn observe(&mut self, observation: Observation) {
+    fn observe(&mut self, schema: &Schema, observation: Observation) {
         let Some(behaviour) = self.behaviour.clone().filter(|_| self.trace.is_some()) else { return };
         match observation {
             Observation::Set(address, raw) => {
@@ -175,7 +174,7 @@ impl Host for Game {
                 }
             }
             Observation::Raise(id) => {
-                let event = behaviour.bindings().interface().of_kind(EntryKind::Event).nth(id.0.into());
+                let event = schema.interface().of_kind(EntryKind::Event).nth(id.0.into());
                 self.note(format_args!("raise {}", event.map_or("", |it| it.name())));
             }
             Observation::Enter(state) => self.note(format_args!("enter {}", behaviour.path(state))),
