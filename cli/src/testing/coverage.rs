@@ -120,12 +120,15 @@ impl File {
 
     fn print_json(&self, console: &mut Console) {
         for (span, part) in self.missed() {
-            let start = self.source.position(span.start);
+            let [start, end] = [span.start, span.end].map(|offset| self.source.position(offset));
             console.print(serde_json::json!({
+                "type": "not_reached",
                 "path": self.source.path().to_string_lossy(),
                 "line": start.line,
                 "column": start.column,
-                "not_reached": part.noun(),
+                "end_line": end.line,
+                "end_column": end.column,
+                "part": part.noun(),
             }));
         }
     }

@@ -1,6 +1,8 @@
 //! Holds the pages about the command line, scenarios, reloads and CI to what the code does.
 
-use crate::project::Project;
+use std::collections::BTreeSet;
+
+use crate::project::{Project, tree};
 
 const COMMANDS: &str = include_str!("../../../docs/commands.md");
 const SCENARIOS: &str = include_str!("../../../docs/scenarios.md");
@@ -56,5 +58,25 @@ fn every_option_is_described() {
         for option in help.split([' ', '\n']).filter(|word| word.starts_with("--") && *word != "--help") {
             assert!(COMMANDS.contains(&format!("`{option}")), "{command} {option}");
         }
+    }
+}
+
+#[test]
+fn the_json_has_the_fields_that_are_described() {
+    let project = Project::new();
+    project.edit("trees/guard.ron", "3.5", "4").write("trees/idle.ron", tree("Hold"));
+    let json = project.aicc("test --coverage --output-format json").exits(1).out;
+    let objects = json.lines().map(|line| serde_json::from_str::<serde_json::Map<_, _>>(line).unwrap());
+    let shapes = objects.map(|it| format!("{}: {:?}", it["type"], BTreeSet::from_iter(it.keys())));
+    let shapes = BTreeSet::from_iter(shapes.map(|shape| shape.replace('"', "")));
+    assert_eq!(
+        Vec::from_iter(&shapes),
+        [
+            "diagnostic: {code, column, end_column, end_line, fix, help, line, message, path, severity, type}",
+            "not_reached: {column, end_column, end_line, line, part, path, type}",
+        ]
+    );
+    for name in shapes.iter().flat_map(|shape| shape.split([':', '{', '}', ',', ' '])).filter(|it| !it.is_empty()) {
+        assert!(CI.contains(&format!("`{name}`")), "{name}");
     }
 }

@@ -110,6 +110,6 @@ fn coverage_lists_what_no_scenario_reached() {
     );
     project.aicc("test --coverage").exits(0).prints("roam.ron: 5 of 5 nodes");
     let json = project.aicc("test trees/boss.test.ron --coverage --output-format json").exits(0).out;
-    let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["not_reached"].clone();
+    let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["part"].clone();
     assert_eq!(json.lines().map(kind).collect::<Vec<_>>(), ["transition", "state", "node", "node", "node"]);
 }

@@ -67,6 +67,8 @@ impl fmt::Display for Diagnostic {
 
 #[derive(Serialize)]
 struct JsonLine<'a> {
+    /// Tells it from the other objects in a command's output.
+    r#type: &'a str,
     path: &'a str,
     line: u32,
     column: u32,
@@ -82,6 +84,7 @@ struct JsonLine<'a> {
 fn json(diagnostic: &Diagnostic) -> String {
     let (start, end) = (diagnostic.start(), diagnostic.end());
     let object = JsonLine {
+        r#type: "diagnostic",
         path: &diagnostic.path().to_string_lossy(),
         line: start.line,
         column: start.column,
