@@ -4,11 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::check::Speller;
-use aicc_compiler::disk::{discover, is_source};
+use aicc_compiler::disk::{discover, is_blob, is_source};
 use aicc_compiler::{Disk, Sources};
 
 use crate::exit::Error;
-use crate::project::is_blob;
 
 /// For `map_err`. What was meant is looked for beside `path`, and anywhere in the folder `usual`.
 pub fn cannot_read(path: &Path, usual: &str) -> impl Fn(io::Error) -> Error {

@@ -10,7 +10,6 @@ use aicc_compiler::disk::discover;
 use aicc_compiler::source::Source;
 use aicc_compiler::syntax::{self, ValueKind};
 use aicc_compiler::{Compiled, Compiler, Sources};
-use aicc_runtime::format::Magic;
 use aicc_runtime::watch::Inputs;
 
 use crate::exit::Error;
@@ -145,11 +144,6 @@ fn map_on_all_cores<A: Sync, B: Send>(items: &[A], job: impl Fn(&A) -> B + Sync)
 /// What is the same for all paths to one file.
 pub fn identity(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.into())
-}
-
-/// Whether a file is meant as a blob, whatever state it is in.
-pub fn is_blob(path: &Path, bytes: &[u8]) -> bool {
-    bytes.starts_with(&Magic::Blob.bytes()) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("aib"))
 }
 
 /// Whether a file is meant as a scenario, whatever errors it has.

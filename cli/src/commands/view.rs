@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aicc_compiler::Disk;
+use aicc_compiler::disk::{is_blob, is_source};
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{Behaviour, File, Scenario, Subject};
 use aicc_runtime::format::Magic;
@@ -14,7 +15,7 @@ use aicc_runtime::watch::Inputs;
 use crate::console::{Console, Stream, shown};
 use crate::exit::{Error, Exit, Outcome};
 use crate::missing::cannot_read;
-use crate::project::{DEFAULT_ROOT, Paths, Schemas, identity, is_blob};
+use crate::project::{DEFAULT_ROOT, Paths, Schemas, identity};
 use crate::report::Reporting;
 use crate::scenario::{ReplayError, play, replay, was_recorded};
 use crate::view::chart::{self, Language};
@@ -73,8 +74,7 @@ impl View {
 
     fn refuse_overwriting(&self) -> Result<(), Error> {
         let is_input = |out: &&PathBuf| {
-            aicc_compiler::disk::is_source(out)
-                || self.recording.iter().chain([&self.file]).any(|it| identity(it) == identity(out))
+            is_source(out) || self.recording.iter().chain([&self.file]).any(|it| identity(it) == identity(out))
         };
         self.out.as_ref().filter(is_input).map_or(Ok(()), |out| {
             Err(Error::new(format_args!("`{}` is no place for a picture", out.display()))

@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use aicc_compiler::limits::FILE_BYTES;
 use aicc_compiler::source::Span;
-use aicc_compiler::syntax::{self, ValueKind};
+use aicc_compiler::syntax::{self, COLUMNS, ValueKind};
 use similar::DiffTag;
 
 use super::diff::Diff;
 use crate::exit::Error;
 use crate::scenario::{Failure, FailureKind};
 use crate::writing::{quoted, rewrite};
-
-/// As wide as `aicc fmt` lets a line be.
-const COLUMNS: usize = 120;
 
 /// Mends the failures of one scenario that it can, takes those out of the list, and gives their number.
 pub fn update(failures: &mut Vec<Failure>) -> Result<usize, Error> {

@@ -54,45 +54,44 @@ impl Checker<'_> {
         {
             return self.mismatch(b, &a.ty, "`b` of `distance`");
         }
-        let span = call.span;
-        let float = |kind| Expression { span, ty: Type::Float, kind };
+        let (span, ty) = (call.span, builtin.returns());
         let unary = |value: Expression, operator, ty| value.then(Operation::Unary(operator), ty);
         let join = |left: Expression, operator, right: Expression, ty| {
             left.widened().then(Operation::Binary(operator, right.widened()), ty)
         };
-        let length = |vector: Expression| {
+        let length = |vector: Expression, ty| {
             let operator = if vector.ty == Type::Vec2 { Unary::Length2 } else { Unary::Length3 };
-            unary(vector, operator, Type::Float)
+            unary(vector, operator, ty)
         };
         let first = arguments.first().map_or(Type::Float, |first| first.ty.clone());
         let mut arguments = arguments.into_iter();
         let mut next = || arguments.next();
         let value = match builtin {
-            Builtin::Abs if first == Type::Int => unary(next()?, Unary::AbsInt, first),
+            Builtin::Abs if first == Type::Int => unary(next()?, Unary::AbsInt, ty),
             Builtin::Abs => unary(next()?, Unary::AbsFloat, first),
             Builtin::Min => on_numbers(next()?, MIN, next()?),
             Builtin::Max => on_numbers(next()?, MAX, next()?),
             Builtin::Clamp => on_numbers(on_numbers(next()?, MAX, next()?), MIN, next()?),
             Builtin::Int if first == Type::Int => next()?,
-            Builtin::Int => unary(next()?, Unary::Truncate, Type::Int),
-            Builtin::Length => length(next()?),
-            Builtin::Distance => length(join(next()?, Binary::SubtractVector, next()?, first)),
-            Builtin::Vec2 => join(next()?, Binary::Join, next()?, Type::Vec2),
-            Builtin::Vec3 => {
-                join(join(next()?, Binary::Join, next()?, Type::Vec2), Binary::Extend, next()?, Type::Vec3)
+            Builtin::Int => unary(next()?, Unary::Truncate, ty),
+            Builtin::Length => length(next()?, ty),
+            Builtin::Distance => length(join(next()?, Binary::SubtractVector, next()?, first), ty),
+            Builtin::Vec2 => join(next()?, Binary::Join, next()?, ty),
+            Builtin::Vec3 => join(join(next()?, Binary::Join, next()?, Type::Vec2), Binary::Extend, next()?, ty),
+            Builtin::Random => {
+                Expression { span, ty, kind: ExpressionKind::Random(Box::new([next()?.widened(), next()?.widened()])) }
             }
-            Builtin::Random => float(ExpressionKind::Random(Box::new([next()?.widened(), next()?.widened()]))),
-            Builtin::Nobody => Expression::literal(Type::Handle.zero(), span),
-            Builtin::DeltaTime => float(ExpressionKind::DeltaTime),
+            Builtin::Nobody => Expression::literal(ty.zero(), span),
+            Builtin::DeltaTime => Expression { span, ty, kind: ExpressionKind::DeltaTime },
             Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running => return None,
         };
         Some(value.at(span))
     }
 
     fn about_agent(&mut self, builtin: Builtin, call: &Application<'_>, term: Option<Term<'_>>) -> Option<Expression> {
-        let (span, name) = (call.span, builtin.word().name);
+        let (span, name, ty) = (call.span, builtin.word().name, builtin.returns());
         if builtin == Builtin::Running {
-            return self.running(call, term).map(|kind| Expression { span, ty: Type::Bool, kind });
+            return self.running(call, term).map(|kind| Expression { span, ty, kind });
         }
         let Some(states) = self.scope.states.clone() else {
             if self.scope.is_game && self.scope.is_partial(Space::Value) {
@@ -104,7 +103,7 @@ impl Checker<'_> {
         };
         if builtin == Builtin::TimeInState {
             let state = states.name(self.scope.state.unwrap_or(StateId::ROOT));
-            return Some(Expression { span, ty: Type::Float, kind: ExpressionKind::TimeInState(state) });
+            return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(state) });
         }
         let state = self.state(term?)?;
         let kind = match builtin {
@@ -115,7 +114,7 @@ impl Checker<'_> {
             }
             _ => ExpressionKind::CameFrom(states.name(state)),
         };
-        Some(Expression { span, ty: Type::Bool, kind })
+        Some(Expression { span, ty, kind })
     }
 
     fn running(&mut self, call: &Application<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {

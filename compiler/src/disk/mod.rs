@@ -9,7 +9,7 @@ use std::{fs, io};
 pub use discover::{discover, is_source};
 
 use crate::Sources;
-use crate::files::is_blob;
+pub use crate::files::is_blob;
 use crate::limits::{BLOB_BYTES, FILE_BYTES};
 
 /// The file system, as [`Sources`].

@@ -216,7 +216,7 @@ impl Files {
 }
 
 /// By its first bytes or by its name, so that a damaged blob is still explained as one.
-pub(crate) fn is_blob(path: &Path, bytes: &[u8]) -> bool {
+pub fn is_blob(path: &Path, bytes: &[u8]) -> bool {
     // Saves and linked blobs differ only in the last letter.
     bytes.starts_with(&Magic::Blob.bytes()[..3]) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("aib"))
 }

@@ -14,7 +14,7 @@ mod value;
 use std::borrow::Cow;
 
 pub(crate) use assignment::as_set;
-pub use format::format;
+pub use format::{COLUMNS, format};
 pub use identifier::{is_identifier, is_reserved};
 pub(crate) use number::decimal_comma;
 pub use parser::parse;

@@ -5,6 +5,7 @@ mod trial;
 use std::path::PathBuf;
 
 use aicc_compiler::Compiled;
+use aicc_compiler::disk::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_runtime::watch::Inputs;
@@ -14,7 +15,7 @@ use super::inspect::verify;
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
 use crate::missing::cannot_read;
-use crate::project::{DEFAULT_ROOT, Schemas, is_blob};
+use crate::project::{DEFAULT_ROOT, Schemas};
 use crate::report::Reporting;
 use crate::scenario::{Failure, Observer, play};
 use crate::testing::print_failure;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use aicc_compiler::Sources;
 use aicc_compiler::check::vocabulary::{FileKind, Kind};
-use aicc_compiler::disk::is_source;
+use aicc_compiler::disk::{is_blob, is_source};
 use aicc_compiler::source::Source;
 use aicc_runtime::watch::Inputs;
 use gen_lsp_types::CompletionItemKind;
@@ -13,7 +13,6 @@ use gen_lsp_types::CompletionItemKind;
 use super::item::{Offer, Rank};
 use super::{Request, STAND_IN};
 use crate::lsp::recognise;
-use crate::project::is_blob;
 
 impl Request<'_> {
     /// What can follow the last slash of `typed`.

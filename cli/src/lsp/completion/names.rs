@@ -31,7 +31,7 @@ impl Request<'_> {
         }
         let is_hidden = |word: &Word| offers.iter().any(|offer| offer.label == word.name);
         let is_usable = |word: &&Word| match (expected, Builtin::find(word.name)) {
-            (Expected::Value(_), Some((builtin, _))) => self.knows(builtin) && may_stand(&answer(builtin)),
+            (Expected::Value(_), Some((builtin, _))) => self.knows(builtin) && may_stand(&builtin.returns()),
             _ => true,
         };
         let words: Vec<_> = expected.words().into_iter().filter(is_usable).filter(|word| !is_hidden(word)).collect();
@@ -64,19 +64,5 @@ impl Request<'_> {
             Builtin::Running => self.place.part == Part::Steps,
             _ => true,
         }
-    }
-}
-
-/// The narrowest type that a built-in can give.
-fn answer(builtin: Builtin) -> Type {
-    match builtin {
-        Builtin::Abs | Builtin::Min | Builtin::Max | Builtin::Clamp | Builtin::Int => Type::Int,
-        Builtin::Length | Builtin::Distance | Builtin::Random | Builtin::DeltaTime | Builtin::TimeInState => {
-            Type::Float
-        }
-        Builtin::Vec2 => Type::Vec2,
-        Builtin::Vec3 => Type::Vec3,
-        Builtin::Nobody => Type::Handle,
-        Builtin::In | Builtin::CameFrom | Builtin::Running => Type::Bool,
     }
 }

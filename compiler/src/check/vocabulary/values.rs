@@ -1,6 +1,7 @@
 //! The built-in functions and values of expressions.
 
 use super::{Field, Kind, Word, Words};
+use crate::model::Type;
 
 const fn number(name: &'static str) -> Field {
     Field::required(name, Kind::Number, "A number.")
@@ -32,5 +33,20 @@ words! {
         In "in" [STATE] "In a graph: whether the state is active.",
         CameFrom "came_from" [STATE] "In a graph: whether the state was active just before the sibling that is now.",
         Running "running" [ACTION] "In a scenario's `Assert`: whether the action has started and not ended.",
+    }
+}
+
+impl Builtin {
+    /// The type that it gives. `abs`, `min`, `max` and `clamp` widen theirs to `Float` if they are given one.
+    pub fn returns(self) -> Type {
+        use Builtin::*;
+        match self {
+            Abs | Min | Max | Clamp | Int => Type::Int,
+            Length | Distance | Random | DeltaTime | TimeInState => Type::Float,
+            Vec2 => Type::Vec2,
+            Vec3 => Type::Vec3,
+            Nobody => Type::Handle,
+            In | CameFrom | Running => Type::Bool,
+        }
     }
 }

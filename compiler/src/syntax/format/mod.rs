@@ -7,6 +7,9 @@ use crate::diagnostic::{Code, Problem};
 use crate::limits::FILE_BYTES;
 use crate::source::Span;
 
+/// How wide a line may be.
+pub const COLUMNS: usize = 120;
+
 /// Lays a file out afresh, keeping its comments and its literals as they are written.
 ///
 /// A file with syntax errors is refused, and so is one that would grow too large to be read again.

@@ -1,10 +1,10 @@
 //! Prints each group on one line if it fits, else hugging its last argument, else with an item a line.
 
+use super::COLUMNS;
 use super::layout::{Content, Entry, Gap, Group, Item, Node, width_of};
 use crate::limits::FILE_BYTES;
 use crate::syntax::lexer::Bracket;
 
-const COLUMNS: usize = 120;
 const INDENT: &str = "    ";
 
 /// The text of a file, unless it is longer than a file may be.
