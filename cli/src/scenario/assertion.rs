@@ -59,9 +59,9 @@ impl Player<'_> {
                 let follows = |now: ActiveState| now.came_from.is_some_and(|path| path.to_string() == *state.path);
                 Some(agent.active_states().any(follows).to_raw())
             }
-            ExpressionKind::Running(action) => Some(
-                agent.running_nodes().any(|node| node.is_action() && node.label == action.declaration.name).to_raw(),
-            ),
+            ExpressionKind::Running(action) => {
+                Some(agent.running_nodes().any(|node| node.is_action && node.name == action.declaration.name).to_raw())
+            }
             ExpressionKind::Literal(_)
             | ExpressionKind::Const(_)
             | ExpressionKind::Apply(..)

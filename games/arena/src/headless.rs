@@ -30,8 +30,8 @@ pub fn play(game: &mut Game, frames: u64, recorded: Option<Kind>, out: &mut impl
         write!(out, "{name:<11} at {:4.1} {:4.1}  health {:3.0} ", position.x, position.y, body.health)?;
         if let Some(view) = game.view(body.id) {
             view.active_states().try_for_each(|state| write!(out, " {}", state.path))?;
-            let mut actions = view.running_nodes().filter(|node| node.is_action());
-            actions.try_for_each(|action| write!(out, " {}", action.label))?;
+            let mut actions = view.running_nodes().filter(|node| node.is_action);
+            actions.try_for_each(|action| write!(out, " {}", action.name))?;
         }
         writeln!(out)?;
     }

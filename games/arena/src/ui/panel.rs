@@ -47,10 +47,9 @@ fn activity(view: View<'_>, height: u16) -> Vec<Line<'static>> {
 
 fn node(node: RunningNode<'_>) -> Line<'static> {
     let indent = " ".repeat(node.depth + usize::from(node.state.is_some()));
-    match node.kind {
-        _ if node.is_action() => format!("{indent}{}", node.label).green().bold().into(),
-        kind => Line::from(vec![format!("{indent}{kind} ").into(), node.label.to_string().dim()]),
-    }
+    let name = format!("{indent}{} ", node.name);
+    let name = if node.is_action { name.green().bold() } else { name.into() };
+    Line::from(vec![name, node.label.unwrap_or_default().to_string().dim()])
 }
 
 fn variable((name, value): (&str, Value<'_>)) -> Line<'static> {

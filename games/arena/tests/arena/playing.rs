@@ -46,7 +46,7 @@ fn a_bot_wins_a_round_and_meets_every_state_on_the_way() {
         game.step(bot(&game.world));
         for view in game.world.bodies().filter_map(|body| game.view(body.id)) {
             seen.extend(view.active_states().map(|state| state.path.to_string()));
-            seen.extend(view.running_nodes().map(|node| node.label.to_string()));
+            seen.extend(view.running_nodes().map(|node| node.name.to_string()));
         }
     }
     let wanted = "flee chase patrol Run Jump Attack Behaviour.Rotate Behaviour.Move Behaviour.Attack Animation.Strike \

@@ -15,6 +15,7 @@ mod names;
 mod parity;
 mod registry;
 mod saves;
+mod viewing;
 
 use std::io;
 use std::path::Path;

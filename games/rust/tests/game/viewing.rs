@@ -1,0 +1,43 @@
+//! Looking into an agent by name.
+
+use aicc_runtime::{Call, Registry, Status, Value, ValueError, Variable, Vec3};
+
+use crate::{compile, tenth, tree};
+
+#[test]
+fn a_running_node_has_the_name_that_its_file_gives_it() {
+    let mut game = Registry::<()>::builder();
+    game.action("rest", [], |_: &mut (), _: Call| Status::Running);
+    let blob = tree("actions: { rest: () }", r#"Named("nap", Race([rest, Wait(9)]))"#);
+    let mut agent = game.finish().unwrap().load(&blob).unwrap().spawn(0);
+    agent.tick(&mut (), tenth(0), &[]);
+    assert_eq!(
+        Vec::from_iter(agent.view(tenth(0)).running_nodes().map(|it| (it.name, it.is_action, it.label, it.depth))),
+        [("Named", false, Some("nap"), 0), ("Race", false, None, 1), ("rest", true, None, 2), ("Wait", false, None, 2)]
+    );
+}
+
+#[test]
+fn the_compilers_own_variables_neither_show_nor_hide_the_games() {
+    let source = r#"Graph(
+        schema: Schema(events: [hit(damage: Int)]),
+        vars: { sum: Float },
+        states: { On: (transitions: [(on: hit, do: [Set(sum, "dt + hit.damage")])]) },
+    )"#;
+    let mut game = Registry::<()>::builder();
+    game.event_with::<i32>("hit", ["damage"]);
+    game.variable("dt", 7);
+    let mut agent = game.finish().unwrap().load(&compile(source).blob.unwrap()).unwrap().spawn(0);
+    assert_eq!(agent.view(tenth(0)).get("hit.damage"), None);
+    assert_eq!(agent.set("hit.damage", 1, tenth(0)), Err(ValueError::UnknownName));
+    assert_eq!(agent.set("dt", 8, tenth(0)), Ok(()));
+    assert_eq!(agent.view(tenth(0)).get("dt"), Some(Value::Int(8)));
+}
+
+#[test]
+fn the_key_of_another_schema_is_no_panic() {
+    let foreign: Variable<Vec3> = Registry::<()>::builder().variable("far", Vec3::default());
+    let mut agent = Registry::<()>::builder().finish().unwrap().load(&tree("", "Hold")).unwrap().spawn(0);
+    agent.blackboard_mut().set(foreign, [1.0; 3].into());
+    assert_eq!(agent.blackboard().get(foreign), Vec3::default());
+}
