@@ -51,10 +51,16 @@ impl<'a> Recording<'a> {
         Ok(Some(Recording { schema, essence, moments: Unread(section(Section::Agent)) }))
     }
 
-    /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and so may be the rest.
+    /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and the last.
     pub fn moments(&self, agent_size: usize) -> impl Iterator<Item = Result<Moment<'_>, LoadError>> {
         let mut rest = self.moments;
-        core::iter::from_fn(move || (!rest.0.is_empty()).then(|| self.moment(&mut rest, agent_size).ok_or(INCOMPLETE)))
+        core::iter::from_fn(move || {
+            let moment = (!rest.0.is_empty()).then(|| self.moment(&mut rest, agent_size))?;
+            if moment.is_none() {
+                rest = Unread(&[]);
+            }
+            Some(moment.ok_or(INCOMPLETE))
+        })
     }
 
     fn moment(&self, rest: &mut Unread<'a>, agent_size: usize) -> Option<Moment<'_>> {
@@ -136,5 +142,19 @@ impl<'a> Unread<'a> {
 
     fn take<F: Field>(&mut self) -> Option<F> {
         self.bytes(F::SIZE).map(F::read)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_damaged_moment_is_the_last() {
+        let schema = Schema::new(Writer::default().finish(Magic::Schema)).unwrap();
+        for length in 1..10 {
+            let recording = Recording { schema: schema.clone(), essence: 0, moments: Unread(&[0; 10][..length]) };
+            assert_eq!(Vec::from_iter(recording.moments(0).take(2).map(Result::err)), [Some(INCOMPLETE)]);
+        }
     }
 }
