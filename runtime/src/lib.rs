@@ -3,8 +3,44 @@
 //! Most games generate a module from their schema, implement its `Host` trait, and hold a [`Behaviour`] for each
 //! blob and an [`Agent`] for each character. A game that wants no generated code fills a [`Registry`] instead.
 //!
+//! ```
+//! use aicc_runtime::{Actions, Call, Status, Time};
+//! # use aicc_rust_game::{examples::GOBLIN, goblin};
+//!
+//! struct Body {
+//!     x: f32,
+//! }
+//!
+//! // A build script made the module `goblin` of a schema, and the blob `GOBLIN` of a tree.
+//! impl goblin::Host for Body {
+//!     fn chase(&mut self, _: Call) -> Status {
+//!         self.x -= 1.0;
+//!         Status::Running
+//!     }
+//!
+//!     // And so on, for each condition, query and action.
+//! #   fn attack(&mut self, _: Call) -> Status { Status::Success }
+//! #   fn flee(&mut self, _: Call) -> Status { Status::Running }
+//! #   fn patrol(&mut self, _: Call) -> Status { Status::Running }
+//! #   fn taunt(&mut self, _: Call) -> Status { Status::Running }
+//! }
+//!
+//! let behaviour = goblin::load(GOBLIN)?;
+//! let (mut agent, mut body, now) = (behaviour.spawn(42), Body { x: 8.0 }, Time::ZERO);
+//! agent.blackboard_mut().set_distance(body.x);
+//! assert_eq!(agent.tick(&mut body, now, &[]).status, Status::Running);
+//! assert_eq!(body.x, 7.0);
+//!
+//! let mut restored = behaviour.spawn(0);
+//! restored.restore(agent.save(now), Actions::Resume, &mut body, now)?;
+//! assert_eq!(restored.blackboard().distance(), 8.0);
+//! # Ok::<(), aicc_runtime::LoadError>(())
+//! ```
+//!
 //! Under those is [`Program`], which needs neither `std` nor an allocator: it runs on a buffer that holds the blob
 //! and on agent memory that the caller provides. Nothing allocates in a tick.
+//!
+//! What these pages do not show is for generated code and for aicc's other crates. A game should not name it.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -41,7 +77,9 @@ pub use glue::{Bindings, Dispatch};
 pub use outcome::{Fault, Outcome, Status};
 pub use program::Program;
 pub use time::Time;
-pub use value::{Handle, Text, Type, Value, Vec2, Vec3};
+#[doc(hidden)]
+pub use value::Type;
+pub use value::{Handle, Text, Value, Vec2, Vec3};
 pub use variable::Variable;
 pub use view::{ActiveState, RunningNode, StatePath, View};
 

@@ -79,6 +79,15 @@ impl fmt::Debug for Handle {
 }
 
 /// Text from a behaviour, such as a clip's name.
+///
+/// ```
+/// use aicc_runtime::Text;
+///
+/// fn is_a_run(clip: Text) -> bool {
+///     const RUN: u64 = Text::id_of("Player_Run");
+///     clip.id() == RUN
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
     pub(crate) id: u64,

@@ -8,6 +8,7 @@ use crate::format::Data;
 /// Names a blackboard variable of type `T` without a lookup. It belongs to one schema, and fits all its behaviours.
 ///
 /// Generated code has one for each variable in its module `variables`, and a registry gives one for each it is told of.
+/// Under another schema it reads or writes some other variable's bytes, or none.
 pub struct Variable<T> {
     position: u32,
     offset: u32,

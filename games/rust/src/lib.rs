@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod examples;
+
 macro_rules! generated {
     ($($visibility:vis $name:ident),*) => {$(
         #[doc = concat!("Generated from `", stringify!($name), ".ron`.")]

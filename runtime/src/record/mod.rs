@@ -47,6 +47,19 @@ const RESULTS: [Status; 3] = [Status::Success, Status::Failure, Status::Running]
 /// allocate nothing. Any blob will do, a stripped one too, and other agents pay nothing.
 ///
 /// When the agent is reloaded into a behaviour that does something else, the recording starts afresh.
+///
+/// ```
+/// # use aicc_runtime::{Recorder, Time};
+/// # use aicc_rust_game::{examples::*, goblin};
+/// # let folder = tempfile::tempdir()?;
+/// let mut agent = goblin::load(GOBLIN)?.spawn(0);
+/// let mut recorder = Recorder::new(1 << 20);
+/// for frame in 0..60 {
+///     recorder.tick(&mut agent, &mut Body, Time::from_secs_f64(f64::from(frame) / 60.0), &[]);
+/// }
+/// std::fs::write(folder.path().join("goblin.air"), recorder.to_bytes())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Recorder<S> {
     ring: Ring,
     /// What the moments in the ring ran under.

@@ -119,7 +119,7 @@ impl<H: ?Sized> Builder<H> {
     ///
     /// # Errors
     ///
-    /// If a name was registered twice, or there is more than a schema can hold.
+    /// If a name was registered twice, two different enums share one, or there is more than a schema can hold.
     pub fn finish(mut self) -> Result<Registry<H>, Error> {
         for (count, limit, what) in [(self.entries, limits::ENTRIES, "names"), (self.events, limits::EVENTS, "events")]
         {

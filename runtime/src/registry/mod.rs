@@ -4,20 +4,30 @@
 //! when it is loaded. Names and types are those of the schema that the blob was compiled with.
 //!
 //! ```
-//! use aicc_runtime::{Call, Registry, Status};
+//! use aicc_runtime::{Call, Registry, Status, Time};
+//! # use aicc_rust_game::examples::GOBLIN;
 //!
 //! struct Goblin {
-//!     distance: f32,
+//!     x: f32,
 //! }
 //!
 //! let mut game = Registry::<Goblin>::builder();
-//! let health = game.variable("health", 100.0);
-//! game.condition("in_range", ["range"], |goblin: &Goblin, range: f32| goblin.distance <= range);
-//! game.action("chase", ["speed"], |goblin: &mut Goblin, _: Call, speed: f32| {
-//!     goblin.distance -= speed;
+//! let distance = game.variable("distance", 100.0);
+//! game.condition("in_range", ["range"], |goblin: &Goblin, range: f32| goblin.x <= range);
+//! game.action("chase", [], |goblin: &mut Goblin, _: Call| {
+//!     goblin.x -= 1.0;
 //!     Status::Running
 //! });
-//! let registry = game.finish()?;
+//! // And so on, for all that the blob uses.
+//! # game.variable("health", 100.0);
+//! # for name in ["flee", "attack", "patrol"] {
+//! #     game.action(name, [], |_: &mut Goblin, _: Call| Status::Running);
+//! # }
+//!
+//! let (mut agent, mut goblin) = (game.finish()?.load(GOBLIN)?.spawn(0), Goblin { x: 8.0 });
+//! agent.blackboard_mut().set(distance, goblin.x);
+//! agent.tick(&mut goblin, Time::ZERO, &[]);
+//! assert_eq!(goblin.x, 7.0);
 //! # Ok::<(), aicc_runtime::registry::Error>(())
 //! ```
 
@@ -38,7 +48,7 @@ pub use error::Error;
 pub use error::load;
 pub use types::{Enum, Event, EventWith, Fields, Memory, Payload, Phase, Typed};
 
-use crate::format::{Data, FunctionId, Raw};
+use crate::format::{FunctionId, Raw};
 use crate::glue::{Arguments, Observation, States, Turn};
 use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Variable, dynamic};
 
@@ -111,7 +121,7 @@ pub struct Blackboard<B>(B);
 impl<B: AsRef<[u8]>> Blackboard<B> {
     /// A variable's value.
     #[inline]
-    pub fn get<T: Data>(&self, variable: Variable<T>) -> T {
+    pub fn get<T: Typed>(&self, variable: Variable<T>) -> T {
         variable.load(self.0.as_ref())
     }
 }
@@ -119,7 +129,7 @@ impl<B: AsRef<[u8]>> Blackboard<B> {
 impl<B: AsMut<[u8]>> Blackboard<B> {
     /// Gives a variable a value.
     #[inline]
-    pub fn set<T: Data>(&mut self, variable: Variable<T>, value: T) {
+    pub fn set<T: Typed>(&mut self, variable: Variable<T>, value: T) {
         variable.store(self.0.as_mut(), value);
     }
 }

@@ -36,6 +36,8 @@ impl<'a> Declaration<'a> {
 }
 
 /// A type that a variable can have: `bool`, `i32`, `f32`, [`Vec2`], [`Vec3`], [`Handle`] or an [`Enum`].
+///
+/// Implement [`Enum`], never this.
 pub trait Typed: Data + 'static {
     #[doc(hidden)]
     const TYPE: Type<'static>;
@@ -225,7 +227,7 @@ impl<T: Payload> EventWith<T> {
     }
 }
 
-/// An event's data: one [`Typed`] value, or a tuple of up to eight.
+/// An event's data: one [`Typed`] value, or a tuple of up to eight. It is not for games to implement.
 pub trait Payload: Copy {
     /// An array with a name for each value.
     type Names<'a>;

@@ -44,6 +44,27 @@ pub enum Watching {
 }
 
 /// Watches some files until it is dropped, and keeps the [`News`] of them until the game asks.
+///
+/// ```
+/// use aicc_runtime::watch::{Watcher, Watching};
+/// # use aicc_runtime::Time;
+/// # use aicc_rust_game::{examples::*, goblin};
+/// # let folder = tempfile::tempdir()?;
+/// # let (path, now) = (folder.path().join("goblin.aib"), Time::ZERO);
+/// # std::fs::write(&path, GOBLIN)?;
+///
+/// let watcher = Watcher::blobs(goblin::Schema, [path], Watching::Events)?;
+/// let mut agent = watcher.news().expect("the first news is there at once").behaviour?.spawn(0);
+///
+/// // In each frame:
+/// while let Some(news) = watcher.news() {
+///     match news.behaviour {
+///         Ok(edited) => println!("{}", agent.reload(&edited, &mut Body, now)),
+///         Err(refusal) => eprintln!("{refusal}"),
+///     }
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Watcher<S> {
     mailbox: Arc<Mailbox<S>>,
     _closer: Closer,
