@@ -56,6 +56,8 @@ pub extern "C" fn aicc_agent_free(agent: AiccAgent) -> AiccResult {
 ///
 /// In the `count` values of `events`, each event is one of `AICC_TYPE_EVENT` and then one for each of its fields.
 /// Those of `AICC_TYPE_NOTHING` are passed over.
+///
+/// Errors: `UNKNOWN` for an event that the schema lacks, and `WRONG_VALUE` for a field that does not fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_tick(
     agent: AiccAgent,
@@ -77,6 +79,8 @@ pub unsafe extern "C" fn aicc_agent_tick(
 }
 
 /// Runs the hooks that the agent's active states have for the phase at this position in the schema.
+///
+/// Errors: `UNKNOWN` if the schema has no such phase.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_phase(
     agent: AiccAgent,
@@ -105,6 +109,8 @@ pub unsafe extern "C" fn aicc_agent_stop(agent: AiccAgent, host: *const AiccHost
 
 /// Moves the agent onto an edited behaviour. It goes on wherever that allows, and what is gone is halted or left.
 /// `report` may be null.
+///
+/// Errors: `WRONG_SCHEMA` if `edited` was loaded with another schema than the agent's behaviour.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_reload(
     agent: AiccAgent,
@@ -124,7 +130,7 @@ pub unsafe extern "C" fn aicc_agent_reload(
 
 /// Writes all of the agent to `buffer`, and how many bytes that takes to `length`.
 ///
-/// To learn the length first, call it with no buffer and expect `AICC_RESULT_TOO_SMALL`.
+/// Errors: `TOO_SMALL` if `capacity` is less than that. So to learn the length, call it with no buffer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_save(
     agent: AiccAgent,
@@ -150,6 +156,8 @@ pub unsafe extern "C" fn aicc_agent_save(
 ///
 /// `actions` is an `AiccActions`. The host is called only to enter states that the save does not have. `report` may
 /// be null.
+///
+/// Errors: `BAD_DATA` if the save is unsound, and `WRONG_VALUE` if `actions` is not one.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_restore(
     agent: AiccAgent,

@@ -17,6 +17,8 @@ pub extern "C" fn aicc_abi() -> u32 {
 }
 
 /// Verifies a blob and links it to a schema. Both are copied. Generated code has the schema's bytes.
+///
+/// Errors: `BAD_DATA` if either is unsound, and `MISMATCH` if the blob needs what the schema lacks.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_behaviour_load(
     schema: *const u8,

@@ -2,10 +2,11 @@
 
 use std::ffi::{c_char, c_void};
 
-use aicc_runtime::format::Raw;
-use aicc_runtime::{Time, ValueError};
+use aicc_runtime::format::{Interface, Item, Raw};
+use aicc_runtime::{Agent, Time, ValueError};
 
-use crate::error::{Error, guard};
+use crate::error::{Error, Result, guard};
+use crate::game::Game;
 use crate::handles::Handle;
 use crate::{AiccAgent, AiccResult, AiccText, AiccTime, AiccValue, pointers};
 
@@ -22,6 +23,8 @@ pub struct AiccState {
 }
 
 /// Reads the variable at a position in the blackboard of the schema with this id. For generated code.
+///
+/// Errors: `WRONG_SCHEMA` if the agent's is another, and `UNKNOWN` if there is no such variable.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_get_at(
     agent: AiccAgent,
@@ -31,17 +34,17 @@ pub unsafe extern "C" fn aicc_agent_get_at(
 ) -> AiccResult {
     guard(|| {
         agent.with(|agent| {
-            let game = agent.behaviour().bindings();
-            game.expect(schema, "accessor")?;
-            let variable = game.variable(position)?;
+            let (schema, variable) = variable_at(agent, schema, position)?;
             let raw = Raw::load(agent.blackboard(), variable.link(), variable.width());
-            unsafe { pointers::output(value, "value") }?.write(AiccValue::decode(game.interface(), variable, raw));
+            unsafe { pointers::output(value, "value") }?.write(AiccValue::decode(schema, variable, raw));
             Ok(())
         })
     })
 }
 
 /// Writes the variable at a position in the blackboard of the schema with this id. For generated code.
+///
+/// Errors: those of `aicc_agent_get_at`, and `WRONG_VALUE` if the value does not fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_set_at(
     agent: AiccAgent,
@@ -51,10 +54,8 @@ pub unsafe extern "C" fn aicc_agent_set_at(
 ) -> AiccResult {
     guard(|| {
         agent.with(|agent| {
-            let game = agent.behaviour().bindings();
-            game.expect(schema, "accessor")?;
-            let variable = game.variable(position)?;
-            let raw = unsafe { pointers::input(value, "value")?.encode(game.interface(), variable) }?;
+            let (schema, variable) = variable_at(agent, schema, position)?;
+            let raw = unsafe { pointers::input(value, "value")?.encode(schema, variable) }?;
             let (offset, width) = (variable.link(), variable.width());
             raw.store(agent.blackboard_mut(), offset, width);
             Ok(())
@@ -65,6 +66,8 @@ pub unsafe extern "C" fn aicc_agent_set_at(
 /// Reads a variable of the blackboard or of the behaviour's `vars` by name.
 ///
 /// A variant comes as the text of its name, which lasts until the agent is reloaded or freed.
+///
+/// Errors: `UNKNOWN` if there is no such variable, and `WRONG_VALUE` if the name is not UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_get(
     agent: AiccAgent,
@@ -85,6 +88,8 @@ pub unsafe extern "C" fn aicc_agent_get(
 /// Writes a variable of the blackboard or of the behaviour's `vars` by name.
 ///
 /// Give a variant as the text of its name. A `Timer` goes on from `now`.
+///
+/// Errors: those of `aicc_agent_get`, and `WRONG_VALUE` if the value does not fit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_set(
     agent: AiccAgent,
@@ -104,6 +109,8 @@ pub unsafe extern "C" fn aicc_agent_set(
 }
 
 /// Says whether the state with this whole path, such as `Combat.Melee`, is active. One that does not exist is not.
+///
+/// Errors: `WRONG_VALUE` if the path is not UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_is_in(agent: AiccAgent, path: *const c_char, active: *mut bool) -> AiccResult {
     guard(|| {
@@ -135,6 +142,12 @@ pub unsafe extern "C" fn aicc_agent_states(
             Ok(())
         })
     })
+}
+
+fn variable_at(agent: &Agent<Game>, schema: u64, position: u32) -> Result<(Interface<'_>, Item<'_>)> {
+    let game = agent.behaviour().bindings();
+    game.expect(schema, "accessor")?;
+    Ok((game.interface(), game.variable(position)?))
 }
 
 fn unknown(name: &str) -> Error {

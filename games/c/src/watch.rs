@@ -26,6 +26,8 @@ pub struct AiccNews {
 ///
 /// Each is loaded once before this returns, so the first news tells how the files stand now. If `poll_ms` is 0, the
 /// operating system tells of changes; otherwise the files are read that often, which suits network drives.
+///
+/// Errors: `BAD_DATA` for an unsound schema, `WRONG_VALUE` for a path that is not UTF-8, and `IO` if no thread starts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_watcher_start(
     schema: *const u8,
@@ -50,7 +52,8 @@ pub unsafe extern "C" fn aicc_watcher_start(
 
 /// Takes the oldest news, without waiting. Call it each frame until there is none.
 ///
-/// A file that cannot be read or loaded is news too: `news` says which, and the result and its message say why.
+/// A file that cannot be read or loaded is news too: `news` says which, and the result is `IO`, `BAD_DATA` or
+/// `MISMATCH`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_watcher_news(watcher: AiccWatcher, news: *mut AiccNews) -> AiccResult {
     guard(|| {

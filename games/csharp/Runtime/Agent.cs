@@ -6,6 +6,10 @@ using System.Collections.Generic;
 namespace Aicc
 {
     /// <summary>One character that runs a behaviour. Disposing it halts nothing, so Stop it first.</summary>
+    /// <remarks>
+    /// Any member throws an AiccException with Result.Busy if the agent is inside another call, and an
+    /// ObjectDisposedException once it is disposed.
+    /// </remarks>
     public abstract unsafe class Agent : Resource
     {
         internal readonly ulong SchemaId;
@@ -59,7 +63,8 @@ namespace Aicc
 
     /// <summary>
     /// An agent of one schema. If the host throws, that call counts as false, zero or Failure, the work goes on to its
-    /// end, and then an AiccException is thrown with the first exception inside.
+    /// end, and then an AiccException is thrown with the first exception inside. One with Result.Fault, from a graph
+    /// that did not settle, also comes after the work is done.
     /// </summary>
     public abstract unsafe class Agent<THost, TEvent> : Agent where THost : class where TEvent : struct, IEvent
     {
@@ -96,6 +101,7 @@ namespace Aicc
         }
 
         /// <summary>Moves it onto an edited behaviour. What is gone is halted or left.</summary>
+        /// <exception cref="AiccException">WrongSchema: another schema's class loaded the behaviour.</exception>
         public Reloaded Reload(AiccBehaviour edited, THost host, double now)
         {
             if (edited == null) throw new ArgumentNullException(nameof(edited));
@@ -108,7 +114,8 @@ namespace Aicc
             return report;
         }
 
-        /// <summary>Becomes the saved agent, under its present behaviour. A bad save changes nothing.</summary>
+        /// <summary>Becomes the saved agent, under its present behaviour.</summary>
+        /// <exception cref="AiccException">BadData: the save is unsound, and nothing has changed.</exception>
         public Reloaded Restore(byte[] save, Actions actions, THost host, double now)
         {
             if (save == null) throw new ArgumentNullException(nameof(save));

@@ -4,7 +4,7 @@ using System;
 
 namespace Aicc
 {
-    /// <summary>Why a call failed. These are the AiccResult codes of aicc.h.</summary>
+    /// <summary>Why a call failed. These are the AiccResult codes of aicc.h, and more may come.</summary>
     public enum Result
     {
         /// <summary>It did not.</summary>

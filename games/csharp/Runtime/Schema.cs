@@ -18,6 +18,7 @@ namespace Aicc
         public Schema(ulong id, byte[] bytes) { Id = id; this.bytes = bytes; }
 
         /// <summary>Verifies a blob and links it to this schema.</summary>
+        /// <exception cref="AiccException">BadData, or Mismatch if it needs what the schema lacks.</exception>
         public AiccBehaviour Load(byte[] blob)
         {
             if (blob == null) throw new ArgumentNullException(nameof(blob));
