@@ -1,42 +1,105 @@
-//! Holds the pages about the command line, scenarios, reloads and CI to what the code does.
+//! Holds the manual to what the code does. No example in it can go without a test.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
 
 use crate::project::{Project, tree};
+use crate::tutorial::replay;
 
-const COMMANDS: &str = include_str!("../../../docs/commands.md");
-const SCENARIOS: &str = include_str!("../../../docs/scenarios.md");
-const RELOAD: &str = include_str!("../../../docs/reload.md");
+const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CI: &str = include_str!("../../../docs/ci.md");
+const COMMANDS: &str = include_str!("../../../docs/commands.md");
 
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    let blocks: Vec<_> =
-        page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect();
-    assert!(!blocks.is_empty());
-    blocks
-}
+/// A page, some languages, and the file that tests every such block on that page.
+const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
+    ("docs/bevy.md", &["rust", "rust,no_run"], "games/bevy/trial/src/lib.rs"),
+    ("docs/bevy.md", &["toml"], "games/bevy/test.sh"),
+    ("docs/crowds.md", &["rust"], "games/rust/src/lib.rs"),
+    ("docs/diagnostics.md", &["ron"], "cli/tests/cli/explaining.rs"),
+    ("docs/games.md", &["rust", "rust,no_run"], "games/rust/src/lib.rs"),
+    ("docs/graphs.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/language.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/trees.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/tutorial.md", &["ron", "diff", "console"], "cli/tests/cli/tutorial.rs"),
+];
 
 #[test]
-fn the_scenarios_pass_in_a_new_project() {
-    for scenario in [blocks(SCENARIOS, "ron"), blocks(RELOAD, "ron")].concat() {
-        Project::new().write("trees/page.ron", scenario).aicc("run trees/page.ron --deny-warnings").exits(0);
+fn every_example_is_tested() {
+    let pages = pages_under("");
+    assert!(["README.md", "cli/README.md", "docs/c.md"].iter().all(|known| pages.iter().any(|page| page == known)));
+    for page in pages {
+        for block in read(&page).split("```").skip(1).step_by(2) {
+            let (language, text) = block.split_once('\n').unwrap();
+            println!("{page}:\n{text}");
+            test(&page, language, text);
+        }
     }
 }
 
-#[test]
-fn the_rust_is_that_of_a_test() {
+fn test(page: &str, language: &str, text: &str) {
+    match (page, language) {
+        ("README.md", "ron") => assert_quotes("trees/goblin.ron", text),
+        ("docs/csharp.md", "csharp") => assert_quotes("games/csharp/Tests~/Example.cs", text),
+        ("docs/reload.md", "rust") => assert_quotes("cli/tests/cli/live_reload.rs", text),
+        ("docs/debugging.md", "rust") => {
+            let code = text.lines().filter(|line| !line.starts_with("//"));
+            code.for_each(|line| assert_quotes("cli/tests/cli/recording.rs", line));
+        }
+        ("docs/scenarios.md" | "docs/reload.md", "ron") => {
+            Project::new().write("trees/page.ron", text).aicc("run trees/page.ron --deny-warnings").exits(0);
+        }
+        ("docs/scenarios.md", "text") => {
+            let project = Project::new();
+            project.edit("trees/guard.test.ron", "Set(health, 10),", "").aicc("test --coverage").prints(text);
+        }
+        ("docs/commands.md", "console") => assert_eq!(replay(&Project::new(), text), text),
+        ("docs/ci.md", "yaml") => {
+            let steps: Vec<_> = text.lines().filter_map(|line| line.trim().strip_prefix("- run: aicc ")).collect();
+            assert!(!steps.is_empty());
+            let project = Project::new();
+            steps.into_iter().for_each(|step| _ = project.aicc(step).exits(0));
+        }
+        // A diagram.
+        ("docs/architecture.md", "text") => {}
+        // `.ci/manual` runs those of every page.
+        (_, "sh") => {}
+        _ => {
+            let entry = TESTED_ELSEWHERE.iter().find(|entry| entry.0 == page && entry.1.contains(&language));
+            let (.., tester) = entry.unwrap_or_else(|| panic!("nothing tests the `{language}` blocks of {page}"));
+            assert!(read(tester).contains(page), "{tester} no longer reads {page}");
+        }
+    }
+}
+
+/// The pages of `docs/` and every `README.md`, by their paths from the root of the checkout.
+fn pages_under(folder: &str) -> Vec<String> {
+    let mut pages = Vec::new();
+    for entry in fs::read_dir(Path::new(CHECKOUT).join(folder)).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name == "README.md" || folder == "docs/" && name.ends_with(".md") {
+            pages.push(format!("{folder}{name}"));
+        } else if entry.file_type().unwrap().is_dir() && !is_foreign(&entry.path(), &name) {
+            pages.extend(pages_under(&format!("{folder}{name}/")));
+        }
+    }
+    pages
+}
+
+/// Whether a folder is a tool's, such as Git's, npm's or a target folder of Cargo's.
+fn is_foreign(folder: &Path, name: &str) -> bool {
+    name.starts_with('.') || ["node_modules", "target"].contains(&name) || folder.join("CACHEDIR.TAG").exists()
+}
+
+fn read(file: &str) -> String {
+    fs::read_to_string(Path::new(CHECKOUT).join(file)).unwrap().replace("\r\n", "\n")
+}
+
+/// The example stands in a file that other tests run, however it is laid out there.
+#[track_caller]
+fn assert_quotes(file: &str, example: &str) {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    for block in blocks(RELOAD, "rust") {
-        assert!(squeezed(include_str!("live_reload.rs")).contains(&squeezed(block)), "{block}");
-    }
-}
-
-#[test]
-fn the_workflow_passes_in_a_new_project() {
-    let steps: Vec<_> = CI.lines().filter_map(|line| line.trim().strip_prefix("- run: aicc ")).collect();
-    assert!(!steps.is_empty());
-    let project = Project::new();
-    steps.into_iter().for_each(|step| _ = project.aicc(step).exits(0));
+    assert!(squeezed(&read(file)).contains(&squeezed(example)), "this is not in {file}:\n{example}");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn without(sign: char, diff: &str) -> String {
 }
 
 /// The commands of a session, each with what a terminal would show of it.
-fn replay(project: &Project, session: &str) -> String {
+pub fn replay(project: &Project, session: &str) -> String {
     let mut shown = String::new();
     for arguments in session.lines().filter_map(|line| line.strip_prefix("$ aicc ")) {
         shown += &format!("$ aicc {arguments}\n");

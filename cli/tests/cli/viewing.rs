@@ -148,11 +148,3 @@ fn what_cannot_be_drawn_is_refused() {
     }
     assert_eq!(project.text("trees/guard.ron"), before);
 }
-
-#[test]
-fn the_rust_in_the_manual_is_that_of_a_test() {
-    let (_, rest) = include_str!("../../../docs/debugging.md").split_once("```rust").unwrap();
-    for line in rest.split_once("```").unwrap().0.lines().filter(|line| !line.starts_with("//")) {
-        assert!(include_str!("recording.rs").contains(line), "{line}");
-    }
-}
