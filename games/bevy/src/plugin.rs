@@ -11,6 +11,10 @@ use crate::asset::Loader;
 use crate::{Agent, Behaviour, Character, systems};
 
 /// Loads the behaviours and runs the agents of one schema. Add one for each, after Bevy's asset and time plugins.
+///
+/// # Panics
+///
+/// When it is added to an app that has no `AssetPlugin` yet.
 pub struct AgentPlugin<C: Character> {
     schedule: InternedScheduleLabel,
     phases: Vec<(C::Phase, InternedScheduleLabel)>,
