@@ -6,7 +6,7 @@ use aicc_runtime::limits::{ACTIVE_LEAVES, DEPTH, ENTRIES, EVENTS, NODES, STATES,
 
 use crate::{assert_clean, compile, errors, project, reported, whole_file};
 
-fn on_small_stack(test: impl FnOnce() + Send) {
+pub fn on_small_stack(test: impl FnOnce() + Send) {
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(1 << 20).spawn_scoped(scope, test).unwrap().join()
     })
@@ -27,11 +27,11 @@ fn holds(limit: usize, compile: impl Fn(usize) -> Compiled + Sync) {
     });
 }
 
-fn line(text: String) -> Compiled {
+pub fn line(text: String) -> Compiled {
     compile(&whole_file(&text))
 }
 
-fn nested(open: &str, inner: &str, close: &str, times: usize) -> String {
+pub fn nested(open: &str, inner: &str, close: &str, times: usize) -> String {
     [open.repeat(times), inner.into(), close.repeat(times)].concat()
 }
 

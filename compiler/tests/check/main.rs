@@ -2,6 +2,7 @@
 
 mod accepted;
 mod blobs;
+mod deepest;
 mod files;
 mod index;
 mod limits;
