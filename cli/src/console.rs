@@ -96,8 +96,9 @@ impl Console {
     }
 
     pub fn complain(&mut self, error: &Error) {
+        let Some(message) = &error.message else { return };
         let heading = self.paint(Stream::Err, BAD.bold(), "error");
-        self.note(format_args!("{heading}: {}", printable(&error.message)));
+        self.note(format_args!("{heading}: {}", printable(message)));
         if let Some(help) = &error.help {
             let heading = self.paint(Stream::Err, BOLD, "help");
             self.note(format_args!(" {heading}: {}", printable(help)));
@@ -114,14 +115,4 @@ impl Console {
             error.exit
         })
     }
-}
-
-/// `1 file` or `2 files`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A path, safe to print.
-pub fn shown(path: &std::path::Path) -> String {
-    printable(&path.to_string_lossy())
 }

@@ -22,10 +22,11 @@ impl Exit {
     }
 }
 
-/// What ends a command early, where no place in a source file is to blame.
+/// What ends a command early.
 #[derive(Debug)]
 pub struct Error {
-    pub message: String,
+    /// Absent if diagnostics have told of it already.
+    pub message: Option<String>,
     pub help: Option<String>,
     pub exit: Exit,
 }
@@ -33,12 +34,17 @@ pub struct Error {
 impl Error {
     /// With [`Exit::Unusable`].
     pub fn new(message: impl fmt::Display) -> Error {
-        Error { message: message.to_string(), help: None, exit: Exit::Unusable }
+        Error { message: Some(message.to_string()), help: None, exit: Exit::Unusable }
     }
 
     /// With [`Exit::Problems`].
     pub fn in_files(message: impl fmt::Display) -> Error {
         Error { exit: Exit::Problems, ..Error::new(message) }
+    }
+
+    /// For what has been reported.
+    pub fn silent(exit: Exit) -> Error {
+        Error { message: None, help: None, exit }
     }
 
     pub fn help(self, help: impl Into<String>) -> Error {

@@ -8,13 +8,12 @@ mod console;
 mod disassembly;
 mod exit;
 mod lsp;
-mod missing;
 mod project;
 mod report;
 pub mod scenario;
 mod testing;
+mod text;
 mod view;
 mod watching;
-mod writing;
 
 pub use commands::main;

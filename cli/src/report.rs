@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use aicc_compiler::diagnostic::Format;
 use aicc_compiler::{Code, Diagnostic, Severity};
 
-use crate::console::{BAD, Console, GOOD, Stream, count};
+use crate::console::{BAD, Console, GOOD, Stream};
 use crate::exit::Exit;
 use crate::project::identity;
+use crate::text::count;
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct Reporting {

@@ -16,7 +16,7 @@ pub struct Watch {
     /// Run again whenever a file changes
     #[arg(long)]
     watch: bool,
-    /// Watch by reading the files five times a second, for network drives and WSL
+    /// The same, by reading the files several times a second; for network drives and WSL
     #[arg(long)]
     poll: bool,
 }

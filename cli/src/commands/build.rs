@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use aicc_runtime::watch::Inputs;
 
-use crate::console::{Console, Stream, count, shown};
+use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Found, Paths, Schemas, is_scenario};
+use crate::project::{Found, Paths, Schemas, Staged, is_scenario};
 use crate::report::Reporting;
+use crate::text::{count, shown};
 use crate::watching::Watch;
-use crate::writing::Staged;
 
 /// Compile trees and graphs to the blobs that a game loads
 ///

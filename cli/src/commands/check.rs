@@ -1,9 +1,10 @@
 //! `aicc check`
 
-use crate::console::{Console, Stream, count};
+use crate::console::{Console, Stream};
 use crate::exit::Outcome;
 use crate::project::{Paths, Schemas};
 use crate::report::Reporting;
+use crate::text::count;
 use crate::watching::Watch;
 
 /// Report every error and warning in the files

@@ -1,17 +1,16 @@
 //! `aicc fmt`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aicc_compiler::source::Source;
-use aicc_compiler::{Diagnostic, syntax};
+use aicc_compiler::{Diagnostic, Disk, syntax};
 
-use crate::console::{Console, Stream, count, shown};
+use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::Paths;
+use crate::project::{Paths, SCHEMAS, TREES, read, rewrite};
 use crate::report::Reporting;
-use crate::writing::rewrite;
+use crate::text::{count, shown};
 
 /// Lay files out in the one standard way, keeping their comments
 #[derive(clap::Args)]
@@ -26,7 +25,7 @@ pub struct Fmt {
 impl Fmt {
     pub fn run(mut self, console: &mut Console) -> Outcome {
         if self.paths.is_empty() {
-            self.paths.extend(["trees", "schemas"].map(PathBuf::from).into_iter().filter(|folder| folder.exists()));
+            self.paths.extend([TREES, SCHEMAS].map(PathBuf::from).into_iter().filter(|folder| folder.exists()));
         }
         let files = Paths { paths: self.paths.clone() }.find()?;
         let (mut diagnostics, mut changed, mut exit) = (Vec::new(), 0, Exit::Clean);
@@ -49,8 +48,7 @@ impl Fmt {
 
     /// Whether the file was not laid out as it should be. One that does not parse is left alone.
     fn format(&self, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> Result<bool, Error> {
-        let bytes = fs::read(path).map_err(Error::cannot("read", path))?;
-        let source = match Source::decode(path, &bytes) {
+        let source = match Source::decode(path, &read(path, Disk)?) {
             Ok(source) => Arc::new(source),
             Err(refusal) => {
                 diagnostics.push(refusal);

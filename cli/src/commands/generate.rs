@@ -8,10 +8,8 @@ use aicc_compiler::model::File;
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::missing::cannot_read;
-use crate::project::Schemas;
+use crate::project::{Output, SCHEMAS, Schemas, cannot_read};
 use crate::report::Reporting;
-use crate::writing::replace;
 
 /// Print a schema as typed code for the game
 #[derive(clap::Args)]
@@ -20,9 +18,8 @@ pub struct Generate {
     language: Target,
     /// The schema's file
     schema: PathBuf,
-    /// Write the code to this file, and only if it changed
-    #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
     #[command(flatten)]
     schemas: Schemas,
     #[command(flatten)]
@@ -46,7 +43,7 @@ impl Generate {
             Target::C => Language::C,
             Target::Csharp => Language::CSharp,
         };
-        std::fs::metadata(&self.schema).map_err(cannot_read(&self.schema, "schemas"))?;
+        std::fs::metadata(&self.schema).map_err(cannot_read(&self.schema, SCHEMAS))?;
         let compiled = self.schemas.compiler(Disk)?.compile(&self.schema);
         let mut diagnostics = compiled.diagnostics;
         let code = match compiled.model {
@@ -60,11 +57,10 @@ impl Generate {
             None => None,
         };
         let tally = self.reporting.print(console, Stream::Err, &diagnostics);
-        match (code.filter(|_| tally.exit == Exit::Clean), &self.out) {
-            (None, _) => return Ok(tally.sum_up(console, "Generated nothing", None)),
-            (Some(code), Some(path)) => replace(path, code.as_bytes())?,
-            (Some(code), None) => console.write(Stream::Out, code),
-        }
+        let Some(code) = code.filter(|_| tally.exit == Exit::Clean) else {
+            return Ok(tally.sum_up(console, "Generated nothing", None));
+        };
+        self.output.write(console, &code, &self.schema)?;
         Ok(Exit::Clean)
     }
 }

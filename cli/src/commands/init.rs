@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::console::{Console, shown};
+use crate::console::Console;
 use crate::exit::{Error, Exit, Outcome};
-use crate::writing::Staged;
+use crate::project::{SCHEMAS, Staged, TREES};
+use crate::text::shown;
 
 const FILES: [(&str, &str, &str); 3] = [
-    ("schemas", "guard.ron", include_str!("../../templates/schemas/guard.ron")),
-    ("trees", "guard.ron", include_str!("../../templates/trees/guard.ron")),
-    ("trees", "guard.test.ron", include_str!("../../templates/trees/guard.test.ron")),
+    (SCHEMAS, "guard.ron", include_str!("../../templates/schemas/guard.ron")),
+    (TREES, "guard.ron", include_str!("../../templates/trees/guard.ron")),
+    (TREES, "guard.test.ron", include_str!("../../templates/trees/guard.test.ron")),
 ];
 
 /// Start a project with a schema, a tree and a scenario

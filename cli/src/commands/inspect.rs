@@ -1,6 +1,5 @@
 //! `aicc inspect`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::Disk;
@@ -12,8 +11,7 @@ use aicc_runtime::format::{Container, Directory, Magic};
 use crate::console::{Console, Stream};
 use crate::disassembly;
 use crate::exit::{Error, Exit, Outcome};
-use crate::missing::cannot_read;
-use crate::project::{DEFAULT_ROOT, Schemas};
+use crate::project::{Schemas, read};
 use crate::report::Reporting;
 
 /// Show a blob's sizes, what it needs of the game, and its code
@@ -27,7 +25,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let mut bytes = fs::read(&self.file).map_err(cannot_read(&self.file, DEFAULT_ROOT))?;
+        let mut bytes = read(&self.file, Disk)?;
         if is_source(&self.file) {
             let compiled = self.schemas.compiler(Disk)?.compile(&self.file);
             let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);

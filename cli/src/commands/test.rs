@@ -5,12 +5,13 @@ use aicc_compiler::model::File;
 use aicc_compiler::{Compiled, Diagnostic};
 use aicc_runtime::watch::Inputs;
 
-use crate::console::{Console, Stream, count, shown};
+use crate::console::{Console, Stream};
 use crate::exit::{Exit, Outcome};
 use crate::project::{Found, Paths, Schemas, is_scenario};
 use crate::report::{OutputFormat, Reporting};
 use crate::scenario::{Failure, play};
 use crate::testing::{Coverage, Examiner, print_failure, update};
+use crate::text::{count, shown};
 use crate::watching::Watch;
 
 /// Play every scenario, and show where a trace is not what was expected

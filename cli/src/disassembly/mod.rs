@@ -8,7 +8,8 @@ use aicc_compiler::diagnostic::printable;
 use aicc_runtime::format::*;
 
 use self::names::Names;
-use crate::console::{BOLD, Console, Stream, count, shown};
+use crate::console::{BOLD, Console, Stream};
+use crate::text::{count, shown};
 
 /// The verifier must have accepted the blob.
 pub fn print(console: &mut Console, path: &Path, blob: Container<'_>) {

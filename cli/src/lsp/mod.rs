@@ -5,22 +5,19 @@ mod completion;
 mod diagnostics;
 mod expected;
 mod formatting;
+mod inbox;
 mod lines;
 mod navigation;
 mod outline;
-mod recognise;
 mod server;
 mod uri;
 mod workspace;
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
-
-use lsp_server::Message;
 
 use self::server::Server;
 use crate::exit::{Error, Exit, Outcome};
@@ -31,7 +28,7 @@ const DISK_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Serves until the editor says `exit` or goes away.
 pub fn serve(schemas: Option<&Path>) -> Outcome {
-    let inbox = listen().map_err(|error| Error::new(format_args!("cannot start a thread: {error}")))?;
+    let inbox = inbox::listen().map_err(|error| Error::new(format_args!("cannot start a thread: {error}")))?;
     let mut server = Server::new(schemas);
     loop {
         // Keystrokes that came during one check share the next.
@@ -46,7 +43,7 @@ pub fn serve(schemas: Option<&Path>) -> Outcome {
                 }
                 send(&mut server);
             }
-            Ok(Err(_)) => server.log("a message was not valid JSON-RPC, and was passed over"),
+            Ok(Err(error)) => server.miss("a message", &error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(Exit::Clean),
         }
@@ -56,15 +53,4 @@ pub fn serve(schemas: Option<&Path>) -> Outcome {
 /// Gives false if nobody is listening any more.
 fn send(server: &mut Server) -> bool {
     server.outbox.drain(..).all(|message| message.write(&mut io::stdout().lock()).is_ok())
-}
-
-/// `lsp_server::Connection` would stop at the first malformed message.
-fn listen() -> io::Result<Receiver<io::Result<Message>>> {
-    let (sender, inbox) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        let messages = std::iter::from_fn(|| Message::read(&mut io::stdin().lock()).transpose());
-        let is_open = |read: &io::Result<_>| read.as_ref().err().is_none_or(|it| it.kind() == ErrorKind::InvalidData);
-        messages.take_while(is_open).try_for_each(|read| sender.send(read).ok())
-    })?;
-    Ok(inbox)
 }

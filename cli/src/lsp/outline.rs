@@ -2,25 +2,25 @@
 
 use aicc_compiler::check::Wanted;
 use aicc_compiler::check::vocabulary::{Kind, Record};
-use aicc_compiler::source::Span;
+use aicc_compiler::source::{Source, Span};
 use aicc_compiler::syntax::{self, Call, Value, ValueKind};
 use gen_lsp_types::{self as lsp, DocumentSymbol, SymbolKind};
 
 use super::expected::{Expected, Slot};
 use super::lines::Lines;
 use super::workspace::Workspace;
+use crate::text::excerpt;
 
 /// Editors' JSON readers give up on deep nesting, some at 128 levels, of which a symbol takes two.
 const DEEPEST: usize = 48;
 
-/// In characters.
+/// In columns.
 const LONGEST_TEXT: usize = 60;
 
 pub fn outline(workspace: &Workspace, params: lsp::DocumentSymbolParams) -> Option<lsp::DocumentSymbolResponse> {
     let document = workspace.ours(&params.text_document.uri)?;
-    let text = document.source.text();
-    let outliner = Outliner { text, lines: workspace.lines(document) };
-    let symbols = outliner.within(&syntax::parse(text).root, &Expected::File, 0);
+    let outliner = Outliner { source: &document.source, lines: workspace.lines(document) };
+    let symbols = outliner.within(&syntax::parse(document.source.text()).root, &Expected::File, 0);
     if workspace.client.nests_symbols {
         return Some(symbols.into());
     }
@@ -30,7 +30,7 @@ pub fn outline(workspace: &Workspace, params: lsp::DocumentSymbolParams) -> Opti
 }
 
 struct Outliner<'a> {
-    text: &'a str,
+    source: &'a Source,
     lines: Lines<'a>,
 }
 
@@ -131,12 +131,8 @@ impl Outliner<'_> {
         }
     }
 
-    /// The text on one line, and cut short if it is long.
     fn excerpt(&self, span: Span) -> String {
-        let words = self.text.get(span.range()).unwrap_or_default().split_whitespace();
-        let mut characters = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
-        let excerpt: String = characters.by_ref().take(LONGEST_TEXT).collect();
-        if characters.next().is_some() { excerpt + "…" } else { excerpt }
+        excerpt(self.source, span, LONGEST_TEXT)
     }
 }
 

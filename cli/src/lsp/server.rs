@@ -48,7 +48,7 @@ impl Server {
             }
             Message::Notification(Notification { method, params }) if self.stage == Stage::Serving => {
                 if let Err(error) = self.heed(&method, params) {
-                    self.log(format!("`{method}` was passed over: {error}"));
+                    self.miss(&format!("`{method}`"), &error);
                 }
             }
             Message::Notification(_) | Message::Response(_) => {}
@@ -67,7 +67,13 @@ impl Server {
         }
     }
 
-    pub fn log(&mut self, message: impl Into<String>) {
+    /// What could not be read may have been an edit, and a fix or a layout for the text before it would do damage.
+    pub fn miss(&mut self, what: &str, error: &serde_json::Error) {
+        self.workspace.close_all();
+        self.log(format!("{what} could not be read: {error}; each open file is served again from its next edit"));
+    }
+
+    fn log(&mut self, message: impl Into<String>) {
         let params = lsp::LogMessageParams { kind: lsp::MessageType::Error, message: message.into() };
         self.notify::<lsp::LogMessageNotification>(params);
     }

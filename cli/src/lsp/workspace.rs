@@ -13,7 +13,8 @@ use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextEdit, Uri};
 
 use super::client::Client;
 use super::lines::{BYTE_ORDER_MARK, Lines};
-use super::{recognise, uri};
+use super::uri;
+use crate::project::{identity, kind_of};
 
 pub struct Workspace {
     pub client: Client,
@@ -63,7 +64,7 @@ impl Workspace {
         let identity = identity(&path);
         self.outdate(&identity);
         let source = Source::new(path, text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&text));
-        let is_ours = recognise::kind_of(source.text()).is_some();
+        let is_ours = kind_of(source.text()).is_some();
         self.documents
             .insert(uri.to_string(), Document { uri, version, source, is_ours, text, identity, report: None });
     }
@@ -71,10 +72,10 @@ impl Workspace {
     /// The server asks for whole texts, but takes parts too.
     pub fn change(&mut self, uri: Uri, version: i32, changes: Vec<Change>) {
         for change in changes {
-            let Some(document) = self.document(&uri) else { return };
             let text = match change {
                 Change::TextDocumentContentChangeWholeDocument(whole) => whole.text,
                 Change::TextDocumentContentChangePartial(part) => {
+                    let Some(document) = self.document(&uri) else { continue };
                     let mut text = document.source.text().to_owned();
                     text.replace_range(self.lines(document).span(part.range).range(), &part.text.replace("\r\n", "\n"));
                     let mark = document.has_mark().then_some(BYTE_ORDER_MARK);
@@ -89,6 +90,11 @@ impl Workspace {
         if let Some(document) = self.documents.remove(uri.as_ref()) {
             self.outdate(&document.identity);
         }
+    }
+
+    pub fn close_all(&mut self) {
+        self.documents.clear();
+        self.is_edited = true;
     }
 
     fn outdate(&mut self, identity: &Path) {
@@ -202,10 +208,4 @@ impl Sources for Beneath<'_> {
     fn list(&self, folder: &Path) -> Vec<String> {
         Disk.list(folder)
     }
-}
-
-/// What is the same for all paths to one file, even one that has never been saved.
-fn identity(path: &Path) -> PathBuf {
-    let real = path.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)));
-    real.map_or_else(|| path.into(), |real| real.components().collect())
 }

@@ -62,12 +62,12 @@ pub fn play(scenario: &Scenario, detail: Detail, observer: &mut dyn Observer) ->
 
 /// Keeps the whole trace, and the failures.
 #[derive(Default)]
-pub struct Recording {
+pub struct Transcript {
     pub trace: Vec<String>,
     pub failures: Vec<Failure>,
 }
 
-impl Observer for Recording {
+impl Observer for Transcript {
     fn line(&mut self, line: &str) {
         self.trace.push(line.into());
     }

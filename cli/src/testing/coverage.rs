@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use aicc_compiler::diagnostic::printable;
 use aicc_compiler::model::{Behaviour, Body, Form, Node};
 use aicc_compiler::source::{Source, Span};
 
-use crate::console::{BAD, BOLD, Console, GOOD, Stream, count, shown};
+use crate::console::{BAD, BOLD, Console, GOOD, Stream};
 use crate::project::identity;
 use crate::report::OutputFormat;
+use crate::text::{count, excerpt, shown};
 
-/// How many characters of a part's text are shown.
+/// How many columns of a part's text are shown.
 const EXCERPT: usize = 70;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,7 +112,7 @@ impl File {
             // What lies inside something on the same line is plain from that.
             if start.line != last_listed.0 || span.start >= last_listed.1 {
                 last_listed = (start.line, span.end);
-                let (noun, text) = (part.noun(), printable(&self.excerpt(span)));
+                let (noun, text) = (part.noun(), excerpt(&self.source, span, EXCERPT));
                 console.print(format_args!("  {path}:{}:{}: {noun} not reached: {text}", start.line, start.column));
             }
         }
@@ -131,12 +131,6 @@ impl File {
                 "part": part.noun(),
             }));
         }
-    }
-
-    fn excerpt(&self, span: Span) -> String {
-        let text = self.source.text().get(span.range()).unwrap_or_default();
-        let start: String = text.chars().take_while(|&c| c != '\n').take(EXCERPT).collect();
-        if start.len() < text.len() { start + "..." } else { start }
     }
 }
 

@@ -9,8 +9,9 @@ use similar::DiffTag;
 
 use super::diff::Diff;
 use crate::exit::Error;
+use crate::project::rewrite;
 use crate::scenario::{Failure, FailureKind};
-use crate::writing::{quoted, rewrite};
+use crate::text::quoted;
 
 /// Mends the failures of one scenario that it can, takes those out of the list, and gives their number.
 pub fn update(failures: &mut Vec<Failure>) -> Result<usize, Error> {

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::diagram::{Diagram, Family, PartId, Shape, shortened};
+use super::diagram::{Diagram, Family, PartId, Shape};
+use crate::text::shortened;
 
 /// The most columns in a line of a label.
 const LONGEST: usize = 120;
@@ -144,7 +145,7 @@ impl Language {
             Language::Dot => (|line| line.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"), "\\n"),
             Language::Mermaid => (escaped_for_mermaid, "<br>"),
         };
-        let lines: Vec<_> = lines.iter().map(|line| escape(&shortened(line, LONGEST))).collect();
+        let lines: Vec<_> = lines.iter().map(|line| escape(&shortened(line.chars(), LONGEST))).collect();
         format!("\"{}\"", lines.join(line_break))
     }
 }

@@ -1,6 +1,8 @@
 //! `aicc check` and `aicc init`, and what all commands share: statuses, streams, formats and colour.
 
 use crate::project::{Project, Ran, tree};
+#[cfg(unix)]
+use crate::watching::Session;
 
 const WARNED: &str = "Selector([patrol, Succeed, flee])";
 
@@ -143,5 +145,31 @@ fn a_full_disk_is_reported() {
 fn completions_know_the_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         Project::empty().aicc(&format!("completions {shell}")).exits(0).prints("deny-warnings");
+    }
+}
+
+#[test]
+fn no_output_takes_the_place_of_a_source_a_blob_or_a_recording() {
+    let project = Project::new();
+    project.aicc("build").exits(0);
+    project.write("renamed", project.bytes("build/guard.aib")).write("bug.AIR", "a recording");
+    for command in ["gen rust schemas/guard.ron", "view trees/guard.ron"] {
+        for file in ["schemas/guard.ron", "trees/guard.test.ron", "build/guard.aib", "renamed", "bug.AIR"] {
+            let before = project.bytes(file);
+            project.aicc(&format!("{command} --out {file}")).exits(2).notes("is no place for the output");
+            assert_eq!(project.bytes(file), before);
+        }
+    }
+    project.write("schema.txt", "Schema()").aicc("gen c schema.txt --out ./schema.txt").exits(2).notes("no place");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_refused_and_not_waited_for() {
+    let project = Project::new();
+    assert!(std::process::Command::new("mkfifo").arg(project.path("pipe")).status().unwrap().success());
+    let commands = ["check", "build", "run", "test", "view", "fmt", "gen c", "inspect", "view trees --recording"];
+    for command in commands.into_iter().chain(["view trees/guard.ron --out", "gen c schemas/guard.ron --out"]) {
+        Session::start(&project, &format!("{command} pipe")).says("not a plain file");
     }
 }

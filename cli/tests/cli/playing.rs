@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use aicc_cli::scenario::{Recording, play};
+use aicc_cli::scenario::{Transcript, play};
 use aicc_compiler::diagnostic::Format;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::{Compiler, Diagnostic, Severity, Sources, model};
@@ -26,11 +26,11 @@ pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> R
         let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
         return Err(errors.map(render).collect::<String>() + "there is no scenario to play");
     };
-    let mut recording = Recording::default();
-    play(&scenario, detail, &mut recording).map_err(|refusal| render(&refusal))?;
-    if recording.failures.is_empty() {
-        return Ok(recording.trace);
+    let mut transcript = Transcript::default();
+    play(&scenario, detail, &mut transcript).map_err(|refusal| render(&refusal))?;
+    if transcript.failures.is_empty() {
+        return Ok(transcript.trace);
     }
-    let failures: String = recording.failures.iter().map(|failure| render(&failure.diagnostic())).collect();
-    Err(failures + &recording.trace[recording.trace.len().saturating_sub(40)..].join("\n"))
+    let failures: String = transcript.failures.iter().map(|failure| render(&failure.diagnostic())).collect();
+    Err(failures + &transcript.trace[transcript.trace.len().saturating_sub(40)..].join("\n"))
 }

@@ -142,7 +142,7 @@ fn what_cannot_be_drawn_is_refused() {
         ("trees/absent.ron", 2, "cannot read"),
         ("schemas/guard.ron", 2, "is a schema"),
         ("blobs/guard.aib", 2, "is a blob"),
-        ("trees/guard.test.ron --out trees/guard.ron", 2, "no place for a picture"),
+        ("trees/guard.test.ron --out trees/guard.ron", 2, "no place for the output"),
     ] {
         assert_eq!(project.aicc(&format!("view {arguments}")).exits(status).notes(complaint).out, "");
     }

@@ -14,8 +14,7 @@ use self::trial::Trial;
 use super::inspect::verify;
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::missing::cannot_read;
-use crate::project::{DEFAULT_ROOT, Schemas};
+use crate::project::{Schemas, read};
 use crate::report::Reporting;
 use crate::scenario::{Failure, Observer, play};
 use crate::testing::print_failure;
@@ -59,7 +58,7 @@ impl Run {
             return Err(Error::new(format_args!("`{name}` is a folder"))
                 .help("name one file, or play all of the folder's scenarios with `aicc test`"));
         }
-        let bytes = inputs.read(&self.file).map_err(cannot_read(&self.file, DEFAULT_ROOT))?;
+        let bytes = read(&self.file, inputs)?;
         if is_blob(&self.file, &bytes) {
             verify(&self.file, &bytes)?;
             return self.trial.compile(&self.file, &self.schemas, inputs, console);

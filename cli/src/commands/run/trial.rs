@@ -9,7 +9,7 @@ use aicc_runtime::watch::Inputs;
 use crate::console::Console;
 use crate::exit::Error;
 use crate::project::Schemas;
-use crate::writing::quoted;
+use crate::text::quoted;
 
 const TICKS: u32 = 10;
 

@@ -12,7 +12,7 @@ use gen_lsp_types::CompletionItemKind;
 
 use super::item::{Offer, Rank};
 use super::{Request, STAND_IN};
-use crate::lsp::recognise;
+use crate::project::kind_of;
 
 impl Request<'_> {
     /// What can follow the last slash of `typed`.
@@ -62,6 +62,6 @@ fn entry(sources: &impl Sources, folder: &Path, name: String, is_subtree: bool) 
         return (!is_subtree && is_blob(&path, &[])).then_some(name);
     }
     let source = Source::decode(&path, &sources.read(&path).ok()?).ok()?;
-    let kind = recognise::kind_of(source.text())?;
+    let kind = kind_of(source.text())?;
     (kind == FileKind::Tree || (kind == FileKind::Graph && !is_subtree)).then_some(name)
 }

@@ -14,9 +14,9 @@ use aicc_runtime::{StateId, View};
 use self::frame::{Frame, Happenings, Line, Mark};
 use self::reasons::Reasoner;
 use super::Diagram;
-use super::diagram::source_text;
 use super::page::{Page, Sheet};
 use crate::scenario::{Failure, Observer, Replayed, Subject, Tick};
+use crate::text::source_text;
 
 /// A page holds no more than this, so that a browser can open it.
 const MOST_FRAMES: usize = 10_000;

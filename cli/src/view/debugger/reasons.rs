@@ -10,8 +10,9 @@ use aicc_runtime::Status;
 use aicc_runtime::format::NodeKind;
 
 use super::frame::{Happenings, Mark, Reason};
+use crate::text::source_text;
 use crate::view::Diagram;
-use crate::view::diagram::{PartId, Seen, Shape, source_text};
+use crate::view::diagram::{PartId, Seen, Shape};
 
 #[derive(Default)]
 pub struct Reasoner {

@@ -8,10 +8,10 @@ use aicc_compiler::source::Span;
 
 use super::reading::Scope;
 use super::{Diagram, Part, PartId, Reading, Shape, wording};
-use crate::console::shown;
+use crate::text::{file_name, source_text};
 
 pub(super) fn build(behaviour: &Behaviour) -> Diagram {
-    let title = shown(behaviour.source.path().file_name().unwrap_or_default().as_ref());
+    let title = file_name(behaviour.source.path());
     let mut diagram = Diagram { title, ..Diagram::default() };
     let defaults = behaviour.parameters.iter().map(|parameter| match &parameter.passing {
         Passing::Optional(value) => Some(value.clone()),
@@ -54,7 +54,7 @@ impl Diagram {
             _ => &[],
         };
         for (position, child) in node.children().iter().enumerate() {
-            let worth = worths.get(position).map(|worth| wording::source_text(scope.source, worth.span));
+            let worth = worths.get(position).map(|worth| source_text(scope.source, worth.span));
             self.add_node(child, worth, inner.as_ref().unwrap_or(scope), Some(id));
         }
     }

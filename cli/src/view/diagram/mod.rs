@@ -9,7 +9,6 @@ use std::ops::Index;
 use aicc_compiler::model::{Behaviour, Site, StateId};
 use aicc_runtime::format::{NodeId, NodeKind};
 pub use reading::{Reading, Seen};
-pub use wording::{shortened, source_text};
 
 /// A position in [`Diagram::parts`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -7,7 +7,7 @@ use aicc_compiler::model::{Constant, Expression, ExpressionKind, Form, Node, Sit
 use aicc_compiler::source::{Source, Span};
 use aicc_runtime::format::Raw;
 
-use super::source_text;
+use crate::text::source_text;
 
 /// The behaviour itself, or one `Use` of a subtree.
 pub(super) struct Scope<'a> {

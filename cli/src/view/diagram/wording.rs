@@ -3,29 +3,11 @@
 use aicc_compiler::diagnostic::printable;
 use aicc_compiler::model::*;
 use aicc_compiler::source::{Source, Span};
-use unicode_width::UnicodeWidthChar;
+
+use crate::text::source_text;
 
 /// A part's name and its detail.
 type Words = (String, String);
-
-/// What stands at a place, on one line.
-pub fn source_text(source: &Source, span: Span) -> String {
-    let text = source.text().get(span.range()).unwrap_or_default();
-    let words = text.split(' ').flat_map(|word| word.split(['\n', '\t'])).filter(|word| !word.is_empty());
-    // No more of a huge expression than could be shown.
-    printable(&words.take(1000).collect::<Vec<_>>().join(" "))
-}
-
-/// As much of the text as fits in so many columns, and an ellipsis for the rest.
-pub fn shortened(text: &str, columns: usize) -> String {
-    let mut used = 0;
-    let fits = |&c: &char| {
-        used += c.width().unwrap_or(0);
-        used <= columns
-    };
-    let start: String = text.chars().take_while(fits).collect();
-    if start.len() < text.len() { start + "…" } else { start }
-}
 
 fn listed(items: impl IntoIterator<Item = String>, separator: &str) -> String {
     items.into_iter().filter(|item| !item.is_empty()).collect::<Vec<_>>().join(separator)

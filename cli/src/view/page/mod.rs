@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Diagram;
 use super::picture::{self, escaped};
-use crate::console::shown;
+use crate::text::{shortened, shown};
 
 const BODY: &str = include_str!("body.html");
 const STYLE: &str = include_str!("page.css");
@@ -19,7 +19,7 @@ const SCRIPTS: [&str; 6] = [
     include_str!("main.js"),
 ];
 
-/// How many characters of its source line are quoted of a part, and on each side of it.
+/// How many columns of its source line are quoted of a part, and on each side of it.
 const QUOTE: usize = 160;
 const CONTEXT: usize = 40;
 
@@ -64,10 +64,8 @@ fn line(Site { source, span }: &Site) -> [String; 3] {
     [before.trim_start(), &to_line_end(inside.chars(), QUOTE), &after].map(|text| printable(&text.replace('\t', " ")))
 }
 
-fn to_line_end(characters: impl Iterator<Item = char>, most: usize) -> String {
-    let mut line = characters.take_while(|&c| c != '\n');
-    let start = String::from_iter(line.by_ref().take(most));
-    if line.next().is_some() { start + "…" } else { start }
+fn to_line_end(characters: impl Iterator<Item = char>, columns: usize) -> String {
+    shortened(characters.take_while(|&c| c != '\n'), columns)
 }
 
 impl Page {

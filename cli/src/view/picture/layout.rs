@@ -6,7 +6,8 @@ use aicc_runtime::format::NodeKind;
 use unicode_width::UnicodeWidthStr;
 
 use super::wiring::Wiring;
-use crate::view::diagram::{Diagram, Part, PartId, Shape, shortened};
+use crate::text::shortened;
+use crate::view::diagram::{Diagram, Part, PartId, Shape};
 
 pub type Pixels = i32;
 
@@ -57,7 +58,7 @@ impl Index<PartId> for Layout<'_> {
 
 /// The text as it is drawn.
 pub fn fitted(text: &str) -> String {
-    shortened(text, LONGEST)
+    shortened(text.chars(), LONGEST)
 }
 
 /// Of the text as it is drawn, in a monospace font of 12 pixels.

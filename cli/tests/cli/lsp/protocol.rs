@@ -23,6 +23,9 @@ fn it_ends_when_told_to_or_when_its_input_closes() {
     let mut editor = Editor::new();
     editor.send_bytes(b"Content-Length: 100\r\n\r\n{");
     assert_eq!(editor.exit_status(true), Some(0));
+    let mut editor = Editor::new();
+    editor.send_bytes(b"Content-Length: 999999999999999999\r\n\r\n{");
+    assert_eq!(editor.exit_status(true), Some(0));
 }
 
 #[test]
@@ -32,12 +35,30 @@ fn wrong_messages_are_refused_and_it_goes_on() {
     assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601);
     assert_eq!(editor.request("textDocument/hover", json!({ "position": -1 })).unwrap_err().code, -32602);
     editor.notify("textDocument/didOpen", json!(7));
-    editor.send_bytes(b"Content-Length: 3\r\n\r\n{{{");
+    for frame in ["Content-Length: 3\r\n\r\n{{{", "Content-Length: 1\r\n\r\n{}", "Content-Length: x\r\n\r\n{}", "{}"] {
+        editor.send_bytes(frame.as_bytes());
+        assert_eq!(editor.request("textDocument/rename", json!({})).unwrap_err().code, -32601, "{frame}");
+    }
     for what in REQUESTS {
         assert_eq!(editor.ask_at(what, "never opened.ron", &json!({ "line": 0, "character": 0 })), Value::Null);
     }
     editor.write(FILE, &tree("chas"));
     assert_eq!(editor.problems(FILE), ["unknown_node chas"]);
+}
+
+#[test]
+fn no_edit_is_offered_for_a_text_that_may_be_out_of_date() {
+    let (mut editor, untidy) = (Editor::new(), tree("  chas"));
+    let cursor = editor.write(FILE, &untidy);
+    let change =
+        json!({ "textDocument": { "uri": editor.uri(FILE), "version": 2 }, "contentChanges": [{ "text": "§" }] });
+    // Half of a surrogate pair, which JavaScript's strings can hold.
+    let body = json!({ "method": "textDocument/didChange", "params": change }).to_string().replace('§', r"\ud83d");
+    editor.send_bytes(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes());
+    assert_eq!(editor.ask_at("formatting", FILE, &cursor), Value::Null);
+
+    let edits = editor.ask("formatting", FILE, &untidy);
+    assert_eq!(editor.edited(FILE, &edits), tree("chas"));
 }
 
 #[test]

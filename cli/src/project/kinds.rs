@@ -1,9 +1,14 @@
-//! Tells aicc's files from the other RON in a game, such as scenes and settings.
+//! Tells what a file is meant as, whatever state it is in.
 
+use std::path::Path;
+
+use aicc_compiler::Sources;
 use aicc_compiler::check::vocabulary::{FileKind, Word, Words};
+use aicc_compiler::source::Source;
 use aicc_compiler::syntax::{self, ValueKind};
+use aicc_runtime::format::Magic;
 
-/// What kind of file the text is meant as, if it is one of ours, whatever errors it has.
+/// `None` for the other RON in a game, such as scenes and settings.
 pub fn kind_of(text: &str) -> Option<FileKind> {
     let root = syntax::parse(text).root;
     let ValueKind::Call(call) = &root.kind else {
@@ -18,4 +23,13 @@ pub fn kind_of(text: &str) -> Option<FileKind> {
         // The fields give away a misspelt `Tre(..)`.
         None => FileKind::MEANINGS.iter().copied().find(|kind| names.len() > 1 && known(kind.word()) == names.len()),
     }
+}
+
+pub fn is_scenario(path: &Path, sources: impl Sources) -> bool {
+    let source = sources.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok());
+    source.and_then(|source| kind_of(source.text())) == Some(FileKind::Scenario)
+}
+
+pub fn is_recording(path: &Path, bytes: &[u8]) -> bool {
+    bytes.starts_with(&Magic::Recording.bytes()) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("air"))
 }

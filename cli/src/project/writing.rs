@@ -3,10 +3,42 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
+use aicc_compiler::Disk;
+use aicc_compiler::disk::{is_blob, is_source};
 use aicc_compiler::source::Source;
 
+use super::{identity, is_recording, read};
+use crate::console::{Console, Stream};
 use crate::exit::Error;
-use crate::project::identity;
+
+/// Where a command's one text goes.
+#[derive(clap::Args)]
+pub struct Output {
+    /// Write to this file, and only if it would change, instead of to standard output
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Output {
+    pub fn path(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
+    /// A slip of the hand must not cost the file that the command reads, or another of aicc's kinds.
+    pub fn write(&self, console: &mut Console, text: &str, input: &Path) -> Result<(), Error> {
+        let Some(path) = self.path() else {
+            console.write(Stream::Out, text);
+            return Ok(());
+        };
+        let (target, present) = (identity(path), read(path, Disk).unwrap_or_default());
+        let is_ours = |path: &Path| is_source(path) || is_blob(path, &present) || is_recording(path, &present);
+        if is_ours(path) || is_ours(&target) || target == identity(input) {
+            return Err(Error::new(format_args!("`{}` is no place for the output", path.display()))
+                .help("give --out a file that is not a source, a blob or a recording"));
+        }
+        Staged::new(path, text.as_bytes())?.map_or(Ok(()), Staged::commit)
+    }
+}
 
 /// New contents that wait beside their file. They are removed unless they are committed.
 pub struct Staged {
@@ -17,7 +49,9 @@ pub struct Staged {
 impl Staged {
     /// Gives `None` if the file holds these bytes already. A link stays a link, and permissions stay as they are.
     pub fn new(path: &Path, bytes: &[u8]) -> Result<Option<Staged>, Error> {
-        if fs::read(path).is_ok_and(|present| present == bytes) {
+        // Reading a pipe or a terminal would wait for ever.
+        let may_be_same = fs::metadata(path).is_ok_and(|it| it.is_file() && it.len() == bytes.len() as u64);
+        if may_be_same && fs::read(path).is_ok_and(|present| present == bytes) {
             return Ok(None);
         }
         let target = identity(path);
@@ -51,23 +85,15 @@ impl Drop for Staged {
     }
 }
 
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    Staged::new(path, bytes)?.map_or(Ok(()), Staged::commit)
-}
-
 /// Gives a source file new text, in its own encoding, unless someone has saved it since it was read.
 pub fn rewrite(source: &Source, text: &str) -> Result<(), Error> {
     let path = source.path();
-    let present = fs::read(path).map_err(Error::cannot("read", path))?;
-    if !Source::decode(path, &present).is_ok_and(|present| present.text() == source.text()) {
+    let Some(staged) = Staged::new(path, &source.encode(text))? else { return Ok(()) };
+    // Unlike a blob, a source cannot be made again if a crash finds the rename on the disk and not yet the bytes.
+    let draft = fs::File::options().write(true).open(&staged.draft);
+    draft.and_then(|draft| draft.sync_all()).map_err(Error::cannot("write", path))?;
+    if !Source::decode(path, &read(path, Disk)?).is_ok_and(|present| present.text() == source.text()) {
         return Err(Error::new(format_args!("`{}` was edited meanwhile", path.display())).help("run the command again"));
     }
-    replace(path, &source.encode(text))
-}
-
-/// A RON string that holds `text`.
-pub fn quoted(text: &str) -> String {
-    let escape =
-        |c: char| if c.is_control() || matches!(c, '"' | '\\') { c.escape_default().to_string() } else { c.into() };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+    staged.commit()
 }

@@ -1,13 +1,25 @@
-//! Explains a path on the command line that leads nowhere, and guesses which was meant.
+//! Reads a file that the command line names, and guesses which was meant if there is none.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use aicc_compiler::check::Speller;
 use aicc_compiler::disk::{discover, is_blob, is_source};
 use aicc_compiler::{Disk, Sources};
 
+use super::TREES;
 use crate::exit::Error;
+
+/// As the compiler would: it refuses a pipe or a device, and stops soon after the limit of a source or a blob.
+pub fn read(path: &Path, sources: impl Sources) -> Result<Vec<u8>, Error> {
+    sources.read(path).map_err(cannot_read(path, TREES))
+}
+
+/// The same with no limit, for a recording.
+pub fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {
+    read(path, Disk)?;
+    fs::read(path).map_err(Error::cannot("read", path))
+}
 
 /// For `map_err`. What was meant is looked for beside `path`, and anywhere in the folder `usual`.
 pub fn cannot_read(path: &Path, usual: &str) -> impl Fn(io::Error) -> Error {
