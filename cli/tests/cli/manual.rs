@@ -10,6 +10,7 @@ use crate::tutorial::replay;
 const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CI: &str = include_str!("../../../docs/ci.md");
 const COMMANDS: &str = include_str!("../../../docs/commands.md");
+const DEBUGGING: &str = include_str!("../../../docs/debugging.md");
 
 /// A page, some languages, and the file that tests every such block on that page.
 const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
@@ -102,26 +103,46 @@ fn assert_quotes(file: &str, example: &str) {
     assert!(squeezed(&read(file)).contains(&squeezed(example)), "this is not in {file}:\n{example}");
 }
 
-#[test]
-fn every_command_is_listed() {
+fn commands() -> Vec<String> {
     let help = Project::empty().aicc("--help").exits(0).out;
     let list = help.split_once("Commands:").unwrap().1.split_once("Options:").unwrap().0;
     let commands = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let commands: Vec<_> = commands.filter(|command| !["", "help"].contains(command)).collect();
-    assert!(commands.contains(&"check"), "{help}");
-    for command in commands {
+    let commands: Vec<_> = commands.filter(|command| !["", "help"].contains(command)).map(String::from).collect();
+    assert!(commands.contains(&"check".into()), "{help}");
+    commands
+}
+
+#[test]
+fn every_command_is_listed() {
+    for command in commands() {
         assert!(COMMANDS.contains(&format!("| [`aicc {command}")), "{command}");
     }
 }
 
+/// What stands under a heading of the page about commands.
+fn section(heading: &str) -> &'static str {
+    COMMANDS.split("\n## ").find(|section| section.lines().next() == Some(heading)).unwrap_or_default()
+}
+
 #[test]
-fn every_option_is_described() {
-    for command in ["init", "check", "build", "run", "test", "fmt", "gen", "inspect", "completions"] {
+fn every_option_is_described_for_the_commands_that_take_it() {
+    let mut surface = String::new();
+    for command in commands() {
         let help = Project::empty().aicc(&format!("{command} -h")).exits(0).out;
-        for option in help.split([' ', '\n']).filter(|word| word.starts_with("--") && *word != "--help") {
-            assert!(COMMANDS.contains(&format!("`{option}")), "{command} {option}");
+        let declared = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
+        let declared = Vec::from_iter(declared.filter_map(|line| line.split("  ").next()));
+        let is_shared =
+            |row: &&str| row.split('|').nth(2).is_some_and(|users| users.contains(&command) || users == " all ");
+        let own = if command == "view" { DEBUGGING } else { section(&command) };
+        let described = String::from_iter(section("Shared options").lines().filter(is_shared)) + own;
+        for option in declared.iter().flat_map(|it| it.split([' ', ','])).filter(|word| word.starts_with("--")) {
+            assert!(option == "--help" || described.contains(&format!("`{option}")), "{command} {option}");
         }
+        let usage = help.lines().find_map(|line| line.strip_prefix("Usage: ")).unwrap().replace(".exe", "");
+        surface += &format!("{usage}\n    {}\n", declared.join("\n    "));
     }
+    // Users' scripts rely on these: a line may be added, but none changed or removed.
+    insta::assert_snapshot!("options", surface);
 }
 
 #[test]
