@@ -11,6 +11,8 @@ class Camera {
   hasDragged = false;
   /** @type {Map<number, PointerEvent>} */
   #pointers = new Map();
+  /** Of the picture that was last fitted. @type {CSSStyleDeclaration | undefined} */
+  #style;
 
   /** @param {HTMLElement} canvas */
   constructor(canvas) {
@@ -28,8 +30,8 @@ class Camera {
   /** @param {number} right @param {number} down */
   pan(right, down) {
     [this.x, this.y] = [this.x + right, this.y + down];
-    const picture = /** @type {HTMLElement} */ (this.canvas.firstElementChild);
-    picture.style.transform = `translate(${Math.round(this.x)}px, ${Math.round(this.y)}px) scale(${this.scale})`;
+    const shift = `translate(${Math.round(this.x)}px, ${Math.round(this.y)}px)`;
+    this.#style?.setProperty("transform", `${shift} scale(${this.scale})`);
   }
 
   /** Keeps a point of the screen in place, or else the middle. @param {number} factor @param {MouseEvent} [at] */
@@ -50,6 +52,7 @@ class Camera {
   /** Shows all of a picture, or at the scale `least` its top left. @param {Picture} picture */
   fit(picture, least = 0) {
     const { clientWidth, clientHeight } = this.canvas;
+    this.#style = picture.element.style;
     this.scale = this.scaleFor(picture);
     if (this.scale < least) this.scale = Math.min(Math.max(clientWidth / picture.width, least), 1);
     this.x = picture.width && Math.max(0, (clientWidth - picture.width * this.scale) / 2);

@@ -28,7 +28,11 @@ function show() {
     showPanels(frame, data.frames[timeline.position - 1], selected);
     if (follow.checked) foldIdle(frame);
   }
-  if (isNewSheet) camera.fit(picture, LEGIBLE);
+  if (isNewSheet) {
+    camera.fit(picture, LEGIBLE);
+    // Only now, so that the browser lays out no more than is unfolded, and at one scale.
+    canvas.replaceChildren(picture.element);
+  }
   if (frame && follow.checked) revealBusy(frame);
   showSelection(picture.parts, selected, frame);
 }
@@ -38,7 +42,7 @@ function turnTo(number) {
   const isFirst = sheet < 0;
   pictures[sheet]?.figures[selected ?? -1]?.group.classList.remove("selected");
   [sheet, selected] = [number, null];
-  canvas.replaceChildren((pictures[sheet] ??= new Picture(data.sheets[sheet])).element);
+  pictures[sheet] ??= new Picture(data.sheets[sheet]);
   if (isFirst) follow.checked = isDebugger && camera.scaleFor(pictures[sheet]) < LEGIBLE;
   timeline.notch(sheet, null);
 }
