@@ -29,7 +29,7 @@ impl<S: Bindings> Agent<S> {
     }
 
     /// Runs one tick at the time `now`, with the events that the game has for it.
-    #[inline]
+    #[inline(always)]
     pub fn tick<H: ?Sized>(&mut self, host: &mut H, now: Time, events: &[S::Event]) -> Outcome
     where
         S: Dispatch<H>,

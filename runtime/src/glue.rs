@@ -1,6 +1,6 @@
 //! What generated code calls. It is as stable as the rest of the crate, and of no use otherwise.
 
-use crate::format::{Address, Container, Held, Strings};
+use crate::format::{Address, Container, Held, Strings, rarely};
 pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
 pub use crate::variable::variable;
 use crate::{Call, Fault, StateId, StatePath, Status, Text, Time};
@@ -140,6 +140,9 @@ impl<'a> Arguments<'a> {
 
 /// An action's memory, which the agent keeps as bytes.
 pub trait ActionMemory: Default {
+    /// It takes at least so many. One check of that spares each field its own.
+    const BYTES: usize = 0;
+
     /// Reads it from the start of `bytes`.
     fn load(bytes: &[u8]) -> Self;
 
@@ -167,6 +170,10 @@ impl Turn<'_> {
     /// Runs the action on its memory, and keeps what it left there.
     #[inline(always)]
     pub fn take<M: ActionMemory>(self, action: impl FnOnce(Call<'_, M>) -> Status) -> Status {
+        if self.memory.len() < M::BYTES {
+            rarely();
+            return Status::Failure;
+        }
         let mut memory = if self.starting { M::default() } else { M::load(self.memory) };
         let status = action(Call { starting: self.starting, now: self.now, memory: &mut memory });
         memory.store(self.memory);

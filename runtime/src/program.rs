@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::format::*;
-use crate::machine::{Alone, Blank, FEW_REGISTERS, Light, Machine, with_registers};
+use crate::machine::{Alone, Blank, Light, Machine, with_registers};
 use crate::view::Layout;
 use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
@@ -19,8 +19,6 @@ pub struct Program<S, B> {
     schema_directory: Directory,
     pub(crate) summary: Summary,
     agent_size: usize,
-    /// The same if a few registers will do, and otherwise the size of no agent. So a tick checks both at once.
-    light_size: usize,
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
     pub(crate) essence: u64,
 }
@@ -44,8 +42,7 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
         }
         link::link(bytes.as_mut(), &directory, game)?;
         let summary = Container { bytes: bytes.as_ref(), directory: &directory }.summary();
-        let light_size = if usize::from(summary.registers) <= FEW_REGISTERS { agent_size } else { usize::MAX };
-        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, light_size, essence })
+        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, essence })
     }
 }
 
@@ -89,12 +86,21 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     }
 
     /// Runs one tick at the time `now`, with the events that the game has for it.
-    #[inline]
+    #[inline(always)]
     pub fn tick<H: ?Sized>(&self, agent: &mut [u8], host: &mut H, now: Time, events: &[S::Event]) -> Outcome
     where
         S: Dispatch<H>,
     {
-        let (exit, fault) = self.run_from(self.summary.tick, agent, host, now, events);
+        let mut position = self.summary.tick;
+        if events.is_empty() && agent.len() == self.agent_size {
+            let mut machine = self.machine(Alone { host, own: agent, registers: &mut [] }, now, &[]);
+            position = machine.run_common(self.summary.quiet_tick);
+            if position.is_exit() {
+                return Outcome { status: position.status(), fault: None };
+            }
+        }
+        rarely();
+        let (exit, fault) = self.run_from(position, agent, host, now, events);
         Outcome { status: exit.status(), fault }
     }
 
@@ -175,10 +181,10 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     }
 
     /// Gives the exit that the code took, and the first fault.
-    #[inline(always)]
+    #[inline(never)]
     fn run_from<H: ?Sized>(
         &self,
-        mut position: Target,
+        position: Target,
         agent: &mut [u8],
         host: &mut H,
         now: Time,
@@ -187,19 +193,14 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        if agent.len() != self.light_size {
-            rarely();
-            let mut exit = Target::FAILURE;
-            let fault = self.run(agent, host, now, sent, |machine| exit = machine.run(position));
-            return (exit, fault);
+        if agent.len() != self.agent_size {
+            return (Target::FAILURE, Some(Fault::WrongSize));
         }
-        let registers = &mut [Held::EMPTY; FEW_REGISTERS];
-        position = self.machine(Alone { host, own: agent, registers }, now, sent).run_lightly(position);
-        if position.is_exit() {
-            return (position, None);
-        }
-        rarely();
-        self.machine(Alone { host, own: agent, registers }, now, sent).finish(position)
+        with_registers(
+            self.summary.registers,
+            #[inline(never)]
+            |registers| self.machine(Alone { host, own: agent, registers }, now, sent).run_to_end(position),
+        )
     }
 
     #[inline(never)]

@@ -103,7 +103,7 @@ impl Verifier<'_> {
 
     fn target(&self, target: Target, earliest: usize) -> Verdict {
         let forward = (earliest..self.blob.code().len()).contains(&(target.0 as usize));
-        require(forward || target.is_exit(), "a jump does not go forward")
+        require(forward || Target::EXITS.contains(&target), "a jump does not go forward")
     }
 
     fn entry(&self, index: u32, fits: impl Fn(EntryKind) -> bool) -> Verdict {

@@ -102,6 +102,9 @@ fn starts(routines: &[(&str, Routine)]) -> String {
 fn code(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
     let Pickers { on_signal, immediately } = blob.pickers();
     let mut labels = vec![(blob.summary().tick, "tick"), (on_signal, "on an event"), (immediately, "immediately")];
+    if blob.summary().quiet_tick != blob.summary().tick {
+        labels.push((blob.summary().quiet_tick, "tick without events"));
+    }
     labels.extend(blob.phases().iter().map(|phase| (phase.code, names.entry(phase.phase.0.into()))));
     let mut lines = Vec::new();
     for (number, instruction) in (0..).zip(blob.code().iter()) {

@@ -2,7 +2,7 @@
 
 use aicc_runtime::format::{Binary, Instruction, NodeId, NodeKind, Register, Target, Unary};
 
-use super::composite::Starts;
+use super::composite::Entrances;
 use super::tree::Exits;
 use super::{Lowering, ProbeKind};
 use crate::model::{Expression, Form};
@@ -75,9 +75,9 @@ impl<'a> Lowering<'a> {
         self.unless_committed(node, &starts, start)
     }
 
-    fn options(&mut self, node: NodeId, exits: Exits) -> Starts {
+    fn options(&mut self, node: NodeId, exits: Exits) -> Entrances {
         let backwards = self.outline.children(node).into_iter().rev();
-        let mut starts: Starts = backwards.map(|child| (child, self.node(child, exits))).collect();
+        let mut starts: Entrances = backwards.map(|child| (child, self.node(child, exits))).collect();
         starts.reverse();
         starts
     }

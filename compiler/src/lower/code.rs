@@ -82,7 +82,7 @@ impl Code {
     /// Where `target` leads once the instructions that only look at a cell, whose value is known, are passed.
     pub fn knowing(&self, slot: Slot, value: Cell, mut target: Target) -> Target {
         loop {
-            target = match self.at(target).map(|written| written.instruction) {
+            target = match self.instruction(target) {
                 Some(Instruction::IfCell { cell, run, yes, no }) if cell == slot => {
                     if run.contains(value.bits) {
                         yes
@@ -107,6 +107,10 @@ impl Code {
     /// Whether halting these nodes can be left to the code at `next`, given that no hook or cooldown hangs on it.
     pub fn will_halt(&self, next: Target, lane: Slot, run: Run) -> bool {
         self.cleared_at(next).is_some_and(|cleared| cleared.lane == lane && covers(cleared.run, run))
+    }
+
+    pub fn instruction(&self, target: Target) -> Option<Instruction> {
+        self.at(target).map(|written| written.instruction)
     }
 
     fn at(&self, target: Target) -> Option<&Written> {

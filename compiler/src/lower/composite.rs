@@ -7,14 +7,14 @@ use super::Lowering;
 use super::tree::Exits;
 
 /// The children of a node, each with the start of its code.
-pub(super) type Starts = Vec<(NodeId, Target)>;
+pub(super) type Entrances = Vec<(NodeId, Target)>;
 
 impl Lowering<'_> {
     /// Tests are never passed over, so each tick checks them again on its way to the running child.
     pub(super) fn sequence(&mut self, node: NodeId, exits: Exits) -> Target {
         let children = self.outline.children(node);
         let halted = self.halt_inside(node, exits.failure);
-        let mut starts = Starts::new();
+        let mut starts = Entrances::new();
         let (mut next, mut later_can_run) = (exits.success, false);
         for group in children
             .chunk_by(|&a, &b| self.outline[a].is_test == self.outline[b].is_test)
@@ -41,7 +41,7 @@ impl Lowering<'_> {
     pub(super) fn selector(&mut self, node: NodeId, exits: Exits) -> Target {
         let children = self.outline.children(node);
         let halted = self.halt_inside(node, exits.success);
-        let mut starts = Starts::new();
+        let mut starts = Entrances::new();
         let (mut next, mut later_can_run) = (exits.failure, false);
         if children.iter().any(|&child| self.outline[child].can_run && self.outline[child].kind == NodeKind::Sequence) {
             // One halt here spares each branch its own, when one of its tests fails.
@@ -62,8 +62,8 @@ impl Lowering<'_> {
         self.resume(node, &starts[1..], starts[0].1)
     }
 
-    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> Starts {
-        let mut starts = Starts::new();
+    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> Entrances {
+        let mut starts = Entrances::new();
         for &node in nodes.iter().rev() {
             let entry = self.node(node, exits);
             *(if go_on == Status::Success { &mut exits.success } else { &mut exits.failure }) = entry;
@@ -75,7 +75,8 @@ impl Lowering<'_> {
 
     /// While a `Commit` runs inside the node, goes straight to the running child instead of to `start`.
     pub(super) fn unless_committed(&mut self, node: NodeId, starts: &[(NodeId, Target)], start: Target) -> Target {
-        let committed: Starts = starts.iter().copied().filter(|&(child, _)| self.outline[child].holds_commit).collect();
+        let committed: Entrances =
+            starts.iter().copied().filter(|&(child, _)| self.outline[child].holds_commit).collect();
         match self.resume(node, &committed, start) {
             yes if yes == start => start,
             yes => self.code.push(Instruction::IfCommitted { node, yes, no: start }),

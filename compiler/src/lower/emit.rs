@@ -5,7 +5,7 @@ use aicc_runtime::limits;
 
 use super::outline::ScopeId;
 use super::variables::BLACKBOARD;
-use super::{Detail, Lowered, Lowering};
+use super::{Detail, Lowered, Lowering, Starts};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{Body, Form};
 use crate::source::Span;
@@ -99,7 +99,7 @@ impl Lowering<'_> {
         self.tables.places.push(Place { file, line });
     }
 
-    pub(super) fn emit(mut self, tick: Target, other_phases: Target) -> Result<Lowered, Box<Problem>> {
+    pub(super) fn emit(mut self, Starts { tick, quiet_tick, other_phases }: Starts) -> Result<Lowered, Box<Problem>> {
         if self.detail != Detail::Stripped {
             self.describe_places();
         }
@@ -128,7 +128,7 @@ impl Lowering<'_> {
         require(writer.length(Section::Strings), limits::BYTES, "bytes of text", "shorten its texts and names")?;
 
         let own_bytes = memory.bytes as u32;
-        tables.summary.push(Summary { own_bytes, registers: 0, tick, other_phases });
+        tables.summary.push(Summary { own_bytes, registers: 0, tick, quiet_tick, other_phases });
         let mut starts = Vec::new();
         tables.visit_targets(|target| starts.push(*target));
         let code = code.finish(&starts);

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use aicc_runtime::format::{self, Cell, Ending, Instruction, NodeId, Phase, PhaseId, Pickers, Run, Target};
 
-use super::Lowering;
 use super::outline::{ScopeId, Scoped};
 use super::picking::Occasion;
 use super::tally::Seconds;
 use super::tree::Exits;
+use super::{Lowering, Starts};
 use crate::model::{Body, Expression, Graph, HookKind, Signal, State, StateId, StateKind, Trigger};
 
 /// What a graph uses, so that its code can leave out the rest.
@@ -45,15 +45,30 @@ pub(super) fn at_top(expression: &Expression) -> Scoped<'_> {
 type Visit<'v, 'a> = &'v dyn Fn(&mut Lowering<'a>, StateId, Target) -> Target;
 
 impl<'a> Lowering<'a> {
-    /// Gives the start of the tick, and of a phase in which no state has hooks.
-    pub(super) fn graph(&mut self, graph: &'a Graph) -> (Target, Target) {
+    pub(super) fn graph(&mut self, graph: &'a Graph) -> Starts {
         let survey = self.survey(graph);
         graph.ids().for_each(|state| self.describe_state(&survey, state));
         let [on_signal, immediately] =
             [Occasion::Signal, Occasion::Immediately].map(|occasion| self.picker(&survey, occasion));
         self.tables.pickers.push(Pickers { on_signal, immediately });
         let other_phases = self.phases(&survey);
-        (self.tick(&survey), other_phases)
+        let next = self.poll_and_update(&survey);
+        let tick = self.code.push(Instruction::Begin { next });
+        let quiet_tick = if survey.has_immediates { tick } else { self.once_entered(graph, next, tick) };
+        Starts { tick, quiet_tick, other_phases }
+    }
+
+    /// Goes to `next` if the graph has been entered. Code that starts by finding an active state need not ask first.
+    fn once_entered(&mut self, graph: &Graph, next: Target, no: Target) -> Target {
+        match self.code.instruction(next) {
+            Some(Instruction::Switch { cell, first, jumps, otherwise })
+                if graph.ids().any(|state| self.memory.state(state).cell == cell) =>
+            {
+                let otherwise = self.if_active(StateId::ROOT, otherwise, no);
+                self.code.push(Instruction::Switch { cell, first, jumps, otherwise })
+            }
+            _ => self.if_active(StateId::ROOT, next, no),
+        }
     }
 
     pub(super) fn parent_taking_turns(&self, state: StateId) -> Option<StateId> {
@@ -82,7 +97,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn tick(&mut self, survey: &Survey<'a>) -> Target {
+    fn poll_and_update(&mut self, survey: &Survey<'a>) -> Target {
         let graph = survey.graph;
         let mut next = self.if_done(graph, StateId::ROOT, Target::SUCCESS, Target::RUNNING);
         let reports =
@@ -92,9 +107,7 @@ impl<'a> Lowering<'a> {
             self.each_active(graph, StateId::ROOT, next, &|this, state, next| this.update(survey, state, next));
         let after_step = self.settle_if(survey.has_immediates || survey.raises || survey.has_finals, updates);
         // A guard that takes nothing may still write an `Out` variable that an `Immediately` transition reads.
-        next = self.poll(survey, after_step, if survey.has_immediates { after_step } else { updates });
-        let root = self.memory.state(StateId::ROOT).cell;
-        self.code.push(Instruction::Begin { root, always_settles: survey.has_immediates, next })
+        self.poll(survey, after_step, if survey.has_immediates { after_step } else { updates })
     }
 
     /// For a state that is active.

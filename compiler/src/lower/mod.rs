@@ -78,18 +78,26 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
     };
     lowering.declare_variables();
     lowering.describe_nodes();
-    let (tick, other_phases) = match &behaviour.body {
-        Body::Tree(_) => (lowering.tree(), Target::SUCCESS),
+    let Starts { tick, quiet_tick, other_phases } = match &behaviour.body {
+        Body::Tree(_) => lowering.tree(),
         Body::Graph(graph) => lowering.graph(graph),
     };
     let clock = lowering.existing(Role::Clock);
-    let tick = clock.map_or(tick, |clock| lowering.code.push(Instruction::Clock { clock, next: tick }));
-    lowering.emit(tick, other_phases)
+    let [tick, quiet_tick] = [tick, quiet_tick]
+        .map(|next| clock.map_or(next, |clock| lowering.code.push(Instruction::Clock { clock, next })));
+    lowering.emit(Starts { tick, quiet_tick, other_phases })
 }
 
 fn default_argument(parameter: &Parameter) -> Expression {
     let value = if let Passing::Optional(value) = &parameter.passing { value.clone() } else { parameter.ty.zero() };
     Expression { span: parameter.declaration.site.span, ty: parameter.ty.clone(), kind: ExpressionKind::Literal(value) }
+}
+
+/// Where the runtime enters the code, as the [`Summary`](aicc_runtime::format::Summary) has it.
+struct Starts {
+    tick: Target,
+    quiet_tick: Target,
+    other_phases: Target,
 }
 
 /// One behaviour on its way to a blob. Methods that write code take the targets that it goes on at, and give its start.

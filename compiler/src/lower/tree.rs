@@ -3,6 +3,7 @@
 use aicc_runtime::Status;
 use aicc_runtime::format::{Cell, Instruction, NodeId, Run, Slot, Target};
 
+use super::Starts;
 use super::outline::Rivals;
 use super::value::{FIRST, above};
 use super::{Lowering, ProbeKind};
@@ -32,9 +33,10 @@ impl Exits {
 
 impl<'a> Lowering<'a> {
     /// The tick of a behaviour that is a tree.
-    pub(super) fn tree(&mut self) -> Target {
+    pub(super) fn tree(&mut self) -> Starts {
         let next = self.node(NodeId::ROOT, Exits::new(Target::SUCCESS, Target::FAILURE, Target::RUNNING));
-        if self.payloads.is_empty() { next } else { self.code.push(Instruction::Receive { next }) }
+        let tick = if self.payloads.is_empty() { next } else { self.code.push(Instruction::Receive { next }) };
+        Starts { tick, quiet_tick: next, other_phases: Target::SUCCESS }
     }
 
     pub(super) fn node(&mut self, node: NodeId, exits: Exits) -> Target {

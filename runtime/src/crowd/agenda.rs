@@ -1,276 +1,191 @@
 //! Which agents of a sweep wait at which instruction.
+//!
+//! Each instruction has a list, linked through the agents. So an agent can be sent anywhere without a branch, and
+//! there is nothing to sort, to copy or to merge.
 
-use core::ops::Range;
+use alloc::boxed::Box;
+use alloc::vec;
+use core::array::from_fn;
+use core::hint::select_unpredictable;
+use core::iter::successors;
+use core::mem::replace;
 
 use super::SIZE;
-use super::set::{SLACK, Set};
-use crate::format::Target;
+use crate::format::{Container, Field, Instruction, Section, Target};
 
-/// Agents at one instruction, whose indices lie together.
+/// Where an agent goes that needs notes for the instruction at hand. No code lies in the header.
+pub(super) const STUCK: Target = Target(0);
+
+/// Ends a list.
+const NOBODY: usize = u16::MAX as usize;
+
+/// The heads of a place where nobody waits.
+const VACANT: [u16; 2] = [NOBODY as u16; 2];
+
+/// A place in the code, and how agents came there.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Way {
+    pub target: Target,
+    /// On their way they have done nothing, and looked at nothing but their place and the time.
+    pub is_still: bool,
+}
+
+impl Way {
+    /// Every agent of a tick starts out as running, so those who end this way need nothing more.
+    pub const DONE: Way = Way::stirred(Target::RUNNING);
+
+    pub const fn stirred(target: Target) -> Way {
+        Way { target, is_still: false }
+    }
+
+    #[inline(always)]
+    pub fn to(self, target: Target) -> Way {
+        Way { target, ..self }
+    }
+}
+
+/// The agents that have come one way.
 #[derive(Clone, Copy)]
 pub(super) struct Group {
-    pub target: Target,
-    /// On their way here they have done nothing, and looked at nothing but their place and the time.
-    pub is_still: bool,
-    start: u16,
-    length: u16,
+    pub way: Way,
+    first: usize,
 }
 
-impl Group {
-    pub fn at(self, target: Target) -> Group {
-        Group { target, ..self }
-    }
+/// For each place in the code the first agent of its two lists, the stirred and the still.
+pub(super) struct Heads(Box<[[u16; 2]]>);
 
-    fn range(self) -> Range<usize> {
-        self.start.into()..usize::from(self.start + self.length)
-    }
-
-    fn key(self) -> (Target, bool) {
-        (self.target, self.is_still)
+impl Heads {
+    pub fn new(blob: Container<'_>) -> Heads {
+        let end = Target(blob.directory.range(Section::Code).end as u32);
+        Heads(vec![VACANT; place_of(end) + 1].into())
     }
 }
 
-/// Every agent of a tick starts out as running, so one that ends that way matters only if it may fall asleep.
-fn needs_nothing_more(target: Target, is_still: bool) -> bool {
-    target == Target::RUNNING && !is_still
+/// The exits wrap around to come first.
+#[inline(always)]
+fn place_of(target: Target) -> usize {
+    (target.0.wrapping_sub(Target::SUCCESS.0) / Target::SPACING) as usize
 }
 
-/// Groups that can wait at once. More would be too small to gain anything, so their agents go on alone.
-const MOST_GROUPS: usize = 128;
-
-/// The ways out of one instruction that get a group each, for the same reason.
-pub(super) const MOST_WAYS: usize = 16;
-
-pub(super) struct Agenda {
-    /// Groups that meet are copied together at the top. Half of this is room for that.
-    indices: [u16; 2 * SIZE + SLACK],
-    top: usize,
-    /// The earliest target last.
-    waiting: [Group; MOST_GROUPS],
-    count: usize,
-    spare_indices: [u16; SIZE],
-    spare_targets: [Target; SIZE],
-    buckets: [u8; SIZE],
+/// Gives who was first before.
+#[inline(always)]
+fn put_first(heads: &mut [[u16; 2]], way: Way, index: usize) -> usize {
+    replace(&mut heads[place_of(way.target)][usize::from(way.is_still)], index as u16).into()
 }
 
-impl Agenda {
+pub(super) struct Agenda<'a> {
+    heads: &'a mut [[u16; 2]],
+    /// For each agent, the next in its list. The one past them stands before the first of the list at hand.
+    links: [u16; SIZE + 1],
+}
+
+impl<'a> Agenda<'a> {
+    pub fn new(heads: &'a mut Heads) -> Self {
+        // A sweep leaves nobody behind, unless the game panics in it.
+        heads.0.fill(VACANT);
+        Agenda { heads: &mut heads.0, links: [0; _] }
+    }
+
+    pub fn add(&mut self, index: usize, way: Way) {
+        self.links[index] = put_first(self.heads, way, index) as u16;
+    }
+
+    /// Adds each agent to the one of the `ways` whose position is its label. The labels come in fours.
+    pub fn add_all(&mut self, labels: &[u8], ways: impl Iterator<Item = Way>) {
+        // Whole words pass from a store to the next load sooner.
+        let mut firsts = [NOBODY as u32; 256];
+        let fours = self.links.as_chunks_mut::<4>().0.iter_mut().zip(labels.as_chunks::<4>().0);
+        for (four, (links, labels)) in fours.enumerate().rev() {
+            // Stores that alternate between two lines of the cache are slow, so these four are made one.
+            let word = (0..4).rev().fold(0, |word, lane| {
+                word << 16 | u64::from(replace(&mut firsts[usize::from(labels[lane])], (4 * four + lane) as u32))
+            });
+            *links = from_fn(|lane| (word >> (16 * lane)) as u16);
+        }
+        let groups = ways.zip(&firsts).map(|(way, &first)| Group { way, first: first as usize });
+        for group in groups.filter(|group| group.way != Way::DONE && group.first != NOBODY) {
+            let others = put_first(self.heads, group.way, group.first);
+            if others != NOBODY
+                && let Some(last) = self.agents(group).last()
+            {
+                self.links[last] = others as u16;
+            }
+        }
+    }
+
     #[inline(always)]
-    pub fn new() -> Agenda {
-        let nobody = Group { target: Target(0), is_still: false, start: 0, length: 0 };
-        Agenda {
-            indices: [0; _],
-            top: 0,
-            waiting: [nobody; _],
-            count: 0,
-            spare_indices: [0; _],
-            spare_targets: [Target(0); _],
-            buckets: [0; _],
+    pub fn take(&mut self, way: Way) -> Option<Group> {
+        let first = put_first(self.heads, way, NOBODY);
+        (first != NOBODY).then_some(Group { way, first })
+    }
+
+    /// A group at the first instruction from `position` on at which anybody waits. Jumps go forward, so nobody else
+    /// can still arrive there.
+    #[inline(always)]
+    pub fn next(&mut self, mut position: Target) -> Option<Group> {
+        /// Places that can be found vacant at a glance, and the instructions that surely lie within them.
+        const GLANCE: usize = 16;
+        const LEAP: usize = GLANCE * Target::SPACING as usize / Instruction::SIZE;
+        while !position.is_exit() {
+            let ahead = self.heads.get(place_of(position)..)?;
+            let instructions = match *ahead.first()? {
+                VACANT if ahead.first_chunk() == Some(&[VACANT; GLANCE]) => LEAP,
+                VACANT => 1,
+                [_, still] => return self.take(Way { target: position, is_still: usize::from(still) != NOBODY }),
+            };
+            position.0 += (instructions * Instruction::SIZE) as u32;
         }
+        None
     }
 
-    /// Whether it can take all the groups that one more instruction may give.
-    pub fn has_room(&self) -> bool {
-        self.count + 3 * MOST_WAYS < MOST_GROUPS
+    pub fn agents(&self, group: Group) -> impl Iterator<Item = usize> + Clone {
+        successors(Some(group.first), |&index| Some(self.links[index % SIZE].into()).filter(|&next| next < SIZE))
     }
 
-    /// Room for a target for each agent.
-    pub fn spare_targets(&mut self) -> &mut [Target; SIZE] {
-        &mut self.spare_targets
-    }
-
-    /// Adds agents before the sweep starts.
-    pub fn admit(&mut self, agents: &Set, target: Target, is_still: bool) {
-        if agents.is_empty() || needs_nothing_more(target, is_still) {
-            return;
+    /// Sends each agent of a group where `step` says, which is mostly `likely`. Those who go there stay linked.
+    #[inline(always)]
+    pub fn advance(&mut self, group: Group, likely: Target, mut step: impl FnMut(usize) -> Target) {
+        let (heads, links) = (&mut *self.heads, &mut self.links);
+        let (mut index, mut before) = (group.first, SIZE);
+        links[SIZE] = index as u16;
+        while let Some(&next) = links[..SIZE].get(index) {
+            let target = step(index);
+            if target == likely {
+                before = index;
+            } else {
+                (links[before], links[index]) = (next, put_first(heads, group.way.to(target), index) as u16);
+            }
+            index = next.into();
         }
-        let (start, length) = (self.top as u16, agents.list(&mut self.indices[self.top..]));
-        self.top += length;
-        self.add(Group { target, is_still, start, length: length as u16 });
-    }
-
-    /// All who wait at the earliest target. Jumps go forward, so nobody else can still arrive there.
-    pub fn next(&mut self) -> Option<Group> {
-        let waiting = &self.waiting[..self.count];
-        let Some(&first) = waiting.last() else {
-            self.top = 0;
-            return None;
-        };
-        let meeting = waiting.iter().rev().take_while(|group| group.key() == first.key());
-        let (groups, length) = meeting.fold((0, 0), |(groups, length), group| (groups + 1, length + group.length));
-        if groups == 1 {
-            self.count -= 1;
-            return Some(first);
-        }
-        if self.top + usize::from(length) > 2 * SIZE {
-            self.compact();
-        }
-        let start = self.top as u16;
-        self.count -= groups;
-        for group in &self.waiting[self.count..][..groups] {
-            self.indices.copy_within(group.range(), self.top);
-            self.top += usize::from(group.length);
-        }
-        Some(Group { start, length, ..first })
-    }
-
-    fn compact(&mut self) {
-        self.top = 0;
-        for group in &mut self.waiting[..self.count] {
-            self.spare_indices[self.top..][..group.length.into()].copy_from_slice(&self.indices[group.range()]);
-            group.start = self.top as u16;
-            self.top += usize::from(group.length);
-        }
-        self.indices[..self.top].copy_from_slice(&self.spare_indices[..self.top]);
-    }
-
-    /// The group that would be next, if it waits at this target.
-    pub fn take_at(&mut self, target: Target) -> Option<Group> {
-        self.waiting[..self.count].last().filter(|group| group.target == target)?;
-        self.next()
-    }
-
-    pub fn agents(&self, group: Group) -> &[u16] {
-        &self.indices[group.range()]
+        links[before] = put_first(heads, group.way.to(likely), NOBODY) as u16;
+        put_first(heads, group.way.to(likely), links[SIZE].into());
     }
 
     /// Sends a group two ways, without a branch on which way an agent goes.
     #[inline(always)]
     pub fn split(&mut self, group: Group, yes: Target, no: Target, mut holds: impl FnMut(usize) -> bool) {
-        let indices = self.indices.first_chunk_mut::<{ 2 * SIZE }>().expect("it is longer");
-        let (mut end, mut passed) = (usize::from(group.start), 0);
-        for position in group.range() {
-            let index = indices[position % (2 * SIZE)];
-            let holds = usize::from(holds(usize::from(index) % SIZE));
-            (indices[end % (2 * SIZE)], self.spare_indices[passed % SIZE]) = (index, index);
-            (end, passed) = (end + 1 - holds, passed + holds);
+        let ([yes, no], is_parted) = ([yes, no].map(|target| group.way.to(target)), yes != no);
+        let (mut failed, mut passed) = (put_first(self.heads, no, NOBODY), put_first(self.heads, yes, NOBODY));
+        let mut index = group.first;
+        while let Some(link) = self.links[..SIZE].get_mut(index) {
+            let (next, passes) = (*link, holds(index) & is_parted);
+            *link = select_unpredictable(passes, passed, failed) as u16;
+            (passed, failed) =
+                (select_unpredictable(passes, index, passed), select_unpredictable(passes, failed, index));
+            index = next.into();
         }
-        indices[end..][..passed].copy_from_slice(&self.spare_indices[..passed]);
-        self.add(Group { target: no, length: group.length - passed as u16, ..group });
-        self.add(Group { target: yes, start: end as u16, length: passed as u16, ..group });
+        put_first(self.heads, yes, passed);
+        put_first(self.heads, no, failed);
     }
 
-    /// Sends each agent of a group where `step` says, which is nearly always `likely`. The rest are left for
-    /// [`sort_strays`](Agenda::sort_strays), and this counts them.
+    /// Sends each agent of a group where `step` says, without a branch on where that is.
     #[inline(always)]
-    pub fn advance(&mut self, group: Group, likely: Target, mut step: impl FnMut(u16) -> Target) -> usize {
-        let indices = self.indices.get(group.range()).unwrap_or_default();
-        let mut strayed = 0;
-        for (position, &index) in indices.iter().enumerate() {
-            let target = step(index);
-            if target != likely {
-                (self.spare_indices[strayed % SIZE], self.spare_targets[strayed % SIZE]) = (position as u16, target);
-                strayed += 1;
-            }
+    pub fn scatter(&mut self, group: Group, mut step: impl FnMut(usize) -> Target) {
+        let (heads, mut index) = (&mut *self.heads, group.first);
+        while let Some(link) = self.links[..SIZE].get_mut(index) {
+            let (next, target) = (*link, step(index));
+            *link = put_first(heads, group.way.to(target), index) as u16;
+            index = next.into();
         }
-        self.close_ranks(group, likely, strayed);
-        strayed
-    }
-
-    /// Turns the strays' positions into their indices, and sends the others on.
-    #[inline(never)]
-    fn close_ranks(&mut self, group: Group, likely: Target, strayed: usize) {
-        let indices = &mut self.indices[group.range()];
-        // From the last gap to the first, each is filled from the end.
-        for (end, stray) in (0..indices.len()).rev().zip(self.spare_indices[..strayed].iter_mut().rev()) {
-            let last = indices[end];
-            *stray = core::mem::replace(&mut indices[usize::from(*stray)], last);
-        }
-        self.add(Group { target: likely, length: group.length - strayed as u16, ..group });
-    }
-
-    /// Leaves all of a group for [`sort_strays`](Agenda::sort_strays), without a branch on where each goes.
-    #[inline(always)]
-    pub fn scatter(&mut self, group: Group, mut step: impl FnMut(u16) -> Target) -> usize {
-        let indices = &self.indices[group.range()];
-        indices.iter().zip(&mut self.spare_targets).for_each(|(&index, target)| *target = step(index));
-        self.spare_indices[..indices.len()].copy_from_slice(indices);
-        indices.len()
-    }
-
-    /// Makes groups of those who strayed from `group`, and gives any who are left over.
-    pub fn sort_strays(&mut self, group: Group, strayed: usize) -> impl Iterator<Item = (u16, Target)> {
-        let (start, target) = (group.start + group.length - strayed as u16, self.spare_targets[0]);
-        let mut left = 0;
-        if self.spare_targets[..strayed].iter().fold(0, |bits, other| bits | (other.0 ^ target.0)) == 0 {
-            self.indices[start.into()..][..strayed].copy_from_slice(&self.spare_indices[..strayed]);
-            self.add(Group { target, start, length: strayed as u16, ..group });
-        } else {
-            left = self.sort_by_counting(Group { start, length: strayed as u16, ..group });
-        }
-        self.spare_indices.iter().copied().zip(self.spare_targets.iter().copied()).take(left)
-    }
-
-    /// Fills `group` from the spares, and counts those who stay there because there are too many ways.
-    fn sort_by_counting(&mut self, group: Group) -> usize {
-        let strayed = usize::from(group.length);
-        let mut ways = Ways::new();
-        for (bucket, &target) in self.buckets.iter_mut().zip(&self.spare_targets[..strayed]) {
-            *bucket = ways.count(target);
-        }
-        let (mut cursors, mut start) = ([0; BUCKETS], group.start);
-        for bucket in ways.in_use[..ways.found].iter().map(|&bucket| usize::from(bucket) % BUCKETS) {
-            self.add(Group { target: ways.targets[bucket], start, length: ways.counts[bucket], ..group });
-            (cursors[bucket], start) = (start, start + ways.counts[bucket]);
-        }
-        let mut left = 0;
-        for (position, &bucket) in self.buckets[..strayed].iter().enumerate() {
-            let index = self.spare_indices[position];
-            if let Some(cursor) = cursors.get_mut(usize::from(bucket)) {
-                self.indices[usize::from(*cursor) % (2 * SIZE)] = index;
-                *cursor += 1;
-            } else {
-                (self.spare_indices[left], self.spare_targets[left]) = (index, self.spare_targets[position]);
-                left += 1;
-            }
-        }
-        left
-    }
-
-    fn add(&mut self, group: Group) {
-        if group.length == 0 || needs_nothing_more(group.target, group.is_still) {
-            return;
-        }
-        let mut place = self.count;
-        while place > 0 && self.waiting[place - 1].key() < group.key() {
-            self.waiting[place] = self.waiting[place - 1];
-            place -= 1;
-        }
-        self.waiting[place] = group;
-        self.count += 1;
-    }
-}
-
-const BUCKETS: usize = 4 * MOST_WAYS;
-
-/// A small hash table that counts the agents for each target.
-struct Ways {
-    targets: [Target; BUCKETS],
-    counts: [u16; BUCKETS],
-    in_use: [u8; MOST_WAYS - 1],
-    found: usize,
-}
-
-impl Ways {
-    /// No code lies in the header.
-    const UNUSED: Target = Target(1);
-
-    fn new() -> Ways {
-        Ways { targets: [Ways::UNUSED; _], counts: [0; _], in_use: [0; _], found: 0 }
-    }
-
-    /// Gives the target's bucket, or a number past the last if there are too many ways.
-    #[inline(always)]
-    fn count(&mut self, target: Target) -> u8 {
-        let mut bucket = target.0 as usize / 4 % BUCKETS;
-        while self.targets[bucket] != target {
-            if self.targets[bucket] != Ways::UNUSED {
-                bucket = (bucket + 1) % BUCKETS;
-                continue;
-            }
-            let Some(place) = self.in_use.get_mut(self.found) else { return u8::MAX };
-            (*place, self.targets[bucket], self.found) = (bucket as u8, target, self.found + 1);
-        }
-        self.counts[bucket] += 1;
-        bucket as u8
     }
 }

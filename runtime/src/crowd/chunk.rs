@@ -1,20 +1,20 @@
 //! A part of a crowd that can be ticked by itself.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use super::agenda::Agenda;
+use super::agenda::{Agenda, Heads};
 use super::columns::{Columnar, Columns};
+use super::results::Results;
 use super::seat::Seats;
-use super::set::{Set, ones};
+use super::set::Set;
 use super::sleep::Sleepers;
 use super::sweep::Sweep;
 use super::{Hosts, SIZE};
 use crate::format::{Held, Target};
 use crate::machine::with_exactly;
-use crate::{Behaviour, Bindings, Dispatch, Fault, Status, Time, Variable};
+use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable};
 
 /// Registers for one sweep, which take 64 KiB of stack. A program that needs more than 4 sweeps fewer agents at once.
 const MOST_REGISTERS: usize = 4 * SIZE;
@@ -26,12 +26,11 @@ pub struct Chunk<S: Bindings> {
     /// The indices that have ever held an agent.
     pub(super) range: Range<usize>,
     pub(super) alive: Set,
-    /// They have been ticked since their bytes were last replaced.
-    begun: Set,
     pub(super) rows: Vec<u8>,
     pub(super) columns: Columns,
-    pub(super) statuses: Box<[Status; SIZE]>,
+    pub(super) results: Results,
     pub(super) sleepers: Sleepers,
+    heads: Heads,
     /// Of the last tick or phase. There is room for every agent's.
     pub(super) faults: Vec<(u16, Fault)>,
     /// In order, and beside them their events.
@@ -55,11 +54,11 @@ impl<S: Bindings> Chunk<S> {
             behaviour: behaviour.clone(),
             range: first..first,
             alive: Set::default(),
-            begun: Set::default(),
             rows: Vec::new(),
             columns: Columns::new(behaviour.layout().schema),
-            statuses: Box::new([Status::Running; _]),
+            results: Results::default(),
             sleepers: Sleepers::new(),
+            heads: Heads::new(behaviour.blob()),
             faults: Vec::with_capacity(SIZE),
             addressees: Vec::new(),
             mail: Vec::new(),
@@ -111,7 +110,6 @@ impl<S: Bindings> Chunk<S> {
         self.rows[index * own.len()..][..own.len()].copy_from_slice(own);
         self.columns.copy_in(index, blackboard);
         self.alive.insert(index);
-        self.begun.remove(index);
         self.sleepers.asleep.remove(index);
     }
 
@@ -119,7 +117,7 @@ impl<S: Bindings> Chunk<S> {
     pub(super) fn successor(&mut self, edited: &Behaviour<S>) -> Self {
         Chunk {
             range: self.range(),
-            statuses: self.statuses.clone(),
+            results: self.results,
             addressees: core::mem::take(&mut self.addressees),
             mail: core::mem::take(&mut self.mail),
             ..Chunk::new(edited, self.range.start)
@@ -172,7 +170,6 @@ impl<S: Bindings> Chunk<S> {
         }
         if let Job::Tick = job {
             self.drop_mail(&agents);
-            self.begun = self.begun.with(&agents);
         }
         self.faults.iter().min_by_key(|(index, _)| index).map(|&(_, fault)| fault)
     }
@@ -191,10 +188,10 @@ impl<S: Bindings> Chunk<S> {
     {
         let summary = self.behaviour.summary;
         let at_once = registers.len().checked_div(summary.registers.into()).unwrap_or(SIZE);
-        let (start, statuses, addressees) = match job {
+        let (start, results, addressees) = match job {
             Job::Tick => {
-                mark_running(&mut self.statuses, &agents);
-                (summary.tick, Some(&mut *self.statuses), &self.addressees[..])
+                self.results.clear(&agents);
+                (summary.quiet_tick, Some(&mut self.results), &self.addressees[..])
             }
             Job::Phase(code) => (code, None, &[][..]),
         };
@@ -212,34 +209,24 @@ impl<S: Bindings> Chunk<S> {
                 registers_each: summary.registers,
                 first: 0,
             },
-            statuses,
-            begun: self.begun,
+            results,
             sleepers: &mut self.sleepers,
             faults: &mut self.faults,
         };
 
         let mut mail = &self.mail[..];
         for letters in addressees.chunk_by(u16::eq) {
-            let (index, events) = (letters[0], mail.split_off(..letters.len()).unwrap_or_default());
-            if agents.contains(index.into()) {
-                agents.remove(index.into());
+            let (index, events) = (usize::from(letters[0]), mail.split_off(..letters.len()).unwrap_or_default());
+            if agents.contains(index) {
+                agents.remove(index);
                 sweep.seats.first = index;
-                sweep.go_on_alone(&[index], start, events);
+                sweep.go_on_alone(index, summary.tick, events);
             }
         }
-        let agenda = &mut Agenda::new();
+        let agenda = &mut Agenda::new(&mut self.heads);
         for first in (0..self.range.len()).step_by(at_once) {
-            sweep.seats.first = first as u16;
+            sweep.seats.first = first;
             sweep.run(agenda, agents.within(first..first + at_once), start);
-        }
-    }
-}
-
-fn mark_running(statuses: &mut [Status; SIZE], agents: &Set) {
-    for (statuses, bits) in statuses.chunks_exact_mut(64).zip(agents.0) {
-        match bits {
-            u64::MAX => statuses.fill(Status::Running),
-            _ => ones(bits).for_each(|bit| statuses[bit] = Status::Running),
         }
     }
 }

@@ -15,6 +15,13 @@ pub(super) trait Comparing {
 pub(super) fn compare(instruction: Instruction, columns: &Columns, row_bytes: u32, job: impl Comparing) -> Option<()> {
     let column = |variable: Address| columns.at(variable.0.checked_sub(row_bytes)? as usize);
     match instruction {
+        // An open end is a constant here, so that it costs no comparison.
+        Instruction::IfFloat { variable, low: f32::NEG_INFINITY, high, yes, no } => {
+            job.compare(f32::of(column(variable)?)?, |value| within(value, f32::NEG_INFINITY, high), yes, no);
+        }
+        Instruction::IfFloat { variable, low, high: f32::INFINITY, yes, no } => {
+            job.compare(f32::of(column(variable)?)?, |value| within(value, low, f32::INFINITY), yes, no);
+        }
         Instruction::IfFloat { variable, low, high, yes, no } => {
             job.compare(f32::of(column(variable)?)?, |value| within(value, low, high), yes, no);
         }

@@ -1,32 +1,38 @@
-//! One instruction for a whole group: a loop around the interpreter's own method, compiled once for each opcode.
+//! One instruction for a whole group: a loop around the interpreter's own method, compiled once for each opcode and
+//! for each action.
 
-use super::agenda::{Agenda, Group};
+use super::agenda::{Agenda, Group, STUCK};
 use super::comparison::{Comparing, compare};
 use super::seat::Seat;
-use super::sweep::{STUCK, Sweep};
+use super::sweep::Sweep;
 use super::{Hosts, SIZE};
 use crate::Dispatch;
 use crate::format::*;
 use crate::glue::{ANY_ACTION, Specialised};
-use crate::machine::{Blank, Machine};
-
-/// The machine in the loops.
-pub(super) type Swift<'a, 's, S, G> = Machine<'a, S, Seat<'s, G>, Blank<false>>;
+use crate::machine::{Blank, Light, Machine};
 
 macro_rules! define_advance {
     ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
-        fn advance(&mut self, agenda: &mut Agenda, group: Group, instruction: Instruction) -> usize {
+        #[inline(always)]
+        fn advance(&mut self, agenda: &mut Agenda<'_>, group: Group, instruction: Instruction) {
             match instruction {
                 $(Instruction::$name { $($field),* } => {
-                    const WAYS: u8 = ways(Opcode::$name);
-                    // The last operand is always a target: `next`, `no`, `otherwise` or `running`.
-                    let (.., last) = ($($field,)*);
-                    let step = move |machine: &mut Swift<'_, '_, S, G>| machine.$method($($field),*).into();
-                    self.each::<WAYS>(agenda, group, [yes_of(instruction), last], step)
+                    apart(move || {
+                        // The last operand is always a target: `next`, `no`, `otherwise` or `running`.
+                        let (.., last) = ($($field,)*);
+                        let targets = [yes_of(Instruction::$name { $($field),* }), last];
+                        self.each::<{ ways(Opcode::$name) }>(agenda, group, targets, move |machine| machine.$method($($field),*).into())
+                    })
                 })*
             }
         }
     };
+}
+
+/// Gives a loop a function of its own, and so all the processor's registers.
+#[inline(never)]
+fn apart(job: impl FnOnce()) {
+    job();
 }
 
 const ONE_WAY: u8 = 1;
@@ -54,61 +60,50 @@ fn yes_of(instruction: Instruction) -> Target {
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     with_instructions!(define_advance);
 
-    /// Counts the strays, whom it leaves for [`Agenda::sort_strays`].
-    pub fn carry_out(&mut self, instruction: Instruction, agenda: &mut Agenda, group: Group) -> usize {
+    /// Sends each agent of a group on from its instruction, or to [`STUCK`].
+    #[inline(always)]
+    pub fn carry_out(&mut self, instruction: Instruction, agenda: &mut Agenda<'_>, group: Group) {
         if compare(instruction, self.seats.columns, self.seats.row_bytes, Split { agenda, group }).is_some() {
-            return 0;
+            return;
         }
         match instruction {
             // Without optimisation each version would hold the code of every action.
             Instruction::Act { function, .. } | Instruction::Call { function, .. } if const { !cfg!(debug_assertions) } =>
             {
-                let (bindings, mut strayed) = (self.bindings, 0);
-                bindings
-                    .specialise(function, Calling { sweep: self, agenda, group, instruction, strayed: &mut strayed });
-                strayed
+                self.bindings.specialise(function, Calling { sweep: self, agenda, group, instruction });
             }
             _ => self.advance(agenda, group, instruction),
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn each<const WAYS: u8>(
         &mut self,
-        agenda: &mut Agenda,
+        agenda: &mut Agenda<'_>,
         group: Group,
         [yes, last]: [Target; 2],
-        step: impl Fn(&mut Swift<'_, '_, S, G>) -> Option<Target> + Copy,
-    ) -> usize {
-        let mut step = self.stepper(step);
+        step: impl Fn(&mut Light<'_, S, Seat<'_, G>>) -> Option<Target>,
+    ) {
+        let (blob, bindings, now, mut seats) = (self.blob, self.bindings, self.now, self.seats.reborrow());
+        let mut step = |index| {
+            let agent = seats.seat(index);
+            step(&mut Machine { blob, bindings, agent, now, sent: &[], notes: Blank }).unwrap_or(STUCK)
+        };
         match WAYS {
             ONE_WAY => agenda.advance(group, last, step),
-            TWO_WAYS => {
-                agenda.split(group, yes, last, |index| step(index as u16) != last);
-                0
-            }
+            TWO_WAYS => agenda.split(group, yes, last, |index| step(index) != last),
             _ => agenda.scatter(group, step),
-        }
-    }
-
-    /// Gives where `step` sends the agent at an index.
-    #[inline(always)]
-    pub fn stepper(&mut self, step: impl Fn(&mut Swift<'_, '_, S, G>) -> Option<Target>) -> impl FnMut(u16) -> Target {
-        let (blob, bindings, now, mut seats) = (self.blob, self.bindings, self.now, self.seats.reborrow());
-        move |index| {
-            step(&mut Machine { blob, bindings, agent: seats.seat(index), now, sent: &[], notes: Blank })
-                .unwrap_or(STUCK)
         }
     }
 }
 
 /// Looks up each agent of a group in the column.
-struct Split<'a> {
-    agenda: &'a mut Agenda,
+struct Split<'s, 'a> {
+    agenda: &'s mut Agenda<'a>,
     group: Group,
 }
 
-impl Comparing for Split<'_> {
+impl Comparing for Split<'_, '_> {
     #[inline(never)]
     fn compare<T: Copy>(self, values: &[T; SIZE], holds: impl Fn(T) -> bool, yes: Target, no: Target) {
         self.agenda.split(self.group, yes, no, |index| holds(values[index]));
@@ -116,30 +111,34 @@ impl Comparing for Split<'_> {
 }
 
 /// Calls one action for each agent of a group.
-struct Calling<'c, 'a, S, G: ?Sized> {
-    sweep: &'c mut Sweep<'a, S, G>,
-    agenda: &'c mut Agenda,
+struct Calling<'c, 's, 'a, S, G: ?Sized> {
+    sweep: &'c mut Sweep<'s, S, G>,
+    agenda: &'c mut Agenda<'a>,
     group: Group,
     instruction: Instruction,
-    strayed: &'c mut usize,
 }
 
-impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Specialised for Calling<'_, '_, S, G> {
+impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Specialised for Calling<'_, '_, '_, S, G> {
+    #[inline(always)]
     fn run<const ACTION: u16>(self) {
-        let Calling { sweep, agenda, group, instruction, strayed } = self;
+        let Calling { sweep, agenda, group, instruction } = self;
         let known = |function| if ACTION == ANY_ACTION { function } else { FunctionId(ACTION) };
-        *strayed = match instruction {
+        match instruction {
             Instruction::Act { lane, node, function, success, failure, running } => {
-                sweep.each::<ONE_WAY>(agenda, group, [STUCK, running], move |machine| {
-                    machine.act(lane, node, known(function), success, failure, running)
-                })
+                apart(move || {
+                    sweep.each::<ONE_WAY>(agenda, group, [STUCK, running], move |machine| {
+                        machine.act(lane, node, known(function), success, failure, running)
+                    })
+                });
             }
             Instruction::Call { function, next } => {
-                sweep.each::<ONE_WAY>(agenda, group, [STUCK, next], move |machine| {
-                    Some(machine.call(known(function), next))
-                })
+                apart(move || {
+                    sweep.each::<ONE_WAY>(agenda, group, [STUCK, next], move |machine| {
+                        Some(machine.call(known(function), next))
+                    })
+                });
             }
-            _ => 0,
-        };
+            _ => {}
+        }
     }
 }

@@ -5,6 +5,7 @@ mod chunk;
 mod columns;
 mod comparison;
 mod loops;
+mod results;
 mod seat;
 mod set;
 mod sift;
@@ -159,9 +160,7 @@ impl<S: Bindings> Crowd<S> {
     {
         let Some((chunk, index)) = self.find(member) else { return false };
         self.stop(member, host, now);
-        let mut removed = Set::default();
-        removed.insert(index);
-        self.chunks[chunk].drop_mail(&removed);
+        self.chunks[chunk].drop_mail(&Set::only(index));
         self.chunks[chunk].faults.retain(|&(faulty, _)| usize::from(faulty) != index);
         self.chunks[chunk].alive.remove(index);
         self.records[member.index()].generation = member.generation.wrapping_add(1);
@@ -255,7 +254,7 @@ impl<S: Bindings> Crowd<S> {
 
     /// The result of an agent's last tick; `Running` before its first.
     pub fn status(&self, member: Member) -> Option<Status> {
-        self.find(member).map(|(chunk, index)| self.chunks[chunk].statuses[index])
+        self.find(member).map(|(chunk, index)| self.chunks[chunk].results.get(index))
     }
 
     /// The faults of the last tick or phase.
@@ -327,7 +326,7 @@ impl<S: Bindings> Crowd<S> {
         }
         self.records[index].seed = seed;
         self.chunks[index / SIZE].copy_in(index % SIZE, &self.alone);
-        self.chunks[index / SIZE].statuses[index % SIZE] = Status::Running;
+        self.chunks[index / SIZE].results.clear(&Set::only(index % SIZE));
         self.member(index)
     }
 

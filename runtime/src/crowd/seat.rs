@@ -19,7 +19,7 @@ pub(super) struct Seats<'a, G: ?Sized> {
     /// Those of each agent in turn, from the one at `first` on.
     pub registers: &'a mut [Held],
     pub registers_each: u16,
-    pub first: u16,
+    pub first: usize,
 }
 
 impl<G: ?Sized> Seats<'_, G> {
@@ -30,38 +30,34 @@ impl<G: ?Sized> Seats<'_, G> {
     }
 
     #[inline(always)]
-    pub fn seat(&mut self, index: u16) -> Seat<'_, G> {
-        Seat { seats: self.reborrow(), index }
+    pub fn seat(&mut self, index: usize) -> Seat<'_, G> {
+        let own = &mut self.rows[nth(index, self.row_bytes as usize)];
+        let registers = nth(index.wrapping_sub(self.first), self.registers_each.into());
+        let registers = self.registers.get_mut(registers).unwrap_or_else(nothing);
+        Seat { hosts: self.hosts, first_host: self.first_host, own, columns: self.columns, registers, index }
     }
 }
 
-/// It finds each part of its agent only when that is asked for.
 pub(super) struct Seat<'a, G: ?Sized> {
-    seats: Seats<'a, G>,
-    index: u16,
+    hosts: &'a mut G,
+    first_host: usize,
+    own: &'a mut [u8],
+    columns: &'a mut Columns,
+    registers: &'a mut [Held],
+    index: usize,
 }
 
 impl<G: ?Sized> Seat<'_, G> {
-    #[inline(always)]
-    fn row(&self) -> Range<usize> {
-        nth(self.index, self.seats.row_bytes as usize)
-    }
-
-    #[inline(always)]
-    fn window(&self) -> Range<usize> {
-        nth(self.index.wrapping_sub(self.seats.first), self.seats.registers_each.into())
-    }
-
     /// Nothing, for one of the behaviour's own variables.
     #[inline(always)]
     fn blackboard_offset(&self, variable: Address) -> Option<usize> {
-        Some(variable.0.checked_sub(self.seats.row_bytes)? as usize)
+        (variable.0 as usize).checked_sub(self.own.len())
     }
 }
 
 #[inline(always)]
-fn nth(index: u16, size: usize) -> Range<usize> {
-    let start = usize::from(index).wrapping_mul(size);
+fn nth(index: usize, size: usize) -> Range<usize> {
+    let start = index.wrapping_mul(size);
     start..start.wrapping_add(size)
 }
 
@@ -70,41 +66,34 @@ impl<G: Hosts + ?Sized> Subject for Seat<'_, G> {
 
     #[inline(always)]
     fn meet(&mut self) -> Option<Meeting<'_, G::Host>> {
-        let (row, window, Seats { hosts, first_host, rows, registers, .. }) =
-            (self.row(), self.window(), &mut self.seats);
-        Some(Meeting {
-            host: hosts.host(first_host.wrapping_add(self.index.into()))?,
-            own: rows.get_mut(row).unwrap_or_else(nothing),
-            registers: registers.get_mut(window).unwrap_or_else(nothing),
-        })
+        let host = self.hosts.host(self.first_host.wrapping_add(self.index)).or_else(nothing)?;
+        Some(Meeting { host, own: self.own, registers: self.registers })
     }
 
     #[inline(always)]
     fn registers(&self) -> &[Held] {
-        self.seats.registers.get(self.window()).unwrap_or_else(nothing)
+        self.registers
     }
 
     #[inline(always)]
     fn registers_mut(&mut self) -> &mut [Held] {
-        let window = self.window();
-        self.seats.registers.get_mut(window).unwrap_or_else(nothing)
+        self.registers
     }
 
     #[inline(always)]
     fn own(&self) -> &[u8] {
-        self.seats.rows.get(self.row()).unwrap_or_else(nothing)
+        self.own
     }
 
     #[inline(always)]
     fn own_mut(&mut self) -> &mut [u8] {
-        let row = self.row();
-        self.seats.rows.get_mut(row).unwrap_or_else(nothing)
+        self.own
     }
 
     #[inline(always)]
     fn load(&self, variable: Address, width: Width) -> Raw {
         match self.blackboard_offset(variable) {
-            Some(offset) => self.seats.columns.at(offset).map_or(Raw::ZERO, |column| column.get(self.index.into())),
+            Some(offset) => self.columns.at(offset).map_or(Raw::ZERO, |column| column.get(self.index)),
             None => Raw::load(self.own(), variable.0 as usize, width),
         }
     }
@@ -114,8 +103,8 @@ impl<G: Hosts + ?Sized> Subject for Seat<'_, G> {
         let Some(offset) = self.blackboard_offset(variable) else {
             return value.store(self.own_mut(), variable.0 as usize, width);
         };
-        if let Some(column) = self.seats.columns.at_mut(offset) {
-            column.set(self.index.into(), value);
+        if let Some(column) = self.columns.at_mut(offset) {
+            column.set(self.index, value);
         }
     }
 }

@@ -1,109 +1,144 @@
-//! The start of a sweep. While the code only looks and many agents go the same way, they stay a mask, and each
-//! instruction is tried on the whole chunk. That takes vector code for comparisons, and no lists at all.
+//! The start of a sweep. While the code only looks and many agents go the same way, each instruction is tried on the
+//! whole chunk with vector code, and a byte for each agent notes its way.
 
-use super::agenda::{Agenda, MOST_WAYS};
+use core::array::from_fn;
+use core::hint::black_box;
+
+use super::agenda::{Agenda, Way};
 use super::comparison::{Comparing, compare};
-use super::loops::Swift;
 use super::set::Set;
 use super::sweep::Sweep;
 use super::{Hosts, SIZE};
 use crate::Dispatch;
-use crate::format::{Instruction, Target};
+use crate::format::{Cell, Field, Instruction, Slot, Target};
+use crate::machine::case_of;
 
-/// Comparing a whole column costs about as much as looking up this many agents in it.
-const DENSE: usize = SIZE / 8;
+/// Comparing a whole column costs about as much as looking up one agent in this many.
+const SPARSE: usize = 8;
 
 /// The same for the agents' own memory, which is not in columns.
-const DENSE_IN_ROWS: usize = SIZE * 3 / 4;
+const SPARSE_IN_ROWS: usize = 2;
 
-/// Agents at one instruction.
-#[derive(Clone, Copy)]
-struct Mask {
-    agents: Set,
-    count: usize,
-    target: Target,
-    is_still: bool,
+/// Each case of a `Switch` takes a pass, so a longer one is quicker in a list.
+const MOST_CASES: u16 = 12;
+
+/// The bytes in a vector register.
+const LANES: usize = 16;
+
+/// Stands for a way in a [`Sieve`].
+type Label = u8;
+
+/// More ways would have too few agents each to be sifted.
+const LABELS: usize = 64;
+
+struct Sieve {
+    /// For each agent, its way.
+    labels: [Label; SIZE],
+    /// No agent past so many takes part.
+    length: usize,
+    /// For each label, its way and how many agents have it.
+    ways: [(Way, usize); LABELS],
+    used: usize,
 }
 
-/// Masks that are yet to be looked at. They share no agent, so there are few.
-struct Sieve<'a> {
-    agenda: &'a mut Agenda,
-    masks: [Option<Mask>; SIZE / DENSE],
-}
+impl Sieve {
+    /// The label that all start with. Those who take no part have 0, whose way needs nothing.
+    const FIRST: Label = 1;
 
-impl Sieve<'_> {
-    fn add(&mut self, agents: Set, target: Target, is_still: bool) {
-        let count = agents.len();
-        match self.masks.iter_mut().find(|mask| mask.is_none()) {
-            Some(free) if count >= DENSE => *free = Some(Mask { agents, count, target, is_still }),
-            _ => self.agenda.admit(&agents, target, is_still),
+    /// Gives a new label to those of `label` whose value passes. It is written lane by lane and with masks, since the
+    /// compiler makes the best vector code of that.
+    #[inline(never)]
+    fn part<T: Copy>(&mut self, label: Label, values: &[T; SIZE], holds: impl Fn(T) -> bool, way: Way) {
+        let mask = |holds: bool| u8::from(holds).wrapping_neg();
+        let (change, mut counts) = (label ^ self.used as Label, [0u8; LANES]);
+        let blocks = &mut self.labels.as_chunks_mut::<LANES>().0[..self.length.div_ceil(LANES)];
+        for (labels, values) in blocks.iter_mut().zip(values.as_chunks::<LANES>().0) {
+            // Or the optimiser would take each lane from another block.
+            black_box(());
+            let passes: [u8; LANES] = from_fn(|lane| mask(holds(values[lane])) & mask(labels[lane] == label));
+            *labels = from_fn(|lane| labels[lane] ^ (passes[lane] & change));
+            counts = from_fn(|lane| counts[lane].wrapping_sub(passes[lane]));
         }
+        let count = counts.into_iter().map(usize::from).sum();
+        self.ways[usize::from(label)].1 -= count;
+        self.ways[self.used] = (way, count);
+        self.used += usize::from(count > 0);
     }
 
-    /// Parts a mask by the agenda's spare targets, and gives whom it has not sent on.
+    fn send(&mut self, label: Label, way: Way) {
+        self.ways[usize::from(label)].0 = way;
+    }
+
     #[inline(never)]
-    fn part(&mut self, mask: &Mask) -> Set {
-        let mut left = mask.agents;
-        for _ in 0..MOST_WAYS / 2 {
-            let targets = self.agenda.spare_targets();
-            let Some(target) = left.first().map(|index| targets[index]) else { break };
-            let others = left.without(&Set::of(targets, |other| other == target));
-            self.add(left.without(&others), target, mask.is_still);
-            left = others;
-        }
-        left
+    fn pour(&self, agenda: &mut Agenda<'_>) {
+        agenda.add_all(
+            &self.labels[..self.length.next_multiple_of(LANES)],
+            self.ways[..self.used].iter().map(|&(way, _)| way),
+        );
     }
 }
 
-struct Compare<'s, 'a>(&'s mut Sieve<'a>, &'s Set);
+/// Parts those with a label by a column.
+struct Compare<'a>(&'a mut Sieve, Label);
 
-impl Comparing for Compare<'_, '_> {
-    #[inline(never)]
+impl Comparing for Compare<'_> {
+    #[inline(always)]
     fn compare<T: Copy>(self, values: &[T; SIZE], holds: impl Fn(T) -> bool, yes: Target, no: Target) {
-        let Compare(sieve, agents) = self;
-        let failed = agents.without(&Set::of(values, holds));
-        sieve.add(agents.without(&failed), yes, false);
-        sieve.add(failed, no, false);
+        let Compare(sieve, label) = self;
+        sieve.part(label, values, holds, Way::stirred(yes));
+        sieve.send(label, Way::stirred(no));
     }
 }
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
-    /// Puts every agent on the agenda, as far into the code as masks can take it.
-    pub fn sift(&mut self, agenda: &mut Agenda, agents: Set, start: Target) {
-        let mut sieve = Sieve { agenda, masks: [None; _] };
-        sieve.add(agents, start, true);
-        while let Some(mask) = sieve.masks.iter_mut().find_map(Option::take) {
-            let instruction = self.blob.instruction_at(mask.target).filter(|_| sieve.agenda.has_room());
-            let left = instruction.map_or(mask.agents, |instruction| self.sift_by(instruction, &mut sieve, &mask));
-            sieve.agenda.admit(&left, mask.target, mask.is_still);
-        }
-    }
-
-    /// Gives the agents that must meet the instruction in a list after all.
-    fn sift_by(&mut self, instruction: Instruction, sieve: &mut Sieve<'_>, mask: &Mask) -> Set {
-        if compare(instruction, self.seats.columns, self.seats.row_bytes, Compare(sieve, &mask.agents)).is_some() {
-            return Set::default();
-        }
-        match instruction {
-            Instruction::Begin { always_settles: false, next, .. } => {
-                let new = mask.agents.without(&self.begun);
-                sieve.add(mask.agents.without(&new), next, mask.is_still);
-                new
-            }
-            Instruction::Switch { cell, first, jumps, otherwise } if mask.count >= DENSE_IN_ROWS => {
-                let targets = sieve.agenda.spare_targets();
-                self.look_at_all(targets, move |machine| machine.switch(cell, first, jumps, otherwise).into());
-                sieve.part(mask)
-            }
-            _ => mask.agents,
-        }
-    }
-
-    /// `step` must change nothing, since it is also taken for agents that are not there.
+    /// Puts some agents on the agenda, as far into the code as sifting can take them.
     #[inline(never)]
-    fn look_at_all(&mut self, targets: &mut [Target; SIZE], step: impl Fn(&mut Swift<'_, '_, S, G>) -> Option<Target>) {
-        let count = self.seats.rows.len().checked_div(self.seats.row_bytes as usize).unwrap_or(SIZE);
-        let mut step = self.stepper(step);
-        targets.iter_mut().take(count).enumerate().for_each(|(index, target)| *target = step(index as u16));
+    pub fn sift(&mut self, agenda: &mut Agenda<'_>, agents: &Set, start: Way) {
+        let (count, length) = (agents.len(), agents.last().map_or(0, |last| last + 1));
+        if count * SPARSE <= length {
+            return agents.iter().for_each(|index| agenda.add(index, start));
+        }
+        let mut sieve = Sieve { labels: agents.bytes(), length, ways: [(Way::DONE, 0); _], used: 2 };
+        let mut label = Sieve::FIRST;
+        sieve.ways[usize::from(label)] = (start, count);
+        while usize::from(label) < sieve.used && sieve.used + usize::from(MOST_CASES) < LABELS {
+            if self.sift_once(&mut sieve, label).is_none() {
+                label += 1;
+            }
+        }
+        sieve.pour(agenda);
+    }
+
+    /// Takes those with a label past their instruction, if it can and that pays.
+    fn sift_once(&self, sieve: &mut Sieve, label: Label) -> Option<()> {
+        let (way, count) = sieve.ways[usize::from(label)];
+        let is_dense_in_rows = count * SPARSE_IN_ROWS > sieve.length;
+        match self.blob.instruction_at(way.target).filter(|_| count * SPARSE > sieve.length)? {
+            Instruction::IfCell { cell, run, yes, no } if is_dense_in_rows => {
+                sieve.part(label, &self.gather(cell), |cell| run.contains(cell.position()), way.to(yes));
+                sieve.send(label, way.to(no));
+            }
+            Instruction::Switch { cell, first, jumps, otherwise } if is_dense_in_rows && jumps.count <= MOST_CASES => {
+                let cells = self.gather(cell);
+                for case in 0..jumps.count {
+                    let target = self.blob.jump(jumps, case.into());
+                    sieve.part(label, &cells, |cell| case_of(cell, first) == case, way.to(target));
+                }
+                sieve.send(label, way.to(otherwise));
+            }
+            other => compare(other, self.seats.columns, self.seats.row_bytes, Compare(sieve, label))?,
+        }
+        Some(())
+    }
+
+    /// A cell of each agent, as a column.
+    #[inline(never)]
+    fn gather(&self, Slot(slot): Slot) -> [Cell; SIZE] {
+        let (mut cells, row_bytes) = ([Cell::IDLE; SIZE], self.seats.row_bytes as usize);
+        if slot as usize + Cell::SIZE <= row_bytes {
+            let rows = self.seats.rows.chunks_exact(row_bytes);
+            cells.iter_mut().zip(rows).for_each(|(cell, row)| *cell = Cell::read_at(row, slot as usize));
+        }
+        cells
     }
 }

@@ -51,18 +51,16 @@ pub(super) fn is_still(instruction: Instruction, own_bytes: usize) -> bool {
     use Instruction::*;
     match instruction {
         Load { variable, .. } => (variable.0 as usize) < own_bytes,
-        Begin { always_settles, .. } => !always_settles,
         IfCell { .. }
         | Switch { .. }
         | IfCommitted { .. }
         | IfPassed { .. }
         | IfPassedIn { .. }
         | IfGot { .. }
-        | Receive { .. }
         | Constant { .. }
         | Park { .. }
         | ParkAt { .. } => true,
-        // With nothing picked or queued, and no `Immediately` transitions, as `Begin` has shown.
+        // With nothing picked or queued, and no `Immediately` transitions, or the tick would have had a `Begin`.
         TakePicks { .. } | Settle { .. } => true,
         _ => false,
     }
@@ -70,7 +68,7 @@ pub(super) fn is_still(instruction: Instruction, own_bytes: usize) -> bool {
 
 /// Rehearses the agent's next tick. If that does nothing, gives its exit and the time until which that stays so.
 pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(mut machine: Light<'_, S, A>) -> Option<(Target, Time)> {
-    let (mut position, mut alarm) = (machine.blob.summary().tick, END);
+    let (mut position, mut alarm) = (machine.blob.summary().quiet_tick, END);
     while let Some(encoded) = machine.blob.encoded_at(position) {
         let instruction = Instruction::read(encoded);
         let (agent, now) = (&machine.agent, machine.now);
@@ -96,7 +94,7 @@ pub(super) fn rehearse<S: Dispatch<A::Host>, A: Subject>(mut machine: Light<'_, 
         if must_hold.is_some_and(|(slot, cell)| agent.cell(slot) != cell) {
             return None;
         }
-        position = machine.step(encoded[0], encoded)?;
+        position = machine.step(encoded)?;
     }
     Some((position, alarm))
 }

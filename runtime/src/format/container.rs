@@ -207,8 +207,12 @@ impl<'a> Container<'a> {
         self.bytes.get(start..start.checked_add(Instruction::SIZE)?)?.first_chunk()
     }
 
+    #[inline(always)]
     pub fn instruction_at(self, target: Target) -> Option<Instruction> {
-        self.encoded_at(target).map(|encoded| Instruction::read(encoded))
+        self.encoded_at(target).map(
+            #[inline(always)]
+            |encoded| Instruction::read(encoded),
+        )
     }
 
     /// A target in a linked table of jumps.

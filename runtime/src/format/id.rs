@@ -69,9 +69,13 @@ ids! {
 }
 
 impl Target {
-    pub const SUCCESS: Target = Target(u32::MAX - 2);
-    pub const FAILURE: Target = Target(u32::MAX - 1);
-    pub const RUNNING: Target = Target(u32::MAX);
+    /// Linked targets lie at least this far apart, and so do the exits, so that a crowd can number them by a shift.
+    pub const SPACING: u32 = 16;
+
+    pub const SUCCESS: Target = Target((3 * Target::SPACING).wrapping_neg());
+    pub const FAILURE: Target = Target((2 * Target::SPACING).wrapping_neg());
+    pub const RUNNING: Target = Target(Target::SPACING.wrapping_neg());
+    pub const EXITS: [Target; 3] = [Target::SUCCESS, Target::FAILURE, Target::RUNNING];
 
     #[inline(always)]
     pub fn is_exit(self) -> bool {

@@ -87,8 +87,8 @@ macro_rules! with_instructions {
             Plain IfGot if_got { event: EventId, yes: Target, no: Target }
             Plain Raise raise { event: EventId, next: Target }
 
-            /// The start of a graph's tick, up to the polled transitions.
-            Settling Begin begin { root: Slot, always_settles: bool, next: Target }
+            /// A graph's tick up to the polled transitions. An entered graph with nothing to settle can do without.
+            Settling Begin begin { next: Target }
             Settling Settle settle_then { next: Target }
             /// Tests what the step in progress is about.
             Plain IfEvent if_event { event: EventId, yes: Target, no: Target }
@@ -154,6 +154,7 @@ macro_rules! define_instructions {
         impl Field for Instruction {
             const SIZE: usize = 20;
 
+            #[inline(always)]
             fn read(bytes: &[u8]) -> Self {
                 let mut reader = Reader(bytes);
                 match reader.take::<u8>() {
@@ -182,6 +183,8 @@ macro_rules! define_instructions {
 }
 
 with_instructions!(define_instructions);
+
+const _: () = assert!(Instruction::SIZE >= Target::SPACING as usize);
 
 /// An instruction as it is stored.
 pub type Encoded = [u8; Instruction::SIZE];

@@ -105,6 +105,8 @@ records! {
         own_bytes: u32,
         registers: u16,
         tick: Target,
+        /// Where a tick without events may start instead.
+        quiet_tick: Target,
         /// The code for a phase that has no [`Phase`].
         other_phases: Target,
     }

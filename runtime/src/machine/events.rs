@@ -83,12 +83,8 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     }
 
     #[inline(always)]
-    pub fn begin(&mut self, root: Slot, always_settles: bool, next: Target) -> Option<Target> {
-        let is_new = self.agent.cell(root) != Cell::active(StateId::ROOT);
-        if is_new || always_settles || !self.sent.is_empty() {
-            rarely();
-            self.full()?.catch_up(is_new);
-        }
+    pub fn begin(&mut self, next: Target) -> Option<Target> {
+        self.full()?.catch_up();
         Some(next)
     }
 
@@ -134,8 +130,8 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     }
 
     #[inline(never)]
-    fn catch_up(&mut self, is_new: bool) {
-        if is_new {
+    fn catch_up(&mut self) {
+        if !self.is_active(StateId::ROOT) {
             self.enter_by_default(StateId::ROOT);
         }
         self.settle();

@@ -8,24 +8,21 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     /// Halts the node in a lane's cell and says so, if there is no more to halting from there.
     #[inline(always)]
     pub(super) fn halt_simply(&mut self, lane: Slot, cell: Cell) -> bool {
-        N::HALTS
-            && self
-                .agent
-                .meet()
-                .is_some_and(|Meeting { host, own, .. }| halt_simply(self.bindings, self.blob, host, own, lane, cell))
+        let Some(Meeting { host, own, .. }) = self.agent.meet() else { return false };
+        halt_simply(self.bindings, self.blob.nodes(), host, own, lane, cell)
     }
 }
 
 #[inline(never)]
 fn halt_simply<S: Dispatch<H>, H: ?Sized>(
     bindings: &S,
-    blob: Container<'_>,
+    nodes: Table<'_, Node>,
     host: &mut H,
     own: &mut [u8],
     lane: Slot,
     cell: Cell,
 ) -> bool {
-    let Some(row) = blob.nodes().row(cell.node()).filter(|row| row.halts_simply) else { return false };
+    let Some(row) = nodes.row(cell.node()).filter(|row| row.halts_simply) else { return false };
     Cell::IDLE.write_at(own, lane.0 as usize);
     halt_action(bindings, host, own, &row, cell);
     true

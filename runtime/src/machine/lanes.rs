@@ -16,7 +16,7 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
     #[inline(always)]
     pub fn switch(&mut self, cell: Slot, first: u16, jumps: Jumps, otherwise: Target) -> Target {
-        self.jump(jumps, self.agent.cell(cell).position().wrapping_sub(first).into(), otherwise)
+        self.jump(jumps, case_of(self.agent.cell(cell), first).into(), otherwise)
     }
 
     #[inline(always)]
@@ -35,15 +35,23 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
         failure: Target,
         running: Target,
     ) -> Option<Target> {
+        let memory = Node::action_memory(lane).0 as usize;
+        // One check spares each use of the lane its own.
+        if memory > self.agent.own().len() {
+            rarely();
+            return Some(failure);
+        }
         let starting = self.agent.cell(lane) != Cell::running(node);
         if starting {
+            rarely();
             self.interrupt(lane, node, running)?;
         }
         let Some(Meeting { host, own, registers }) = self.agent.meet() else { return Some(failure) };
-        let memory = own.get_mut(Node::action_memory(lane).0 as usize..).unwrap_or_default();
+        let memory = own.get_mut(memory..).unwrap_or_default();
         let turn = Turn { starting, now: self.now, memory };
         let arguments = Arguments { registers, strings: self.blob.strings() };
         Some(match self.bindings.act(host, function, turn, arguments) {
+            Status::Running if !starting => running,
             Status::Running => self.set_cell(lane, Cell::running(node), running),
             Status::Success => self.set_cell(lane, Cell::IDLE, success),
             Status::Failure => self.set_cell(lane, Cell::IDLE, failure),
@@ -98,6 +106,12 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
     pub fn if_committed(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
         either(is_committed(self.blob.nodes(), self.agent.own(), node), yes, no)
     }
+}
+
+/// The place in a `Switch`'s table for what its cell holds.
+#[inline(always)]
+pub(crate) fn case_of(cell: Cell, first: u16) -> u16 {
+    cell.position().wrapping_sub(first)
 }
 
 /// Whether `top`, or a running node inside it, is a running `Commit`.

@@ -4,14 +4,15 @@
 //! instructions everything lives in the agent's memory or in the [`Machine`], never on the Rust stack.
 //!
 //! Most ticks only compare, compute and call the game, so each starts on a [`Light`] machine. An instruction that has
-//! to halt, queue or pick something asks for the machine with [`Notes`] before it changes anything. If there is none,
-//! the rest of the tick moves to one.
+//! to queue or pick something, or to halt more than an action, asks for the machine with [`Notes`] before it changes
+//! anything. If there is none, the rest of the tick moves to one.
 
 mod events;
 mod halting;
 mod lanes;
 mod notes;
 mod picking;
+mod running;
 mod states;
 mod subject;
 mod values;
@@ -19,13 +20,14 @@ mod values;
 use core::hint::select_unpredictable;
 
 pub(crate) use notes::{Blank, Notebook, Notes};
+pub(crate) use running::with_registers;
 pub(crate) use subject::{Alone, Meeting, Subject};
 #[cfg(feature = "alloc")]
-pub(crate) use values::within;
+pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::*;
 use crate::glue::{Observation, States};
-use crate::{Bindings, Dispatch, Fault, Time, limits};
+use crate::{Bindings, Dispatch, Time};
 
 /// One agent, for the length of one tick, phase, stop or reload.
 pub(crate) struct Machine<'a, S: Bindings, A, N = Notes> {
@@ -38,7 +40,7 @@ pub(crate) struct Machine<'a, S: Bindings, A, N = Notes> {
 }
 
 /// A machine that takes no notes. It is small enough to live in the processor's registers.
-pub(crate) type Light<'a, S, A> = Machine<'a, S, A, Blank<true>>;
+pub(crate) type Light<'a, S, A> = Machine<'a, S, A, Blank>;
 
 macro_rules! define_step {
     ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
@@ -46,13 +48,22 @@ macro_rules! define_step {
         // Without optimisation each copy would keep the locals of every instruction on the stack.
         #[cfg_attr(not(debug_assertions), inline(always))]
         #[allow(non_upper_case_globals)]
-        pub fn step(&mut self, opcode: u8, [_, operands @ ..]: &Encoded) -> Option<Target> {
+        pub fn step(&mut self, instruction: &Encoded) -> Option<Target> {
             $(const $name: u8 = Opcode::$name as u8;)*
-            let mut reader = Reader(operands);
-            match opcode {
-                $($name => self.$method($(reader.take::<$type>()),*).into(),)*
+            match instruction[0] {
+                $($name => self.step_as::<{ $name }>(instruction),)*
                 _ => Some(Target::FAILURE),
             }
+        }
+
+        /// The same for an instruction whose opcode is known.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn step_as<const OPCODE: u8>(&mut self, [_, operands @ ..]: &Encoded) -> Option<Target> {
+            let mut reader = Reader(operands);
+            $(if const { OPCODE == Opcode::$name as u8 } {
+                return self.$method($(reader.take::<$type>()),*).into();
+            })*
+            Some(Target::FAILURE)
         }
     };
 }
@@ -69,9 +80,9 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
     #[inline(always)]
     fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
-        // A mask keeps the read near the table. `min` would be compiled to a branch.
-        let count = usize::from(jumps.count);
-        either(index < count, self.blob.jump(jumps, index & (count.next_power_of_two() - 1)), otherwise)
+        // `min` would be compiled to a branch.
+        let is_listed = index < usize::from(jumps.count);
+        either(is_listed, self.blob.jump(jumps, select_unpredictable(is_listed, index, 0)), otherwise)
     }
 
     #[inline(always)]
@@ -79,91 +90,6 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
         self.observe(Observation::Probe(probe, self.raw(value)));
         next
     }
-}
-
-impl<'a, S: Dispatch<A::Host>, A: Subject> Light<'a, S, A> {
-    /// Runs from `position` to an exit, or to an instruction that needs notes.
-    #[inline(always)]
-    pub fn run_lightly(&mut self, mut position: Target) -> Target {
-        let Some(mut instruction) = self.blob.encoded_at(position) else { return position };
-        macro_rules! advance {
-            ($opcode:expr) => {{
-                let Some(next) = self.step($opcode, instruction) else { return position };
-                position = next;
-                let Some(following) = self.blob.encoded_at(position) else { return position };
-                instruction = following;
-            }};
-        }
-        // Code finds its place, then compares, then acts. Looking for each in that order is quicker than a jump
-        // through a table, and gives each a branch of its own to predict.
-        macro_rules! expect {
-            ($($how:tt $opcode:ident),*) => {
-                $($how instruction[0] == Opcode::$opcode as u8 { advance!(Opcode::$opcode as u8) })*
-            };
-        }
-        if instruction[0] == Opcode::Begin as u8 {
-            advance!(Opcode::Begin as u8);
-            expect!(if Switch, while IfFlag, if IfMagnitude, if IfPassed, if Call);
-        }
-        loop {
-            expect!(while IfFloat, if Switch, if Act);
-            advance!(instruction[0]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn with_notes(self) -> Machine<'a, S, A> {
-        let Machine { blob, bindings, agent, now, sent, notes: Blank } = self;
-        Machine { blob, bindings, agent, now, sent, notes: Notes::new() }
-    }
-
-    /// Runs the rest of the code with notes, and gives the exit that it took and the first fault.
-    #[inline(never)]
-    pub fn finish(self, position: Target) -> (Target, Option<Fault>) {
-        let mut machine = self.with_notes();
-        (machine.run(position), machine.notes.fault)
-    }
-}
-
-impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
-    /// Runs from `position` until the code ends, and gives the exit that it took.
-    #[inline(never)]
-    pub fn run(&mut self, mut position: Target) -> Target {
-        while let Some(instruction) = self.blob.encoded_at(position) {
-            position = self.step(instruction[0], instruction).unwrap_or(Target::FAILURE);
-        }
-        position
-    }
-
-    /// Runs a routine, and says whether it succeeded.
-    #[inline]
-    pub fn perform(&mut self, routine: Routine) -> bool {
-        routine == Routine::NONE || self.run(routine.0) == Target::SUCCESS
-    }
-
-    /// Halts a tree, or leaves a graph.
-    pub fn stop(&mut self) {
-        if self.blob.is_graph() { self.exit(StateId::ROOT) } else { self.halt_lane(NodeId::ROOT) }
-    }
-}
-
-/// So many registers cost next to nothing, and most programs need no more.
-pub(crate) const FEW_REGISTERS: usize = 4;
-
-/// Lends `job` at least `count` registers.
-#[inline(always)]
-pub(crate) fn with_registers<R>(count: u16, job: impl FnOnce(&mut [Held]) -> R) -> R {
-    match count {
-        0..=8 => with_exactly::<8, R>(job),
-        9..=64 => with_exactly::<64, R>(job),
-        _ => with_exactly::<{ limits::REGISTERS }, R>(job),
-    }
-}
-
-/// In a frame of its own, so that only those who ask for this many pay for the stack.
-#[inline(never)]
-pub(crate) fn with_exactly<const REGISTERS: usize, R>(job: impl FnOnce(&mut [Held]) -> R) -> R {
-    job(&mut [Held::EMPTY; REGISTERS])
 }
 
 /// Chooses without a branch, which neighbours in a crowd would take at random.

@@ -26,9 +26,6 @@ impl Notes {
 
 /// [`Notes`], or none.
 pub(crate) trait Notebook: Sized {
-    /// Whether the machine halts what takes no notes to halt.
-    const HALTS: bool = true;
-
     fn open<'m, 'a, S: Bindings, A>(machine: &'m mut Machine<'a, S, A, Self>) -> Option<&'m mut Machine<'a, S, A>>;
 }
 
@@ -39,12 +36,10 @@ impl Notebook for Notes {
     }
 }
 
-/// No notes. A crowd's loops do without halts too, since what calls nothing keeps more in the processor's registers.
-pub(crate) struct Blank<const HALTS: bool>;
+/// No notes.
+pub(crate) struct Blank;
 
-impl<const HALTS: bool> Notebook for Blank<HALTS> {
-    const HALTS: bool = HALTS;
-
+impl Notebook for Blank {
     #[inline(always)]
     fn open<'m, 'a, S: Bindings, A>(_: &'m mut Machine<'a, S, A, Self>) -> Option<&'m mut Machine<'a, S, A>> {
         None

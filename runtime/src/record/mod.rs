@@ -136,7 +136,7 @@ impl<S: Bindings> Recorder<S> {
         let outcome = with_registers(behaviour.summary.registers, |registers| {
             let agent = Alone { host, own: memory, registers };
             let machine = Machine { blob: behaviour.blob(), bindings: &tap, agent, now, sent: events, notes: Blank };
-            let (exit, fault) = machine.finish(code);
+            let (exit, fault) = machine.run_with_notes(code);
             Outcome { status: exit.status(), fault }
         });
         self.ring.close();

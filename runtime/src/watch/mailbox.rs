@@ -46,7 +46,7 @@ mod tests {
     use std::vec::Vec;
 
     use super::*;
-    use crate::format::{Field, Magic, Section, Summary, Target, Writer};
+    use crate::format::{Magic, Section, Summary, Target, Writer};
     use crate::watch::{Reason, Refusal};
     use crate::{Behaviour, dynamic};
 
@@ -54,7 +54,13 @@ mod tests {
         let mut blob = Writer::default();
         blob.push(
             Section::Summary,
-            Summary { tick: Target::SUCCESS, other_phases: Target::SUCCESS, ..Summary::read(&[]) },
+            Summary {
+                own_bytes: 0,
+                registers: 0,
+                tick: Target::SUCCESS,
+                quiet_tick: Target::SUCCESS,
+                other_phases: Target::SUCCESS,
+            },
         );
         let blob = blob.finish(Magic::Blob);
         Behaviour::load(dynamic::Schema::of_blob(&blob).unwrap(), &blob).unwrap()
