@@ -4,20 +4,19 @@
 
 #![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use aicc_runtime::Bindings;
 use aicc_runtime::watch::Inputs;
 pub use aicc_runtime::watch::{News, Reason, Refusal, Watcher, Watching};
 
-use crate::diagnostic::Format;
 use crate::limits::BLOB_BYTES;
-use crate::{Compiler, Disk, Severity, Sources};
+use crate::{Compiler, Diagnostic, Disk, Format, Severity, Sources};
 
-/// Watches trees and graphs. They need not exist yet.
-///
-/// Each is compiled once before this returns, so the first news tells how the files stand now.
+/// Watches trees and graphs, as a [`Builder`] does with nothing set: it tells of no warnings.
 ///
 /// # Errors
 ///
@@ -27,33 +26,106 @@ pub fn sources<S: Bindings + Clone + Send + Sync + 'static>(
     paths: impl IntoIterator<Item: Into<PathBuf>>,
     watching: Watching,
 ) -> io::Result<Watcher<S>> {
-    Watcher::start(bindings, paths, watching, |path, inputs| make_blob(path, inputs, None))
+    Builder::new().start(bindings, paths, watching)
 }
 
-/// The same as [`sources`], but looks for schemas in this folder instead of in the nearest `schemas/`.
+/// Sets up a [`Watcher`] of trees and graphs.
 ///
-/// # Errors
+/// ```
+/// use aicc_compiler::Format;
+/// use aicc_compiler::watch::{Builder, Watcher, Watching};
 ///
-/// If no thread can be started.
-pub fn sources_with_schemas<S: Bindings + Clone + Send + Sync + 'static>(
-    bindings: S,
-    paths: impl IntoIterator<Item: Into<PathBuf>>,
-    schemas: impl Into<PathBuf>,
-    watching: Watching,
-) -> io::Result<Watcher<S>> {
-    let schemas = schemas.into();
-    Watcher::start(bindings, paths, watching, move |path, inputs| make_blob(path, inputs, Some(&schemas)))
+/// fn watch<S: aicc_runtime::Bindings + Clone + Send + Sync + 'static>(bindings: S) -> std::io::Result<Watcher<S>> {
+///     Builder::new()
+///         .schemas("assets/schemas")
+///         .on_warnings(|_, warnings| warnings.iter().for_each(|it| eprint!("{}", it.render(Format::Concise))))
+///         .start(bindings, ["assets/goblin.ron"], Watching::Events)
+/// }
+/// ```
+#[derive(Default)]
+#[must_use = "nothing is watched until `start` is called"]
+pub struct Builder {
+    schemas: Option<PathBuf>,
+    listener: Option<Listener>,
 }
 
-fn make_blob(path: &Path, inputs: &Inputs, schemas: Option<&Path>) -> Result<Vec<u8>, Reason> {
-    inputs.read(path).map_err(Reason::Unreadable)?;
-    let compiled = schemas.into_iter().fold(Compiler::new(inputs), Compiler::schemas).compile(path);
-    let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
-    let report: String = errors.map(|error| error.render(Format::Full { color: false })).collect();
-    match compiled.blob {
-        Some(blob) => Ok(blob),
-        None if report.is_empty() => Err(Reason::NotABehaviour),
-        None => Err(Reason::Errors(report.trim_end().into())),
+type OnWarnings = dyn FnMut(&Path, &[Diagnostic]) + Send;
+
+struct Listener {
+    tell: Box<OnWarnings>,
+    /// For each watched file, the warnings that were last told.
+    told: HashMap<PathBuf, String>,
+}
+
+impl Builder {
+    /// One that looks for schemas in the nearest `schemas/`, and tells of no warnings.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Looks for schemas in this folder instead.
+    pub fn schemas(self, folder: impl Into<PathBuf>) -> Self {
+        Builder { schemas: Some(folder.into()), ..self }
+    }
+
+    /// Calls `tell` with a watched path and all its warnings whenever they change, so with none once they are mended.
+    ///
+    /// They include those of its subtrees and schemas. A save with errors leaves them as they were. The calls come
+    /// ahead of any [`News`] of the same save: the first from [`start`](Self::start), the rest from the watcher's thread.
+    pub fn on_warnings(self, tell: impl FnMut(&Path, &[Diagnostic]) + Send + 'static) -> Self {
+        Builder { listener: Some(Listener { tell: Box::new(tell), told: HashMap::new() }), ..self }
+    }
+
+    /// Watches these files. They need not exist yet.
+    ///
+    /// Each is compiled once before this returns, so the first news tells how the files stand now.
+    ///
+    /// # Errors
+    ///
+    /// If no thread can be started.
+    pub fn start<S: Bindings + Clone + Send + Sync + 'static>(
+        self,
+        bindings: S,
+        paths: impl IntoIterator<Item: Into<PathBuf>>,
+        watching: Watching,
+    ) -> io::Result<Watcher<S>> {
+        let builder = RefCell::new(self);
+        Watcher::start(bindings, paths, watching, move |path, inputs| builder.borrow_mut().blob(path, inputs))
+    }
+
+    fn blob(&mut self, path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Reason> {
+        Sources::read(&inputs, path).map_err(Reason::Unreadable)?;
+        let compiled = self.schemas.iter().fold(Compiler::new(inputs), Compiler::schemas).compile(path);
+        let Some(blob) = compiled.blob else {
+            let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
+            let report: String = errors.map(|error| error.render(Format::Full { color: false })).collect();
+            return Err(if report.is_empty() {
+                Reason::NotABehaviour
+            } else {
+                Reason::Errors(report.trim_end().into())
+            });
+        };
+        if let Some(listener) = &mut self.listener {
+            listener.update(path, &compiled.diagnostics);
+        }
+        Ok(blob)
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").field("schemas", &self.schemas).finish_non_exhaustive()
+    }
+}
+
+impl Listener {
+    fn update(&mut self, path: &Path, warnings: &[Diagnostic]) {
+        let report: String = warnings.iter().map(|warning| warning.render(Format::Concise)).collect();
+        let told = self.told.entry(path.into()).or_default();
+        if *told != report {
+            *told = report;
+            (self.tell)(path, warnings);
+        }
     }
 }
 

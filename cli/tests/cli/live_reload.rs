@@ -1,9 +1,10 @@
 //! A game that watches its sources, or the blobs that `aicc build --watch` writes.
 
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use aicc_compiler::watch;
+use aicc_compiler::{Code, Diagnostic, watch};
 use aicc_runtime::watch::{News, Reason, Watcher, Watching};
 use aicc_runtime::{Actions, Agent, Behaviour, Call, LoadError, Registry, Status, Time};
 
@@ -113,12 +114,33 @@ fn a_bad_save_says_why_and_the_next_good_one_recovers() {
 }
 
 #[test]
+fn warnings_are_told_when_they_change() {
+    let project = Project::new();
+    let (path, (sender, told)) = (project.path("trees/it.ron"), mpsc::channel());
+    project.write("trees/it.ron", tree("Steps([If(true), chase(1)])"));
+    let builder = watch::Builder::new().on_warnings(move |path, warnings| {
+        sender.send((path.to_owned(), warnings.iter().map(Diagnostic::code).collect::<Vec<_>>())).unwrap();
+    });
+    let watcher = builder.start(bindings(), [&path], Watching::Events).unwrap();
+    assert_eq!(Vec::from_iter(told.try_iter()), [(path.clone(), vec![Code::ConstantCondition])]);
+
+    project.write("trees/it.ron", tree("chsae"));
+    refuses(&watcher, "chsae");
+    project.write("trees/it.ron", tree("Steps([If(true), chase(2)])"));
+    loads(&watcher, 0, 2.0);
+    project.write("trees/it.ron", chase(3));
+    loads(&watcher, 0, 3.0);
+    assert_eq!(Vec::from_iter(told.try_iter()), [(path, vec![])]);
+}
+
+#[test]
 fn an_edit_to_a_subtree_or_a_schema_reloads_its_users() {
     let project = Project::new();
     fs::rename(project.path("schemas"), project.path("api")).unwrap();
     project.write("trees/own.ron", chase(1)).write("trees/user.ron", tree(r#"Use("new/deep/part.ron")"#));
     let paths = ["trees/own.ron", "trees/user.ron"].map(|name| project.path(name));
-    let watcher = watch::sources_with_schemas(bindings(), paths, project.path("api"), Watching::Events).unwrap();
+    let watcher =
+        watch::Builder::new().schemas(project.path("api")).start(bindings(), paths, Watching::Events).unwrap();
     refuses(&watcher, "part.ron");
     project.write("trees/new/deep/part.ron", chase(2));
     loads(&watcher, 1, 2.0);

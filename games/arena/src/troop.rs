@@ -41,7 +41,7 @@ pub struct Troop<S> {
 impl<S: Role> Troop<S> {
     pub fn watch(schema: S, trees: &Path, schemas: &Path) -> anyhow::Result<Self> {
         let path = trees.join(S::KIND.file());
-        let watcher = watch::sources_with_schemas(schema, [path], schemas, Watching::Events)?;
+        let watcher = watch::Builder::new().schemas(schemas).start(schema, [path], Watching::Events)?;
         // The first news is the file as it stands now.
         let behaviour = watcher.news().context("the watcher did not read its file")?.behaviour?;
         Ok(Troop { watcher, behaviour, agents: BTreeMap::new(), refusal: None, fault: None, recorded: None })
