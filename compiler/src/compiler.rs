@@ -1,7 +1,7 @@
 //! The one way in, for the command line, build scripts, the watcher and the language server.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 use crate::check::Index;
 use crate::diagnostic::Diagnostic;
@@ -31,6 +31,32 @@ pub trait Sources {
 }
 
 /// Checks and compiles files. It reads each file once, so make a new one after an edit.
+///
+/// It reads from [`Disk`](crate::Disk), or from any other [`Sources`]:
+///
+/// ```
+/// use std::{io, path::Path};
+///
+/// use aicc_compiler::{Code, Compiler, Sources};
+///
+/// struct Pack;
+///
+/// impl Sources for Pack {
+///     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+///         match path.to_str() {
+///             Some("nap.ron") => Ok("Tree(root: Wait(2))".into()),
+///             Some("slip.ron") => Ok("Tree(root: Wiat(2))".into()),
+///             _ => Err(io::ErrorKind::NotFound.into()),
+///         }
+///     }
+/// }
+///
+/// let mut compiler = Compiler::new(Pack);
+/// assert!(compiler.compile("nap.ron").blob.is_some());
+///
+/// let slip = &compiler.compile("slip.ron").diagnostics[0];
+/// assert_eq!((slip.code(), slip.start().column, slip.help()), (Code::UnknownNode, 12, "did you mean `Wait`?"));
+/// ```
 pub struct Compiler<S> {
     sources: S,
     files: Files,
@@ -58,17 +84,21 @@ impl<S: Sources> Compiler<S> {
     }
 
     /// Looks for schemas in this folder, instead of in the nearest `schemas/`.
+    #[must_use]
     pub fn schemas(self, folder: impl Into<PathBuf>) -> Self {
         Compiler { files: Files::new(&self.sources, Some(folder.into()), self.files.detail), ..self }
     }
 
     /// Whether to leave the source lines out of blobs.
+    #[must_use]
     pub fn strip(self, strip: bool) -> Self {
         let detail = if strip { Detail::Stripped } else { Detail::Places };
         Compiler { files: Files::new(&self.sources, self.files.schemas, detail), ..self }
     }
 
     /// Checks a file of any kind, and compiles it if it is a behaviour.
+    ///
+    /// Whatever goes wrong is among the [`diagnostics`](Compiled::diagnostics), a file that cannot be read included.
     pub fn compile(&mut self, path: impl AsRef<Path>) -> Compiled {
         self.files.compile(&self.sources, path.as_ref())
     }
@@ -83,5 +113,11 @@ impl<S: Sources> Compiler<S> {
     #[doc(hidden)]
     pub fn schemas_near(&mut self, file: &Path, name: &str, is_include: bool) -> Vec<String> {
         self.files.near(&self.sources, file, name, if is_include { Search::Include } else { Search::Schema })
+    }
+}
+
+impl<S> fmt::Debug for Compiler<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Compiler").field("schemas", &self.files.schemas).finish_non_exhaustive()
     }
 }

@@ -1,5 +1,11 @@
 //! Checks aicc's behaviour trees and state graphs, and compiles them to blobs.
 //!
+//! | To | Use |
+//! |---|---|
+//! | Generate bindings and blobs in a build script | [`Build`] |
+//! | Reload sources in a running game | The module `watch`, with the feature of that name |
+//! | Compile from an editor or an asset pipeline | [`Compiler`] |
+//!
 //! A file goes from `syntax` through `check` to a `model`, which `lower` turns into a blob. Those stages are open to
 //! the `aicc` command alone: what these pages show is all that stays stable.
 

@@ -118,12 +118,12 @@ seq!(N in 0..64 {
     impl schema::Host for Trace {
         #(
             #[inline]
-            fn step_~N(&mut self, call: Call<'_, paste!(schema::[<Step_ N Memory>])>) -> Status {
+            fn step_~N(&mut self, call: Call<'_, paste!(schema::[<Step N Memory>])>) -> Status {
                 step::<N>(call.starting, &mut call.memory.ticks, self)
             }
 
             #[inline]
-            fn halt_step_~N(&mut self, _: &paste!(schema::[<Step_ N Memory>])) {
+            fn halt_step_~N(&mut self, _: &paste!(schema::[<Step N Memory>])) {
                 self.halt::<N>();
             }
         )*

@@ -46,6 +46,8 @@ impl Generate {
         std::fs::metadata(&self.schema).map_err(cannot_read(&self.schema, SCHEMAS))?;
         let compiled = self.schemas.compiler(Disk)?.compile(&self.schema);
         let mut diagnostics = compiled.diagnostics;
+        // A clash in this language comes again as an error, and one in another is no concern here.
+        diagnostics.retain(|diagnostic| diagnostic.code() != aicc_compiler::Code::NameClash);
         let code = match compiled.model {
             Some(File::Schema(schema)) => {
                 bindings::generate(&schema, language).map_err(|clashes| diagnostics.extend(clashes)).ok()

@@ -37,6 +37,6 @@ fn any_file_name_makes_valid_identifiers() {
     let project = Project::empty();
     project.write("3d-boss.v2.ron", "Schema()").write("aicc.ron", "Schema()");
     project.aicc("gen c 3d-boss.v2.ron").prints(" game_3d_boss_v2_load(");
-    project.aicc("gen csharp 3d-boss.v2.ron").prints("class Game_3dBossV2Ai");
+    project.aicc("gen csharp 3d-boss.v2.ron").prints("class Game3dBossV2Ai");
     project.aicc("gen c aicc.ron").prints(" game_aicc_load(");
 }

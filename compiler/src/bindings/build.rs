@@ -1,6 +1,6 @@
 //! What a game's build script calls.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process};
 
@@ -8,7 +8,7 @@ use super::{Language, generate};
 use crate::diagnostic::Format;
 use crate::disk::discover;
 use crate::model::File;
-use crate::{Compiled, Compiler, Diagnostic, Disk, Severity};
+use crate::{Code, Compiled, Compiler, Diagnostic, Disk, Severity};
 
 /// Generates bindings and compiles behaviours into `OUT_DIR`, from a build script.
 ///
@@ -100,6 +100,7 @@ struct Findings {
     outputs: BTreeMap<PathBuf, (PathBuf, Vec<u8>)>,
     warnings: Vec<String>,
     errors: Vec<String>,
+    reported: HashSet<String>,
 }
 
 impl Findings {
@@ -120,7 +121,9 @@ impl Findings {
         let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
         let mut is_fruitless = true;
         for file in files {
-            let compiled = compiler.compile(&file);
+            let mut compiled = compiler.compile(&file);
+            // A clash in Rust comes again as an error, and one in another language is no concern here.
+            compiled.diagnostics.retain(|diagnostic| diagnostic.code() != Code::NameClash);
             // Cargo would run the script on every build if it were told of a file that is not there.
             self.inputs.extend(compiled.inputs.iter().filter(|input| input.exists()).cloned());
             self.report(&compiled.diagnostics);
@@ -156,7 +159,7 @@ impl Findings {
             };
             // What is wrong with a schema comes again with each behaviour that uses it.
             let text = diagnostic.render(format);
-            if !list.contains(&text) {
+            if self.reported.insert(text.clone()) {
                 list.push(text);
             }
         }

@@ -2,12 +2,14 @@
 
 mod build;
 mod c;
+mod clash;
 mod code;
 mod csharp;
 mod names;
 mod rust;
 
 pub use build::Build;
+pub(crate) use clash::warnings as name_clashes;
 
 use self::names::{Naming, Role};
 use crate::Diagnostic;
@@ -22,17 +24,32 @@ pub enum Language {
     CSharp,
 }
 
+impl Language {
+    fn name(self) -> &'static str {
+        match self {
+            Language::Rust => "Rust",
+            Language::C => "C",
+            Language::CSharp => "C#",
+        }
+    }
+}
+
 /// The source of one file with all that a game needs of `schema`.
 ///
 /// # Errors
 ///
-/// One for each name that would become the same identifier as an earlier one.
+/// One for each name that would become the same identifier as an earlier one. They take the place of the
+/// `name_clash` warnings that checking the schema gave.
 pub fn generate(schema: &Schema, language: Language) -> Result<String, Vec<Diagnostic>> {
-    match language {
+    let clashes = clash::errors(schema, language);
+    if !clashes.is_empty() {
+        return Err(clashes);
+    }
+    Ok(match language {
         Language::Rust => rust::generate(schema),
         Language::C => c::generate(schema),
         Language::CSharp => csharp::generate(schema),
-    }
+    })
 }
 
 /// The first line of a generated file, as a comment in any of the languages.

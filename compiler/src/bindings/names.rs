@@ -1,13 +1,8 @@
-//! How a schema's names become identifiers, and the check that no two become the same one.
-
-use std::collections::HashMap;
-use std::sync::Arc;
+//! How a schema's names become identifiers.
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::is_lasting;
-use crate::diagnostic::{Code, Diagnostic, Problem};
-use crate::model::{Declaration, Function, Schema, Site};
+use crate::model::{Declaration, Function};
 
 /// What an identifier is for. A member comes with the thing that it belongs to.
 #[derive(Clone, Copy)]
@@ -31,9 +26,6 @@ pub(super) enum Role<'a> {
 
 /// One language's rules for identifiers.
 pub(super) trait Naming {
-    /// For messages.
-    const LANGUAGE: &str;
-
     /// A valid identifier that is no keyword, and none of the generated code's own.
     fn spell(&self, role: Role<'_>, name: &str) -> String;
 
@@ -44,23 +36,6 @@ pub(super) trait Naming {
 
     fn name(&self, role: Role<'_>, declaration: &Declaration) -> String {
         normalised(&self.spell(role, &normalised(&declaration.name)))
-    }
-
-    /// Refuses each name that comes out as an earlier one did.
-    fn check(&self, schema: &Schema) -> Result<(), Vec<Diagnostic>> {
-        let mut taken = HashMap::new();
-        let mut clashes: Vec<Diagnostic> = Vec::new();
-        for (role, declaration) in uses(schema) {
-            let Some(scope) = self.scope(role) else { continue };
-            let identifier = self.name(role, declaration);
-            let Some(earlier) = taken.insert((scope, identifier.clone()), (role, declaration)) else { continue };
-            let clash = clash(Self::LANGUAGE, &identifier, earlier, (role, declaration));
-            if !clashes.iter().any(|known| known.span() == clash.span() && known.path() == clash.path()) {
-                clashes.push(clash);
-            }
-        }
-        clashes.sort_by(|a, b| (a.path(), a.span()).cmp(&(b.path(), b.span())));
-        if clashes.is_empty() { Ok(()) } else { Err(clashes) }
     }
 }
 
@@ -80,63 +55,6 @@ impl Role<'_> {
             Role::EventField(owner) => format!("event {}", owner.name),
         }
     }
-
-    fn noun(self) -> &'static str {
-        match self {
-            Role::Enum => "the enum",
-            Role::Variant(_) => "the variant",
-            Role::Getter | Role::Key => "the variable",
-            Role::Setter => "the setter of",
-            Role::Function => "the method for",
-            Role::Parameter(_) => "the parameter",
-            Role::Halt => "the halt of",
-            Role::Memory => "the memory of",
-            Role::MemoryField(_) | Role::EventField(_) => "the field",
-            Role::Event => "the event",
-            Role::Phase => "the phase",
-        }
-    }
-}
-
-type Use<'a> = (Role<'a>, &'a Declaration);
-
-/// Every identifier that a schema calls for.
-fn uses(schema: &Schema) -> Vec<Use<'_>> {
-    let mut uses = Vec::new();
-    for enumeration in &schema.enums {
-        uses.push((Role::Enum, &enumeration.declaration));
-        uses.extend(enumeration.variants.iter().map(|variant| (Role::Variant(&enumeration.declaration), variant)));
-    }
-    for variable in &schema.blackboard {
-        uses.extend([Role::Getter, Role::Setter, Role::Key].map(|role| (role, &variable.declaration)));
-    }
-    for function in &schema.functions {
-        let owner = &function.declaration;
-        uses.push((Role::Function, owner));
-        uses.extend(is_lasting(function).then_some((Role::Halt, owner)));
-        uses.extend((!function.memory().is_empty()).then_some((Role::Memory, owner)));
-        uses.extend(function.parameters.iter().map(|parameter| (Role::Parameter(function), &parameter.declaration)));
-        uses.extend(function.memory().iter().map(|field| (Role::MemoryField(owner), &field.declaration)));
-    }
-    for event in &schema.events {
-        uses.push((Role::Event, &event.declaration));
-        uses.extend(event.fields.iter().map(|field| (Role::EventField(&event.declaration), &field.declaration)));
-    }
-    uses.extend(schema.phases.iter().map(|phase| (Role::Phase, &**phase)));
-    uses
-}
-
-fn clash(language: &str, identifier: &str, earlier: Use<'_>, later: Use<'_>) -> Diagnostic {
-    let describe = |(role, declaration): Use<'_>| format!("{} `{}`", role.noun(), declaration.name);
-    let message = format!("{} and {} would both be `{identifier}` in {language}", describe(later), describe(earlier));
-    let (Site { source, span }, other) = (&later.1.site, &earlier.1.site);
-    let problem = if other.source.path() == source.path() {
-        Problem::new(Code::NameClash, *span, message, "rename one of them").with_note(other.span, "the other one")
-    } else {
-        let (file, line) = (other.source.path().display(), other.source.position(other.span.start).line);
-        Problem::new(Code::NameClash, *span, message, format!("rename this one, or the other at {file}:{line}"))
-    };
-    Diagnostic::new(Arc::clone(source), problem)
 }
 
 /// Compilers compare identifiers in this form, or refuse any other.
@@ -144,17 +62,20 @@ pub(super) fn normalised(name: &str) -> String {
     name.nfc().collect()
 }
 
-/// `move_to` as `MoveTo`. Underscores stay at the front, and where no capital can take their place.
+/// `move_to` as `MoveTo`, and `step_0` as `Step0`. Underscores stay at the front, and where nothing else would show
+/// that a word ends.
 pub(super) fn pascal_case(name: &str) -> String {
     if name.starts_with(char::is_uppercase) {
         return name.into();
     }
+    let has_case = |c: char| c.is_lowercase() || c.is_uppercase();
     let words = name.trim_start_matches('_');
     let mut spelt = name[..name.len() - words.len()].to_string();
     for (index, word) in words.split('_').enumerate() {
         let mut letters = word.chars();
         match letters.next() {
-            Some(first) if first.is_lowercase() => spelt.extend(first.to_uppercase().chain(letters)),
+            Some(first) if has_case(first) => spelt.extend(first.to_uppercase().chain(letters)),
+            Some(first) if first.is_ascii_digit() && spelt.ends_with(has_case) => spelt += word,
             _ if index == 0 => spelt += word,
             _ => spelt.extend(["_", word]),
         }
@@ -192,8 +113,20 @@ mod tests {
 
     #[test]
     fn pascal_case_loses_no_boundary_between_words() {
-        let names = ["move_to", "moveTo", "HTTP_Mode", "_hidden", "_", "hit_2", "逃_跑", "élan_vital", "self_"];
-        let spelt = ["MoveTo", "MoveTo", "HTTP_Mode", "_Hidden", "_", "Hit_2", "逃_跑", "ÉlanVital", "Self_"];
-        assert_eq!(names.map(pascal_case), spelt);
+        for (name, spelt) in [
+            ("move_to", "MoveTo"),
+            ("moveTo", "MoveTo"),
+            ("move_X", "MoveX"),
+            ("HTTP_Mode", "HTTP_Mode"),
+            ("_hidden", "_Hidden"),
+            ("_", "_"),
+            ("step_0", "Step0"),
+            ("cell_1_2", "Cell1_2"),
+            ("逃_跑", "逃_跑"),
+            ("élan_vital", "ÉlanVital"),
+            ("self_", "Self_"),
+        ] {
+            assert_eq!(pascal_case(name), spelt);
+        }
     }
 }

@@ -9,14 +9,14 @@ use super::fields::{Application, Fields};
 use super::schema::SchemaOutline;
 use super::scope::{Names, Scope, Space};
 use super::size::Size;
-use super::vocabulary::{FileKind, Kind, Words};
+use super::vocabulary::{FileKind, Kind, TypeWord, Words};
 use super::wording::quoted;
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problem};
 use crate::files::Search;
 use crate::model::{Behaviour, Body, Const, Parameter, Passing, Place, Site, Variable};
 use crate::source::Span;
-use crate::syntax::{Value, ValueKind};
+use crate::syntax::Value;
 
 /// A behaviour, as far as it could be made out.
 pub(crate) struct BehaviourOutline {
@@ -89,8 +89,7 @@ impl<'a> Checker<'a> {
     }
 
     fn named_or_inline_schema(&mut self, value: &'a Value) -> Option<Arc<SchemaOutline>> {
-        let call = Application::of(value).filter(|_| matches!(value.kind, ValueKind::Call(_)));
-        match call {
+        match Application::bracketed(value) {
             Some(call) if call.name.text.is_empty() || self.word(call.name) == Some(FileKind::Schema) => {
                 Some(self.schema(&call, true))
             }
@@ -99,6 +98,18 @@ impl<'a> Checker<'a> {
                 self.schema_named(name, Search::Schema)
             }
         }
+    }
+
+    /// The problem with a constant that is written like a variable, as `Float(3)`.
+    fn typed_constant(&self, value: &Value) -> Option<Problem> {
+        let call = Application::bracketed(value)?;
+        let (TypeWord::Bool | TypeWord::Int | TypeWord::Float, _) = TypeWord::find(call.name.text)? else {
+            return None;
+        };
+        let [(None, inner)] = call.given[..] else { return None };
+        let fix = self.text(inner.span());
+        let help = format!("its value says what it is: write just {}", quoted(fix));
+        Some(Problem::new(Code::WrongForm, value.span, "a constant is written without a type", help).with_fix(fix))
     }
 
     /// Constants come first, so that defaults can use them.
@@ -113,6 +124,9 @@ impl<'a> Checker<'a> {
         let mut own = Own::default();
 
         self.declare_entries(consts, Space::Value, |this, declaration, value| {
+            if let Some(problem) = this.typed_constant(value) {
+                return this.refuse(problem);
+            }
             let expression = this.term(Term::Ron(value), None)?;
             let constant = Arc::new(Const { declaration: declaration.clone(), value: this.fold(expression)? });
             own.consts.push(Arc::clone(&constant));

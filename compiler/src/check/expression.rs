@@ -47,9 +47,8 @@ impl<'a> Term<'a> {
     /// The name that it is, with or without quotes.
     pub fn name(self) -> Option<Spelled<'a>> {
         match self {
-            Term::Ron(value) => {
-                Application::named(value).filter(|it| it.given.is_empty() && !it.is_damaged).map(|it| it.name)
-            }
+            Term::Ron(Value { kind: ValueKind::Call(_), .. }) => None,
+            Term::Ron(value) => Application::of(value).map(|it| it.name),
             Term::Inner(written::Expression { kind: Written::Name(text), span }) => Some(Spelled { text, span: *span }),
             Term::Inner(_) => None,
         }
@@ -127,7 +126,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn fold(&mut self, expression: Expression) -> Option<Constant> {
-        let Some(constant) = expression.constant() else {
+        use ExpressionKind::{All, Any, Apply, Const, Literal};
+        // Also where `&&` or `||` would skip it.
+        let mut is_fixed = true;
+        expression
+            .walk(&mut |part| is_fixed &= matches!(part.kind, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_)));
+        let Some(constant) = expression.constant().filter(|_| is_fixed) else {
             let message = "this can change while the behaviour runs, but a fixed value is needed here";
             let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
             return self.fail(Code::OutOfPlace, expression.span, message, help);

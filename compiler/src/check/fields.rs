@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declaration::is_capitalised;
 use super::expression::Term;
 use super::form::{Filled, Spelled};
 use super::symbol::spell_call;
@@ -39,6 +40,11 @@ impl<'a> Application<'a> {
         let given = call.fields.iter().map(|field| (field.name.as_ref(), Term::Ron(&field.value))).collect();
         let name = call.name.as_ref().map_or(bracket, Spelled::from);
         Some(Application { name, span: value.span, given, is_damaged: call.damaged })
+    }
+
+    /// The same, if it has brackets.
+    pub fn bracketed(value: &'a Value) -> Option<Self> {
+        Self::of(value).filter(|_| matches!(value.kind, ValueKind::Call(_)))
     }
 
     /// The same, unless it is only brackets.
@@ -185,16 +191,17 @@ impl<'a> Checker<'a> {
 
     pub(super) fn record(&mut self, value: &'a Value, record: Record) -> Option<Fields<'a>> {
         let word = record.word();
-        match Application::of(value) {
+        match Application::bracketed(value) {
             Some(call) if ["", word.name].contains(&call.name.text) => Some(self.named_fields(&call, word)),
             _ => {
                 let what = format!("the {}'s fields in round brackets", word.name.to_lowercase());
-                let example = if record == Record::Transition {
-                    "(on: hit, to: Stunned)`"
-                } else {
-                    "(field: value)`, or `()` for none"
+                let example = match record {
+                    Record::State => "`(enter: [..], transitions: [..])`, or `()` for none",
+                    Record::Transition => "`(on: hit, to: Stunned)`",
+                    Record::Query => "`(returns: Float)`",
+                    Record::Condition | Record::Action => "`(params: { range: Float })`, or `()` for none",
                 };
-                self.expected(value, &what, format!("write them like `{example}"))
+                self.expected(value, &what, format!("write them like {example}"))
             }
         }
     }
@@ -259,6 +266,7 @@ impl<'a> Checker<'a> {
                 (places[position], bound.terms[position]) = (Some(name.span), Some(term));
             }
         }
+        let mut explained = Vec::new();
         for (name, term) in unknown {
             let free = slots.iter().zip(&bound.terms).filter(|(_, term)| term.is_none());
             let meant = self.speller.nearest(name.text, free.map(|(slot, _)| slot.name()));
@@ -266,7 +274,12 @@ impl<'a> Checker<'a> {
                 Some(position) => bound.terms[position] = Some(term),
                 None => bound.add_stray(term),
             }
-            self.report(unknown_field(call, slots, name, meant));
+            // Fields that belong in the same place are one mistake.
+            let home = home_of(name.text, slots).filter(|_| meant.is_none());
+            if home.is_none_or(|home| !explained.contains(&home)) {
+                explained.extend(home);
+                self.report(unknown_field(call, slots, name, meant));
+            }
         }
         let missing = slots.iter().zip(&bound.terms).filter(|(slot, term)| slot.is_required() && term.is_none());
         let missing: Vec<Slot> = missing.map(|(&slot, _)| slot).collect();
@@ -305,12 +318,14 @@ impl<'a> Checker<'a> {
                 0 => format!("{} takes nothing in brackets", name()),
                 most => format!("{} is given {} values, but has room for {most}", name(), call.given.len()),
             };
-            let advice = if slots.last().is_some_and(|slot| slot.takes_node()) {
-                "; `Sequence([..])` makes one node of several"
-            } else if call.name.text == "If" {
-                "; it only tests, so to act on the answer write `Sequence([If(..), action])`"
-            } else {
-                ""
+            let advice = match call.name.text {
+                _ if slots.last().is_some_and(|slot| slot.takes_node()) => {
+                    "; `Sequence([..])` makes one node of several"
+                }
+                "If" => "; it only tests, so to act on the answer write `Sequence([If(..), action])`",
+                "Wait" => "; for a time between two, write `Wait(random(1, 3))`",
+                "Send" => "; data goes in the event's own brackets, as in `Send(hit(amount: 3))`",
+                _ => "",
             };
             return Some(Problem::new(Code::WrongArgument, from(slots.len())?, message, usage() + advice));
         }
@@ -346,9 +361,28 @@ fn unknown_field(call: &Application<'_>, slots: &[Slot<'_>], name: Spelled<'_>, 
     let help = match (meant, slots) {
         (Some(meant), _) => return name.suggest(Code::UnknownField, message, meant),
         (None, []) => "it takes nothing, so remove this".into(),
-        (None, _) => format!("it has {}", listed(slots.iter().map(|slot| slot.name()), "and")),
+        (None, _) => match home_of(name.text, slots) {
+            Some(home) => home.into(),
+            None => format!("it has {}", listed(slots.iter().map(|slot| slot.name()), "and")),
+        },
     };
     Problem::new(Code::UnknownField, name.span, message, help)
+}
+
+/// Where a field belongs that is written one level too far out.
+fn home_of(field: &str, slots: &[Slot<'_>]) -> Option<&'static str> {
+    slots.iter().find_map(|slot| match slot {
+        Slot::Field(Field { kind: Kind::States, .. }) if is_capitalised(field) => {
+            Some("states go in a map: `states: { Idle: (..), Run: (..) }`")
+        }
+        Slot::Field(Field { kind: Kind::Transitions, .. })
+            if Record::Transition.word().fields.iter().any(|it| it.name == field) =>
+        {
+            Some("it belongs to a transition: `transitions: [(on: hit, to: Stunned)]`")
+        }
+        Slot::Field(Field { kind: Kind::Arguments, .. }) => Some("a subtree's arguments go in `args: (range: 2)`"),
+        _ => None,
+    })
 }
 
 fn missing_fields(call: &Application<'_>, missing: &[Slot<'_>]) -> Problem {

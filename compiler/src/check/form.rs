@@ -1,11 +1,12 @@
 //! Reads the plain forms of RON: names, lists, maps, flags and words.
 
+use super::declaration::is_capitalised;
 use super::vocabulary::{Field, Kind, Word, Words};
 use super::wording::{a, listed, quoted};
 use super::{Checker, Meaning};
 use crate::diagnostic::{Code, Problem};
 use crate::source::Span;
-use crate::syntax::{Name, Value, ValueKind, abridged, decimal_comma, is_identifier};
+use crate::syntax::{Call, Name, Value, ValueKind, abridged, decimal_comma, is_identifier};
 
 /// A name or a path as it is written.
 #[derive(Clone, Copy)]
@@ -88,19 +89,34 @@ impl<'a> Checker<'a> {
         if is_quoted || is_identifier(meant) { problem } else { problem.with_fix(format!("\"{meant}\"")) }
     }
 
+    /// What can have arguments elsewhere may have empty brackets.
     pub(super) fn name<'v>(&mut self, value: &'v Value, kind: Kind) -> Option<Spelled<'v>> {
-        match &value.kind {
-            ValueKind::Call(call) if call.fields.is_empty() && !call.damaged && call.name.is_some() => {
-                call.name.as_ref().map(Spelled::from)
-            }
-            _ => Spelled::of(value).or_else(|| self.expected_kind(value, kind)),
+        let name = match &value.kind {
+            ValueKind::Call(call) if call.fields.is_empty() && !call.damaged => call.name.as_ref(),
+            _ => None,
+        };
+        let Some(name) = name else { return Spelled::of(value).or_else(|| self.expected_kind(value, kind)) };
+        if matches!(kind, Kind::Action | Kind::Event | Kind::Trigger) && !is_capitalised(&name.text) {
+            return Some(name.into());
         }
+        let message = format!("{} is only a name, so it has no brackets", quoted(&name.text));
+        self.refuse(
+            Problem::new(Code::WrongForm, value.span, message, "remove the `()`").with_fix(self.text(name.span)),
+        )
     }
 
     pub(super) fn list(&mut self, value: &'a Value, kind: Kind) -> Option<&'a [Value]> {
         match &value.kind {
             ValueKind::List(items) => Some(items),
-            ValueKind::Name(_) | ValueKind::Text(_) | ValueKind::Call(_) if !self.has_syntax_error(value.span) => {
+            _ if self.has_syntax_error(value.span) => None,
+            // An option is itself a tuple.
+            ValueKind::Call(call) if is_tuple(call) && !matches!(kind, Kind::Options) => {
+                let fix = format!("[{}]", self.text(Span { start: value.span.start + 1, end: value.span.end - 1 }));
+                let message = format!("expected {}, but these brackets are round", kind.description());
+                let help = format!("write `{}`", abridged(&fix));
+                self.refuse(Problem::new(Code::WrongForm, value.span, message, help).with_fix(fix))
+            }
+            ValueKind::Name(_) | ValueKind::Text(_) | ValueKind::Call(_) => {
                 let written = self.text(value.span);
                 let message = format!("expected {}, but this is not in square brackets", kind.description());
                 let help = format!("write `[{}]`; even a list of one has them", abridged(written));
@@ -153,12 +169,26 @@ impl<'a> Checker<'a> {
     /// Reports a name that is none of `words`, and gives the one that was probably meant.
     pub(super) fn unknown_word(&mut self, name: Spelled<'_>, words: &[Word], noun: &str) -> Option<&'static str> {
         let message = format!("{} is not {}", quoted(name.text), a(noun));
-        let names = words.iter().map(|word| word.name);
-        let meant = self.speller.nearest(name.text, names.clone());
+        self.none_of(words.iter().map(|word| word.name), name, Code::UnknownName, message)
+    }
+
+    /// The same for any few `choices`.
+    pub(super) fn none_of<'c>(
+        &mut self,
+        choices: impl Iterator<Item = &'c str> + Clone,
+        name: Spelled<'_>,
+        code: Code,
+        message: String,
+    ) -> Option<&'c str> {
+        let meant = self.speller.nearest(name.text, choices.clone());
         self.report(match meant {
-            Some(meant) => name.suggest(Code::UnknownName, message, meant),
-            None => Problem::new(Code::UnknownName, name.span, message, format!("write {}", listed(names, "or"))),
+            Some(meant) => name.suggest(code, message, meant),
+            None => Problem::new(code, name.span, message, format!("write {}", listed(choices, "or"))),
         });
         meant
     }
+}
+
+fn is_tuple(call: &Call) -> bool {
+    call.name.is_none() && call.fields.iter().all(|field| field.name.is_none())
 }

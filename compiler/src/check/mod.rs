@@ -48,7 +48,7 @@ use self::fields::Application;
 use self::schema::SchemaOutline;
 use self::scope::Scope;
 use self::size::Size;
-use self::vocabulary::{FileKind, Words};
+use self::vocabulary::{FileKind, NodeKind, Words};
 use crate::diagnostic::{Code, Problem};
 use crate::files::Neighbours;
 use crate::limits::ERRORS;
@@ -72,6 +72,10 @@ impl Outline {
             Outline::Behaviour(behaviour) => behaviour.model.clone().map(model::File::Behaviour),
             Outline::Scenario(scenario) => scenario.clone().map(model::File::Scenario),
         }
+    }
+
+    pub fn schema(&self) -> Option<&model::Schema> {
+        if let Outline::Schema(schema) = self { Some(&schema.model) } else { None }
     }
 }
 
@@ -127,7 +131,7 @@ struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     fn root(&mut self, value: &'a Value) -> Option<Outline> {
-        let Some(file) = Application::named(value) else {
+        let Some(file) = Application::bracketed(value).filter(|file| !file.name.text.is_empty()) else {
             let help = "a file holds one `Tree(..)`, `Graph(..)`, `Schema(..)` or `Scenario(..)`";
             let start =
                 Span { end: self.source.text().ceil_char_boundary(value.span.start as usize + 1) as u32, ..value.span };
@@ -140,6 +144,11 @@ impl<'a> Checker<'a> {
         };
         let kind = match FileKind::find(file.name.text) {
             Some((kind, _)) => kind,
+            None if NodeKind::find(file.name.text).is_some() => {
+                let message = format!("`{}` is a node, not a kind of file", file.name.text);
+                let help = format!("make it the root of a tree: `Tree(schema: .., root: {}(..))`", file.name.text);
+                return self.fail(Code::WrongForm, file.name.span, message, help);
+            }
             None => FileKind::find(self.unknown_word(file.name, FileKind::WORDS, "kind of file")?)?.0,
         };
         self.refer(file.name.span, || Meaning::Word(kind.word()));

@@ -10,16 +10,26 @@ use super::fields::Application;
 use super::form::Spelled;
 use super::scope::Space;
 use super::unknown::Wanted;
-use super::vocabulary::Builtin;
+use super::vocabulary::{Builtin, Words};
 use super::wording::{described, listed, quoted};
 use super::{Checker, Meaning, Symbol};
 use crate::diagnostic::{Code, Problem};
 use crate::model::{Constant, Enum, Event, Expression, ExpressionKind, Operation, Parameter, Passing, Type};
 use crate::source::Span;
-use crate::syntax::Name;
-use crate::syntax::expression as written;
+use crate::syntax::{Name, abridged, expression as written};
 
 const AXES: [(&str, Unary); 3] = [("x", Unary::X), ("y", Unary::Y), ("z", Unary::Z)];
+
+/// What other languages write before the name of a variable.
+const QUALIFIERS: [&str; 8] = ["self", "this", "agent", "blackboard", "bb", "vars", "consts", "params"];
+
+fn axes(ty: &Type) -> &'static [(&'static str, Unary)] {
+    match ty {
+        Type::Vec2 => &AXES[..2],
+        Type::Vec3 => &AXES,
+        _ => &[],
+    }
+}
 
 impl Checker<'_> {
     pub(super) fn named_value(&mut self, name: Spelled<'_>, hint: Option<&Type>) -> Option<Expression> {
@@ -83,7 +93,7 @@ impl Checker<'_> {
             None => {
                 let message = format!("`{}` has no variant {}", enumeration.declaration.name, quoted(name.text));
                 let variants = enumeration.variants.iter().map(|variant| &*variant.name);
-                self.unknown_member(Code::UnknownName, name, message, variants)
+                self.none_of(variants, name, Code::UnknownName, message).and(None)
             }
         }
     }
@@ -109,7 +119,8 @@ impl Checker<'_> {
     /// The value that a name and perhaps its first member make, and the members that are left.
     fn owner<'n>(&mut self, owner: Spelled<'_>, names: &'n [Name]) -> Option<(Expression, &'n [Name])> {
         let (member, rest) = names.split_first()?;
-        let is_value = self.peek(owner.text, Wanted::Value).is_some();
+        let value = self.peek(owner.text, Wanted::Value).cloned();
+        let (is_value, span) = (value.is_some(), owner.span.to(member.span));
         let namespace = [Space::Event, Space::Enum].iter().find_map(|&space| self.scope.get(space, owner.text));
         let is_meant = |symbol: &&Symbol| match symbol {
             Symbol::Event(event) => !is_value || event.fields.iter().any(|it| it.declaration.name == member.text),
@@ -118,17 +129,33 @@ impl Checker<'_> {
         };
         let Some(namespace) = namespace.filter(is_meant).cloned() else {
             if !is_value && self.word::<Builtin>(owner).is_none() {
-                return self.unknown(owner, Wanted::Owner).and(None);
+                return self.unknown_owner(owner, member);
             }
             return Some((self.named_value(owner, None)?, names));
         };
+        let has_axis = |value: &Symbol| value.ty().is_some_and(|ty| axes(&ty).iter().any(|it| it.0 == member.text));
+        if let Some(vector) = value.filter(has_axis) {
+            let (written, vector, other) = (quoted(self.text(span)), vector.noun(), namespace.noun());
+            let message = format!("{written} could belong to the {vector} or to the {other} of that name");
+            return self.fail(Code::Duplicate, span, message, "give one of the two another name");
+        }
         self.refer(owner.span, || Meaning::Declared(namespace.clone()));
         let value = match &namespace {
             Symbol::Event(event) => self.event_field(event, member.into()),
             Symbol::Enum(enumeration) => self.variant_of(enumeration, member.into()),
             _ => None,
         };
-        Some((value?.at(owner.span.to(member.span)), rest))
+        Some((value?.at(span), rest))
+    }
+
+    fn unknown_owner<T>(&mut self, owner: Spelled<'_>, member: &Name) -> Option<T> {
+        let is_qualifier = QUALIFIERS.contains(&owner.text) && self.peek(&member.text, Wanted::Value).is_some();
+        if !is_qualifier || self.scope.is_partial(Space::Value) {
+            return self.unknown(owner, Wanted::Owner).and(None);
+        }
+        let message = format!("nothing here is called `{}`", owner.text);
+        let help = format!("a name needs nothing before it: write just {}", quoted(&member.text));
+        self.refuse(Problem::new(Code::UnknownName, owner.span.to(member.span), message, help).with_fix(&member.text))
     }
 
     fn event_field(&mut self, event: &Arc<Event>, name: Spelled<'_>) -> Option<Expression> {
@@ -139,7 +166,7 @@ impl Checker<'_> {
                 let help = format!("it has no data; declare it as `{}({}: Float)`", event.declaration.name, name.text);
                 return self.fail(Code::UnknownField, name.span, message, help);
             }
-            return self.unknown_member(Code::UnknownField, name, message, names);
+            return self.none_of(names, name, Code::UnknownField, message).and(None);
         };
         self.refer(name.span, || Meaning::Declared(Symbol::EventField(Arc::clone(event), position)));
         let ty = event.fields[position].ty.clone();
@@ -147,34 +174,21 @@ impl Checker<'_> {
     }
 
     fn component(&mut self, vector: Expression, name: Spelled<'_>) -> Option<Expression> {
-        let axes = match vector.ty {
-            Type::Vec2 => &AXES[..2],
-            Type::Vec3 => &AXES[..],
-            _ => {
-                let message = format!("this is {}, so it has no part {}", described(&vector.ty), quoted(name.text));
-                let help = "only vectors, events and enums have parts; ask the game for anything else with a query";
-                return self.fail(Code::WrongType, vector.span.to(name.span), message, help);
-            }
-        };
+        let axes = axes(&vector.ty);
+        if axes.is_empty() {
+            let message = format!("this is {}, so it has no part {}", described(&vector.ty), quoted(name.text));
+            let help = "only vectors, events and enums have parts; ask the game for anything else with a query";
+            return self.fail(Code::WrongType, vector.span.to(name.span), message, help);
+        }
         let Some(&(_, operator)) = axes.iter().find(|(axis, _)| *axis == name.text) else {
             let message = format!("a `{}` has no part {}", vector.ty, quoted(name.text));
-            return self.unknown_member(Code::UnknownField, name, message, axes.iter().map(|(axis, _)| *axis));
+            if matches!(Builtin::find(name.text), Some((Builtin::Length, _))) {
+                let help = format!("write `length({})`", abridged(self.text(vector.span)));
+                return self.fail(Code::UnknownField, name.span, message, help);
+            }
+            return self.none_of(axes.iter().map(|(axis, _)| *axis), name, Code::UnknownField, message).and(None);
         };
         let span = vector.span.to(name.span);
         Some(vector.then(Operation::Unary(operator), Type::Float).at(span))
-    }
-
-    fn unknown_member<'m, T>(
-        &mut self,
-        code: Code,
-        name: Spelled<'_>,
-        message: String,
-        members: impl Iterator<Item = &'m str> + Clone,
-    ) -> Option<T> {
-        let problem = match self.speller.nearest(name.text, members.clone()) {
-            Some(meant) => name.suggest(code, message, meant),
-            None => Problem::new(code, name.span, message, format!("write {}", listed(members, "or"))),
-        };
-        self.refuse(problem)
     }
 }

@@ -19,12 +19,23 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// What a blob is made from must be found on every machine, so its path cannot start at the top of one.
+    pub(super) fn portable<'p>(&mut self, path: Spelled<'p>) -> Option<Spelled<'p>> {
+        if !matches!(path.text.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', ..]) {
+            return Some(path);
+        }
+        let message = format!("{} is an absolute path, which other machines will not have", quoted(path.text));
+        let help = "write the way from this file's folder, such as `../common/melee.ron`";
+        self.fail(Code::WrongForm, path.span, message, help)
+    }
+
     /// The file at a path from this one.
     pub(super) fn file_at(&mut self, path: Spelled<'_>) -> Option<Content> {
         self.search(path, Search::Beside)
     }
 
     pub(super) fn schema_named(&mut self, name: Spelled<'_>, search: Search) -> Option<Arc<SchemaOutline>> {
+        let name = self.portable(name)?;
         match self.search(name, search)? {
             Content::Source(Outline::Schema(schema)) => Some(schema),
             other => self.wrong_file(name, &other, "a `Schema` is needed here"),

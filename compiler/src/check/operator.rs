@@ -4,9 +4,9 @@ use aicc_runtime::format::{Binary, Unary};
 
 use super::expression::Term;
 use super::unknown::Wanted;
-use super::wording::a_type;
+use super::wording::{a_type, quoted};
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problem};
 use crate::model::{Expression, ExpressionKind, Operation, Type};
 use crate::source::Span;
 use crate::syntax::expression::{self as written, Link, Operator};
@@ -46,6 +46,9 @@ impl Checker<'_> {
 
     /// Each side says what a literal or a variant on the other means.
     fn comparison(&mut self, first: &written::Expression, link: &Link, span: Span) -> Option<Expression> {
+        if let Some(problem) = self.negation_without_brackets(first, link) {
+            return self.refuse(problem);
+        }
         let mut terms = [Term::Inner(first), Term::Inner(&link.operand)];
         let is_reversed = self.needs_hint(terms[0]);
         terms.rotate_left(usize::from(is_reversed));
@@ -56,6 +59,22 @@ impl Checker<'_> {
         }
         sides.rotate_left(usize::from(is_reversed));
         self.combine(sides, link, span)
+    }
+
+    /// The problem with `not health < 20`, which reads well but negates `health` alone.
+    fn negation_without_brackets(&self, first: &written::Expression, link: &Link) -> Option<Problem> {
+        let written::ExpressionKind::Not(operand) = &first.kind else { return None };
+        let not = self.text(Span { end: operand.span.start, ..first.span });
+        let ty = Term::Inner(operand).name().and_then(|name| self.peek(name.text, Wanted::Value)?.ty());
+        let is_equality = matches!(link.operator, Operator::Equal | Operator::NotEqual);
+        if not.starts_with('(') || ty.map_or(is_equality, |ty| ty == Type::Bool) {
+            return None;
+        }
+        let (operand_alone, comparison) = (quoted(self.text(operand.span)), operand.span.to(link.operand.span));
+        let message = format!("`{}` applies to {operand_alone} alone, not to the comparison", not.trim());
+        let fix = format!("{not}({})", self.text(comparison));
+        let help = format!("put the comparison in brackets: {}", quoted(&fix));
+        Some(Problem::new(Code::WrongType, first.span.to(comparison), message, help).with_fix(fix))
     }
 
     fn needs_hint(&self, term: Term<'_>) -> bool {

@@ -39,8 +39,7 @@ impl<'a> Checker<'a> {
     }
 
     fn subject(&mut self, value: &'a Value) -> Option<(Scope, Option<Subject>)> {
-        if let ValueKind::Call(_) = value.kind {
-            let call = Application::of(value)?;
+        if let Some(call) = Application::bracketed(value) {
             let Some(kind @ (FileKind::Tree | FileKind::Graph)) = self.word(call.name) else {
                 return self.expected_kind(value, Kind::Behaviour);
             };

@@ -18,7 +18,7 @@ use crate::source::Span;
 impl<'a> Checker<'a> {
     pub(super) fn subtree(&mut self, call: &Application<'a>) -> Option<Form> {
         let fields = self.fields(call, NodeKind::Use.word());
-        let path = self.path(fields.value("path")?)?;
+        let path = self.path(fields.value("path")?).and_then(|path| self.portable(path))?;
         let tree = match self.file_at(path)? {
             Content::Source(Outline::Behaviour(tree)) if tree.is_tree => tree,
             other => return self.wrong_file(path, &other, "`Use` takes a `Tree`"),
@@ -49,7 +49,8 @@ impl<'a> Checker<'a> {
         };
         let ours = self.scope.schema.clone();
         let is_unsure = |schema: &SchemaOutline| Space::ALL.iter().any(|&space| schema.names.is_partial(space));
-        if ours.as_ref().is_some_and(|ours| is_unsure(ours) || includes(&ours.model, &theirs.model)) {
+        let is_theirs = |schema: &Schema| std::ptr::eq(schema, &*theirs.model);
+        if ours.as_ref().is_some_and(|ours| is_unsure(ours) || ours.model.with_includes().any(is_theirs)) {
             return;
         }
         let file = |schema: &SchemaOutline| schema.model.site.source.path().display().to_string();
@@ -77,17 +78,6 @@ impl<'a> Checker<'a> {
             (ours, _) => ours.is_some_and(|ours| shape(ours) == shape(theirs)),
         }
     }
-}
-
-fn includes(outer: &Arc<Schema>, inner: &Arc<Schema>) -> bool {
-    let (mut waiting, mut seen) = (vec![outer], std::collections::HashSet::new());
-    while let Some(schema) = waiting.pop() {
-        if Arc::ptr_eq(schema, inner) {
-            return true;
-        }
-        waiting.extend(schema.includes.iter().filter(|included| seen.insert(Arc::as_ptr(included))));
-    }
-    false
 }
 
 /// All of a declaration that linking looks at, so not its defaults.

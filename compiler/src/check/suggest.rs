@@ -15,7 +15,7 @@ const FOREIGN: &[(&[&str], &[&str])] = &[
     (&["failer", "forcefailure", "alwaysfailure", "returnfailure"], &["AlwaysFail"]),
     (&["delay", "sleep", "pause", "waitseconds", "waitforseconds", "waittime"], &["Wait"]),
     (&["repeater", "times"], &["Repeat"]),
-    (&["loop", "repeatforever", "while"], &["Forever"]),
+    (&["loop", "repeatforever"], &["Forever"]),
     (&["retryuntilsuccessful"], &["Retry"]),
     (&["untilfail", "repeatuntilfail", "repeatuntilfailure", "keeprunninguntilfailure"], &["UntilFailure"]),
     (&["repeatuntilsuccess"], &["UntilSuccess"]),
@@ -64,9 +64,23 @@ const FOREIGN: &[(&[&str], &[&str])] = &[
     (&["back", "goback", "return", "resume", "last", "laststate", "prev", "previousstate"], &["Previous"]),
     (&["always"], &["Immediately"]),
     (&["tree"], &["root"]),
+    (&["root"], &["tree"]),
     (&["behaviortree", "behaviourtree"], &["Tree"]),
     (&["statemachine", "fsm", "statechart"], &["Graph"]),
 ];
+
+/// Other libraries' nodes, [folded], that no one word stands for here, and what to write instead.
+const IDIOMS: &[(&[&str], &str)] = &[
+    (&["while", "repeatwhile"], "write `Sequence([If(..), Forever(node)])`, which ends as soon as the test fails"),
+    (&["ifelse", "ifthenelse", "branch"], "write `Selector([Sequence([If(..), then]), otherwise])`"),
+    (&["action", "task", "leaf", "do"], "an action is a node by itself: write just its name, as in `attack`"),
+];
+
+/// How to get the effect of another library's node.
+pub(super) fn idiom(node: &str) -> Option<&'static str> {
+    let node = folded(node);
+    IDIOMS.iter().find(|(theirs, _)| theirs.contains(&&*node)).map(|&(_, advice)| advice)
+}
 
 /// Guesses for one file, with a bound on the work that all of them take.
 pub struct Speller {
@@ -81,7 +95,7 @@ impl Default for Speller {
 
 impl Speller {
     /// Whether it makes no more guesses.
-    pub fn is_spent(&self) -> bool {
+    pub(super) fn is_spent(&self) -> bool {
         self.effort_left == 0
     }
 
@@ -116,7 +130,7 @@ impl Speller {
     }
 
     /// Fails once the effort is used up.
-    pub fn spend(&mut self, effort: usize) -> Option<()> {
+    pub(super) fn spend(&mut self, effort: usize) -> Option<()> {
         self.effort_left = self.effort_left.saturating_sub(effort);
         (!self.is_spent()).then_some(())
     }
@@ -128,7 +142,7 @@ fn folded(name: &str) -> String {
 }
 
 /// `MoveTo` as `move_to`.
-pub fn snake_case(name: &str) -> String {
+pub(super) fn snake_case(name: &str) -> String {
     let mut snake = String::new();
     let mut follows_lower_case = false;
     for c in name.chars() {

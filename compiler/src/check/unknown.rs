@@ -3,7 +3,7 @@
 use super::declaration::is_capitalised;
 use super::form::Spelled;
 use super::scope::Space;
-use super::suggest::snake_case;
+use super::suggest::{idiom, snake_case};
 use super::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
 use super::wording::{a, listed, quoted, variants};
 use super::{Checker, Meaning, Symbol};
@@ -219,6 +219,9 @@ impl Checker<'_> {
             return "write a value such as `10` or `true`, or a name that the behaviour or its schema declares".into();
         }
         if wanted == Wanted::Node && is_capitalised(name) {
+            if let Some(advice) = idiom(name) {
+                return advice.into();
+            }
             let name = quoted(&snake_case(name));
             return format!(
                 "only built-in nodes start with a capital; the game's own would be {name}, declared in the schema"

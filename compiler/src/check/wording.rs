@@ -1,5 +1,7 @@
 //! Small pieces of messages.
 
+use std::borrow::Borrow;
+
 use crate::model::{Enum, Type};
 use crate::syntax::abridged;
 
@@ -17,9 +19,14 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -
     if let Some(surplus) = names.get_mut(MOST_LISTED) {
         *surplus = "others".into();
     }
-    match names.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
-        _ => names.concat(),
+    joined(&names, conjunction)
+}
+
+/// Such as "a, b and c".
+pub fn joined(words: &[impl Borrow<str>], conjunction: &str) -> String {
+    match words.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {}", rest.join(", "), last.borrow()),
+        _ => words.concat(),
     }
 }
 

@@ -30,7 +30,7 @@ macro_rules! codes {
                 match self { $(Code::$variant => $name,)* }
             }
 
-            /// Whether it is an error or a warning.
+            /// Whether checking a file gives it as an error or as a warning.
             pub fn severity(self) -> Severity {
                 match self { $(Code::$variant => Severity::$severity,)* }
             }
@@ -102,7 +102,6 @@ codes! {
     Error InvalidState "invalid_state",
     Error InvalidTransition "invalid_transition",
     Error ImmediateCycle "immediate_cycle",
-    Error NameClash "name_clash",
     Error FailedExpect "failed_expect",
     Error FailedAssert "failed_assert",
     Warning UnreachableChild "unreachable_child",
@@ -116,6 +115,7 @@ codes! {
     Warning UnhandledResult "unhandled_result",
     Warning ConstantCondition "constant_condition",
     Warning Unused "unused",
+    Warning NameClash "name_clash",
     Warning NotInBlob "not_in_blob",
     Warning UnknownAllow "unknown_allow",
 }

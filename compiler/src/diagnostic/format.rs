@@ -38,16 +38,12 @@ impl Diagnostic {
     /// `path:line:column`
     pub(super) fn place(&self) -> String {
         let start = self.start();
-        format!("{}:{}:{}", self.printable_path(), start.line, start.column)
+        format!("{}:{}:{}", printable(&self.path().to_string_lossy()), start.line, start.column)
     }
 
     /// `error[code]`
     pub(super) fn heading(&self) -> String {
         format!("{}[{}]", self.severity_word(), self.code().name())
-    }
-
-    pub(super) fn printable_path(&self) -> String {
-        printable(&self.path().to_string_lossy())
     }
 
     fn severity_word(&self) -> &'static str {

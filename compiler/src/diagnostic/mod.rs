@@ -5,7 +5,6 @@ mod excerpt;
 mod format;
 mod full;
 mod printable;
-mod report;
 #[cfg(test)]
 mod tests;
 
@@ -58,14 +57,22 @@ impl Problem {
 /// An error or a warning, with the file that it is about.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
-    pub(crate) source: Arc<Source>,
-    pub(crate) problem: Problem,
+    source: Arc<Source>,
+    problem: Problem,
+    severity: Severity,
 }
+
+impl std::error::Error for Diagnostic {}
 
 impl Diagnostic {
     #[doc(hidden)]
     pub fn new(source: Arc<Source>, problem: Problem) -> Self {
-        Self { source, problem }
+        Self { source, severity: problem.code.severity(), problem }
+    }
+
+    /// Makes an error of a warning that stops the work at hand.
+    pub(crate) fn into_error(self) -> Self {
+        Self { severity: Severity::Error, ..self }
     }
 
     /// The kind of problem.
@@ -75,10 +82,11 @@ impl Diagnostic {
 
     /// Whether it is an error or a warning.
     pub fn severity(&self) -> Severity {
-        self.problem.code.severity()
+        self.severity
     }
 
-    /// What is wrong. It may quote the file, control characters and all: [`render`](Self::render) is safe to print.
+    /// What is wrong, in words that a later version may change. It may quote the file, control characters and all:
+    /// [`render`](Self::render) is safe to print.
     pub fn message(&self) -> &str {
         &self.problem.message
     }

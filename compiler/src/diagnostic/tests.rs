@@ -72,11 +72,3 @@ fn any_span_is_marked_with_and_without_color() {
         }
     }
 }
-
-#[test]
-fn miette_reports_it_with_columns_in_characters() {
-    let mut shown = String::new();
-    let handler = miette::GraphicalReportHandler::new_themed(miette::GraphicalTheme::none());
-    handler.render_report(&mut shown, &misspelt("[待机, atack]")).unwrap();
-    assert!(shown.contains("[ai/goblin.ron:1:6]") && shown.contains("help: write `attack`"), "{shown}");
-}

@@ -185,7 +185,10 @@ impl Files {
                     Err(problem) => problems.push(*problem),
                 }
             }
-            problems.extend(lint::file(&attempt.source, &attempt.document, &behaviours));
+            let schema = outline.as_ref().and_then(Outline::schema);
+            problems.extend(lint::file(&attempt.source, &attempt.document, schema, &behaviours));
+        } else {
+            problems.extend(lint::file(&attempt.source, &attempt.document, None, &[]));
         }
         let culprit = has_errors(&problems).then_some(attempt.id).or(other_culprit);
         problems.sort_by_key(|problem| problem.span.start);

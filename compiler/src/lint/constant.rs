@@ -73,9 +73,9 @@ fn known(value: &Expression) -> Option<(bool, &Expression)> {
 
 fn chance(probability: &Expression) -> Option<Problem> {
     let Some(Constant::Float(given)) = probability.constant() else { return None };
-    (given > 1.0).then(|| {
-        let message = format!("a `Chance` of {given} always succeeds");
-        let percent = if given <= 100.0 { given } else { 30.0 };
+    (!(0.0..=1.0).contains(&given)).then(|| {
+        let message = format!("a `Chance` of {given} {} succeeds", if given > 1.0 { "always" } else { "never" });
+        let percent = if (1.0..=100.0).contains(&given) { given } else { 30.0 };
         let help = format!("a probability lies between 0 and 1: for {percent}%, write {}", percent / 100.0);
         Problem::new(Code::ConstantCondition, probability.span, message, help)
     })

@@ -17,14 +17,23 @@ use std::sync::Arc;
 
 use self::allow::Allowances;
 use self::tree::Trees;
+use crate::bindings::name_clashes;
 use crate::diagnostic::Problem;
-use crate::model::{Behaviour, Body, Expression, Form, Hook, Node};
+use crate::model::{Behaviour, Body, Expression, Form, Hook, Node, Schema, State};
 use crate::source::Source;
 use crate::syntax::Document;
 
-/// The warnings of one file, given the behaviours that are written in it.
-pub(crate) fn file(source: &Source, document: &Document, behaviours: &[Arc<Behaviour>]) -> Vec<Problem> {
+/// The warnings of one file, given the schema that it is or the behaviours that are written in it.
+///
+/// For a file with errors there are none of those, and only its `allow` comments are looked at.
+pub(crate) fn file(
+    source: &Source,
+    document: &Document,
+    schema: Option<&Schema>,
+    behaviours: &[Arc<Behaviour>],
+) -> Vec<Problem> {
     let (allowances, mut warnings) = Allowances::read(source.text(), document);
+    warnings.extend(schema.into_iter().flat_map(name_clashes));
     for behaviour in behaviours {
         let stand_ins = tree::stand_ins(behaviour);
         let trees = Trees::new(behaviour, &stand_ins);
@@ -65,6 +74,6 @@ fn written_in_states(behaviour: &Behaviour) -> (impl Iterator<Item = &Hook>, imp
     (states.iter().flat_map(|state| state.hooks()), guards.chain(states.iter().flat_map(|state| &state.locked)))
 }
 
-fn states_of(behaviour: &Behaviour) -> &[crate::model::State] {
+fn states_of(behaviour: &Behaviour) -> &[State] {
     if let Body::Graph(graph) = &behaviour.body { &graph.states } else { &[] }
 }

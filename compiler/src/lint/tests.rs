@@ -35,7 +35,7 @@ impl Files {
     fn add(&mut self, name: &str, case: &str) {
         let start = case.lines().find(|line| !line.starts_with("//")).unwrap();
         let starts = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
-        let text = if starts(&["Tree(", "Scenario("]) {
+        let text = if starts(&["Tree(", "Scenario(", "Schema("]) {
             case.into()
         } else if case.contains("states:") || case.contains("layers:") {
             format!("Graph(schema: \"game\",\n{case}\n)")
@@ -100,4 +100,10 @@ fn a_long_chain_of_lost_states_gives_one_warning() {
     let chain: String = (1..9000).map(|n| format!("S{n}: (transitions: [(on: hit, to: S{})]),", n - 1)).collect();
     let found = Files::new().check(&format!("states: {{ S0: (), {chain} }}"));
     assert_eq!(found.iter().map(Diagnostic::message).collect::<Vec<_>>(), ["nothing enters the state `S8999`"]);
+}
+
+#[test]
+fn trying_to_allow_an_error_is_explained_beside_that_error() {
+    let found = Files::new().check("// allow(unknown_node)\ndance");
+    assert_eq!(found.iter().map(Diagnostic::code).collect::<Vec<_>>(), [Code::UnknownAllow, Code::UnknownNode]);
 }

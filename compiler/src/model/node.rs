@@ -193,7 +193,7 @@ impl Node {
     }
 
     /// Whether a node of this kind is a test when all its children are.
-    pub fn may_be_test(kind: NodeKind) -> bool {
+    pub(crate) fn may_be_test(kind: NodeKind) -> bool {
         use NodeKind::{If, Named, Not, Selector, Sequence, Use};
         matches!(kind, If | Not | Sequence | Selector | Named | Use)
     }

@@ -1,5 +1,6 @@
 //! What a game registers.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Constant, Declaration, Site, Type};
@@ -68,6 +69,18 @@ pub enum Passing {
 pub struct Event {
     pub declaration: Declaration,
     pub fields: Vec<Variable>,
+}
+
+impl Schema {
+    /// Itself and every schema that it includes, at any depth, each once.
+    pub(crate) fn with_includes(&self) -> impl Iterator<Item = &Schema> {
+        let (mut waiting, mut seen) = (vec![self], HashSet::new());
+        std::iter::from_fn(move || {
+            let schema = waiting.pop()?;
+            waiting.extend(schema.includes.iter().filter(|it| seen.insert(Arc::as_ptr(it))).map(Arc::as_ref));
+            Some(schema)
+        })
+    }
 }
 
 impl Function {

@@ -31,9 +31,17 @@ pub(super) fn decode(literal: &str, span: Span, malformed: Code) -> Result<Numbe
         Some(Number::Real { single, .. }) if single.is_infinite() && !literal.contains("inf") => {
             Err(out_of_range(literal, span, "a `Float` holds numbers up to about 3.4e38; write `inf` for infinity"))
         }
+        Some(Number::Real { single: 0.0, .. }) if !is_zero(literal) => {
+            Err(out_of_range(literal, span, "a `Float` holds nothing nearer to 0 than about 1e-45; write `0` for that"))
+        }
         Some(number) => Ok(number),
         None => Err(not_a_number(literal, span, malformed)),
     }
+}
+
+/// Whether a literal has only zeros ahead of its exponent and its suffix.
+fn is_zero(literal: &str) -> bool {
+    !literal.chars().take_while(|c| !c.is_alphabetic()).any(|c| matches!(c, '1'..='9'))
 }
 
 fn decode_with_ron(literal: &str, span: Span) -> Result<Option<Number>, Problem> {
@@ -75,13 +83,18 @@ fn not_a_number(literal: &str, span: Span, code: Code) -> Problem {
     }
     let message = format!("`{}` is not a number", abridged(literal));
     let bare = literal.trim_end_matches(char::is_alphabetic);
-    match &literal[bare.len()..] {
-        "f" | "F" | "s" | "sec" if bare.parse::<f64>().is_ok() => {
-            let help = format!("write `{}`, without a suffix; durations are always seconds", abridged(bare));
-            Problem::new(code, span, message, help).with_fix(bare)
+    let is_number = |text: &str| text.parse::<f64>().is_ok();
+    let thousandth = format!("{bare}e-3").parse::<f64>().ok();
+    let (meant, reason) = match (&literal[bare.len()..], thousandth, literal.split_once("..")) {
+        ("f" | "F", ..) if is_number(bare) => (bare.into(), "without a suffix"),
+        ("s" | "sec", ..) if is_number(bare) => (bare.into(), "since durations are always seconds"),
+        ("ms", Some(seconds), _) => (seconds.to_string(), "since durations are always seconds"),
+        (.., Some((low, high))) if is_number(low) && is_number(high) => {
+            (format!("random({low}, {high})"), "for a number between the two")
         }
-        _ => Problem::new(code, span, message, "write a number like `3`, `0.5` or `1e-3`, without a unit"),
-    }
+        _ => return Problem::new(code, span, message, "write a number like `3`, `0.5` or `1e-3`, without a unit"),
+    };
+    Problem::new(code, span, message, format!("write `{}`, {reason}", abridged(&meant))).with_fix(meant)
 }
 
 /// Explains `3,5`.

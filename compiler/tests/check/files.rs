@@ -45,7 +45,7 @@ fn a_schema_that_is_included_by_two_ways_counts_once() {
         .with("schemas/left.ron", r#"Schema(include: ["game"], phases: [early])"#)
         .with("schemas/right.ron", r#"Schema(include: ["../schemas/game.ron"], phases: [late])"#)
         .with("schemas/both.ron", r#"Schema(include: ["left", "right"])"#)
-        .with("a.ron", r#"Tree(schema: "both", root: Use("/game/melee.ron", (reach: 1)))"#);
+        .with("a.ron", r#"Tree(schema: "both", root: Use("../game/melee.ron", (reach: 1)))"#);
     let Some(File::Behaviour(tree)) = Compiler::new(files).compile("a.ron").model else { panic!() };
     assert_eq!(Vec::from_iter(tree.schema.phases.iter().map(|phase| &*phase.name)), ["physics", "early", "late"]);
 }

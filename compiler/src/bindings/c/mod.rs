@@ -3,15 +3,14 @@
 mod host;
 mod spelling;
 
-use self::spelling::{C, doc, fill};
+pub(super) use self::spelling::C;
+use self::spelling::{doc, fill};
 use super::code::{Code, emit, list};
 use super::names::{Naming, Role};
-use crate::Diagnostic;
 use crate::model::Schema;
 
-pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
+pub(super) fn generate(schema: &Schema) -> String {
     let c = C::new(schema);
-    c.check(schema)?;
     let mut code = Code::default();
     code.verbatim(&super::banner(schema));
     let guard = format!("{}_SCHEMA_H", c.constant_prefix);
@@ -23,7 +22,7 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     c.blackboard(&mut code, schema);
     c.dispatch(&mut code, schema);
     code.lines("\n#endif");
-    Ok(code.finish())
+    code.finish()
 }
 
 impl C {

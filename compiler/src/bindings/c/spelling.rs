@@ -21,7 +21,7 @@ const OWN_CONSTANTS: &str = "SCHEMA_H SCHEMA_ID";
 const OWN_FUNCTIONS: &str = "event_raised state_entered state_left";
 
 /// C has no namespaces, so each global name starts with the schema's.
-pub(super) struct C {
+pub(in crate::bindings) struct C {
     /// `goblin`
     pub prefix: String,
     /// `Goblin`
@@ -71,8 +71,6 @@ impl C {
 }
 
 impl Naming for C {
-    const LANGUAGE: &str = "C";
-
     fn spell(&self, role: Role<'_>, name: &str) -> String {
         let C { prefix, type_prefix, .. } = self;
         match role {

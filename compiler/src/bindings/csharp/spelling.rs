@@ -18,7 +18,7 @@ const EVERYWHERE: &str = "Aicc Equals Finalize GetHashCode GetType MemberwiseClo
 
 const OWN_TYPES: &str = "Agent Blackboard Event EventKind IHost IListener Load Phase Schema Watch";
 
-pub(super) struct CSharp {
+pub(in crate::bindings) struct CSharp {
     /// The static class that holds it all. `Goblin` alone is likely to be one of the game's own.
     pub class: String,
 }
@@ -55,8 +55,6 @@ pub(super) fn wrap(ty: &Type, value: &str) -> String {
 }
 
 impl Naming for CSharp {
-    const LANGUAGE: &str = "C#";
-
     fn spell(&self, role: Role<'_>, name: &str) -> String {
         // No member may have the name of the type around it.
         let member = |own: &str| avoiding(own, avoiding(EVERYWHERE, pascal(name)));
@@ -94,13 +92,7 @@ fn camel(name: &str) -> String {
 
 /// Writes an element of a doc comment, unless it would be empty.
 pub(super) fn element(code: &mut Code, tag: &str, attributes: &str, text: &str) {
-    let escape = |line: &str| {
-        one_line(line)
-            .replace(['\u{FFFE}', '\u{FFFF}'], " ")
-            .replace('&', "&amp;")
-            .replace('<', "&lt;")
-            .replace('>', "&gt;")
-    };
+    let escape = |line: &str| one_line(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     match &text.lines().map(escape).collect::<Vec<_>>()[..] {
         [] => {}
         [line] => code.verbatim(&format!("/// <{tag}{attributes}>{line}</{tag}>")),

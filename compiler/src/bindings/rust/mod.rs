@@ -6,14 +6,13 @@ mod spelling;
 
 use std::collections::HashSet;
 
+pub(super) use self::spelling::Rust;
 use super::code::{Code, emit};
 use super::names::{Naming, Role};
-use crate::Diagnostic;
 use crate::model::Schema;
 
-pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
-    spelling::Rust.check(schema)?;
-    let enums = schema.enums.iter().map(|enumeration| spelling::Rust.name(Role::Enum, &enumeration.declaration));
+pub(super) fn generate(schema: &Schema) -> String {
+    let enums = schema.enums.iter().map(|enumeration| Rust.name(Role::Enum, &enumeration.declaration));
     let module = Module { schema, enums: enums.collect() };
     let mut file = Code::default();
     let code = &mut file;
@@ -41,7 +40,7 @@ pub(super) fn generate(schema: &Schema) -> Result<String, Vec<Diagnostic>> {
     module.dispatch(code);
     module.bytes(code);
     code.lines("}");
-    Ok(file.finish())
+    file.finish()
 }
 
 /// A schema on its way to Rust.

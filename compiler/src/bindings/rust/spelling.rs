@@ -17,11 +17,9 @@ const UNESCAPABLE: &str = "_ crate self Self super";
 const OWN_TYPES: &str = "Agent Behaviour Blackboard Crowd Event Host Phase Program Schema";
 const OWN_METHODS: &str = "event_raised state_entered state_left";
 
-pub(super) struct Rust;
+pub(in crate::bindings) struct Rust;
 
 impl Naming for Rust {
-    const LANGUAGE: &str = "Rust";
-
     fn spell(&self, role: Role<'_>, name: &str) -> String {
         let spelt = match role {
             Role::Enum => avoiding(OWN_TYPES, pascal_case(name)),

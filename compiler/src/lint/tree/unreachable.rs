@@ -51,7 +51,7 @@ impl Trees<'_> {
 
         let mut warnings = Vec::new();
         for &(score, span, _) in &fixed {
-            if score <= 0.0 {
+            if score <= 0.0 || score.is_nan() {
                 let message = format!("this option is never picked, because its {noun} is {score}");
                 let help = format!("give it a {noun} above 0, or remove it");
                 warnings.push(Problem::new(Code::UnreachableChild, span, message, help));

@@ -86,6 +86,12 @@ pub fn expected_operator(span: Span, found: &str) -> Box<Problem> {
     }
 }
 
+pub fn method(span: Span, name: &str) -> Box<Problem> {
+    let name = abridged(name);
+    let help = format!("write `{name}(..)` with nothing before it, and all that it needs in its brackets");
+    syntax(span, format!("`{name}` cannot be called after a `.`"), help)
+}
+
 pub fn chained_comparison(second: Span) -> Box<Problem> {
     syntax(second, "comparisons cannot be chained", "join two comparisons with `&&`, as in `0 < x && x < 10`")
 }

@@ -264,6 +264,8 @@ impl<'a> Parser<'a> {
                 let number = Token { end: after.end, ..before };
                 number::decimal_comma(Code::ExpressionSyntax, self.span_of(number), self.text_of(number)).into()
             }
+            // Any other name would have taken the bracket as its call's.
+            Kind::Open if before.kind == Kind::Name => mistakes::method(self.span_of(before), self.text_of(before)),
             Kind::Unknown => mistakes::unknown_symbol(self.span(), self.written()),
             _ => mistakes::expected_operator(self.span(), self.written()),
         }

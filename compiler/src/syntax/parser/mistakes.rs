@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Problem};
 use crate::limits::FILE_BRACKETS;
 use crate::source::Span;
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Field, abridged, as_set, lookalike};
+use crate::syntax::{Call, Field, abridged, as_set, is_identifier, lookalike};
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Problem {
     Problem::new(Code::Syntax, span, message, help)
@@ -60,6 +60,11 @@ pub fn unexpected(span: Span, found: &str) -> Problem {
         Some('#') => syntax(span, "a header must come before the file's value", "move it to the top of the file"),
         _ => syntax(span, format!("unexpected `{}`", abridged(found)), "remove it, or put text in double quotes"),
     }
+}
+
+pub fn double_colon(span: Span) -> Problem {
+    let help = "write the last name alone, as in `Crouch`, or a point inside quotes: `\"Stance.Crouch\"`";
+    syntax(span, "names are not joined with `::`", help)
 }
 
 pub fn odd_space(span: Span, found: &str) -> Problem {
@@ -118,6 +123,15 @@ pub fn unquoted_expression(span: Span, found: &str) -> Problem {
         let fraction = fraction.to_string();
         let help = format!("write it as a fraction: `{}`", abridged(&fraction));
         return syntax(span, "a number cannot be written as a percentage", help).with_fix(fraction);
+    }
+    if let Some((ty, default)) = found.split_once('=')
+        && ty.starts_with(|c: char| c.is_ascii_uppercase())
+        && is_identifier(ty.trim_end())
+        && as_set(found).is_some()
+    {
+        let meant = format!("{}({})", ty.trim_end(), default.trim_start());
+        let help = format!("put it in brackets: `{}`", abridged(&meant));
+        return syntax(span, "a default is not written with `=`", help).with_fix(meant);
     }
     if let Some(set) = as_set(found) {
         let help = format!("to change the variable write `{}`; to compare it, use `==` inside quotes", abridged(&set));
@@ -178,12 +192,17 @@ pub fn name_in_list(span: Span) -> Problem {
 }
 
 /// Marks the first field that is not of the same kind as the first of all.
-pub fn mixed_fields(fields: &[Field]) -> Option<Problem> {
+pub fn mixed_fields(Call { name, fields, .. }: &Call) -> Option<Problem> {
     let first = fields.first()?;
     let odd = fields.iter().find(|field| field.name.is_some() != first.name.is_some())?;
     let span = |field: &Field| field.name.as_ref().map_or(field.value.span, |name| name.span.to(field.value.span));
     let note = if first.name.is_some() { "this one is named" } else { "this one is positional" };
-    let help = "give every field a name, or none of them";
+    let help = match name {
+        Some(name) if name.text == "Use" && odd.name.as_ref().is_some_and(|it| it.text != "args") => {
+            "a subtree's arguments have brackets of their own: `Use(\"melee.ron\", (range: 2))`"
+        }
+        _ => "give every field a name, or none of them",
+    };
     let problem = Problem::new(Code::MixedFields, span(odd), "positional and named fields cannot be mixed", help);
     Some(problem.with_note(span(first), note))
 }

@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
             return self.error(mistakes::reserved_word(name.span, &name.text));
         }
         if !call.damaged
-            && let Some(problem) = mistakes::mixed_fields(&call.fields)
+            && let Some(problem) = mistakes::mixed_fields(&call)
         {
             self.cursor.report(problem);
             call.damaged = true;

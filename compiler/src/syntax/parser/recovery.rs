@@ -1,7 +1,8 @@
 //! Recognises what a designer meant where the grammar does not fit, and finds the place to go on from.
 
 use super::{Parser, mistakes};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Problem};
+use crate::source::Span;
 use crate::syntax::lexer::{Bracket, Kind, Token};
 use crate::syntax::{Field, Name, Value, ValueKind, number};
 
@@ -37,7 +38,7 @@ impl Parser<'_> {
 
     /// Takes an item that starts with something that no value starts with.
     pub(super) fn not_a_value(&mut self) -> Value {
-        let (first, written) = (self.cursor.token, self.cursor.token_text());
+        let first = self.cursor.token;
         if first.kind.ends_item() {
             return self.nothing();
         }
@@ -48,14 +49,23 @@ impl Parser<'_> {
             Kind::Operator if value.span != first.span => {
                 mistakes::unquoted_expression(value.span, self.cursor.slice(value.span))
             }
-            _ => mistakes::unexpected(first.span, written),
+            _ => self.unexpected(first.span),
         });
         value
     }
 
+    fn unexpected(&self, token: Span) -> Problem {
+        let (start, text) = (token.range().start, self.cursor.text);
+        let colons = [start.saturating_sub(1), start].into_iter().find(|&at| text.get(at..at + 2) == Some("::"));
+        match colons {
+            Some(at) => mistakes::double_colon(Span::from(at..at + 2)),
+            None => mistakes::unexpected(token, self.cursor.slice(token)),
+        }
+    }
+
     /// Makes one error of a value and what follows it, unless that looks like the next item with its comma missing.
     pub(super) fn absorb_leftovers(&mut self, value: &mut Value, known_problems: usize) {
-        let (next, written) = (self.cursor.token, self.cursor.token_text());
+        let next = self.cursor.token;
         if next.kind.ends_item() {
             return;
         }
@@ -77,7 +87,7 @@ impl Parser<'_> {
         } else if is_inner_quote && next.kind.starts_value() {
             self.damage(mistakes::quote_in_string(closing_quote.into()));
         } else if !was_reported {
-            self.damage(mistakes::unexpected(next.span, written));
+            self.damage(self.unexpected(next.span));
         }
     }
 

@@ -1,8 +1,8 @@
 //! Awkward names stay usable, and two that would become one are refused.
 
-use aicc_compiler::Code;
 use aicc_compiler::bindings::{Language, generate};
 use aicc_compiler::model::File;
+use aicc_compiler::{Code, Severity};
 use aicc_runtime::{Call, Status, Text};
 use aicc_rust_game::awkward::{self, MoveMemory, 姿势, 逃跑Memory};
 
@@ -103,7 +103,7 @@ fn names_that_become_one_identifier_are_refused() {
         let Some(File::Schema(schema)) = compile(&format!("Schema({fields})")).model else { panic!("{fields}") };
         let clashes = generate(&schema, language).unwrap_err();
         let [clash] = &clashes[..] else { panic!("{clashes:#?}") };
-        assert_eq!((clash.code(), clash.notes().len()), (Code::NameClash, 1));
+        assert_eq!((clash.code(), clash.severity(), clash.notes().len()), (Code::NameClash, Severity::Error, 1));
         assert!(clash.message().contains(words), "{clash}");
     }
 }
