@@ -58,7 +58,7 @@ impl Problem {
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     source: Arc<Source>,
-    problem: Problem,
+    problem: Box<Problem>,
     severity: Severity,
 }
 
@@ -67,7 +67,7 @@ impl std::error::Error for Diagnostic {}
 impl Diagnostic {
     #[doc(hidden)]
     pub fn new(source: Arc<Source>, problem: Problem) -> Self {
-        Self { source, severity: problem.code.severity(), problem }
+        Self { source, severity: problem.code.severity(), problem: problem.into() }
     }
 
     /// Makes an error of a warning that stops the work at hand.
