@@ -1,6 +1,7 @@
 //! Holds a crowd against the same agents ticked alone, on generated behaviours and edits and under a random game.
 
 use std::fmt::Write;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use aicc_compiler::lower::{self, Detail};
@@ -9,7 +10,7 @@ use aicc_conformance::Files;
 use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{Observation, variable};
-use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Member, Status, Time, Type, Value, Vec3};
+use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3};
 use fastrand::Rng;
 
 use crate::playing::{InMemory, trace};
@@ -195,7 +196,7 @@ fn behaviours(files: &[(String, String)]) -> Vec<Behaviour<Schema>> {
     [&scenario.subject].into_iter().chain(edits).map(load).collect()
 }
 
-/// In a release build only large groups stay together, and there is time for them.
+/// A release build has time for larger ones.
 fn crowds_of(size: usize) -> impl Fn(&Files) -> Result<Vec<String>, String> {
     let size = if cfg!(debug_assertions) { size } else { 25 * size };
     move |files| {
@@ -225,7 +226,6 @@ fn edits_move_them_as_they_do_alone() {
     aicc_conformance::edits_keep_the_invariants(&crowds_of(4), 0..30);
 }
 
-/// Only so many agents stay under masks.
 #[test]
 fn large_crowds_run_as_they_do_alone() {
     let states = ["abs(x) > 60", "x < 0", "x >= 20"].iter().zip([("A", "B"), ("B", "C"), ("C", "A")]).map(
@@ -256,6 +256,52 @@ fn several_chunks_meet_and_part_at_many_instructions() {
     let lane = format!("Random([{}])", options.join(", "));
     let behaviour = inline(&format!("Tree(SCHEMA, root: Parallel([{lane}, {lane}, {lane}, {lane}]))"));
     Twins::new(&behaviour, Chunk::<Schema>::SIZE + 70).play(5).unwrap();
+}
+
+/// There are more branches than sifting has labels, and long stretches of code in which nobody waits.
+#[test]
+fn a_long_selector_runs_as_it_does_alone() {
+    let steps = ["act(x, 1)"; 15].join(", ");
+    let branches: Vec<_> = (-128..0).map(|n| format!("Sequence([If(\"x <= {n}\"), {steps}])")).collect();
+    let behaviour = inline(&format!("Tree(SCHEMA, root: Selector([{}, rest]))", branches.join(", ")));
+    for size in [3, 400] {
+        Twins::new(&behaviour, size).play(10).unwrap();
+    }
+}
+
+#[test]
+fn values_at_and_beyond_the_ends_compare_as_they_do_alone() {
+    let values = [f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 0.0, -0.0, 1.0, -1.0, 1.0f32.next_up()];
+    for test in ["x < 0", "x <= 1", "x >= 0", "x > 1", "x == 0", "abs(x) > 1", "abs(x) <= 1"] {
+        let mut twins = Twins::new(&inline(&format!("Tree(SCHEMA, root: If(\"{test}\"))")), 40);
+        for ((member, agent, _), &value) in twins.alone.iter_mut().zip(values.iter().cycle()) {
+            agent.set("x", value, Time::ZERO).unwrap();
+            twins.crowd.set(*member, variable(0, 0), value);
+        }
+        assert_eq!(twins.tick(1.0), Ok(()), "{test}");
+    }
+}
+
+#[test]
+fn a_crowd_ticks_on_after_the_game_has_panicked_in_it() {
+    struct Failing<'a>(&'a mut [Witness]);
+    impl Hosts for Failing<'_> {
+        type Host = Witness;
+
+        fn host(&mut self, index: usize) -> Option<&mut Witness> {
+            assert_ne!(index, 0, "the game's own fault");
+            self.0.get_mut(index)
+        }
+    }
+    let behaviour = inline("Tree(SCHEMA, root: Selector([Sequence([If(\"x > 0\"), act(x, 1)]), Hold]))");
+    let Twins { mut crowd, mut crowd_hosts, .. } = Twins::new(&behaviour, 4);
+    crowd.fill(variable(0, 0), &[1.0f32, 1.0, -1.0, -1.0]);
+    catch_unwind(AssertUnwindSafe(|| crowd.tick(&mut Failing(&mut crowd_hosts), Time::ZERO))).unwrap_err();
+
+    crowd_hosts.iter_mut().for_each(|host| host.log.clear());
+    crowd.fill(variable(0, 0), &[1.0f32; 4]);
+    assert_eq!(crowd.tick(&mut crowd_hosts, Time::ZERO), None);
+    assert!(crowd_hosts.iter().all(|host| host.log.lines().filter(|line| line.starts_with("act")).count() == 1));
 }
 
 #[test]

@@ -126,10 +126,13 @@ impl<'a> Agenda<'a> {
         /// Places that can be found vacant at a glance, and the instructions that surely lie within them.
         const GLANCE: usize = 16;
         const LEAP: usize = GLANCE * Target::SPACING as usize / Instruction::SIZE;
+        let are_vacant = |places: &[[u16; 2]; GLANCE]| {
+            places.as_flattened().iter().fold(true, |all, &head| all & (usize::from(head) == NOBODY))
+        };
         while !position.is_exit() {
             let ahead = self.heads.get(place_of(position)..)?;
             let instructions = match *ahead.first()? {
-                VACANT if ahead.first_chunk() == Some(&[VACANT; GLANCE]) => LEAP,
+                VACANT if ahead.first_chunk().is_some_and(are_vacant) => LEAP,
                 VACANT => 1,
                 [_, still] => return self.take(Way { target: position, is_still: usize::from(still) != NOBODY }),
             };
