@@ -9,6 +9,19 @@ use crate::{Time, Value, ValueError, View};
 /// A behaviour, and where one character is in it.
 ///
 /// Dropping an agent halts nothing: [`stop`](Agent::stop) it first if its actions must be told.
+///
+/// ```
+/// # use aicc_runtime::Time;
+/// # use aicc_rust_game::{examples::*, goblin};
+/// let mut agent = goblin::load(GOBLIN)?.spawn(42);
+/// let before = agent.snapshot();
+/// agent.blackboard_mut().set_health(15.0);
+/// agent.tick(&mut Body, Time::ZERO, &[]);
+///
+/// agent.roll_back(&before)?;
+/// assert_eq!(agent.blackboard().health(), 100.0);
+/// # Ok::<(), aicc_runtime::LoadError>(())
+/// ```
 pub struct Agent<S> {
     pub(crate) behaviour: Behaviour<S>,
     pub(crate) memory: Box<[u8]>,

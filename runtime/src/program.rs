@@ -12,6 +12,20 @@ use crate::{limits, link, verify};
 ///
 /// An agent is [`agent_size`](Program::agent_size) plain bytes at any alignment; a copy of them is a snapshot.
 /// `B` is the buffer that holds the blob, such as `&mut [u8]` or an array.
+///
+/// ```
+/// # use aicc_runtime::{Program, Status, Time};
+/// # use aicc_rust_game::{examples::*, goblin};
+/// let mut buffer = [0; GOBLIN.len()];
+/// buffer.copy_from_slice(GOBLIN);
+/// let program = Program::load(goblin::Schema, &mut buffer[..])?;
+///
+/// let mut room = [0; 64];
+/// let agent = &mut room[..program.agent_size()];
+/// program.spawn_in(agent, 42)?;
+/// assert_eq!(program.tick(agent, &mut Body, Time::ZERO, &[]).status, Status::Running);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Program<S, B> {
     bindings: S,
     bytes: B,

@@ -82,6 +82,20 @@ struct Record {
 /// Each agent sees the calls that it would see alone, but the calls of different agents are interleaved.
 ///
 /// Methods that take a [`Member`] do nothing if it has been removed, and say so in their result.
+///
+/// ```
+/// # use aicc_runtime::{Crowd, Status, Time};
+/// # use aicc_rust_game::{examples::*, goblin};
+/// let mut crowd = Crowd::new(&goblin::load(GOBLIN)?);
+/// let members = [1, 2].map(|seed| crowd.spawn(seed));
+/// crowd.fill(goblin::variables::HEALTH, &[100.0, 15.0]);
+/// crowd.tick(&mut vec![Body, Body], Time::ZERO);
+///
+/// assert_eq!(crowd.status(members[1]), Some(Status::Running));
+/// assert!(crowd.remove(members[1], &mut Body, Time::ZERO));
+/// assert_eq!(crowd.status(members[1]), None);
+/// # Ok::<(), aicc_runtime::LoadError>(())
+/// ```
 pub struct Crowd<S: Bindings> {
     behaviour: Behaviour<S>,
     chunks: Vec<Chunk<S>>,
