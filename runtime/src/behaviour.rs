@@ -82,7 +82,7 @@ impl<S: Bindings> Move<'_, S> {
         // An agent that was not running waits for its next tick.
         let graph_goes_on = new.blob().is_graph() && before.is_running();
         let mut report = migration.carry(before, new.blob(), moved, now);
-        let newly_done = migration.newly_done(before, new.layout(), moved);
+        let newly_done = migration.newly_done(before, new.blob(), moved);
         if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != new.blob().is_graph() {
             // Hooks on the way out may set variables, so those are carried again.
             old.run(agent, host, now, &[], |machine| migration.retire(machine));

@@ -87,7 +87,7 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
         let mut report = migration.carry(old, behaviour.blob(), &mut memory, now);
         // Under the same behaviour, the agent must go on as if it had never been saved.
         if behaviour.blob().is_graph() && old.is_running() && essence != behaviour.essence {
-            let newly_done = migration.newly_done(old, behaviour.layout(), &memory);
+            let newly_done = migration.newly_done(old, behaviour.blob(), &memory);
             report.fault = behaviour.run(&mut memory, host, now, &[], |machine| migration.arrive(machine, &newly_done));
         }
         report

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
 use aicc_compiler::source::Span;
-use aicc_runtime::format::{Data, Nanos, Raw};
+use aicc_runtime::format::{Data, Nanos, Raw, between};
 use aicc_runtime::{ActiveState, Value};
 
 use super::player::Player;
@@ -46,8 +46,7 @@ impl Player<'_> {
             ExpressionKind::Ask(call) => self.ask(call, &input.ty, seen),
             ExpressionKind::Random(ends) => {
                 let [low, high] = ends.each_ref().map(|end| f32::from_raw(self.evaluate(end, seen)));
-                let rolled = low + (high - low) * self.past.luck.f32();
-                Some(if rolled < high { rolled } else { low }.to_raw())
+                Some(between(low, high, self.past.luck.u64(..)).to_raw())
             }
             ExpressionKind::DeltaTime => Some(seconds(self.past.dt)),
             ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {

@@ -7,6 +7,7 @@
 
 #[macro_use]
 mod field;
+mod activity;
 mod container;
 mod id;
 #[macro_use]

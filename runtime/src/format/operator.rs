@@ -120,6 +120,13 @@ impl Binary {
     }
 }
 
+/// What random bits pick from `low` up to but not including `high`; `low` if nothing lies there.
+pub fn between(low: f32, high: f32, bits: u64) -> f32 {
+    let share = (bits >> 11) as f64 / (1u64 << 53) as f64;
+    let value = (f64::from(low) + share * (f64::from(high) - f64::from(low))) as f32;
+    if low < high { value.max(low).min(high.next_down()) } else { low }
+}
+
 fn component(vector: Raw, axis: usize) -> f32 {
     f32::from_bits(vector.0[axis])
 }
@@ -152,6 +159,14 @@ fn software_square_root(square: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_roll_never_reaches_its_upper_end() {
+        assert_eq!(between(1.0, 3.0, 0), 1.0);
+        assert_eq!(between(1.0, 3.0, u64::MAX), 3.0f32.next_down());
+        assert_eq!(between(2.0, 2.0, u64::MAX), 2.0);
+        assert!(between(f32::MIN, f32::MAX, u64::MAX / 2).is_finite());
+    }
 
     #[test]
     fn both_square_roots_agree() {

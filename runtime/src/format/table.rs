@@ -3,7 +3,7 @@
 use core::iter::successors;
 use core::marker::PhantomData;
 
-use super::{Field, Name, Node, NodeId, Run, State, StateId, StateKind};
+use super::{Field, Name, Node, NodeId, Run, State, StateId};
 
 /// Rows of one type, one after another.
 #[derive(Clone, Copy)]
@@ -127,18 +127,6 @@ impl<'a, R: Nested> Table<'a, R> {
     pub fn children_reversed(self, parent: R::Id) -> impl Iterator<Item = R::Id> + use<'a, R> {
         let before = move |end: u16| self.child_towards(parent, R::id(end.saturating_sub(1)));
         successors(self.row(parent).and_then(|row| before(row.end())), move |&child| before(R::number(child)))
-    }
-}
-
-impl Table<'_, State> {
-    /// Whether a state is in a final child, or has layers that are all done.
-    pub fn is_done(self, state: StateId, is_active: &impl Fn(StateId) -> bool) -> bool {
-        let mut children = self.children(state);
-        match self.row(state).filter(|_| is_active(state)).map(|row| row.kind) {
-            Some(StateKind::Layers) => children.all(|layer| self.is_done(layer, is_active)),
-            Some(_) => children.any(|child| self.row(child).is_some_and(|row| row.is_final) && is_active(child)),
-            None => false,
-        }
     }
 }
 

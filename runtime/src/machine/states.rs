@@ -39,25 +39,13 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 
 impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
     #[inline]
-    fn active_row(&self, state: StateId) -> Option<State> {
-        self.blob.states().row(state).filter(|row| self.agent.cell(row.cell) == Cell::active(state))
-    }
-
-    #[inline]
     pub fn is_active(&self, state: StateId) -> bool {
-        self.active_row(state).is_some()
+        self.blob.states().is_active(self.agent.own(), state)
     }
 
-    /// The active child of `parent` that follows `after`, or the first.
     #[inline]
     pub fn next_active_child(&self, parent: StateId, after: StateId) -> Option<(StateId, State)> {
-        let states = self.blob.states();
-        let child = match states.row(parent)?.kind {
-            StateKind::Layers => states.children(parent).find(|&layer| layer > after && self.is_active(layer))?,
-            StateKind::States => self.agent.cell(states.row(StateId(parent.0 + 1))?.cell).last_state(),
-            StateKind::Leaf => return None,
-        };
-        self.active_row(child).filter(|row| child > after && row.parent == parent).map(|row| (child, row))
+        self.blob.states().next_active_child(self.agent.own(), parent, after)
     }
 
     pub fn first_active_leaf(&self) -> StateId {
@@ -77,17 +65,13 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         initial.unwrap_or(source)
     }
 
-    fn is_done(&self, state: StateId) -> bool {
-        self.blob.states().is_done(state, &|state| self.is_active(state))
-    }
-
     pub fn queue_done(&mut self, state: StateId) {
         self.enqueue(Signal::Ended(state, Ending::Done));
     }
 
     /// Leaves a state and all inside it, if it is active.
     pub fn exit(&mut self, state: StateId) {
-        let Some(row) = self.active_row(state) else { return };
+        let Some(row) = self.blob.states().active_row(self.agent.own(), state) else { return };
         if row.kind != StateKind::Leaf {
             self.exit_below(state);
         }
@@ -182,7 +166,9 @@ impl<S: Dispatch<A::Host>, A: Subject> Machine<'_, S, A> {
         let states = self.blob.states();
         self.queue_done(parent);
         for state in states.lineage(parent).skip(1) {
-            if !(states.row(state).is_some_and(|row| row.kind == StateKind::Layers) && self.is_done(state)) {
+            if !(states.row(state).is_some_and(|row| row.kind == StateKind::Layers)
+                && states.is_done(self.agent.own(), state))
+            {
                 return;
             }
             self.queue_done(state);

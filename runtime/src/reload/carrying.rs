@@ -41,12 +41,10 @@ impl Migration {
     }
 
     /// The states that the edit itself has made done, such as by removing the last layer that was not.
-    pub fn newly_done(&self, old: Departure<'_>, new: Layout<'_>, carried: &[u8]) -> Vec<StateId> {
-        let is_done = |layout: Layout<'_>, agent, state| {
-            layout.blob.states().is_done(state, &|state| layout.is_active(agent, state))
-        };
+    pub fn newly_done(&self, old: Departure<'_>, new: Container<'_>, carried: &[u8]) -> Vec<StateId> {
+        let (old_states, states) = (old.layout.blob.states(), new.states());
         (self.may_be_done.iter())
-            .filter(|&&(before, after)| is_done(new, carried, after) && !is_done(old.layout, old.agent, before))
+            .filter(|&&(before, after)| states.is_done(carried, after) && !old_states.is_done(old.agent, before))
             .map(|&(_, after)| after)
             .collect()
     }
@@ -63,17 +61,17 @@ struct Carrier<'a> {
 
 impl Carrier<'_> {
     fn activity(mut self) -> Reloaded {
-        if self.old.layout.blob.is_graph() {
-            self.state(StateId::ROOT)
-        } else {
-            self.lane(NodeId::ROOT)
+        if !self.old.layout.blob.is_graph() {
+            self.lane(NodeId::ROOT);
+        } else if let Some(root) = self.old.layout.blob.states().active_row(self.old.agent, StateId::ROOT) {
+            self.state(StateId::ROOT, &root);
         }
         Reloaded { variables_reset: self.migration.variables_reset, ..self.report }
     }
 
-    fn state(&mut self, state: StateId) {
+    /// For a state that is active.
+    fn state(&mut self, state: StateId, row: &State) {
         let (migration, states) = (self.migration, self.old.layout.blob.states());
-        let Some(row) = states.row(state).filter(|_| self.old.layout.is_active(self.old.agent, state)) else { return };
         let counted = usize::from(state != StateId::ROOT);
         match migration.matches.state(state).and_then(|new| Some((new, self.blob.states().row(new)?))) {
             Some((new, new_row)) => {
@@ -84,7 +82,7 @@ impl Carrier<'_> {
             None => self.report.states_left += counted,
         }
         self.lane(row.tree);
-        states.children(state).for_each(|child| self.state(child));
+        states.active_children(self.old.agent, state).for_each(|(child, row)| self.state(child, &row));
     }
 
     fn lane(&mut self, root: NodeId) {

@@ -60,11 +60,15 @@ impl Migration {
 
     fn retire_state<S: Dispatch<A::Host>, A: Subject>(&self, old: &mut Machine<'_, S, A>, state: StateId) {
         let states = old.blob.states();
-        let Some(row) = states.row(state).filter(|_| old.is_active(state)) else { return };
+        let Some(row) = states.active_row(old.agent.own(), state) else { return };
         if self.matches.state(state).is_none() {
             return old.exit(state);
         }
-        states.children_reversed(state).for_each(|child| self.retire_state(old, child));
+        if row.kind == StateKind::Layers {
+            states.children_reversed(state).for_each(|layer| self.retire_state(old, layer));
+        } else if let Some((child, _)) = old.next_active_child(state, StateId::NONE) {
+            self.retire_state(old, child);
+        }
         self.retire_lane(old, row.tree);
     }
 

@@ -94,7 +94,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn is_active(self, agent: &[u8], state: StateId) -> bool {
-        self.blob.states().row(state).is_some_and(|row| cell(agent, row.cell) == Cell::active(state))
+        self.blob.states().is_active(agent, state)
     }
 
     /// The cell of the lane that starts at `root`, if a node of that lane runs.
