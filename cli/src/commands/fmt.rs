@@ -8,7 +8,7 @@ use aicc_compiler::{Diagnostic, Disk, syntax};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Paths, SCHEMAS, TREES, read, rewrite};
+use crate::project::{Paths, read, rewrite};
 use crate::report::Reporting;
 use crate::text::{count, shown};
 
@@ -23,11 +23,8 @@ pub struct Fmt {
 }
 
 impl Fmt {
-    pub fn run(mut self, console: &mut Console) -> Outcome {
-        if self.paths.is_empty() {
-            self.paths.extend([TREES, SCHEMAS].map(PathBuf::from).into_iter().filter(|folder| folder.exists()));
-        }
-        let files = Paths { paths: self.paths.clone() }.find()?;
+    pub fn run(self, console: &mut Console) -> Outcome {
+        let files = Paths::or_project(&self.paths).find()?;
         let (mut diagnostics, mut changed, mut exit) = (Vec::new(), 0, Exit::Clean);
         for file in &files {
             match self.format(&file.path, &mut diagnostics) {

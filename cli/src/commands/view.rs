@@ -128,7 +128,7 @@ impl View {
         })?;
         let source = match places.as_slice() {
             [file] if !file.is_dir() => file.clone(),
-            _ => self.find(&recording, Paths { paths: places })?,
+            _ => self.find(&recording, Paths::new(places))?,
         };
         let File::Behaviour(behaviour) = self.compile(&source, console)? else {
             return Err(Error::new(format_args!("`{}` is not a tree or a graph", source.display())));

@@ -17,6 +17,8 @@ pub const SCHEMAS: &str = "schemas";
 pub struct Paths {
     /// Files, and folders to search for .ron files [default: trees]
     pub paths: Vec<PathBuf>,
+    #[arg(skip)]
+    wants_schemas: bool,
 }
 
 /// A source file that was named or found.
@@ -28,8 +30,21 @@ pub struct Found {
 }
 
 impl Paths {
+    pub fn new(paths: Vec<PathBuf>) -> Paths {
+        Paths { paths, wants_schemas: false }
+    }
+
+    /// The paths that were given, or else both the trees and the schemas.
+    pub fn or_project(given: &[PathBuf]) -> Paths {
+        Paths { paths: given.into(), wants_schemas: true }
+    }
+
     pub fn roots(&self) -> Vec<PathBuf> {
-        if self.paths.is_empty() { vec![TREES.into()] } else { self.paths.clone() }
+        if !self.paths.is_empty() {
+            return self.paths.clone();
+        }
+        let schemas = Some(PathBuf::from(SCHEMAS)).filter(|folder| self.wants_schemas && folder.exists());
+        [TREES.into()].into_iter().chain(schemas).collect()
     }
 
     /// At least one file, and none twice.

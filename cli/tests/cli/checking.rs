@@ -26,7 +26,7 @@ fn init_overwrites_nothing() {
 fn findings_go_to_standard_output_and_the_summary_does_not() {
     let project = Project::new();
     let clean = project.aicc("check").exits(0);
-    assert_eq!((&*clean.out, &*clean.err), ("", "Checked 2 files: no problems\n"));
+    assert_eq!((&*clean.out, &*clean.err), ("", "Checked 3 files: no problems\n"));
     let broken = project.write("trees/bad.ron", tree("Sequence([flea, atack])")).aicc("check").exits(1);
     assert_eq!(
         broken.err,

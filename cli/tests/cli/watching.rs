@@ -46,23 +46,23 @@ fn check_follows_edits_new_folders_and_a_root_that_comes_back() {
     for option in ["--watch", "--poll"] {
         let project = Project::new();
         let session = Session::start(&project, &format!("check {option}"));
-        session.says("Checked 2 files: no problems");
+        session.says("Checked 3 files: no problems");
         project.edit("schemas/guard.ron", "flee", "run_away");
-        session.says("Checked 2 files: 1 error");
+        session.says("Checked 3 files: 1 error");
         project.edit("trees/guard.ron", "flee", "run_away");
-        session.says("Checked 2 files: no problems");
+        session.says("Checked 3 files: no problems");
 
         project.write("trees/new/deep/bat.ron", tree("patrol"));
-        session.says("Checked 3 files: no problems");
-        fs::rename(project.write("outside/rat.ron", tree("patrol")).path("outside"), project.path("trees/in")).unwrap();
         session.says("Checked 4 files: no problems");
+        fs::rename(project.write("outside/rat.ron", tree("patrol")).path("outside"), project.path("trees/in")).unwrap();
+        session.says("Checked 5 files: no problems");
 
         fs::remove_dir_all(project.path("trees")).unwrap();
         session.says("there is no `trees` folder");
         project.write("trees/bat.ron", tree("patrol"));
-        session.says("Checked 1 file: no problems");
+        session.says("Checked 2 files: no problems");
         project.write("trees/bat.ron", tree("patrl"));
-        session.says("Checked 1 file: 1 error");
+        session.says("Checked 2 files: 1 error");
     }
 }
 
