@@ -30,7 +30,7 @@ fn findings_go_to_standard_output_and_the_summary_does_not() {
     let broken = project.write("trees/bad.ron", tree("Sequence([flea, atack])")).aicc("check").exits(1);
     assert_eq!(
         broken.err,
-        "For an explanation with examples, run `aicc explain unknown_node`.\nChecked 3 files: 2 errors\n"
+        "For an explanation with examples, run `aicc explain unknown_node`.\nChecked 4 files: 2 errors\n"
     );
     broken.prints("--> trees/bad.ron:3:21").prints("`attack`");
 }
