@@ -54,7 +54,6 @@ impl<'a, S: Dispatch<A::Host>, A: Subject> Light<'a, S, A> {
                 advance!(Act);
                 continue;
             }
-            rarely();
             one_of!(
                 IfFloat IfMagnitude IfInt IfFlag IfVariant IfCell IfPassed Switch Ask
                 Call Stamp SetCell Halt Interrupt Park Depart Arrive

@@ -162,7 +162,8 @@ impl<S: Dispatch<A::Host>, A: Subject, N: Notebook> Machine<'_, S, A, N> {
 #[inline(always)]
 fn branch(holds: bool, yes: Target, no: Target) -> Target {
     if holds {
-        rarely();
+        // Keeps this a branch.
+        core::hint::black_box(());
         return yes;
     }
     no
