@@ -8,7 +8,7 @@ using System.Text;
 
 #pragma warning disable 1591 // None of this is for a game's own code.
 
-namespace Aicc
+namespace Aicc.Glue
 {
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe struct Text

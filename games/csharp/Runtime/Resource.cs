@@ -2,7 +2,7 @@
 
 using System;
 
-namespace Aicc
+namespace Aicc.Glue
 {
     /// <summary>Owns a native object, which is freed by Dispose or else by the finalizer.</summary>
     public abstract class Resource : IDisposable

@@ -51,7 +51,7 @@ internal sealed class Parity : GoblinAi.IHost, PlayerAi.IHost, PlayerAi.IListene
     /// <summary>Carries out the commands that need no name from the schema, and leaves the rest to obey.</summary>
     private void Run<THost, TEvent>(
         Agent<THost, TEvent> agent, AiccBehaviour edited, Action<string[], List<TEvent>> obey)
-        where THost : class where TEvent : struct, IEvent
+        where THost : class where TEvent : struct, Aicc.Glue.IEvent
     {
         var host = this as THost;
         var sent = new List<TEvent>();

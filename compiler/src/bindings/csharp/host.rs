@@ -76,7 +76,7 @@ impl CSharp {
                 /// <summary>Runs the hooks that its active states have for a phase.</summary>
                 public void RunPhase(IHost host, double now, Phase phase) => RunPhaseAt(host, now, (int)phase);
 
-                protected override void Invoke(IHost host, ref Aicc.Call call) {{
+                protected override void Invoke(IHost host, ref Aicc.Glue.Call call) {{
                     switch (call.Index) {{"
         );
         for (number, function) in numbered(schema) {
@@ -84,7 +84,7 @@ impl CSharp {
             self.call(code, function);
             code.lines("break;\n}");
         }
-        code.lines("default: break;\n}\n}\n\nprotected override void Halt(IHost host, ref Aicc.Call call) {\nswitch (call.Index) {");
+        code.lines("default: break;\n}\n}\n\nprotected override void Halt(IHost host, ref Aicc.Glue.Call call) {\nswitch (call.Index) {");
         for (number, action) in numbered(schema).filter(|(_, function)| is_lasting(function)) {
             let (halt, memory) = (self.name(Role::Halt, &action.declaration), self.recall(action, 0));
             emit!(code, "case {number}: host.{halt}({}); break;", memory.unwrap_or_default());
@@ -96,9 +96,9 @@ impl CSharp {
 
             protected override void Raised(IHost host, int index) => (host as IListener)?.EventRaised((EventKind)index);
 
-            protected override void Entered(IHost host, ref Aicc.Call call) => (host as IListener)?.StateEntered(call.State);
+            protected override void Entered(IHost host, ref Aicc.Glue.Call call) => (host as IListener)?.StateEntered(call.State);
 
-            protected override void Left(IHost host, ref Aicc.Call call) => (host as IListener)?.StateLeft(call.State);
+            protected override void Left(IHost host, ref Aicc.Glue.Call call) => (host as IListener)?.StateLeft(call.State);
             }",
         );
     }
@@ -121,7 +121,7 @@ impl CSharp {
         code.lines(&match &function.kind {
             FunctionKind::Condition => format!("call.Result = {};", wrap(&Type::Bool, &call)),
             FunctionKind::Query { returns } => format!("call.Result = {};", wrap(returns, &call)),
-            FunctionKind::Action { .. } => format!("call.Result = Aicc.Value.OfVariant((int){call});"),
+            FunctionKind::Action { .. } => format!("call.Result = Aicc.Glue.Value.OfVariant((int){call});"),
             FunctionKind::Instant => call + ";",
         });
         for (index, parameter) in outs(function) {

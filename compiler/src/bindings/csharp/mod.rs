@@ -59,23 +59,24 @@ impl CSharp {
     fn events(&self, code: &mut Code, schema: &Schema) {
         let width = schema.events.iter().map(|event| 1 + event.fields.len()).max().unwrap_or(0);
         code.lines(
-            "\n/// <summary>An event with its data, to send to a tick.</summary>\npublic struct Event : Aicc.IEvent {",
+            "\n/// <summary>An event with its data, to send to a tick.</summary>\npublic struct Event : Aicc.Glue.IEvent {",
         );
-        (0..width).for_each(|index| emit!(code, "private Aicc.Value value{index};"));
+        (0..width).for_each(|index| emit!(code, "private Aicc.Glue.Value value{index};"));
         for (number, event) in schema.events.iter().enumerate() {
             let role = Role::EventField(&event.declaration);
             let fields = || event.fields.iter().map(|field| (&field.ty, self.name(role, &field.declaration)));
             let parameters = list(fields().map(|(ty, name)| format!("{} {name}", self.ty(ty))));
             let parameters = if parameters.is_empty() { parameters } else { format!("({parameters})") };
-            let values =
-                [format!("Aicc.Value.OfEvent({number})")].into_iter().chain(fields().map(|(ty, name)| wrap(ty, &name)));
+            let values = [format!("Aicc.Glue.Value.OfEvent({number})")]
+                .into_iter()
+                .chain(fields().map(|(ty, name)| wrap(ty, &name)));
             let values = list(values.enumerate().map(|(index, value)| format!("value{index} = {value}")));
             code.gap();
             doc(code, &event.declaration.doc);
             let name = self.name(Role::Event, &event.declaration);
             emit!(code, "public static Event {name}{parameters} => new Event {{ {values} }};");
         }
-        code.lines("\nvoid Aicc.IEvent.WriteTo(Aicc.EventBuffer buffer) {");
+        code.lines("\nvoid Aicc.Glue.IEvent.WriteTo(Aicc.Glue.EventBuffer buffer) {");
         (0..width).for_each(|index| emit!(code, "buffer.Add(value{index});"));
         code.lines("}\n}");
     }
@@ -84,7 +85,7 @@ impl CSharp {
         code.lines(
             "
             /// <summary>An agent's variables.</summary>
-            public sealed class Blackboard : Aicc.Blackboard {
+            public sealed class Blackboard : Aicc.Glue.Blackboard {
                 internal Blackboard(Aicc.Agent agent) : base(agent) { }",
         );
         for (position, variable) in schema.blackboard.iter().enumerate() {
@@ -109,7 +110,7 @@ fn loading(code: &mut Code, schema: &Schema) {
         /// <summary>Loads blobs whenever they change. With a time to poll in, the files are read that often.</summary>
         public static Aicc.Watcher Watch(string[] paths, uint pollMilliseconds = 0) => Schema.Watch(paths, pollMilliseconds);
 
-        private static readonly Aicc.Schema Schema = new Aicc.Schema({id:#018x}, new byte[] {{
+        private static readonly Aicc.Glue.Schema Schema = new Aicc.Glue.Schema({id:#018x}, new byte[] {{
             {rows}
         }});"
     );

@@ -39,18 +39,18 @@ impl CSharp {
         }
     }
 
-    /// An expression for what an `Aicc.Value` holds.
+    /// An expression for what an `Aicc.Glue.Value` holds.
     pub fn unwrap(&self, ty: &Type, value: &str) -> String {
         if let Type::Enum(_) = ty { format!("({}){value}.Variant", self.ty(ty)) } else { format!("{value}.{ty}") }
     }
 }
 
-/// An expression that makes an `Aicc.Value`.
+/// An expression that makes an `Aicc.Glue.Value`.
 pub(super) fn wrap(ty: &Type, value: &str) -> String {
     if let Type::Enum(_) = ty {
-        format!("Aicc.Value.OfVariant((int){value})")
+        format!("Aicc.Glue.Value.OfVariant((int){value})")
     } else {
-        format!("Aicc.Value.Of({value})")
+        format!("Aicc.Glue.Value.Of({value})")
     }
 }
 
