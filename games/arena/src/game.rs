@@ -95,4 +95,9 @@ impl Game {
     pub fn problems(&self) -> impl Iterator<Item = &str> {
         self.troops.iter().filter_map(|troop| troop.problem())
     }
+
+    /// The warnings of each file that compiles and has any.
+    pub fn warnings(&self) -> impl Iterator<Item = &str> {
+        self.troops.iter().filter_map(|troop| troop.warnings())
+    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::game::Game;
 use crate::world::{Button, Controls, Kind, SWORD_REACH, World};
 
-/// Plays `frames` frames as fast as it can, then prints the score, every agent's doings and any problems.
+/// Plays `frames` frames as fast as it can, then prints the score, every agent's doings and any problems or warnings.
 /// It records the oldest character of the kind `recorded`.
 ///
 /// # Errors
@@ -35,7 +35,7 @@ pub fn play(game: &mut Game, frames: u64, recorded: Option<Kind>, out: &mut impl
         }
         writeln!(out)?;
     }
-    game.problems().try_for_each(|problem| writeln!(out, "{problem}"))
+    game.problems().chain(game.warnings()).try_for_each(|problem| writeln!(out, "{problem}"))
 }
 
 /// Runs at the nearest enemy and swings, but jumps at it when a blow is coming.

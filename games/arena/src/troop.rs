@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
+use aicc_compiler::Format;
 use aicc_compiler::watch::{self, Watcher, Watching};
 use aicc_runtime::{Agent, Behaviour, Fault, Recorder, Reloaded, Time, View};
 use anyhow::Context;
@@ -33,6 +35,9 @@ pub struct Troop<S> {
     agents: BTreeMap<BodyId, Agent<S>>,
     /// Why the file on disk is not the one that runs.
     refusal: Option<String>,
+    /// From the watcher's thread: all the file's warnings, whenever they change.
+    changed_warnings: Receiver<String>,
+    warnings: String,
     /// The first fault since the behaviour was loaded.
     fault: Option<String>,
     recorded: Option<(BodyId, Recorder<S>)>,
@@ -41,10 +46,25 @@ pub struct Troop<S> {
 impl<S: Role> Troop<S> {
     pub fn watch(schema: S, trees: &Path, schemas: &Path) -> anyhow::Result<Self> {
         let path = trees.join(S::KIND.file());
-        let watcher = watch::Builder::new().schemas(schemas).start(schema, [path], Watching::Events)?;
+        let (sender, changed_warnings) = mpsc::channel();
+        let watcher = watch::Builder::new()
+            .schemas(schemas)
+            .on_warnings(move |_, warnings| {
+                _ = sender.send(warnings.iter().map(|it| it.render(Format::Full { color: false })).collect());
+            })
+            .start(schema, [path], Watching::Events)?;
         // The first news is the file as it stands now.
         let behaviour = watcher.news().context("the watcher did not read its file")?.behaviour?;
-        Ok(Troop { watcher, behaviour, agents: BTreeMap::new(), refusal: None, fault: None, recorded: None })
+        Ok(Troop {
+            watcher,
+            behaviour,
+            agents: BTreeMap::new(),
+            refusal: None,
+            warnings: changed_warnings.try_recv().unwrap_or_default(),
+            changed_warnings,
+            fault: None,
+            recorded: None,
+        })
     }
 }
 
@@ -70,6 +90,8 @@ pub trait AnyTroop {
     fn view(&self, body: BodyId, now: Time) -> Option<View<'_>>;
 
     fn problem(&self) -> Option<&str>;
+
+    fn warnings(&self) -> Option<&str>;
 }
 
 impl<S: Role> AnyTroop for Troop<S> {
@@ -101,6 +123,10 @@ impl<S: Role> AnyTroop for Troop<S> {
     }
 
     fn reload(&mut self, world: &mut World) -> Option<Report> {
+        // Warnings may change in a save that leaves the blob as it was, and so brings no news.
+        if let Some(warnings) = self.changed_warnings.try_iter().last() {
+            self.warnings = warnings;
+        }
         match self.watcher.news()?.behaviour {
             Ok(edited) => {
                 let (now, mut total) = (world.now(), Reloaded::default());
@@ -135,6 +161,11 @@ impl<S: Role> AnyTroop for Troop<S> {
 
     fn problem(&self) -> Option<&str> {
         self.refusal.as_deref().or(self.fault.as_deref())
+    }
+
+    fn warnings(&self) -> Option<&str> {
+        // While the file is refused, they quote a text that is gone.
+        (self.refusal.is_none() && !self.warnings.is_empty()).then(|| self.warnings.trim_end())
     }
 }
 

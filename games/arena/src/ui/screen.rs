@@ -28,7 +28,7 @@ impl App {
             return frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
         }
         // Diagnostics quote whole lines of a file, so they get the whole width.
-        let problems: Text<'_> = self.game.problems().flat_map(str::lines).collect();
+        let problems: Text<'_> = self.game.problems().chain(self.game.warnings()).flat_map(str::lines).collect();
         let wanted = if problems.height() == 0 { 0 } else { problems.height() + 3 };
         let problems_height = wanted.min(usize::from(area.height / 2)) as u16;
         let [top, middle, below, bottom] =
@@ -38,7 +38,12 @@ impl App {
         frame.render_widget(self.status(), top);
         self.draw_field(frame, field);
         panel::draw(frame, side, &self.game, self.selected());
-        let block = Block::bordered().title(" Problems ").border_style(Color::Red);
+        let (title, color) = if self.game.problems().next().is_some() {
+            (" Problems ", Color::Red)
+        } else {
+            (" Warnings ", Color::Yellow)
+        };
+        let block = Block::bordered().title(title).border_style(color);
         frame.render_widget(Paragraph::new(problems).wrap(Wrap { trim: false }).block(block), below);
         let help = keys::HELP.iter().flat_map(|(key, deed)| [format!(" {key}").bold(), format!(" {deed} ").dim()]);
         frame.render_widget(Line::from_iter(help), bottom);

@@ -55,6 +55,27 @@ fn a_bad_file_changes_nothing_until_it_is_mended() {
 }
 
 #[test]
+fn a_warning_is_shown_while_its_file_runs_until_it_is_mended() {
+    let (plain, doubtful) = ("health < 20", "1 < 20");
+    let trees = Trees::copy();
+    trees.replace("goblin.ron", plain, doubtful);
+    let mut table = Table::new(trees);
+    table.assert_shows(&[" Warnings ", "warning[constant_condition]", doubtful]);
+
+    table.trees.replace("goblin.ron", doubtful, "helth < 20");
+    table.wait_for(" Problems ");
+    assert!(!table.screen().contains("warning["));
+
+    table.trees.replace("goblin.ron", "helth < 20", "2 > 20");
+    table.wait_for("2 > 20");
+    table.wait_for("4 moved");
+    table.assert_shows(&[" Warnings "]);
+
+    table.trees.replace("goblin.ron", "2 > 20", plain);
+    table.wait_until("the warning to go", |screen| !screen.contains(" Warnings "));
+}
+
+#[test]
 fn a_fault_is_shown_with_its_state() {
     let mut table = Table::new(Trees::copy());
     let endless = r#"(on: Immediately, when: "move_x == 0", to: Idle), (on: jump, to: Jump),"#;

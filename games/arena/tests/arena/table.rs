@@ -81,9 +81,13 @@ impl Table {
 
     /// Takes up saves, with the game's clock stopped, until the screen shows `text`.
     pub fn wait_for(&mut self, text: &str) {
+        self.wait_until(&format!("`{text}`"), |screen| screen.contains(text));
+    }
+
+    pub fn wait_until(&mut self, what: &str, is_so: impl Fn(&str) -> bool) {
         let start = Instant::now();
-        while !self.screen().contains(text) {
-            assert!(start.elapsed() < PATIENCE, "no `{text}` on:\n{}", self.screen());
+        while !is_so(&self.screen()) {
+            assert!(start.elapsed() < PATIENCE, "waited in vain for {what} on:\n{}", self.screen());
             sleep(Duration::from_millis(10));
             self.app.game.reload();
         }
