@@ -1,9 +1,11 @@
 //! The steps of a scenario.
 
+use std::collections::BTreeMap;
 use std::mem;
 
 use super::expression::Term;
 use super::fields::{Application, Fields, Slot};
+use super::form::Spelled;
 use super::symbol::{answer_type, type_of};
 use super::unknown::Wanted;
 use super::vocabulary::{Kind, StepWord, Words};
@@ -20,12 +22,17 @@ struct Draft<'a> {
     span: Span,
 }
 
+/// Steps by the name that they are about, so that a new subject is asked once for each name, not for each step.
+type Postponed<'a> = BTreeMap<(StepWord, &'a str), Vec<Draft<'a>>>;
+
 /// The steps so far.
 #[derive(Default)]
 struct Script<'a> {
     steps: Vec<Step>,
     /// They are about names that the blob now running does not use, and wait for a behaviour that does.
-    postponed: Vec<Draft<'a>>,
+    postponed: Postponed<'a>,
+    /// These wait only until the next tick.
+    postponed_sends: Postponed<'a>,
     /// Where the present subject took over.
     subject_start: u32,
 }
@@ -52,32 +59,54 @@ impl<'a> Checker<'a> {
     }
 
     fn add_step(&mut self, script: &mut Script<'a>, draft: Draft<'a>) -> Option<()> {
-        if self.is_for_later(&draft) {
-            script.postponed.extend((draft.word != StepWord::Phase).then_some(draft));
+        if let Some(name) = self.absent_name(&draft) {
+            let postponed = match draft.word {
+                StepWord::Phase => return Some(()),
+                StepWord::Send => &mut script.postponed_sends,
+                _ => &mut script.postponed,
+            };
+            postponed.entry((draft.word, name.text)).or_default().push(draft);
             return Some(());
         }
         let changes_subject = draft.fields.value("behaviour").is_some();
         if changes_subject {
             self.note_region(Span { start: mem::replace(&mut script.subject_start, draft.span.end), ..draft.span });
         } else if draft.word == StepWord::Tick {
-            script.postponed.retain(|postponed| postponed.word != StepWord::Send);
+            script.postponed_sends.clear();
         }
         script.steps.push(Step { span: draft.span, kind: self.step(&draft)? });
-        let resumed = if changes_subject { mem::take(&mut script.postponed) } else { Vec::new() };
+        let resumed = if changes_subject { self.resume(script) } else { Vec::new() };
         self.each(resumed, |this, draft| this.add_step(script, draft)).map(drop)
     }
 
-    fn is_for_later(&mut self, draft: &Draft<'a>) -> bool {
+    /// Takes the postponed steps that the present subject has a use for, in the order in which they were written.
+    fn resume(&mut self, script: &mut Script<'a>) -> Vec<Draft<'a>> {
+        let mut resumed = Vec::new();
+        for postponed in [&mut script.postponed, &mut script.postponed_sends] {
+            postponed.retain(|_, drafts| {
+                let is_absent = self.absent_name(&drafts[0]).is_some();
+                if !is_absent {
+                    resumed.append(drafts);
+                }
+                is_absent
+            });
+        }
+        resumed.sort_by_key(|draft| draft.span.start);
+        resumed
+    }
+
+    /// The name that a step is about, if the subject is a blob that does not use it.
+    fn absent_name(&mut self, draft: &Draft<'a>) -> Option<Spelled<'a>> {
         let wanted = match draft.word {
             StepWord::Phase => Wanted::Phase,
             StepWord::Send => Wanted::Event,
             StepWord::Set => Wanted::Variable,
             StepWord::Answer => Wanted::Question,
             StepWord::Script => Wanted::Action,
-            _ => return false,
+            _ => return None,
         };
-        let call = draft.fields.at(0).and_then(|first| Application::named(first.value));
-        call.is_some_and(|call| self.is_absent_from_blob(call.name, wanted))
+        let name = Application::named(draft.fields.at(0)?.value)?.name;
+        self.is_absent_from_blob(name, wanted).then_some(name)
     }
 
     fn step(&mut self, Draft { word, fields, .. }: &Draft<'a>) -> Option<StepKind> {

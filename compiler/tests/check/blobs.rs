@@ -39,6 +39,13 @@ fn steps_about_names_that_it_lacks_wait_for_a_behaviour_that_has_them() {
 }
 
 #[test]
+fn they_outlast_other_blobs_and_keep_their_order() {
+    let steps = r#"Answer(near, true), Set(ammo, 1), Reload("guard.aib"), Send(land), Answer(near, false), Set(ammo, 2),
+        Reload("guard.aib"), Reload("guard.ron"), Reload("guard.ron")"#;
+    assert_eq!(kinds(&run("guard.aib", &blob(), steps)), "Reload Reload Reload Answer Set Send Answer Set Reload");
+}
+
+#[test]
 fn a_likely_slip_among_those_is_a_warning() {
     let compiled = run("guard.aib", &blob(), "Set(helth, 1), Set(ammo, 1)");
     let [warning] = &compiled.diagnostics[..] else { panic!("{:?}", compiled.diagnostics) };

@@ -5,7 +5,7 @@
 macro_rules! words {
     ($(#[$doc:meta])* enum $meaning:ident { $($variant:ident $($name:literal)? [$($field:expr),*] $text:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum $meaning {
             $(#[doc = $text] $variant,)*
         }
