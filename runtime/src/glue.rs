@@ -1,4 +1,5 @@
-//! What generated code calls. It is as stable as the rest of the crate, and of no use otherwise.
+//! What generated code calls. All that the code of any release uses keeps working. The other items, methods and
+//! variants that can be reached from here serve aicc's own crates, and may change.
 
 use crate::format::{Address, Container, Held, Strings, rarely};
 pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};

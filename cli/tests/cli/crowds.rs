@@ -102,6 +102,7 @@ impl Twins {
         let (member, mut agent, _) = self.alone.swap_remove(self.rng.usize(..self.alone.len()));
         agent.stop(&mut self.alone_hosts[member.index()], self.now);
         assert!(self.crowd.remove(member, &mut self.crowd_hosts[member.index()], self.now));
+        assert_eq!((self.crowd.len() + 1, self.crowd.index_bound()), (self.crowd_hosts.len(), self.crowd_hosts.len()));
         self.spawn();
         assert!(!self.crowd.contains(member));
     }

@@ -33,7 +33,10 @@ pub trait Hosts {
     /// What carries out an agent's conditions, queries and actions.
     type Host: ?Sized;
 
-    /// The host of the agent at this [index](Member::index). It is asked for before every call.
+    /// The host of the agent at this [index](Member::index), which [`Chunk::tick`] counts from its own first agent.
+    ///
+    /// It is asked for before every call. A tick checks only the highest index beforehand: an agent below that one
+    /// without a host has its actions fail.
     fn host(&mut self, index: usize) -> Option<&mut Self::Host>;
 }
 
@@ -122,6 +125,11 @@ impl<S: Bindings> Crowd<S> {
     /// How many agents it has.
     pub fn len(&self) -> usize {
         self.records.len() - self.vacant.len()
+    }
+
+    /// One more than the highest [index](Member::index) that it has given out, and so how many hosts it needs.
+    pub fn index_bound(&self) -> usize {
+        self.records.len()
     }
 
     /// Whether it has none.
@@ -226,7 +234,7 @@ impl<S: Bindings> Crowd<S> {
         &mut self.chunks
     }
 
-    /// Keeps an event for an agent's next tick. It allocates only when more events wait than ever before.
+    /// Keeps an event for an agent's next tick. It allocates only when more wait in its chunk than ever before.
     pub fn send(&mut self, member: Member, event: S::Event) -> bool {
         self.find(member).map(|(chunk, index)| self.chunks[chunk].send(index, event)).is_some()
     }
