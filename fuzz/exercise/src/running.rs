@@ -12,8 +12,8 @@ use crate::{Example, Game};
 /// Agents larger than this are only ticked, since copying them would take all the time.
 const LARGE_AGENT: usize = 16 << 10;
 
-/// So many agents at one instruction make a crowd compare whole columns and rows.
-const THRONG: usize = 800;
+/// So many agents fill several vectors, and make a subset of two too sparse to sift.
+const THRONG: usize = 40;
 
 /// Loads a blob that was made from `original`, and runs it for some frames in each way. `noise` is laid over an agent.
 ///
@@ -99,8 +99,9 @@ pub(crate) fn move_about(mut agent: Agent<Schema>, other: &Behaviour<Schema>, ga
 fn play_as_crowd(agent: &Agent<Schema>, copies: usize, game: &Game, frames: usize) -> (Crowd<Schema>, Vec<Game>) {
     let (mut crowd, mut hosts) = (Crowd::new(agent.behaviour()), vec![game.clone(), Game::new(3)]);
     let members = [crowd.insert(agent.clone()).unwrap(), crowd.spawn(3)];
-    for _ in 1..copies {
-        crowd.insert(agent.clone()).unwrap();
+    let mut last = members[1];
+    for seed in 1..copies {
+        last = if seed % 2 == 0 { crowd.spawn(seed as u64) } else { crowd.insert(agent.clone()).unwrap() };
         hosts.push(game.clone());
     }
     let mut stand_in = agent.clone();
@@ -111,6 +112,7 @@ fn play_as_crowd(agent: &Agent<Schema>, copies: usize, game: &Game, frames: usiz
         crowd.tick(&mut hosts, frame.now);
         frame.phases.into_iter().for_each(|phase| _ = crowd.phase(&mut hosts, frame.now, phase));
     }
+    crowd.tick_only([members[1], last], &mut hosts, game.now());
     crowd.remove(members[1], &mut hosts[1], game.now());
     (crowd, hosts)
 }
@@ -130,8 +132,8 @@ fn run_on_noise(agent: &Agent<Schema>, noise: &[u8], game: &mut Game, frames: us
     }
     let mut restored = agent.clone();
     restored.restore(noisy_save.finish(Magic::Save), Actions::Resume, game, now).unwrap();
-    // A throng is slow, so it takes a special last byte.
-    let (copies, crowd_frames) = if noise.ends_with(&[u8::MAX]) { (THRONG, 2) } else { (1, frames) };
+    // A throng is slow, so only one noise in four gets it.
+    let (copies, crowd_frames) = if noise.last().is_some_and(|byte| byte % 4 == 0) { (THRONG, 2) } else { (1, frames) };
     play_as_crowd(&restored, copies, game, crowd_frames);
 
     behaviour.stop(&mut bytes.clone(), game, now);
