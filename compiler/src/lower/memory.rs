@@ -94,7 +94,7 @@ impl Memory {
         self.lanes[usize::from(root.0)] = slot(start);
         let nodes = (root.0..outline[root].end()).map(|number| &outline[NodeId(number)]);
         let action_bytes = nodes.filter(|placed| placed.lane == root).map(|placed| match &placed.node.form {
-            Form::Action(call) => call.function.memory().iter().map(|field| field.ty.width().bytes()).sum(),
+            Form::Action(call) => call.function.memory_bytes(),
             _ => 0,
         });
         self.place_node(outline, root, start + Cell::SIZE + action_bytes.max().unwrap_or(0))

@@ -88,4 +88,9 @@ impl Function {
     pub fn memory(&self) -> &[Variable] {
         if let FunctionKind::Action { memory } = &self.kind { memory } else { &[] }
     }
+
+    /// What its memory takes in an agent. Lowering reserves so much, and generated code relies on that.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        self.memory().iter().map(|field| field.ty.width().bytes()).sum()
+    }
 }

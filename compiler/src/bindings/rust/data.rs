@@ -61,7 +61,7 @@ impl Module<'_> {
         emit!(code, "}}\n\nimpl {default} for {name} {{\n#[inline]\nfn default() -> Self {{\nSelf {{");
         fields().for_each(|(field, name, _)| emit!(code, "{name}: {},", value(&field.default)));
         code.lines("}\n}\n}");
-        let bytes: usize = action.memory().iter().map(|field| field.ty.width().bytes()).sum();
+        let bytes = action.memory_bytes();
         emit!(code, "\nimpl glue::ActionMemory for {name} {{\nconst BYTES: usize = {bytes};");
         code.lines("\n#[inline]\nfn load(bytes: &[u8]) -> Self {\nSelf {");
         fields().for_each(|(_, name, offset)| emit!(code, "{name}: glue::Data::load(bytes, {offset}),"));

@@ -79,7 +79,7 @@ impl Module<'_> {
             fn specialise(&self, action: glue::FunctionId, job: impl glue::Specialised) {
                 match action.0 {",
         );
-        for (number, function) in self.schema.functions.iter().enumerate() {
+        for (number, function) in numbered(self.schema) {
             if matches!(function.kind, FunctionKind::Action { .. } | FunctionKind::Instant) {
                 emit!(code, "{number} => job.run::<{number}>(),");
             }
