@@ -1,9 +1,12 @@
 //! The hashes by which a reload tells a node again. Saves hold them, so what goes into them is part of the format.
 
-use aicc_runtime::format::{Identity, NodeId, hash, hash_on};
+use aicc_runtime::format::{Identity, NodeId, TypeKind, hash, hash_on};
+use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
-use crate::model::{Call, CooldownStart, Decorator, Expression, ExpressionKind, Form, Hook, HookKind, Node, Operation};
+use crate::model::{
+    Call, Constant, CooldownStart, Decorator, Expression, ExpressionKind, Form, Hook, HookKind, Node, Operation, Type,
+};
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -33,7 +36,7 @@ impl Hash {
 
     fn part(self, kind: &ExpressionKind) -> Hash {
         match kind {
-            ExpressionKind::Literal(constant) => self.word(&constant.to_string()),
+            ExpressionKind::Literal(constant) => self.word(&wire_text(constant)),
             ExpressionKind::Const(declared) => self.word(&declared.declaration.name),
             ExpressionKind::Variable(place) => self.word(place.name()),
             ExpressionKind::Parameter(_, parameter) => self.word(&parameter.declaration.name),
@@ -44,9 +47,9 @@ impl Hash {
                 self.word(&function.declaration.name)
             }
             ExpressionKind::Apply(_, operations) => operations.iter().fold(self, |hash, operation| match operation {
-                Operation::Unary(operator) => hash.word(operator.name()),
-                Operation::Binary(operator, _) => hash.word(operator.name()),
-                Operation::Swapped(operator, _) => hash.word("Swapped").word(operator.name()),
+                Operation::Unary(operator) => hash.word(operator.wire_name()),
+                Operation::Binary(operator, _) => hash.word(operator.wire_name()),
+                Operation::Swapped(operator, _) => hash.word("Swapped").word(operator.wire_name()),
             }),
             ExpressionKind::All(terms) => self.word("&&").number(terms.len() as u32),
             ExpressionKind::Any(terms) => self.word("||").number(terms.len() as u32),
@@ -56,6 +59,28 @@ impl Hash {
             ExpressionKind::In(state) => self.word("in").word(&state.path),
             ExpressionKind::CameFrom(state) => self.word("came_from").word(&state.path),
         }
+    }
+}
+
+/// A literal as it is hashed. It is apart from `Display`, so that traces may change and old saves still match.
+fn wire_text(constant: &Constant) -> String {
+    let float = |value: f32| if value % 1.0 == 0.0 { format!("{value}.0") } else { value.to_string() };
+    match constant {
+        Constant::Bool(value) => value.to_string(),
+        Constant::Int(value) => value.to_string(),
+        Constant::Float(value) => float(*value),
+        Constant::Vec2(Vec2 { x, y }) => format!("vec2({}, {})", float(*x), float(*y)),
+        Constant::Vec3(Vec3 { x, y, z }) => format!("vec3({}, {}, {})", float(*x), float(*y), float(*z)),
+        Constant::Handle(handle) => handle.id().map_or("none".into(), |id| id.to_string()),
+        Constant::Text(text) => format!("{text:?}"),
+        Constant::Variant(of, position) => of.variants.get(*position).map_or("", |variant| &variant.name).into(),
+    }
+}
+
+fn wire_name(ty: &Type) -> &str {
+    match ty {
+        Type::Enum(enumeration) => &enumeration.declaration.name,
+        _ => TypeKind::of(ty.runtime()).wire_name(),
     }
 }
 
@@ -86,11 +111,11 @@ fn label(node: &Node) -> &str {
 
 /// The node by itself, without numbers and expressions.
 fn shape(node: &Node) -> Hash {
-    let hash = node.hooks().iter().map(name_in).fold(Hash::of(node.kind().name()).word(label(node)), Hash::word);
+    let hash = node.hooks().iter().map(name_in).fold(Hash::of(node.kind().wire_name()).word(label(node)), Hash::word);
     match &node.form {
         // An action whose memory has changed is another action.
         Form::Action(call) => (call.function.memory().iter())
-            .fold(hash, |hash, field| hash.word(&field.declaration.name).word(&field.ty.to_string())),
+            .fold(hash, |hash, field| hash.word(&field.declaration.name).word(wire_name(&field.ty))),
         Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnSuccess), _) => hash.word("OnSuccess"),
         _ => hash,
     }

@@ -216,3 +216,16 @@ macro_rules! tags {
         }
     )*};
 }
+
+/// Defines [`tags!`] whose variants enter identity hashes. Saves hold those, so a variant's string never changes.
+macro_rules! named_tags {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $wire:literal,)* })*) => {$(
+        tags! { $(#[$doc])* $name { $($(#[$variant_doc])* $variant,)* } }
+
+        impl $name {
+            pub fn wire_name(self) -> &'static str {
+                match self { $($name::$variant => $wire,)* }
+            }
+        }
+    )*};
+}

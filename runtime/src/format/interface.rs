@@ -20,18 +20,20 @@ tags! {
         OutParameter,
         Memory,
     }
+}
 
+named_tags! {
     TypeKind {
         /// For entries that have no type.
-        Nothing,
-        Bool,
-        Int,
-        Float,
-        Vec2,
-        Vec3,
-        Handle,
-        Enum,
-        Text,
+        Nothing = "Nothing",
+        Bool = "Bool",
+        Int = "Int",
+        Float = "Float",
+        Vec2 = "Vec2",
+        Vec3 = "Vec3",
+        Handle = "Handle",
+        Enum = "Enum",
+        Text = "Text",
     }
 }
 
