@@ -2,8 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aicc_compiler::diagnostic::Format;
-use aicc_compiler::{Code, Diagnostic, Severity};
+use aicc_compiler::{Code, Diagnostic, Format, Severity};
 
 use crate::console::{BAD, Console, GOOD, Stream};
 use crate::exit::Exit;

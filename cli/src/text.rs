@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use aicc_compiler::diagnostic::printable;
-use aicc_compiler::source::{Source, Span};
+use aicc_compiler::base::{Source, Span, printable};
 use unicode_width::UnicodeWidthChar;
 
 /// No more of a huge expression is kept than could ever be shown.

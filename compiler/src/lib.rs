@@ -10,36 +10,29 @@
 //! the `aicc` command alone: what these pages show is all that stays stable.
 
 #[doc(hidden)]
-pub mod bindings;
+pub mod base;
 #[doc(hidden)]
 pub mod check;
-mod compiler;
 #[doc(hidden)]
-pub mod diagnostic;
+pub mod driver;
 #[doc(hidden)]
-pub mod disk;
-mod files;
-#[doc(hidden)]
-pub mod limits;
+pub mod generate;
 mod lint;
 #[doc(hidden)]
 pub mod lower;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
 pub mod syntax;
-#[cfg(feature = "watch")]
-pub mod watch;
-
-pub use bindings::Build;
-pub use compiler::{Compiled, Compiler, Sources};
 #[doc(hidden)]
-pub use files::Overlay;
+pub mod vocabulary;
+
 #[doc(inline)]
-pub use {
-    diagnostic::{Code, Diagnostic, Format, Severity},
-    disk::Disk,
-    source::Position,
-};
+pub use base::{Code, Diagnostic, Format, Position, Severity};
+#[doc(hidden)]
+pub use driver::Overlay;
+#[cfg(feature = "watch")]
+#[doc(inline)]
+pub use driver::watch;
+#[doc(inline)]
+pub use driver::{Build, Compiled, Compiler, Disk, Sources};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use aicc_compiler::source::Source;
+use aicc_compiler::base::Source;
 use aicc_compiler::{Diagnostic, Disk, syntax};
 
 use crate::console::{Console, Stream};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use aicc_compiler::Disk;
-use aicc_compiler::bindings::{self, Language};
+use aicc_compiler::generate::{self, Language};
 use aicc_compiler::model::File;
 
 use crate::console::{Console, Stream};
@@ -50,7 +50,7 @@ impl Generate {
         diagnostics.retain(|diagnostic| diagnostic.code() != aicc_compiler::Code::NameClash);
         let code = match compiled.model {
             Some(File::Schema(schema)) => {
-                bindings::generate(&schema, language).map_err(|clashes| diagnostics.extend(clashes)).ok()
+                generate::generate(&schema, language).map_err(|clashes| diagnostics.extend(clashes)).ok()
             }
             Some(_) => {
                 return Err(Error::new(format_args!("`{}` is not a schema", self.schema.display()))

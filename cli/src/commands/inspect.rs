@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::Disk;
-use aicc_compiler::disk::is_source;
+use aicc_compiler::driver::is_source;
 use aicc_runtime::LoadError;
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Container, Directory, Magic};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::Disk;
-use aicc_compiler::disk::is_blob;
+use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{Behaviour, File, Scenario, Subject};
 use aicc_runtime::record::Recording;

@@ -4,7 +4,7 @@ mod names;
 
 use std::path::Path;
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use aicc_runtime::format::*;
 
 use self::names::Names;

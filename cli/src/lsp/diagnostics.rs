@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use aicc_compiler::{Code, Diagnostic, Severity};
 use gen_lsp_types::{self as lsp, CodeActionKind, PublishDiagnosticsParams, Uri};
 

@@ -1,10 +1,8 @@
 //! What belongs at each place in a file, going by the vocabulary's tables. Completion and the outline walk with it.
 
-use aicc_compiler::check::vocabulary::{
-    Builtin, Field, FileKind, Kind, Record, StepWord, Target, TypeWord, Word, Words,
-};
 use aicc_compiler::check::{Index, Symbol, Wanted};
 use aicc_compiler::model::{Passing, Place, Type};
+use aicc_compiler::vocabulary::{Builtin, Field, FileKind, Kind, Record, StepWord, Target, TypeWord, Word, Words};
 use aicc_runtime::Status;
 
 #[derive(Clone)]

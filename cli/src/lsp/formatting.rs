@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use aicc_compiler::source::Span;
+use aicc_compiler::base::Span;
 use aicc_compiler::syntax;
 use gen_lsp_types::{DocumentFormattingParams, TextEdit};
 use similar::{DiffTag, TextDiff};

@@ -1,6 +1,6 @@
 //! Turns the compiler's byte offsets into the editor's lines and columns, and back.
 
-use aicc_compiler::source::Span;
+use aicc_compiler::base::Span;
 use gen_lsp_types::{Position, PositionEncodingKind, Range};
 
 pub const BYTE_ORDER_MARK: char = '\u{FEFF}';

@@ -1,7 +1,7 @@
 //! Hover and go to definition: what the name under the cursor means.
 
-use aicc_compiler::check::vocabulary::{Field, Presence, Word};
 use aicc_compiler::check::{Meaning, Reference, Symbol};
+use aicc_compiler::vocabulary::{Field, Presence, Word};
 use gen_lsp_types as lsp;
 
 use super::expected::parameters_of;

@@ -1,9 +1,9 @@
 //! The outline of a file: its declarations, states, transitions, nodes and steps. It needs no other file.
 
+use aicc_compiler::base::{Source, Span};
 use aicc_compiler::check::Wanted;
-use aicc_compiler::check::vocabulary::{Kind, Record};
-use aicc_compiler::source::{Source, Span};
 use aicc_compiler::syntax::{self, Call, Value, ValueKind};
+use aicc_compiler::vocabulary::{Kind, Record};
 use gen_lsp_types::{self as lsp, DocumentSymbol, SymbolKind};
 
 use super::expected::{Expected, Slot};

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 use std::path::{self, Path, PathBuf};
 
+use aicc_compiler::base::limits::FILE_BYTES;
+use aicc_compiler::base::{Source, Span};
 use aicc_compiler::check::Index;
-use aicc_compiler::limits::FILE_BYTES;
-use aicc_compiler::source::{Source, Span};
 use aicc_compiler::{Compiler, Diagnostic, Disk, Overlay, Sources};
 use aicc_runtime::watch::{Inputs, Watched};
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextEdit, Uri};

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use aicc_compiler::Sources;
-use aicc_compiler::check::vocabulary::{FileKind, Word, Words};
-use aicc_compiler::source::Source;
+use aicc_compiler::base::Source;
 use aicc_compiler::syntax::{self, ValueKind};
+use aicc_compiler::vocabulary::{FileKind, Word, Words};
 use aicc_runtime::format::Magic;
 
 /// `None` for the other RON in a game, such as scenes and settings.

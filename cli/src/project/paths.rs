@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use aicc_compiler::disk::discover;
+use aicc_compiler::driver::discover;
 
 use super::cannot_read;
 use crate::exit::Error;

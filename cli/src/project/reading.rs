@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use aicc_compiler::check::Speller;
-use aicc_compiler::disk::{discover, is_blob, is_source};
+use aicc_compiler::base::Speller;
+use aicc_compiler::driver::{discover, is_blob, is_source};
 use aicc_compiler::{Disk, Sources};
 
 use super::TREES;

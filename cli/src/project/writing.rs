@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{fs, io, process};
 
 use aicc_compiler::Disk;
-use aicc_compiler::disk::{is_blob, is_source};
-use aicc_compiler::source::Source;
+use aicc_compiler::base::Source;
+use aicc_compiler::driver::{is_blob, is_source};
 
 use super::{identity, is_recording, read};
 use crate::console::{Console, Stream};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use aicc_compiler::base::Span;
 use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
-use aicc_compiler::source::Span;
 use aicc_runtime::format::{Data, Nanos, Raw, between};
 use aicc_runtime::{ActiveState, Value};
 

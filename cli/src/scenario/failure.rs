@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use aicc_compiler::Diagnostic;
-use aicc_compiler::diagnostic::{Code, Problem};
+use aicc_compiler::base::{Code, Problem, Span};
 use aicc_compiler::model::{Constant, Site};
-use aicc_compiler::source::Span;
 
 use super::line_matches;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aicc_compiler::Diagnostic;
+use aicc_compiler::base::Span;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
-use aicc_compiler::source::Span;
 use aicc_runtime::dynamic::{self, Schema};
 use aicc_runtime::{Actions, Agent};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aicc_compiler::Diagnostic;
-use aicc_compiler::diagnostic::{Code, Problem};
+use aicc_compiler::base::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
 use aicc_runtime::dynamic::Schema;

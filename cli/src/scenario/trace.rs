@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use aicc_compiler::limits::FILE_BYTES;
+use aicc_compiler::base::limits::FILE_BYTES;
 
 use super::Observer;
 

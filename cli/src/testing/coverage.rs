@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use aicc_compiler::base::{Source, Span};
 use aicc_compiler::model::{Behaviour, Body, Form, Node};
-use aicc_compiler::source::{Source, Span};
 
 use crate::console::{BAD, BOLD, Console, GOOD, Stream};
 use crate::project::identity;

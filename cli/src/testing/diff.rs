@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use similar::{Algorithm, ChangeTag, DiffOp};
 
 use crate::console::{BAD, Console, FAINT, GOOD, Stream};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use aicc_compiler::limits::FILE_BYTES;
-use aicc_compiler::source::Span;
+use aicc_compiler::base::Span;
+use aicc_compiler::base::limits::FILE_BYTES;
 use aicc_compiler::syntax::{self, COLUMNS, ValueKind};
 use similar::DiffTag;
 

@@ -6,10 +6,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use aicc_compiler::diagnostic::Format;
-use aicc_compiler::disk::discover;
+use aicc_compiler::driver::discover;
 use aicc_compiler::lower::Detail;
-use aicc_compiler::{Compiler, Diagnostic, Disk};
+use aicc_compiler::{Compiler, Diagnostic, Disk, Format};
 
 use crate::playing::trace;
 

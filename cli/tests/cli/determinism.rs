@@ -26,7 +26,7 @@ fn the_example_blobs_are_pinned_and_the_same_from_any_folder() {
 
     let project = Project::empty();
     for source in
-        ["trees", "schemas"].iter().flat_map(|it| aicc_compiler::disk::discover(&checkout().join(it)).unwrap())
+        ["trees", "schemas"].iter().flat_map(|it| aicc_compiler::driver::discover(&checkout().join(it)).unwrap())
     {
         let name = source.strip_prefix(checkout()).unwrap().display();
         project.write(&format!("another place/{name}"), fs::read(&source).unwrap());

@@ -63,7 +63,7 @@ fn each_right_example_is_clean() {
 /// A code without a file does not compile.
 #[test]
 fn each_file_belongs_to_a_code() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../compiler/src/diagnostic/explanations");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../compiler/src/base/diagnostic/explanations");
     assert_eq!(fs::read_dir(folder).unwrap().count(), Code::ALL.len());
 }
 
@@ -98,7 +98,7 @@ fn the_manual_lists_every_code() {
         fresh += &format!("\n## {heading}\n\n| Code | Meaning |\n|---|---|\n");
         for code in Code::ALL.iter().filter(|code| code.severity() == severity) {
             let (name, summary) = (code.name(), code.explanation().lines().next().unwrap());
-            fresh += &format!("| [`{name}`](../compiler/src/diagnostic/explanations/{name}.md) | {summary} |\n");
+            fresh += &format!("| [`{name}`](../compiler/src/base/diagnostic/explanations/{name}.md) | {summary} |\n");
         }
     }
     if std::env::var("INSTA_UPDATE").is_ok_and(|when| when == "always") {

@@ -4,9 +4,8 @@ use std::io;
 use std::path::Path;
 
 use aicc_cli::scenario::{Transcript, play};
-use aicc_compiler::diagnostic::Format;
 use aicc_compiler::lower::Detail;
-use aicc_compiler::{Compiler, Diagnostic, Severity, Sources, model};
+use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model};
 
 /// Paths with their texts.
 pub struct InMemory<'a>(pub &'a [(String, String)]);

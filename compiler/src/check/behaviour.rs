@@ -9,14 +9,12 @@ use super::fields::{Application, Fields};
 use super::schema::SchemaOutline;
 use super::scope::{Names, Scope, Space};
 use super::size::Size;
-use super::vocabulary::{FileKind, Kind, TypeWord, Words};
-use super::wording::quoted;
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
-use crate::files::Search;
+use crate::base::{Code, Problem, Span, quoted};
+use crate::check::Search;
 use crate::model::{Behaviour, Body, Const, Parameter, Passing, Place, Site, Variable};
-use crate::source::Span;
 use crate::syntax::Value;
+use crate::vocabulary::{FileKind, Kind, TypeWord, Words};
 
 /// A behaviour, as far as it could be made out.
 pub(crate) struct BehaviourOutline {

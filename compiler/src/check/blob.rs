@@ -10,10 +10,9 @@ use super::schema::SchemaOutline;
 use super::scope::{Names, Scope, Space};
 use super::states::States;
 use super::unknown::Wanted;
-use super::wording::quoted;
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
-use crate::limits::NAME_BYTES;
+use crate::base::limits::NAME_BYTES;
+use crate::base::{Code, quoted};
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Site, Type, Variable};
 
 impl Checker<'_> {

@@ -7,11 +7,11 @@ use super::fields::{Application, Slot};
 use super::operator::{is_number, is_vector, on_numbers};
 use super::scope::Space;
 use super::unknown::Wanted;
-use super::vocabulary::{Builtin, Field, Kind, Words};
 use super::wording::described;
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::base::Code;
 use crate::model::{Expression, ExpressionKind, Operation, StateId, StateKind, Type};
+use crate::vocabulary::{Builtin, Field, Kind, Words};
 
 const MIN: (Binary, Binary) = (Binary::MinInt, Binary::MinFloat);
 const MAX: (Binary, Binary) = (Binary::MaxInt, Binary::MaxFloat);

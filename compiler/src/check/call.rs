@@ -8,12 +8,12 @@ use super::form::Spelled;
 use super::scope::Space;
 use super::symbol::{answer_type, type_of};
 use super::unknown::Wanted;
-use super::vocabulary::Kind;
-use super::wording::{a_type, quoted};
+use super::wording::a_type;
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, abridged, quoted};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
-use crate::syntax::{ValueKind, abridged};
+use crate::syntax::ValueKind;
+use crate::vocabulary::Kind;
 
 impl Checker<'_> {
     /// `name(..)` where a value is wanted.

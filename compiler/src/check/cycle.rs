@@ -1,8 +1,7 @@
 //! Finds `Immediately` transitions that are sure to go round for ever.
 
 use super::Checker;
-use super::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, quoted};
 use crate::model::{Constant, Destination, Expression, Graph, History, StateId, StateKind, Transition, Trigger};
 
 /// The transition that a leaf is sure to take at once, and the state that has it as its target.

@@ -6,16 +6,14 @@ use std::sync::Arc;
 use super::fields::Application;
 use super::form::{Filled, Spelled};
 use super::scope::declared_twice;
-use super::suggest::snake_case;
 use super::unknown::Wanted;
-use super::vocabulary::{Builtin, Kind, TypeWord};
-use super::wording::{a, example, quoted};
+use super::wording::example;
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
-use crate::limits::{NAME_BYTES, PARAMETERS};
+use crate::base::limits::{NAME_BYTES, PARAMETERS};
+use crate::base::{Code, Problem, Span, a, abridged, quoted, snake_case};
 use crate::model::{Constant, Declaration, Parameter, Passing, Site, Type, Variable};
-use crate::source::Span;
-use crate::syntax::{Number, Value, ValueKind, abridged, is_identifier, is_reserved};
+use crate::syntax::{Number, Value, ValueKind, is_identifier, is_reserved};
+use crate::vocabulary::{Builtin, Kind, TypeWord};
 
 /// What a type is written for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Code, Problem};
-use crate::source::Source;
+use crate::base::{Code, Problem, Source};
 use crate::syntax::Document;
 
 /// The syntax errors, and those of `found` that do not seem to follow from them.

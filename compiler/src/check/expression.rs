@@ -8,13 +8,12 @@ use aicc_runtime::format::Unary;
 use super::Checker;
 use super::fields::Application;
 use super::form::Spelled;
-use super::wording::{described, example, quoted, variants};
-use crate::diagnostic::{Code, Problem};
-use crate::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
+use super::wording::{described, example, variants};
+use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
+use crate::base::{Code, Problem, Span, abridged, quoted};
 use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
-use crate::source::Span;
 use crate::syntax::expression::{self as written, Argument, ExpressionKind as Written};
-use crate::syntax::{Name, Number, Value, ValueKind, abridged};
+use crate::syntax::{Name, Number, Value, ValueKind};
 
 /// A value before it is checked.
 #[derive(Clone, Copy)]

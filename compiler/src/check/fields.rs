@@ -5,14 +5,13 @@ use std::sync::Arc;
 use super::declaration::is_capitalised;
 use super::expression::Term;
 use super::form::{Filled, Spelled};
-use super::symbol::spell_call;
-use super::vocabulary::{Field, Kind, Presence, Record, Word, Words};
-use super::wording::{described, example, listed, quoted};
+use super::wording::{described, example};
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::spell_call;
+use crate::base::{Code, Problem, Span, listed, quoted};
 use crate::model::{Event, Parameter, Passing, Type};
-use crate::source::Span;
 use crate::syntax::{Name, Value, ValueKind, is_identifier};
+use crate::vocabulary::{Field, Kind, Presence, Record, Word, Words};
 
 /// A name, with whatever stands in brackets after it.
 #[derive(Clone)]

@@ -1,12 +1,10 @@
 //! Reads the plain forms of RON: names, lists, maps, flags and words.
 
 use super::declaration::is_capitalised;
-use super::vocabulary::{Field, Kind, Word, Words};
-use super::wording::{a, listed, quoted};
 use super::{Checker, Meaning};
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
-use crate::syntax::{Call, Name, Value, ValueKind, abridged, decimal_comma, is_identifier};
+use crate::base::{Code, Problem, Span, a, abridged, listed, quoted};
+use crate::syntax::{Call, Name, Value, ValueKind, decimal_comma, is_identifier};
+use crate::vocabulary::{Field, Kind, Word, Words};
 
 /// A name or a path as it is written.
 #[derive(Clone, Copy)]

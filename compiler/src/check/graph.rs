@@ -11,13 +11,12 @@ use super::form::Filled;
 use super::scope::declared_twice;
 use super::states::States;
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, Record, Target, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
-use crate::limits::NAME_BYTES;
+use crate::base::limits::NAME_BYTES;
+use crate::base::{Code, Problem, Span};
 use crate::model::{Declaration, Graph, Hook, Site, State, StateId, StateKind, Transition, Type};
-use crate::source::Span;
 use crate::syntax::{Value, ValueKind};
+use crate::vocabulary::{Kind, Record, Target, Words};
 
 /// A state that is found but not checked yet.
 pub struct Draft<'a> {

@@ -6,11 +6,11 @@ use super::expression::Term;
 use super::fields::Application;
 use super::symbol::type_of;
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, NodeKind, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, abridged};
 use crate::model::{Event, Function, Hook, HookKind};
-use crate::syntax::{Value, ValueKind, abridged, as_set};
+use crate::syntax::{Value, ValueKind, as_set};
+use crate::vocabulary::{Kind, NodeKind, Words};
 
 /// The problem with a string like `"ammo -= 1"`, where a `Set` was meant.
 pub fn assignment(value: &Value) -> Option<Problem> {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::vocabulary::{Field, Word};
 use super::{Checker, Symbol};
-use crate::source::{Source, Span};
+use crate::base::{Source, Span};
+use crate::vocabulary::{Field, Word};
 
 /// The names of one file, as far as they can be made out. Errors do not stop it from being made.
 #[derive(Debug)]

@@ -28,18 +28,16 @@ mod size;
 mod states;
 mod step;
 mod subtree;
-pub(crate) mod suggest;
 mod symbol;
 mod transition;
 mod unknown;
-pub mod vocabulary;
-pub(crate) mod wording;
+mod wording;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use index::{Index, Meaning, Reference, Region};
-pub use suggest::Speller;
+pub(crate) use neighbour::{Content, Lookup, Neighbours, Search};
 pub use symbol::Symbol;
 pub use unknown::Wanted;
 
@@ -48,13 +46,11 @@ use self::fields::Application;
 use self::schema::SchemaOutline;
 use self::scope::Scope;
 use self::size::Size;
-use self::vocabulary::{FileKind, NodeKind, Words};
-use crate::diagnostic::{Code, Problem};
-use crate::files::Neighbours;
-use crate::limits::ERRORS;
+use crate::base::limits::ERRORS;
+use crate::base::{Code, Problem, Source, Span, Speller};
 use crate::model::{self, Behaviour, Scenario};
-use crate::source::{Source, Span};
 use crate::syntax::{Document, Value, ValueKind};
+use crate::vocabulary::{FileKind, NodeKind, Words};
 
 /// What other files need to know of one. Much of it is there even if the file has errors.
 #[derive(Clone)]

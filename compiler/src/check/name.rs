@@ -10,13 +10,12 @@ use super::fields::Application;
 use super::form::Spelled;
 use super::scope::Space;
 use super::unknown::Wanted;
-use super::vocabulary::{Builtin, Words};
-use super::wording::{described, listed, quoted};
+use super::wording::described;
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span, abridged, listed, quoted};
 use crate::model::{Constant, Enum, Event, Expression, ExpressionKind, Operation, Parameter, Passing, Type};
-use crate::source::Span;
-use crate::syntax::{Name, abridged, expression as written};
+use crate::syntax::{Name, expression as written};
+use crate::vocabulary::{Builtin, Words};
 
 const AXES: [(&str, Unary); 3] = [("x", Unary::X), ("y", Unary::Y), ("z", Unary::Z)];
 

@@ -1,15 +1,49 @@
 //! The other files that one names.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::form::Spelled;
 use super::schema::SchemaOutline;
-use super::vocabulary::Kind;
-use super::wording::quoted;
 use super::{Checker, Meaning, Outline};
-use crate::diagnostic::{Code, Problem};
-use crate::files::{Content, Lookup, Search};
-use crate::syntax::{Value, ValueKind, abridged};
+use crate::base::{Code, Problem, abridged, quoted};
+use crate::syntax::{Value, ValueKind};
+use crate::vocabulary::Kind;
+
+/// Where to look for a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Search {
+    /// At a path from the file that names it.
+    Beside,
+    /// In the folders of schemas, nearest first.
+    Schema,
+    /// Beside the schema that includes it, and then in the folders of schemas.
+    Include,
+}
+
+pub(crate) enum Content {
+    Source(Outline),
+    Blob(Arc<[u8]>),
+}
+
+pub(crate) enum Lookup {
+    Found(Content),
+    /// It is there, but not checked yet, or so broken that its own errors must do.
+    Unusable,
+    Missing,
+    Unreadable(String),
+    /// It waits for the file that asks. These are the files from it to that one.
+    Cycle(Vec<PathBuf>),
+}
+
+/// The other files, as the checker sees them from one.
+pub(crate) trait Neighbours {
+    /// Also gives the file's path, or where it would best be put.
+    fn find(&mut self, name: &str, search: Search) -> (PathBuf, Lookup);
+
+    /// The names of the files in the folders where this one was looked for.
+    fn near(&mut self, name: &str, search: Search) -> Vec<String>;
+}
 
 impl<'a> Checker<'a> {
     pub(super) fn path(&mut self, value: &'a Value) -> Option<Spelled<'a>> {

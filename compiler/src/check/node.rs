@@ -8,14 +8,13 @@ use super::fields::{Application, Fields, Slot};
 use super::form::Filled;
 use super::hook::assignment;
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, NodeKind, Words};
-use super::wording::quoted;
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, abridged, quoted};
 use crate::model::{
     Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, Node, Type,
 };
-use crate::syntax::{Value, ValueKind, abridged, is_reserved};
+use crate::syntax::{Value, ValueKind, is_reserved};
+use crate::vocabulary::{Kind, NodeKind, Words};
 
 /// The checked fields of a built-in node, by kind and in order.
 #[derive(Default)]

@@ -4,11 +4,10 @@ use aicc_runtime::format::{Binary, Unary};
 
 use super::expression::Term;
 use super::unknown::Wanted;
-use super::wording::{a_type, quoted};
+use super::wording::a_type;
 use super::{Checker, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span, quoted};
 use crate::model::{Expression, ExpressionKind, Operation, Type};
-use crate::source::Span;
 use crate::syntax::expression::{self as written, Link, Operator};
 
 impl Checker<'_> {

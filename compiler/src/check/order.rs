@@ -4,10 +4,10 @@ use super::Checker;
 use super::expression::Term;
 use super::fields::{Application, Slot};
 use super::unknown::Wanted;
-use super::vocabulary::{Builtin, Field, Kind, NodeKind, Words};
 use crate::model::Type;
 use crate::syntax::ValueKind;
 use crate::syntax::expression::ExpressionKind;
+use crate::vocabulary::{Builtin, Field, Kind, NodeKind, Words};
 
 impl Checker<'_> {
     /// Whether a number stands for a node, or two values would each do only in the other's place.

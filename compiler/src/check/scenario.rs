@@ -6,15 +6,13 @@ use super::behaviour::BehaviourOutline;
 use super::fields::Application;
 use super::scope::{Scope, Space};
 use super::size::Size;
-use super::vocabulary::{FileKind, Kind, Words};
-use super::wording::quoted;
 use super::{Checker, Outline};
-use crate::diagnostic::Code;
-use crate::files::Content;
+use crate::base::{Code, Span, quoted};
+use crate::check::Content;
 use crate::model::{Passing, Scenario, Subject};
-use crate::source::Span;
 use crate::syntax::expression::{self, ExpressionKind, Link, Operator};
 use crate::syntax::{Number, Value, ValueKind};
+use crate::vocabulary::{FileKind, Kind, Words};
 
 impl<'a> Checker<'a> {
     pub(super) fn scenario(&mut self, call: &Application<'a>) -> Option<Scenario> {

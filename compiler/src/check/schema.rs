@@ -9,14 +9,13 @@ use super::declaration::{Entries, Holder};
 use super::fields::{Application, Fields};
 use super::form::Filled;
 use super::scope::{Names, Scope, Space};
-use super::vocabulary::{FileKind, Kind, Record, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
-use crate::files::Search;
-use crate::limits::INCLUDE_LEVELS;
+use crate::base::limits::INCLUDE_LEVELS;
+use crate::base::{Code, Span};
+use crate::check::Search;
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Place, Schema, Site, Variable};
-use crate::source::Span;
 use crate::syntax::Value;
+use crate::vocabulary::{FileKind, Kind, Record, Words};
 
 /// A schema, as far as it could be made out.
 pub(crate) struct SchemaOutline {

@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use super::schema::SchemaOutline;
 use super::states::States;
-use super::wording::{a, quoted};
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span, a, quoted};
 use crate::model::{Declaration, Expression, Passing, StateId};
-use crate::source::Span;
 
 /// Names clash only within a space, so an action and an event may both be called `jump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,10 +4,9 @@ use aicc_runtime::format::Unary;
 use aicc_runtime::limits::{DEPTH, NODES};
 
 use super::Checker;
-use crate::diagnostic::Code;
-use crate::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, OPERATIONS};
+use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, OPERATIONS};
+use crate::base::{Code, Span};
 use crate::model::{Call, Expression, ExpressionKind, Operation};
-use crate::source::Span;
 
 #[derive(Clone, Default)]
 pub struct Size {

@@ -6,12 +6,11 @@ use std::sync::Arc;
 
 use super::expression::Term;
 use super::form::Spelled;
-use super::vocabulary::{Kind, Target, Words};
-use super::wording::{a, listed, quoted};
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, a, listed, quoted};
 use crate::model::{Declaration, StateId, StateKind, StateName};
 use crate::syntax::expression::{Expression, ExpressionKind};
+use crate::vocabulary::{Kind, Target, Words};
 
 /// In the order of the file, from the graph itself.
 #[derive(Default)]

@@ -8,12 +8,11 @@ use super::fields::{Application, Fields, Slot};
 use super::form::Spelled;
 use super::symbol::{answer_type, type_of};
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, StepWord, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::base::{Code, Span};
 use crate::model::{Constant, Step, StepKind, Type};
-use crate::source::Span;
 use crate::syntax::{Value, ValueKind};
+use crate::vocabulary::{Kind, StepWord, Words};
 
 /// A step whose fields are found but not checked yet.
 struct Draft<'a> {

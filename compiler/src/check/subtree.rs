@@ -8,12 +8,11 @@ use super::form::Spelled;
 use super::schema::SchemaOutline;
 use super::scope::Space;
 use super::symbol::{spell_field, type_of};
-use super::vocabulary::{Kind, NodeKind, Words};
 use super::{Checker, Outline, Symbol};
-use crate::diagnostic::Code;
-use crate::files::Content;
+use crate::base::{Code, Span};
+use crate::check::Content;
 use crate::model::{Form, Passing, Schema, Use};
-use crate::source::Span;
+use crate::vocabulary::{Kind, NodeKind, Words};
 
 impl<'a> Checker<'a> {
     pub(super) fn subtree(&mut self, call: &Application<'a>) -> Option<Form> {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::base::spell_call;
 use crate::model::{
     Const, Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Type, Variable,
 };
@@ -133,12 +134,6 @@ pub(super) fn answer_type(function: &Function) -> Option<Type> {
         FunctionKind::Query { returns } => Some(returns.clone()),
         FunctionKind::Action { .. } | FunctionKind::Instant => None,
     }
-}
-
-/// Without brackets if there are no fields.
-pub(super) fn spell_call(name: &str, fields: impl Iterator<Item = String>) -> String {
-    let fields: Vec<String> = fields.collect();
-    if fields.is_empty() { name.into() } else { format!("{name}({})", fields.join(", ")) }
 }
 
 pub(super) fn spell_field(field: &Variable) -> String {

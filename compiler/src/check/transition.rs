@@ -7,12 +7,11 @@ use super::fields::Fields;
 use super::form::Spelled;
 use super::graph::{Draft, optional};
 use super::unknown::Wanted;
-use super::vocabulary::{Kind, Record, Target, TriggerWord, Words};
 use super::{Checker, Symbol};
-use crate::diagnostic::Code;
+use crate::base::{Code, Span};
 use crate::model::{Destination, Ending, History, Signal, StateId, StateKind, Transition, Trigger, Type};
-use crate::source::Span;
 use crate::syntax::{Value, ValueKind, is_identifier};
+use crate::vocabulary::{Kind, Record, Target, TriggerWord, Words};
 
 impl<'a> Checker<'a> {
     pub(super) fn transition(&mut self, value: &'a Value, source: StateId, draft: &Draft<'a>) -> Option<Transition> {

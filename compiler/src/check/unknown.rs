@@ -3,13 +3,12 @@
 use super::declaration::is_capitalised;
 use super::form::Spelled;
 use super::scope::Space;
-use super::suggest::{idiom, snake_case};
-use super::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
-use super::wording::{a, listed, quoted, variants};
+use super::wording::variants;
 use super::{Checker, Meaning, Symbol};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
 use crate::model::{FunctionKind, Type};
-use crate::syntax::{abridged, is_identifier};
+use crate::syntax::is_identifier;
+use crate::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
 
 /// What a name is expected to be.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,43 +1,11 @@
-//! Small pieces of messages.
+//! Types, as messages speak of them.
 
-use std::borrow::Borrow;
-
+use crate::base::{a, listed};
 use crate::model::{Enum, Type};
-use crate::syntax::abridged;
-
-/// How many names a message lists.
-const MOST_LISTED: usize = 16;
-
-/// Text from a file, in backticks.
-pub fn quoted(text: &str) -> String {
-    format!("`{}`", abridged(text))
-}
-
-/// Such as "`a`, `b` or `c`".
-pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>, conjunction: &str) -> String {
-    let mut names: Vec<String> = names.into_iter().take(MOST_LISTED + 1).map(quoted).collect();
-    if let Some(surplus) = names.get_mut(MOST_LISTED) {
-        *surplus = "others".into();
-    }
-    joined(&names, conjunction)
-}
-
-/// Such as "a, b and c".
-pub fn joined(words: &[impl Borrow<str>], conjunction: &str) -> String {
-    match words.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {}", rest.join(", "), last.borrow()),
-        _ => words.concat(),
-    }
-}
 
 /// Such as "`Stand` or `Crouch`".
 pub fn variants(enumeration: &Enum) -> String {
     listed(enumeration.variants.iter().map(|variant| &*variant.name), "or")
-}
-
-/// The noun after "a" or "an".
-pub fn a(noun: &str) -> String {
-    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'A', 'E', 'I', 'O']) { "an" } else { "a" })
 }
 
 /// Such as "an `Int`".

@@ -2,10 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::check::suggest::Speller;
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem, Severity};
-use crate::source::Span;
+use crate::base::{Code, Problem, Severity, Span, Speller, quoted};
 use crate::syntax::{Comment, Document, Value, ValueKind};
 
 /// For each code, where it is silenced: in order, and without overlaps.

@@ -4,7 +4,7 @@ use aicc_runtime::format::Data;
 
 use super::comparison::{Comparison, negated};
 use super::{states_of, written_nodes};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem};
 use crate::model::{Behaviour, Constant, Expression, ExpressionKind, Form};
 
 pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {

@@ -17,23 +17,21 @@ use std::sync::Arc;
 
 use self::allow::Allowances;
 use self::tree::Trees;
-use crate::bindings::name_clashes;
-use crate::diagnostic::Problem;
-use crate::model::{Behaviour, Body, Expression, Form, Hook, Node, Schema, State};
-use crate::source::Source;
+use crate::base::{Problem, Source};
+use crate::model::{Behaviour, Body, Expression, Form, Hook, Node, State};
 use crate::syntax::Document;
 
-/// The warnings of one file, given the schema that it is or the behaviours that are written in it.
+/// The warnings of one file, given the name clashes of the schema that it is, or the behaviours that are written in it.
 ///
 /// For a file with errors there are none of those, and only its `allow` comments are looked at.
 pub(crate) fn file(
     source: &Source,
     document: &Document,
-    schema: Option<&Schema>,
+    name_clashes: Vec<Problem>,
     behaviours: &[Arc<Behaviour>],
 ) -> Vec<Problem> {
     let (allowances, mut warnings) = Allowances::read(source.text(), document);
-    warnings.extend(schema.into_iter().flat_map(name_clashes));
+    warnings.extend(name_clashes);
     for behaviour in behaviours {
         let stand_ins = tree::stand_ins(behaviour);
         let trees = Trees::new(behaviour, &stand_ins);

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::diagnostic::Format;
+use crate::base::Format;
 use crate::{Code, Compiler, Diagnostic, Severity, Sources};
 
 const SCHEMA: &str = "Schema(

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::{written_in_states, written_nodes};
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, quoted};
 use crate::model::{Behaviour, Declaration, ExpressionKind, Hook, HookKind, Node, Passing, Place};
 
 pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {

@@ -6,9 +6,8 @@ use aicc_runtime::limits;
 use super::outline::ScopeId;
 use super::variables::BLACKBOARD;
 use super::{Detail, Lowered, Lowering, Starts};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span};
 use crate::model::{Body, Form};
-use crate::source::Span;
 
 macro_rules! tables {
     ($($field:ident: $row:ident in $section:ident,)*) => {

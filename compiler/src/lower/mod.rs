@@ -34,7 +34,7 @@ use self::emit::Tables;
 use self::interface::Entries;
 use self::memory::Memory;
 use self::outline::Outline;
-use crate::diagnostic::Problem;
+use crate::base::Problem;
 use crate::model::{Behaviour, Body, Expression, ExpressionKind, Parameter, Passing};
 
 /// How much a blob says beyond how to run it. Agents behave the same under each.

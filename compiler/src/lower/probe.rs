@@ -8,8 +8,8 @@ use aicc_runtime::format::{Instruction, NodeId, Register, StateId, Target};
 use super::outline::{ScopeId, Scoped};
 use super::value::FIRST;
 use super::{Detail, Lowering};
+use crate::base::Span;
 use crate::model::{Site, Type};
-use crate::source::Span;
 
 /// What the runtime's `Observation::Probe` means.
 #[derive(Clone, Debug)]

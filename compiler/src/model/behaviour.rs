@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Schema, Variable};
-use crate::source::{Source, Span};
+use crate::base::{Source, Span};
 
 #[derive(Debug)]
 pub struct Behaviour {

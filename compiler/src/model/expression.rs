@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aicc_runtime::format::{Binary, Data, Raw, StateId, Unary};
 
 use super::{Const, Constant, Event, Function, Parameter, Type, Variable};
-use crate::source::Span;
+use crate::base::Span;
 
 #[derive(Clone, Debug)]
 pub struct Expression {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub use aicc_runtime::format::{Ending, History, StateId, StateKind};
 
 use super::{Declaration, Event, Expression, Hook, Node};
-use crate::source::Span;
+use crate::base::Span;
 
 #[derive(Debug)]
 pub struct Graph {

@@ -23,7 +23,7 @@ pub use scenario::*;
 pub use schema::*;
 pub use value::*;
 
-use crate::source::{Source, Span};
+use crate::base::{Source, Span};
 
 /// What one file holds.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use aicc_runtime::format::NodeKind;
 
 use super::{Behaviour, Body, Call, Event, Expression, Place};
-use crate::source::Span;
+use crate::base::Span;
 
 #[derive(Debug)]
 pub struct Node {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use aicc_runtime::Status;
 
 use super::{Behaviour, Constant, Declaration, Event, Expression, Function};
-use crate::source::{Source, Span};
+use crate::base::{Source, Span};
 
 #[derive(Debug)]
 pub struct Scenario {

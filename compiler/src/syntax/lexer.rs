@@ -1,7 +1,7 @@
 //! Cuts a file into tokens. It never fails: each common mistake is a kind of token, for the parser to explain.
 
 use super::{identifier, lookalike, number, prefix_length};
-use crate::source::Span;
+use crate::base::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bracket {

@@ -1,7 +1,6 @@
 //! Characters that input methods and word processors put in the place of ASCII ones.
 
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use crate::base::{Code, Problem, Span};
 
 /// The ASCII character that `c` is mistaken for.
 pub(super) fn ascii(c: char) -> Option<char> {
@@ -33,7 +32,7 @@ pub(super) fn is_blank(c: char) -> bool {
 /// Explains `found`, which is a run of lookalikes and ASCII.
 pub(super) fn problem(code: Code, span: Span, found: &str) -> Problem {
     let meant: String = found.chars().map(|c| ascii(c).unwrap_or(c)).collect();
-    let (found, shown) = (super::abridged(found), super::abridged(&meant));
+    let (found, shown) = (crate::base::abridged(found), crate::base::abridged(&meant));
     let kind = if found.contains(|c| c >= '\u{3000}') { "full-width" } else { "typographic" };
     let help = format!("write `{shown}` in plain ASCII");
     Problem::new(code, span, format!("`{found}` is the {kind} form of `{shown}`"), help).with_fix(meant)

@@ -2,9 +2,8 @@
 
 use unicode_ident::is_xid_continue;
 
-use super::{Number, abridged, identifier, lookalike};
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use super::{Number, identifier, lookalike};
+use crate::base::{Code, Problem, Span, abridged};
 
 /// The length of the number that `text` starts with, or 0. Letters stuck to it count, so that `2s` is one mistake.
 pub(super) fn length(text: &str) -> usize {

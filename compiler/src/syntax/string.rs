@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{abridged, prefix_length};
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use super::prefix_length;
+use crate::base::{Code, Problem, Span, abridged};
 
 /// What a string literal holds.
 pub(super) struct Contents<'a> {

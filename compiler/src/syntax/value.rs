@@ -1,7 +1,6 @@
 //! The tree that the RON parser builds.
 
-use crate::diagnostic::Problem;
-use crate::source::Span;
+use crate::base::{Problem, Span};
 
 /// A parsed file.
 #[derive(Debug)]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use aicc_compiler::limits::FILE_BYTES;
+use aicc_compiler::base::limits::FILE_BYTES;
 use aicc_compiler::model::File;
 use aicc_compiler::{Code, Compiled, Compiler, Disk, Overlay, Sources};
 

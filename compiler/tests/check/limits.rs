@@ -1,6 +1,6 @@
 //! Each limit from both sides, on the stack that Windows gives the main thread.
 
-use aicc_compiler::limits::*;
+use aicc_compiler::base::limits::*;
 use aicc_compiler::{Code, Compiled, Compiler};
 use aicc_runtime::limits::{ACTIVE_LEAVES, DEPTH, ENTRIES, EVENTS, NODES, STATES, TRANSITIONS};
 

@@ -13,8 +13,7 @@ mod reference;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use aicc_compiler::diagnostic::Format;
-use aicc_compiler::{Compiled, Compiler, Diagnostic, Overlay, Severity, Sources};
+use aicc_compiler::{Compiled, Compiler, Diagnostic, Format, Overlay, Severity, Sources};
 
 /// No files, seen from the folder `/game`.
 struct Nothing;

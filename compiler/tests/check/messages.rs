@@ -1,6 +1,6 @@
 //! Each line under `mistakes/` has one mistake. It gives one error, and any fix that comes with it mends the file.
 
-use aicc_compiler::diagnostic::Format;
+use aicc_compiler::Format;
 
 use crate::{compile, errors, reported, table_lines, whole_file};
 

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use aicc_compiler::check::vocabulary::*;
+use aicc_compiler::base::limits;
 use aicc_compiler::model::History;
-use aicc_compiler::{Compiler, Overlay, limits};
+use aicc_compiler::vocabulary::*;
+use aicc_compiler::{Compiler, Overlay};
 use aicc_runtime::limits as runtime;
 
 use crate::Nothing;

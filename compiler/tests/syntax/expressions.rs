@@ -1,8 +1,7 @@
 //! The expressions inside strings.
 
-use aicc_compiler::diagnostic::{Code, Problem};
-use aicc_compiler::limits::{EXPRESSION_BRACKETS, OPERATIONS};
-use aicc_compiler::source::Span;
+use aicc_compiler::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
+use aicc_compiler::base::{Code, Problem, Span};
 use aicc_compiler::syntax::expression::{self, Expression, ExpressionKind};
 use fastrand::Rng;
 

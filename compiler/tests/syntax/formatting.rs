@@ -1,7 +1,7 @@
 //! The layout that `aicc fmt` gives a file.
 
-use aicc_compiler::diagnostic::Code;
-use aicc_compiler::limits::FILE_BRACKETS;
+use aicc_compiler::base::Code;
+use aicc_compiler::base::limits::FILE_BRACKETS;
 use aicc_compiler::syntax::{format, parse};
 use fastrand::Rng;
 

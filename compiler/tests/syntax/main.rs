@@ -5,6 +5,7 @@ mod expressions;
 mod formatting;
 mod generate;
 mod recovery;
+mod rendering;
 mod sources;
 mod values;
 

@@ -1,7 +1,6 @@
 //! One mistake gives one error that names its cause, and the rest of the file is still read.
 
-use aicc_compiler::diagnostic::Code;
-use aicc_compiler::source::Source;
+use aicc_compiler::base::{Code, Source};
 use aicc_compiler::syntax::parse;
 
 use crate::outline;

@@ -1,8 +1,7 @@
 //! Encodings, line ends and positions.
 
-use aicc_compiler::diagnostic::Code;
-use aicc_compiler::limits::FILE_BYTES;
-use aicc_compiler::source::{Position, Source};
+use aicc_compiler::base::limits::FILE_BYTES;
+use aicc_compiler::base::{Code, Position, Source};
 
 #[test]
 fn every_encoding_gives_the_same_text_and_is_written_back() {

@@ -1,7 +1,7 @@
 //! What valid files parse to, and the limits.
 
-use aicc_compiler::diagnostic::Code;
-use aicc_compiler::limits::FILE_BRACKETS;
+use aicc_compiler::base::Code;
+use aicc_compiler::base::limits::FILE_BRACKETS;
 use aicc_compiler::syntax::{Number, ValueKind, is_identifier, is_reserved, parse};
 
 use crate::{nested_files, on_small_stack, outline};

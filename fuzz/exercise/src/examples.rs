@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use aicc_compiler::disk::discover;
+use aicc_compiler::driver::discover;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, Disk, model};
 use aicc_runtime::dynamic::Schema;

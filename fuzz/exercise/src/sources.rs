@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{fs, io};
 
-use aicc_compiler::bindings::{Language, generate};
-use aicc_compiler::diagnostic::Format;
+use aicc_compiler::base::Source;
+use aicc_compiler::generate::{Language, generate};
 use aicc_compiler::lower::Detail;
-use aicc_compiler::source::Source;
-use aicc_compiler::{Compiler, Diagnostic, Severity, Sources, model, syntax};
+use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model, syntax};
 
 use crate::running::move_about;
 use crate::{Example, Game, source_files};

@@ -5,7 +5,7 @@ mod trial;
 use std::path::PathBuf;
 
 use aicc_compiler::Compiled;
-use aicc_compiler::disk::is_blob;
+use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_runtime::watch::Inputs;

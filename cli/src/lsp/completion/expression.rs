@@ -1,8 +1,8 @@
 //! Offers inside an expression. It is unfinished, so this goes by the text before the cursor and not by a parse.
 
-use aicc_compiler::check::vocabulary::Kind;
 use aicc_compiler::check::{Symbol, Wanted};
 use aicc_compiler::model::Type;
+use aicc_compiler::vocabulary::Kind;
 use gen_lsp_types::CompletionItemKind;
 
 use super::item::{Offer, Rank};

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use aicc_compiler::Sources;
-use aicc_compiler::check::vocabulary::{FileKind, Kind};
-use aicc_compiler::disk::{is_blob, is_source};
-use aicc_compiler::source::Source;
+use aicc_compiler::base::Source;
+use aicc_compiler::driver::{is_blob, is_source};
+use aicc_compiler::vocabulary::{FileKind, Kind};
 use aicc_runtime::watch::Inputs;
 use gen_lsp_types::CompletionItemKind;
 

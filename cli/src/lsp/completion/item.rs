@@ -1,9 +1,9 @@
 //! One offer, and how it is put to the editor.
 
-use aicc_compiler::check::vocabulary::{Field, Kind, Presence, Word};
 use aicc_compiler::check::{Meaning, Symbol};
 use aicc_compiler::model::Passing;
 use aicc_compiler::syntax::is_identifier;
+use aicc_compiler::vocabulary::{Field, Kind, Presence, Word};
 use gen_lsp_types::{CompletionItem, CompletionItemKind, InsertTextFormat, Range, TextEdit};
 
 use crate::lsp::client::Client;

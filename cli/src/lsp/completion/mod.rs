@@ -9,9 +9,9 @@ mod names;
 mod place;
 mod states;
 
-use aicc_compiler::check::vocabulary::Kind;
+use aicc_compiler::base::Span;
 use aicc_compiler::check::{Meaning, Symbol};
-use aicc_compiler::source::Span;
+use aicc_compiler::vocabulary::Kind;
 use aicc_compiler::{Code, Severity, syntax};
 use aicc_runtime::watch::Inputs;
 use gen_lsp_types::{CompletionItemKind, CompletionParams, CompletionResponse};

@@ -1,8 +1,8 @@
 //! The declared names and the words of the language that fit a place.
 
-use aicc_compiler::check::vocabulary::{Builtin, Kind, Word, Words};
 use aicc_compiler::check::{Symbol, Wanted};
 use aicc_compiler::model::Type;
+use aicc_compiler::vocabulary::{Builtin, Kind, Word, Words};
 use gen_lsp_types::CompletionItemKind;
 
 use super::Request;

@@ -1,9 +1,9 @@
 //! Walks from the root of a file to the cursor, keeping track of what is expected on the way.
 
-use aicc_compiler::check::vocabulary::{Kind, Record};
+use aicc_compiler::base::Span;
 use aicc_compiler::check::{Symbol, Wanted};
-use aicc_compiler::source::Span;
 use aicc_compiler::syntax::{Call, Field, Value, ValueKind};
+use aicc_compiler::vocabulary::{Kind, Record};
 
 use super::unfilled;
 use crate::lsp::expected::{Expected, Slot};

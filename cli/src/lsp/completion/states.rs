@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use aicc_compiler::check::Symbol;
-use aicc_compiler::check::vocabulary::Field;
+use aicc_compiler::vocabulary::Field;
 
 use super::Request;
 use super::item::{Offer, Rank};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use aicc_runtime::{Status, View};
 use serde_json::json;
 

@@ -5,10 +5,9 @@ mod reasons;
 
 use std::collections::VecDeque;
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::{Source, printable};
 use aicc_compiler::lower::Probe;
 use aicc_compiler::model::{Constant, Step, StepKind};
-use aicc_compiler::source::Source;
 use aicc_runtime::{StateId, View};
 
 use self::frame::{Frame, Happenings, Line, Mark};

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use aicc_compiler::lower::{Probe, ProbeKind, Refusal};
 use aicc_compiler::model::{Constant, Site};
 use aicc_runtime::Status;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use aicc_compiler::base::Span;
 use aicc_compiler::model::{Behaviour, Body, Destination, Form, Graph, Node, Passing, Site, StateId};
-use aicc_compiler::source::Span;
 
 use super::reading::Scope;
 use super::{Diagram, Part, PartId, Reading, Shape, wording};

@@ -19,7 +19,7 @@ impl PartId {
     pub const ROOT: PartId = PartId(0);
 }
 
-/// All text in it is [`printable`](aicc_compiler::diagnostic::printable).
+/// All text in it is [`printable`](aicc_compiler::base::printable).
 #[derive(Default)]
 pub struct Diagram {
     /// The name of the behaviour's file.

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::{Source, Span, printable};
 use aicc_compiler::model::{Constant, Expression, ExpressionKind, Form, Node, Site, Use};
-use aicc_compiler::source::{Source, Span};
 use aicc_runtime::format::Raw;
 
 use crate::text::source_text;

@@ -1,8 +1,7 @@
 //! The words on each part. Expressions stand as the designer wrote them.
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::{Source, Span, printable};
 use aicc_compiler::model::*;
-use aicc_compiler::source::{Source, Span};
 
 use crate::text::source_text;
 

@@ -1,6 +1,6 @@
 //! One HTML file that needs nothing else: the pictures, the frames of a run, and the script that shows them.
 
-use aicc_compiler::diagnostic::printable;
+use aicc_compiler::base::printable;
 use aicc_compiler::model::Site;
 use serde_json::json;
 

@@ -3,8 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::is_within;
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, quoted};
 use crate::model::{Destination, Graph, History, StateId, StateKind};
 
 /// Only the states from which the other lost ones would be reached, since a transition to those mends the rest.

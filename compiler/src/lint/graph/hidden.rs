@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use aicc_runtime::format::Data;
 
 use super::{is_within, roll};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem};
 use crate::lint::comparison::Comparison;
 use crate::model::{Destination, Graph, Signal, StateId, StateKind, Transition, Trigger};
 

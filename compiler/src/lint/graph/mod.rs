@@ -5,9 +5,8 @@ mod hidden;
 mod results;
 
 use super::tree::Trees;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span};
 use crate::model::{Expression, ExpressionKind, Graph, StateId, Transition, Trigger};
-use crate::source::Span;
 
 pub(super) fn warnings(graph: &Graph, trees: &Trees, text: &str) -> Vec<Problem> {
     let mut warnings = entry::warnings(graph);

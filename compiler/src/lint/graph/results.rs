@@ -1,7 +1,6 @@
 //! Transitions that do not fit what a state's tree can give.
 
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, quoted};
 use crate::lint::tree::Results;
 use crate::model::{Ending, Signal, State, Transition, Trigger};
 

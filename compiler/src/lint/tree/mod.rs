@@ -13,11 +13,9 @@ use aicc_runtime::format::{NodeId, NodeKind, StateId};
 
 pub(super) use self::traits::Results;
 use self::traits::Traits;
-use crate::check::wording::quoted;
-use crate::diagnostic::Problem;
+use crate::base::{Problem, Span, quoted};
 use crate::lower::outline::{Outline, ScopeId, Scoped};
 use crate::model::{Behaviour, Call, Expression, ExpressionKind, Form, Hook, HookKind, Passing, Place, Variable};
-use crate::source::Span;
 
 /// A behaviour's tree, or those of all its states, with subtrees in place.
 pub(super) struct Trees<'a> {

@@ -6,7 +6,7 @@ use aicc_runtime::format::{Data, NodeId, NodeKind};
 
 use super::Trees;
 use super::traits::{Opening, is_loop};
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem};
 use crate::lower::outline::{ScopeId, Scoped};
 use crate::model::{CooldownStart, Decorator, ExpressionKind, Form};
 

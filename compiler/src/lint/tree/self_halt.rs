@@ -5,8 +5,7 @@ use std::collections::{HashMap, HashSet};
 use aicc_runtime::format::{Data, NodeId, NodeKind, Raw};
 
 use super::{Identity, Trees, out_arguments};
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, quoted};
 use crate::lint::comparison::negated;
 use crate::lower::outline::Scoped;
 use crate::model::{ExpressionKind, Form, Hook, HookKind};

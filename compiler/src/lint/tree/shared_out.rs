@@ -5,11 +5,9 @@ use std::collections::{HashMap, HashSet};
 use aicc_runtime::format::{NodeId, NodeKind};
 
 use super::{Identity, Trees, out_arguments};
-use crate::check::wording::quoted;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem, Span, quoted};
 use crate::lower::outline::{ScopeId, Scoped};
 use crate::model::{Call, Expression, ExpressionKind, Form, HookKind};
-use crate::source::Span;
 
 #[derive(Clone, Copy)]
 struct Write<'a> {

@@ -4,7 +4,7 @@ use aicc_runtime::format::{NodeId, NodeKind};
 
 use super::Trees;
 use super::traits::Opening;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem};
 
 impl Trees<'_> {
     /// Only the first, since one change of the `Selector` may mend them all.

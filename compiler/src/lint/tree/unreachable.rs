@@ -4,7 +4,7 @@ use aicc_runtime::format::{NodeId, NodeKind};
 
 use super::Trees;
 use super::traits::Opening;
-use crate::diagnostic::{Code, Problem};
+use crate::base::{Code, Problem};
 use crate::model::{Constant, Expression, ExpressionKind, Form};
 
 impl Trees<'_> {

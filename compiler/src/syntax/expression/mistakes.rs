@@ -1,10 +1,9 @@
 //! The wording of every error in an expression's syntax.
 
 use super::Argument;
-use crate::diagnostic::{Code, Problem};
-use crate::limits::{EXPRESSION_BRACKETS, OPERATIONS};
-use crate::source::Span;
-use crate::syntax::{abridged, lookalike};
+use crate::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
+use crate::base::{Code, Problem, Span, abridged};
+use crate::syntax::lookalike;
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Problem> {
     Problem::new(Code::ExpressionSyntax, span, message, help).into()

@@ -6,7 +6,7 @@ mod parser;
 
 pub use self::parser::parse;
 use super::{Name, Number};
-use crate::source::Span;
+use crate::base::Span;
 
 /// An expression, before names and types are known.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,9 +2,8 @@
 
 use super::lexer::{Kind, Token, token_at};
 use super::{Argument, Expression, ExpressionKind, Link, Operator, mistakes};
-use crate::diagnostic::{Code, Problem};
-use crate::limits::{EXPRESSION_BRACKETS, OPERATIONS};
-use crate::source::Span;
+use crate::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
+use crate::base::{Code, Problem, Span};
 use crate::syntax::string::Contents;
 use crate::syntax::{Name, number};
 

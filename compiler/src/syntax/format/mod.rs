@@ -3,9 +3,8 @@
 mod layout;
 mod printer;
 
-use crate::diagnostic::{Code, Problem};
-use crate::limits::FILE_BYTES;
-use crate::source::Span;
+use crate::base::limits::FILE_BYTES;
+use crate::base::{Code, Problem, Span};
 
 /// How wide a line may be.
 pub const COLUMNS: usize = 120;

@@ -2,7 +2,7 @@
 
 use super::COLUMNS;
 use super::layout::{Content, Entry, Gap, Group, Item, Node, width_of};
-use crate::limits::FILE_BYTES;
+use crate::base::limits::FILE_BYTES;
 use crate::syntax::lexer::Bracket;
 
 const INDENT: &str = "    ";

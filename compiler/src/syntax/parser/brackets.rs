@@ -4,8 +4,8 @@
 //! kinds of bracket it has too many or too few of, and trusting its indentation to say where.
 
 use super::{Parser, mistakes};
-use crate::limits::FILE_BRACKETS;
-use crate::source::Span;
+use crate::base::Span;
+use crate::base::limits::FILE_BRACKETS;
 use crate::syntax::lexer::{Bracket, Kind, Lexer, Token};
 
 /// For each kind of bracket, how many more the file opens than it closes, less those already reported.

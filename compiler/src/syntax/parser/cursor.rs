@@ -1,8 +1,7 @@
 //! Walks the tokens for the parser, and gathers comments and problems on the way.
 
 use super::mistakes;
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use crate::base::{Code, Problem, Span};
 use crate::syntax::lexer::{Kind, Lexer, Token};
 use crate::syntax::{Comment, lookalike};
 

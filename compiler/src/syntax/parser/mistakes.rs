@@ -1,10 +1,9 @@
 //! The wording of every syntax error.
 
-use crate::diagnostic::{Code, Problem};
-use crate::limits::FILE_BRACKETS;
-use crate::source::Span;
+use crate::base::limits::FILE_BRACKETS;
+use crate::base::{Code, Problem, Span, abridged};
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Call, Field, abridged, as_set, is_identifier, lookalike};
+use crate::syntax::{Call, Field, as_set, is_identifier, lookalike};
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Problem {
     Problem::new(Code::Syntax, span, message, help)

@@ -12,8 +12,7 @@ use self::cursor::Cursor;
 use super::lexer::{Bracket, Kind};
 use super::string::Contents;
 use super::{Call, Document, Field, Name, Value, ValueKind, identifier, number};
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use crate::base::{Code, Problem, Span};
 
 /// Parses a file. It goes on after a mistake, so there is always as much of a tree as the text allows.
 ///

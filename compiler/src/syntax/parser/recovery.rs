@@ -1,8 +1,7 @@
 //! Recognises what a designer meant where the grammar does not fit, and finds the place to go on from.
 
 use super::{Parser, mistakes};
-use crate::diagnostic::{Code, Problem};
-use crate::source::Span;
+use crate::base::{Code, Problem, Span};
 use crate::syntax::lexer::{Bracket, Kind, Token};
 use crate::syntax::{Field, Name, Value, ValueKind, number};
 

@@ -6,8 +6,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use aicc_compiler::diagnostic::Format;
-use aicc_compiler::{Compiled, Compiler, Severity, Sources};
+use aicc_compiler::{Compiled, Compiler, Format, Severity, Sources};
 use bevy_app::App;
 use bevy_asset::io::AssetReaderError;
 use bevy_asset::{AssetPath, LoadContext, ReadAssetBytesError};

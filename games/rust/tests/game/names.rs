@@ -1,6 +1,6 @@
 //! Awkward names stay usable, and two that would become one are refused.
 
-use aicc_compiler::bindings::{Language, generate};
+use aicc_compiler::generate::{Language, generate};
 use aicc_compiler::model::File;
 use aicc_compiler::{Code, Severity};
 use aicc_runtime::{Call, Status, Text};

@@ -1,0 +1,14 @@
+//! What every stage needs: sources and spans, diagnostics, spelling suggestions and limits.
+
+mod diagnostic;
+pub mod limits;
+mod source;
+mod suggest;
+mod wording;
+
+pub(crate) use diagnostic::is_unprintable;
+pub use diagnostic::{Code, Diagnostic, Format, Problem, Severity, printable};
+pub use source::{Position, Source, Span};
+pub use suggest::Speller;
+pub(crate) use suggest::{idiom, snake_case};
+pub(crate) use wording::{a, abridged, joined, listed, quoted, spell_call};

@@ -1,0 +1,225 @@
+//! What a game's build script calls.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs, process};
+
+use super::{Compiled, Compiler, Disk, discover};
+use crate::base::{Code, Diagnostic, Format, Severity};
+use crate::generate::{Language, generate};
+use crate::model::File;
+
+/// Generates bindings and compiles behaviours into `OUT_DIR`, from a build script.
+///
+/// ```no_run
+/// aicc_compiler::Build::new().bindings("schemas/goblin.ron").behaviours("trees").run();
+/// ```
+///
+/// Paths are relative to the crate's folder, where Cargo runs the script.
+#[derive(Clone, Debug, Default)]
+#[must_use = "nothing is built until `run` is called"]
+pub struct Build {
+    bindings: Vec<PathBuf>,
+    behaviours: Vec<PathBuf>,
+    schemas: Option<PathBuf>,
+    strip: bool,
+}
+
+impl Build {
+    /// A build with nothing to do yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Writes `goblin.rs` for the schema `goblin.ron`, or a module for each schema under a folder.
+    pub fn bindings(mut self, path: impl Into<PathBuf>) -> Self {
+        self.bindings.push(path.into());
+        self
+    }
+
+    /// Writes `goblin.aib` for the behaviour `goblin.ron`, or a blob for each one under a folder, in the same
+    /// subfolders.
+    pub fn behaviours(mut self, path: impl Into<PathBuf>) -> Self {
+        self.behaviours.push(path.into());
+        self
+    }
+
+    /// Looks for the schemas that behaviours name in this folder, instead of in the nearest `schemas/`.
+    pub fn schemas(self, folder: impl Into<PathBuf>) -> Self {
+        Build { schemas: Some(folder.into()), ..self }
+    }
+
+    /// Whether to leave the source lines out of blobs.
+    pub fn strip(self, strip: bool) -> Self {
+        Build { strip, ..self }
+    }
+
+    /// Builds it all, passes warnings on to Cargo, and tells it which files to watch.
+    ///
+    /// If there are errors it prints them all, writes nothing, and ends the process with status 1.
+    pub fn run(self) {
+        let mut findings = self.compile();
+        if findings.errors.is_empty()
+            && let Err(error) = findings.write()
+        {
+            findings.fail(error);
+        }
+        findings.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
+        findings.warnings.iter().for_each(|warning| print!("cargo::warning={warning}"));
+        if !findings.errors.is_empty() {
+            eprint!("{}", findings.errors.concat());
+            process::exit(1);
+        }
+    }
+
+    fn compile(&self) -> Findings {
+        let mut compiler = Compiler::new(Disk).strip(self.strip);
+        if let Some(folder) = &self.schemas {
+            compiler = compiler.schemas(folder);
+        }
+        let mut findings = Findings::default();
+        for root in &self.bindings {
+            findings.build(&mut compiler, root, "rs", "schema", |compiled| match compiled.model? {
+                File::Schema(schema) => Some(generate(&schema, Language::Rust).map(String::into_bytes)),
+                _ => None,
+            });
+        }
+        for root in &self.behaviours {
+            findings
+                .build(&mut compiler, root, "aib", "behaviour that runs by itself", |compiled| compiled.blob.map(Ok));
+        }
+        findings
+    }
+}
+
+#[derive(Default)]
+struct Findings {
+    inputs: BTreeSet<PathBuf>,
+    /// The source and the bytes of each file to write, by its path in `OUT_DIR`.
+    outputs: BTreeMap<PathBuf, (PathBuf, Vec<u8>)>,
+    warnings: Vec<String>,
+    errors: Vec<String>,
+    reported: HashSet<String>,
+}
+
+impl Findings {
+    /// Compiles the files under `root`, of which `product` must make something of at least one.
+    fn build(
+        &mut self,
+        compiler: &mut Compiler<Disk>,
+        root: &Path,
+        extension: &str,
+        wanted: &str,
+        product: impl Fn(Compiled) -> Option<Result<Vec<u8>, Vec<Diagnostic>>>,
+    ) {
+        self.inputs.insert(root.into());
+        let files = match discover(root) {
+            Ok(files) => files,
+            Err(error) => return self.fail(error.to_string()),
+        };
+        let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+        let mut is_fruitless = true;
+        for file in files {
+            let mut compiled = compiler.compile(&file);
+            // A clash in Rust comes again as an error, and one in another language is no concern here.
+            compiled.diagnostics.retain(|diagnostic| diagnostic.code() != Code::NameClash);
+            // Cargo would run the script on every build if it were told of a file that is not there.
+            self.inputs.extend(compiled.inputs.iter().filter(|input| input.exists()).cloned());
+            self.report(&compiled.diagnostics);
+            is_fruitless &= compiled.model.is_some();
+            let Some(made) = product(compiled) else { continue };
+            is_fruitless = false;
+            match made {
+                Ok(bytes) => {
+                    self.keep(file.strip_prefix(folder).unwrap_or(&file).with_extension(extension), &file, bytes)
+                }
+                Err(clashes) => self.report(&clashes),
+            }
+        }
+        if is_fruitless {
+            self.fail(format!("{} holds no {wanted}", root.display()));
+        }
+    }
+
+    fn keep(&mut self, output: PathBuf, source: &Path, bytes: Vec<u8>) {
+        if let Some((other, _)) = self.outputs.insert(output.clone(), (source.into(), bytes))
+            && other != source
+        {
+            let (other, source, output) = (other.display(), source.display(), output.display());
+            self.fail(format!("{other} and {source} would both be written to {output}; rename one of them"));
+        }
+    }
+
+    fn report(&mut self, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics {
+            let (list, format) = match diagnostic.severity() {
+                Severity::Error => (&mut self.errors, Format::Full { color: false }),
+                Severity::Warning => (&mut self.warnings, Format::Concise),
+            };
+            // What is wrong with a schema comes again with each behaviour that uses it.
+            let text = diagnostic.render(format);
+            if self.reported.insert(text.clone()) {
+                list.push(text);
+            }
+        }
+    }
+
+    fn fail(&mut self, message: String) {
+        self.errors.push(format!("error: {message}\n"));
+    }
+
+    fn write(&self) -> Result<(), String> {
+        let folder = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set; `Build::run` belongs in a build script")?;
+        self.outputs.iter().try_for_each(|(name, (_, bytes))| {
+            let path = Path::new(&folder).join(name);
+            let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes));
+            written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCHEMA: (&str, &str) = ("schemas/imp.ron", "Schema(actions: { flee: () })");
+    const TREE: &str = r#"Tree(schema: "imp", root: flee)"#;
+
+    /// Builds `schemas/` and each of `trees` in a folder of these files.
+    fn build(files: &[(&str, &str)], trees: &[&str]) -> (Findings, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let build = Build::new().bindings(folder.path().join("schemas"));
+        (trees.iter().map(|trees| folder.path().join(trees)).fold(build, Build::behaviours).compile(), folder)
+    }
+
+    #[test]
+    fn subfolders_are_mirrored_and_only_what_exists_is_watched() {
+        let (findings, folder) = build(&[SCHEMA, ("trees/cave/imp.ron", TREE)], &["trees"]);
+        assert!(findings.errors.is_empty(), "{}", findings.errors.concat());
+        assert_eq!(Vec::from_iter(findings.outputs.keys()), ["cave/imp.aib", "imp.rs"].map(Path::new));
+        let inputs = ["schemas", "schemas/imp.ron", "trees", "trees/cave/imp.ron"];
+        assert_eq!(findings.inputs, inputs.map(|name| folder.path().join(name)).into());
+    }
+
+    #[test]
+    fn each_mistake_gives_one_error() {
+        let broken = ("schemas/imp.ron", "Schema(actions: { flee: () }, blackboard: { x: Flaot })");
+        let clashing = ("schemas/imp.ron", "Schema(actions: { flee: (), halt_flee: () })");
+        let cases: [(&[_], &[_], _); 5] = [
+            (&[broken, ("a/one.ron", TREE), ("a/two.ron", TREE)], &["a"], "Flaot"),
+            (&[clashing], &[], "name_clash"),
+            (&[SCHEMA], &["nowhere"], "nowhere"),
+            (&[SCHEMA], &["schemas/imp.ron"], "holds no behaviour"),
+            (&[SCHEMA, ("a/imp.ron", TREE), ("b/imp.ron", TREE)], &["a", "b"], "would both be written to imp.aib"),
+        ];
+        for (files, trees, words) in cases {
+            let errors = build(files, trees).0.errors;
+            assert!(matches!(&errors[..], [error] if error.contains(words)), "{errors:#?}");
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Reads and checks each file once, after those that it needs.
+//!
+//! Only checking a file tells which others it needs. If some are not ready, the attempt is dropped and made again
+//! after theirs. The files that wait are on a list, so a chain of any length takes no stack.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aicc_runtime::format::Magic;
+use aicc_runtime::limits::DEPTH;
+
+use super::search::{self, Finder};
+use super::{Compiled, Sources, path};
+use crate::base::limits::INCLUDE_LEVELS;
+use crate::base::{Code, Diagnostic, Problem, Severity, Source, Span};
+use crate::check::{self, Findings, Index, Neighbours, Outline, Search};
+use crate::lower::{self, Detail};
+use crate::syntax::{self, Document};
+use crate::{generate, lint};
+
+/// No file that compiles needs one that is further away. The results of a longer chain do not each list all of it.
+const HORIZON: usize = DEPTH + INCLUDE_LEVELS + 4;
+
+/// Every file that one compiler has met.
+#[derive(Default)]
+pub(super) struct Files {
+    pub schemas: Option<PathBuf>,
+    pub detail: Detail,
+    pub entries: Vec<Entry>,
+    /// By absolute path, if the working directory is known.
+    ids: HashMap<PathBuf, FileId>,
+    pub working_directory: Option<PathBuf>,
+    pub listings: HashMap<PathBuf, Vec<String>>,
+    /// Each waits for the next.
+    pub waiting: Vec<FileId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct FileId(pub usize);
+
+pub(super) struct Entry {
+    /// As it was first reached.
+    pub path: PathBuf,
+    pub state: State,
+}
+
+pub(super) enum State {
+    Unreadable(io::Error),
+    Blob(Arc<[u8]>),
+    Read(Arc<Source>),
+    /// Some of the files that it needs are being checked.
+    Waiting,
+    Checked(Box<Checked>),
+}
+
+#[derive(Default)]
+pub(super) struct Checked {
+    source: Option<Arc<Source>>,
+    pub outline: Option<Outline>,
+    diagnostics: Vec<Diagnostic>,
+    /// What it read or looked for.
+    needs: Vec<FileId>,
+    /// A file whose errors stop this one from compiling, which may be itself.
+    culprit: Option<FileId>,
+    blob: Option<Vec<u8>>,
+}
+
+/// A file whose check has begun.
+struct Attempt {
+    id: FileId,
+    source: Arc<Source>,
+    document: Document,
+    /// What it waits for, last first.
+    unready: Vec<FileId>,
+}
+
+impl Files {
+    pub fn new(sources: &dyn Sources, schemas: Option<PathBuf>, detail: Detail) -> Self {
+        Files { schemas, detail, working_directory: sources.working_directory(), ..Files::default() }
+    }
+
+    pub fn compile(&mut self, sources: &dyn Sources, path: &Path) -> Compiled {
+        let root = self.load(sources, path);
+        let files = self.needed_by(root);
+        let mut inputs: Vec<PathBuf> = files.iter().map(|file| self.entries[file.0].path.clone()).collect();
+        inputs[0] = path::normalised(path);
+        let Some(checked) = self.checked(root) else {
+            let source = Arc::new(Source::new(&inputs[0], ""));
+            let diagnostics = vec![Diagnostic::new(source, not_a_source(&self.entries[root.0].state))];
+            return Compiled { blob: None, diagnostics, inputs, model: None };
+        };
+        let diagnostics = files.iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.diagnostics);
+        let model = checked.outline.as_ref().filter(|_| checked.culprit.is_none()).and_then(Outline::model);
+        Compiled { blob: checked.blob.clone(), diagnostics: diagnostics.cloned().collect(), inputs, model }
+    }
+
+    /// Checks the file once more, this time noting what its names mean.
+    pub fn index(&mut self, sources: &dyn Sources, path: &Path) -> Option<Index> {
+        let id = self.load(sources, path);
+        let source = self.checked(id)?.source.clone()?;
+        let document = syntax::parse(source.text());
+        let mut finder = Finder::new(self, sources, source.path());
+        let mut index = check::file(&source, &document, &mut finder, Some(Index::new(Arc::clone(&source)))).index?;
+        index.references.sort_by_key(|reference| reference.span);
+        index.references.dedup_by_key(|reference| reference.span);
+        Some(index)
+    }
+
+    pub fn near(&mut self, sources: &dyn Sources, file: &Path, name: &str, search: Search) -> Vec<String> {
+        Finder::new(self, sources, file).near(name, search)
+    }
+
+    /// Reads a file, unless it has been met before.
+    pub fn open(&mut self, sources: &dyn Sources, path: &Path) -> FileId {
+        let key = path::absolute(self.working_directory.as_deref(), path);
+        *self.ids.entry(key).or_insert_with(|| {
+            let (id, path) = (FileId(self.entries.len()), path::normalised(path));
+            let state = match sources.read(&path) {
+                Err(error) => State::Unreadable(error),
+                Ok(bytes) if is_blob(&path, &bytes) => State::Blob(bytes.into()),
+                Ok(bytes) => match Source::decode(&path, &bytes) {
+                    Ok(source) => State::Read(Arc::new(source)),
+                    Err(refusal) => State::Checked(Box::new(Checked {
+                        diagnostics: vec![refusal],
+                        culprit: Some(id),
+                        ..Checked::default()
+                    })),
+                },
+            };
+            self.entries.push(Entry { path, state });
+            id
+        })
+    }
+
+    /// Sees to it that a file is checked, if it is a source.
+    fn load(&mut self, sources: &dyn Sources, path: &Path) -> FileId {
+        let root = self.open(sources, path);
+        let mut attempts = Vec::from_iter(self.begin(root));
+        while let Some(attempt) = attempts.last_mut() {
+            if let Some(needed) = attempt.unready.pop() {
+                attempts.extend(self.begin(needed));
+                continue;
+            }
+            let mut finder = Finder::new(self, sources, attempt.source.path());
+            let findings = check::file(&attempt.source, &attempt.document, &mut finder, None);
+            let needs = finder.into_needs();
+            let is_unready = |file: &FileId| matches!(self.entries[file.0].state, State::Read(_));
+            attempt.unready = needs.iter().rev().copied().filter(is_unready).collect();
+            if attempt.unready.is_empty() {
+                self.entries[attempt.id.0].state = State::Checked(Box::new(self.conclude(attempt, findings, needs)));
+                self.waiting.pop();
+                attempts.pop();
+            }
+        }
+        root
+    }
+
+    fn begin(&mut self, id: FileId) -> Option<Attempt> {
+        let State::Read(source) = &self.entries[id.0].state else { return None };
+        let attempt =
+            Attempt { id, source: Arc::clone(source), document: syntax::parse(source.text()), unready: Vec::new() };
+        self.entries[id.0].state = State::Waiting;
+        self.waiting.push(id);
+        Some(attempt)
+    }
+
+    /// Lowers and warns, if all is well so far.
+    fn conclude(&self, attempt: &Attempt, findings: Findings, needs: Vec<FileId>) -> Checked {
+        let Findings { outline, mut problems, behaviours, .. } = findings;
+        let has_errors = |problems: &[Problem]| problems.iter().any(|it| it.code.severity() == Severity::Error);
+        let other_culprit = needs.iter().find_map(|&file| self.checked(file)?.culprit);
+        let mut blob = None;
+        if other_culprit.is_none() && !has_errors(&problems) {
+            for behaviour in behaviours.iter().filter(|behaviour| behaviour.stands_alone()) {
+                match lower::behaviour(behaviour, self.detail) {
+                    Ok(lowered) => blob = Some(lowered.blob).filter(|_| matches!(outline, Some(Outline::Behaviour(_)))),
+                    Err(problem) => problems.push(*problem),
+                }
+            }
+            let clashes = outline.as_ref().and_then(Outline::schema).map(generate::name_clashes).unwrap_or_default();
+            problems.extend(lint::file(&attempt.source, &attempt.document, clashes, &behaviours));
+        } else {
+            problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));
+        }
+        let culprit = has_errors(&problems).then_some(attempt.id).or(other_culprit);
+        problems.sort_by_key(|problem| problem.span.start);
+        problems.dedup();
+        let diagnostics = problems.into_iter().map(|it| Diagnostic::new(Arc::clone(&attempt.source), it)).collect();
+        Checked { source: Some(Arc::clone(&attempt.source)), outline, diagnostics, needs, culprit, blob }
+    }
+
+    fn checked(&self, file: FileId) -> Option<&Checked> {
+        if let State::Checked(checked) = &self.entries[file.0].state { Some(checked) } else { None }
+    }
+
+    /// The file, and all that it read or looked for, nearest first.
+    fn needed_by(&self, root: FileId) -> Vec<FileId> {
+        let (mut files, mut seen, mut nearer) = (vec![root], HashSet::from([root]), 0);
+        for _ in 0..HORIZON {
+            let needs = files[nearer..].iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.needs);
+            let further: Vec<FileId> = needs.copied().filter(|&file| seen.insert(file)).collect();
+            if further.is_empty() {
+                break;
+            }
+            nearer = files.len();
+            files.extend(further);
+        }
+        files.extend(self.checked(root).and_then(|root| root.culprit).filter(|culprit| !seen.contains(culprit)));
+        files
+    }
+}
+
+/// By its first bytes or by its name, so that a damaged blob is still explained as one.
+pub fn is_blob(path: &Path, bytes: &[u8]) -> bool {
+    // Saves and linked blobs differ only in the last letter.
+    bytes.starts_with(&Magic::Blob.bytes()[..3]) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("aib"))
+}
+
+fn not_a_source(state: &State) -> Problem {
+    let (code, message, help) = match state {
+        State::Unreadable(error) if search::is_absence(error) => {
+            (Code::UnreadableFile, "there is no such file".into(), "check the path")
+        }
+        State::Unreadable(error) => {
+            (Code::UnreadableFile, format!("this cannot be read: {error}"), "check that it is a file that you may read")
+        }
+        _ => (
+            Code::WrongForm,
+            "this is a compiled blob, not a source file".into(),
+            "name the `.ron` file that it was built from, or look into it with `aicc inspect`",
+        ),
+    };
+    Problem::new(code, Span::default(), message, help)
+}

@@ -1,0 +1,146 @@
+//! Names, types, values and doc comments as C and C++ both read them.
+
+use crate::generate::code::{Code, one_line};
+use crate::generate::names::{Naming, Role, avoiding, normalised, pascal_case, screaming_case};
+use crate::generate::{is_lasting, title};
+use crate::model::{Declaration, Schema, Type};
+
+/// The keywords of both languages, then the types that the header uses, then macros of common compilers and headers.
+const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t \
+    char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue \
+    contract_assert decltype default delete do double dynamic_cast else enum explicit export extern float for friend \
+    goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected \
+    public register reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast \
+    struct switch template this thread_local throw try typedef typeid typename typeof typeof_unqual union unsigned \
+    using virtual void volatile wchar_t while xor xor_eq \
+    int32_t uint32_t \
+    cdecl complex errno far i386 imaginary interface linux near noreturn pascal small stderr stdin stdout unix";
+
+const OWN_TYPES: &str = "Event EventKind Functions Phase";
+const OWN_CONSTANTS: &str = "SCHEMA_H SCHEMA_ID";
+const OWN_FUNCTIONS: &str = "event_raised state_entered state_left";
+
+/// C has no namespaces, so each global name starts with the schema's.
+pub(in crate::generate) struct C {
+    /// `goblin`
+    pub prefix: String,
+    /// `Goblin`
+    pub type_prefix: String,
+    /// `GOBLIN`
+    pub constant_prefix: String,
+}
+
+impl C {
+    pub fn new(schema: &Schema) -> C {
+        let title = title(schema).to_lowercase();
+        let prefix =
+            normalised(&if title == "aicc" || title.starts_with("aicc_") { format!("game_{title}") } else { title });
+        let [type_prefix, constant_prefix] = [pascal_case, screaming_case].map(|case| normalised(&case(&prefix)));
+        C { prefix, type_prefix, constant_prefix }
+    }
+
+    /// The function that makes an event. Its constant is what is checked for clashes.
+    pub fn constructor(&self, event: &Declaration) -> String {
+        normalised(&format!("{}_event_{}", self.prefix, event.name))
+    }
+
+    pub fn ty(&self, ty: &Type) -> String {
+        match ty {
+            Type::Bool => "bool".into(),
+            Type::Int => "int32_t".into(),
+            Type::Float => "float".into(),
+            Type::Vec2 | Type::Vec3 | Type::Handle | Type::Text => format!("Aicc{ty}"),
+            Type::Enum(enumeration) => self.name(Role::Enum, &enumeration.declaration),
+        }
+    }
+
+    /// An expression for what the `AiccValue` at `place` holds.
+    pub fn read(&self, ty: &Type, place: &str) -> String {
+        let data = format!("{place}.data.{}", member(ty));
+        match ty {
+            Type::Bool => format!("{data} != 0"),
+            Type::Enum(_) => format!("({}){data}", self.ty(ty)),
+            _ => data,
+        }
+    }
+
+    fn constant(&self, group: &str, name: &str) -> String {
+        let name = avoiding(OWN_CONSTANTS, format!("{}_{}", screaming_case(group), screaming_case(name)));
+        format!("{}_{name}", self.constant_prefix)
+    }
+}
+
+impl Naming for C {
+    fn spell(&self, role: Role<'_>, name: &str) -> String {
+        let C { prefix, type_prefix, .. } = self;
+        match role {
+            Role::Enum => format!("{type_prefix}{}", avoiding(OWN_TYPES, pascal_case(name))),
+            Role::Memory => format!("{type_prefix}{}Memory", pascal_case(name)),
+            Role::Variant(owner) => self.constant(&avoiding(OWN_TYPES, pascal_case(&owner.name)), name),
+            Role::Event => self.constant("event", name),
+            Role::Phase => self.constant("phase", name),
+            Role::Getter | Role::Key => format!("{prefix}_get_{name}"),
+            Role::Setter => format!("{prefix}_set_{name}"),
+            Role::Halt => format!("halt_{name}"),
+            Role::Function => local(OWN_FUNCTIONS, name),
+            Role::Parameter(function) if is_lasting(function) => local("user turn memory", name),
+            Role::Parameter(_) => local("user", name),
+            Role::EventField(_) => local("event memset", name),
+            Role::MemoryField(_) => local("", name),
+        }
+    }
+
+    fn scope(&self, role: Role<'_>) -> Option<String> {
+        match role {
+            Role::Key => None,
+            Role::Variant(_) | Role::Event | Role::Phase => Some("constants".into()),
+            _ => Some(role.usual_scope()),
+        }
+    }
+}
+
+/// A name that has no prefix.
+fn local(own: &str, name: &str) -> String {
+    let is_the_compilers =
+        name.strip_prefix('_').is_some_and(|rest| rest.starts_with(|c: char| c == '_' || c.is_ascii_uppercase()));
+    if is_the_compilers { format!("u{name}") } else { avoiding(own, avoiding(RESERVED, name)) }
+}
+
+fn member(ty: &Type) -> &'static str {
+    match ty {
+        Type::Bool => "boolean",
+        Type::Int => "integer",
+        Type::Float => "number",
+        Type::Vec2 => "vec2",
+        Type::Vec3 => "vec3",
+        Type::Handle => "handle",
+        Type::Text => "text",
+        Type::Enum(_) => "index",
+    }
+}
+
+/// A statement that puts `value` in the `AiccValue` at `place`, whose type is set already.
+pub(super) fn write(ty: &Type, place: &str, value: &str) -> String {
+    let cast = if matches!(ty, Type::Enum(_)) { "(uint32_t)" } else { "" };
+    format!("{place}.data.{} = {cast}{value};", member(ty))
+}
+
+/// Statements that set the type too.
+pub(super) fn fill(ty: &Type, place: &str, value: &str) -> String {
+    let tag = if matches!(ty, Type::Enum(_)) { "VARIANT".into() } else { ty.to_string().to_uppercase() };
+    format!("{place}.type = AICC_TYPE_{tag};\n{}", write(ty, place, value))
+}
+
+/// Writes a doc comment that nothing in it can end or nest. `??/` is a trigraph for the backslash.
+pub(super) fn doc(code: &mut Code, text: &str) {
+    let tame = |line: &str| one_line(line).replace("*/", "* /").replace("/*", "/ *").replace("??/", "?? /");
+    match &text.lines().map(tame).collect::<Vec<_>>()[..] {
+        [] => {}
+        [line] => code.verbatim(&format!("/** {line} */")),
+        lines => {
+            code.verbatim("/**");
+            lines.iter().for_each(|line| code.verbatim(&format!(" * {line}")));
+            code.verbatim(" */");
+        }
+    }
+}
