@@ -210,49 +210,45 @@ impl Parts {
     fn assemble(self, kind: NodeKind) -> Option<Form> {
         let Parts { mut nodes, mut values, hooks, label, starts, event, .. } = self;
         nodes.shrink_to_fit();
-        let decorator = match kind {
-            NodeKind::Not => Decorator::Not,
-            NodeKind::AlwaysSucceed => Decorator::AlwaysSucceed,
-            NodeKind::AlwaysFail => Decorator::AlwaysFail,
-            NodeKind::Repeat => Decorator::Repeat(values.pop()?),
-            NodeKind::Retry => Decorator::Retry(values.pop()?),
-            NodeKind::Forever => Decorator::Forever,
-            NodeKind::UntilSuccess => Decorator::UntilSuccess,
-            NodeKind::UntilFailure => Decorator::UntilFailure,
-            NodeKind::Timeout => Decorator::Timeout(values.pop()?),
-            NodeKind::Cooldown => Decorator::Cooldown(values.pop()?, starts?),
-            NodeKind::MaxSuccesses => Decorator::MaxSuccesses(values.pop()?),
-            NodeKind::Commit => Decorator::Commit,
-            NodeKind::Finally => Decorator::Finally(hooks),
-            NodeKind::Every => Decorator::Every(values.pop()?, hooks),
-            NodeKind::Named => Decorator::Named(label?),
-            NodeKind::Got => return event.map(Form::Got),
-            _ => return undecorated(kind, nodes, values),
-        };
-        Some(Form::Decorated(decorator, Box::new(nodes.pop()?)))
-    }
-}
-
-fn undecorated(kind: NodeKind, nodes: Vec<Node>, mut values: Vec<Expression>) -> Option<Form> {
-    Some(match kind {
-        NodeKind::Sequence => Form::Composite(Composite::Sequence, nodes),
-        NodeKind::Steps => Form::Composite(Composite::Steps, nodes),
-        NodeKind::Selector => Form::Composite(Composite::Selector, nodes),
-        NodeKind::TryInOrder => Form::Composite(Composite::TryInOrder, nodes),
-        NodeKind::Parallel => Form::Composite(Composite::Parallel, nodes),
-        NodeKind::Any => Form::Composite(Composite::Any, nodes),
-        NodeKind::Race => Form::Composite(Composite::Race, nodes),
-        NodeKind::Random if values.len() == nodes.len() => Form::Random { weights: values, nodes },
-        NodeKind::Utility if values.len() > nodes.len() => {
-            Form::Utility { inertia: values.pop()?, scores: values, nodes }
+        let mut decorated = |decorator| Some(Form::Decorated(decorator, Box::new(nodes.pop()?)));
+        match kind {
+            NodeKind::Sequence => Some(Form::Composite(Composite::Sequence, nodes)),
+            NodeKind::Steps => Some(Form::Composite(Composite::Steps, nodes)),
+            NodeKind::Selector => Some(Form::Composite(Composite::Selector, nodes)),
+            NodeKind::TryInOrder => Some(Form::Composite(Composite::TryInOrder, nodes)),
+            NodeKind::Parallel => Some(Form::Composite(Composite::Parallel, nodes)),
+            NodeKind::Any => Some(Form::Composite(Composite::Any, nodes)),
+            NodeKind::Race => Some(Form::Composite(Composite::Race, nodes)),
+            NodeKind::Random => (values.len() == nodes.len()).then_some(Form::Random { weights: values, nodes }),
+            NodeKind::Utility => {
+                let inertia = values.pop()?;
+                (values.len() == nodes.len()).then_some(Form::Utility { scores: values, nodes, inertia })
+            }
+            NodeKind::Not => decorated(Decorator::Not),
+            NodeKind::AlwaysSucceed => decorated(Decorator::AlwaysSucceed),
+            NodeKind::AlwaysFail => decorated(Decorator::AlwaysFail),
+            NodeKind::Repeat => decorated(Decorator::Repeat(values.pop()?)),
+            NodeKind::Retry => decorated(Decorator::Retry(values.pop()?)),
+            NodeKind::Forever => decorated(Decorator::Forever),
+            NodeKind::UntilSuccess => decorated(Decorator::UntilSuccess),
+            NodeKind::UntilFailure => decorated(Decorator::UntilFailure),
+            NodeKind::Timeout => decorated(Decorator::Timeout(values.pop()?)),
+            NodeKind::Cooldown => decorated(Decorator::Cooldown(values.pop()?, starts?)),
+            NodeKind::MaxSuccesses => decorated(Decorator::MaxSuccesses(values.pop()?)),
+            NodeKind::Commit => decorated(Decorator::Commit),
+            NodeKind::Finally => decorated(Decorator::Finally(hooks)),
+            NodeKind::Every => decorated(Decorator::Every(values.pop()?, hooks)),
+            NodeKind::Named => decorated(Decorator::Named(label?)),
+            NodeKind::If => values.pop().map(Form::If),
+            NodeKind::Got => event.map(Form::Got),
+            NodeKind::Chance => values.pop().map(Form::Chance),
+            NodeKind::Wait => values.pop().map(Form::Wait),
+            NodeKind::WaitUntil => values.pop().map(Form::WaitUntil),
+            NodeKind::Succeed => Some(Form::Succeed),
+            NodeKind::Fail => Some(Form::Fail),
+            NodeKind::Hold => Some(Form::Hold),
+            // These have checks of their own, and never get here.
+            NodeKind::Use | NodeKind::Set | NodeKind::Raise | NodeKind::Action | NodeKind::Instant => None,
         }
-        NodeKind::If => Form::If(values.pop()?),
-        NodeKind::Chance => Form::Chance(values.pop()?),
-        NodeKind::Wait => Form::Wait(values.pop()?),
-        NodeKind::WaitUntil => Form::WaitUntil(values.pop()?),
-        NodeKind::Succeed => Form::Succeed,
-        NodeKind::Fail => Form::Fail,
-        NodeKind::Hold => Form::Hold,
-        _ => return None,
-    })
+    }
 }

@@ -113,7 +113,7 @@ words! {
     }
 }
 
-words!(History {
+words!(History except Default {
     Shallow [] "Enters the child that was active last, and that child by default.",
     Deep [] "Enters every descendant that was active last.",
 });

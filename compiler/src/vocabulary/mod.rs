@@ -12,7 +12,12 @@ macro_rules! words {
 
         words!($meaning { $($variant $($name)? [$($field),*] $text,)* });
     };
-    ($meaning:ident { $($variant:ident $($name:literal)? [$($field:expr),*] $text:literal,)* }) => {
+    ($meaning:ident $(except $($wordless:ident),+)? {
+        $($variant:ident $($name:literal)? [$($field:expr),*] $text:literal,)*
+    }) => {
+        // A variant that has no word, and does not follow `except`, is a compile error.
+        const _: fn($meaning) = |($(| $meaning::$variant)* $($(| $meaning::$wordless)+)?)| ();
+
         impl Words for $meaning {
             const MEANINGS: &[Self] = &[$(Self::$variant,)*];
             const WORDS: &[Word] =

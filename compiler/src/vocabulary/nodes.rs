@@ -21,7 +21,7 @@ const PROBABILITY: Field = Field::required("probability", Kind::Number, "From 0 
 pub(super) const VARIABLE: Field = Field::required("variable", Kind::Variable, "What to change.");
 pub(super) const VALUE: Field = Field::required("value", Kind::Value, "Its new value.");
 
-words!(NodeKind {
+words!(NodeKind except Action, Instant {
     Sequence [NODES]
         "Runs its children in turn, and fails as soon as one does. While a child runs, the tests before it are asked \
          again on every tick, and one that fails halts it.",

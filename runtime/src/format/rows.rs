@@ -83,20 +83,51 @@ tags! {
     }
 }
 
+/// What a node keeps in an agent.
+enum NodeMemory {
+    Nothing,
+    /// A lane for each child.
+    Lanes,
+    /// A [`Tally`], which is a count or else a stamp.
+    Tally {
+        counts: bool,
+        outlives_run: bool,
+    },
+}
+
 impl NodeKind {
+    #[inline(always)]
+    fn memory(self) -> NodeMemory {
+        use NodeKind::*;
+        match self {
+            Parallel | Any | Race => NodeMemory::Lanes,
+            Wait | Timeout | Every => NodeMemory::Tally { counts: false, outlives_run: false },
+            Repeat | Retry => NodeMemory::Tally { counts: true, outlives_run: false },
+            Cooldown => NodeMemory::Tally { counts: false, outlives_run: true },
+            MaxSuccesses => NodeMemory::Tally { counts: true, outlives_run: true },
+            Sequence | Steps | Selector | TryInOrder | Random | Utility | Not | AlwaysSucceed | AlwaysFail
+            | Forever | UntilSuccess | UntilFailure | Commit | Finally | Named | Use | If | Got | Chance
+            | WaitUntil | Set | Raise | Succeed | Fail | Hold | Action | Instant => NodeMemory::Nothing,
+        }
+    }
+
     /// Whether each child has a lane of its own.
     pub fn is_parallel(self) -> bool {
-        matches!(self, NodeKind::Parallel | NodeKind::Any | NodeKind::Race)
+        matches!(self.memory(), NodeMemory::Lanes)
+    }
+
+    pub fn has_tally(self) -> bool {
+        matches!(self.memory(), NodeMemory::Tally { .. })
     }
 
     /// Whether its [`Tally`] is a count rather than a stamp.
     pub fn counts(self) -> bool {
-        matches!(self, NodeKind::Repeat | NodeKind::Retry | NodeKind::MaxSuccesses)
+        matches!(self.memory(), NodeMemory::Tally { counts: true, .. })
     }
 
     /// Whether its [`Tally`] outlives a run of the node.
     pub fn remembers(self) -> bool {
-        matches!(self, NodeKind::Cooldown | NodeKind::MaxSuccesses)
+        matches!(self.memory(), NodeMemory::Tally { outlives_run: true, .. })
     }
 }
 
