@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use aicc_runtime::watch::{Inputs, Lookout, Watched, Watching};
+use aicc_runtime::watch::{ChangeDetector, Inputs, Watched, Watching};
 
 use crate::console::{Console, FAINT, Stream};
 use crate::exit::Outcome;
@@ -36,9 +36,9 @@ impl Watch {
         searched: Option<&Paths>,
         work: impl Fn(&mut Console, &Inputs) -> Outcome,
     ) -> Outcome {
-        let mut lookout = match self {
-            Watch { poll: true, .. } => Lookout::new(Watching::Polling(POLL_INTERVAL)),
-            Watch { watch: true, .. } => Lookout::new(Watching::Events),
+        let mut detector = match self {
+            Watch { poll: true, .. } => ChangeDetector::new(Watching::Polling(POLL_INTERVAL)),
+            Watch { watch: true, .. } => ChangeDetector::new(Watching::Events),
             _ => return work(console, &Inputs::default()),
         };
         loop {
@@ -50,7 +50,7 @@ impl Watch {
             }
             console.conclude(outcome);
             console.note(console.paint(Stream::Err, FAINT, "Watching for changes. Press Ctrl-C to stop."));
-            lookout.wait(&round);
+            detector.wait(&round);
             console.note(console.paint(Stream::Err, FAINT, "-".repeat(60)));
         }
     }

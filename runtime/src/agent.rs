@@ -1,8 +1,9 @@
-//! One character's share of a behaviour.
+//! The state of one character.
 
 use alloc::boxed::Box;
 use core::fmt;
 
+use crate::migrate::{self, Reload};
 use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Reloaded, Save};
 use crate::{Time, Value, ValueError, View};
 
@@ -97,9 +98,10 @@ impl<S: Bindings> Agent<S> {
     where
         S: Dispatch<H>,
     {
-        let mut moved = edited.blank();
-        let report = edited
-            .with_move_from(&self.behaviour, |route| route.take(&mut self.memory, &mut moved, self.seed, host, now));
+        let mut moved = edited.zeroed_agent();
+        let report = Reload::between(&self.behaviour, edited, |reload| {
+            reload.apply(&mut self.memory, &mut moved, self.seed, host, now)
+        });
         (self.behaviour, self.memory) = (edited.clone(), moved);
         report
     }
@@ -127,7 +129,7 @@ impl<S: Bindings> Agent<S> {
         S: Dispatch<H>,
     {
         let report;
-        (*self, report) = crate::save::restore(&self.behaviour, save.as_ref(), actions, host, now)?;
+        (*self, report) = migrate::restore(&self.behaviour, save.as_ref(), actions, host, now)?;
         Ok(report)
     }
 

@@ -6,16 +6,16 @@ use alloc::vec;
 use core::fmt;
 use core::ops::Deref;
 
-use crate::reload::{Departure, Migration};
-use crate::view::Layout;
-use crate::{Actions, Agent, Bindings, Dispatch, LoadError, Program, Reloaded, Time};
+use crate::memory::Layout;
+use crate::migrate::Migration;
+use crate::{Agent, Bindings, LoadError, Program};
 
 /// A loaded tree or graph. Clones share it, and it dereferences to its [`Program`].
 pub struct Behaviour<S>(Arc<Shared<S>>);
 
 struct Shared<S> {
     program: Program<S, Box<[u8]>>,
-    /// The ways here from other programs, by their fingerprints. Agents come from one, and saves from a few.
+    /// Cached migrations into this program, keyed by the old program's fingerprint.
     #[cfg(feature = "std")]
     migrations: [std::sync::OnceLock<(u64, Migration)>; 8],
 }
@@ -36,12 +36,12 @@ impl<S: Bindings> Behaviour<S> {
 
     /// A new agent, whose random numbers follow from `seed`.
     pub fn spawn(&self, seed: u64) -> Agent<S> {
-        let mut memory = self.blank();
+        let mut memory = self.zeroed_agent();
         let _right_size = self.spawn_in(&mut memory, seed);
         Agent { behaviour: self.clone(), memory, seed }
     }
 
-    pub(crate) fn blank(&self) -> Box<[u8]> {
+    pub(crate) fn zeroed_agent(&self) -> Box<[u8]> {
         vec![0; self.agent_size()].into()
     }
 
@@ -55,44 +55,6 @@ impl<S: Bindings> Behaviour<S> {
         }
         let _ = fingerprint;
         job(&Migration::new(old, self))
-    }
-
-    /// Lends `job` the way here from another behaviour.
-    pub(crate) fn with_move_from<R>(&self, old: &Behaviour<S>, job: impl FnOnce(Move<'_, S>) -> R) -> R {
-        self.with_migration(old.fingerprint(), old.layout(), |migration| job(Move { old, new: self, migration }))
-    }
-}
-
-/// The way from one behaviour to an edit of it.
-pub(crate) struct Move<'a, S> {
-    old: &'a Behaviour<S>,
-    new: &'a Behaviour<S>,
-    migration: &'a Migration,
-}
-
-impl<S: Bindings> Move<'_, S> {
-    /// Fills `moved` with the bytes that `agent` has under the new behaviour.
-    pub fn take<H: ?Sized>(&self, agent: &mut [u8], moved: &mut [u8], seed: u64, host: &mut H, now: Time) -> Reloaded
-    where
-        S: Dispatch<H>,
-    {
-        let Move { old, new, migration } = *self;
-        let layout = old.layout();
-        let before = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-        // An agent that was not running waits for its next tick.
-        let graph_goes_on = new.blob().is_graph() && before.is_running();
-        let mut report = migration.carry(before, new.blob(), moved, now);
-        let newly_done = migration.newly_done(before, new.blob(), moved);
-        if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != new.blob().is_graph() {
-            // Hooks on the way out may set variables, so those are carried again.
-            old.run(agent, host, now, &[], |machine| migration.retire(machine));
-            let after = Departure { layout, agent, seed, then: now, actions: Actions::Resume };
-            migration.carry(after, new.blob(), moved, now);
-        }
-        if graph_goes_on {
-            report.fault = new.run(moved, host, now, &[], |machine| migration.arrive(machine, &newly_done));
-        }
-        report
     }
 }
 

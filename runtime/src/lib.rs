@@ -54,34 +54,31 @@ extern crate std;
 #[macro_use]
 pub mod format;
 
-mod call;
+mod engine;
 mod error;
-#[doc(hidden)]
-pub mod glue;
+mod host;
 #[doc(hidden)]
 pub mod limits;
 mod link;
-mod machine;
+mod memory;
 mod outcome;
 mod program;
 mod time;
 mod value;
-mod variable;
 mod verify;
 mod view;
 
-pub use call::Call;
 pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
-pub use glue::{Bindings, Dispatch};
+pub use host::{Bindings, Call, Dispatch};
+pub use memory::{StatePath, Variable};
 pub use outcome::{Fault, Outcome, Status};
 pub use program::Program;
 pub use time::Time;
-#[doc(hidden)]
-pub use value::Type;
 pub use value::{Handle, Text, Value, Vec2, Vec3};
-pub use variable::Variable;
-pub use view::{ActiveState, RunningNode, StatePath, View};
+pub use view::{ActiveState, RunningNode, View};
+#[doc(hidden)]
+pub use {engine::random_between, host::glue, value::Type};
 
 #[cfg(feature = "alloc")]
 mod agent;
@@ -90,28 +87,23 @@ mod behaviour;
 #[cfg(feature = "alloc")]
 mod crowd;
 #[cfg(feature = "alloc")]
-#[doc(hidden)]
-pub mod dynamic;
+mod migrate;
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod record;
-#[cfg(feature = "alloc")]
-pub mod registry;
-#[cfg(feature = "alloc")]
-mod reload;
-#[cfg(feature = "alloc")]
-mod save;
 #[cfg(feature = "watch")]
 pub mod watch;
 
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use host::dynamic;
 #[cfg(feature = "alloc")]
 #[doc(inline)]
 pub use {
     agent::{Agent, Snapshot},
     behaviour::Behaviour,
     crowd::{Chunk, Columnar, Crowd, Hosts, Member},
+    host::registry::{self, Registry},
+    migrate::{Actions, Reloaded, Save},
     record::Recorder,
-    registry::Registry,
-    reload::Reloaded,
-    save::{Actions, Save},
 };

@@ -2,7 +2,10 @@
 //!
 //! The blob is rewritten in place, so that a tick finds variables and functions without a lookup.
 
-use crate::format::*;
+use crate::format::{
+    Address, Container, Directory, Entry, EntryKind, EventId, Field, FunctionId, Instruction, Interface, Item, Link,
+    Magic, Operand, PhaseId, Section, Target, UnlinkedAddress, UnlinkedTarget, VariantId,
+};
 use crate::{Import, LoadError};
 
 /// Links the blob, or refuses it and leaves its bytes as they were.
@@ -17,14 +20,12 @@ pub(crate) fn link(bytes: &mut [u8], directory: &Directory, game: Interface<'_>)
         let entry = Entry { link: game_link(import, blob.interface(), game), ..import.entry };
         entry.write_at(bytes, directory.range(Section::Entries).start + index * Entry::SIZE);
     }
-    macro_rules! relocate {
-        ($($row:ident in $section:ident),*) => { $(relocate::<$row>(bytes, directory, Section::$section);)* };
+    macro_rules! relocate_rows {
+        ($($(#[$doc:meta])* $section:ident $method:ident: $row:ident, $purpose:ident, $since:literal;)*) => {
+            $(relocate::<crate::format::$row>(bytes, directory, Section::$section);)*
+        };
     }
-    relocate!(
-        Summary in Summary, Instruction in Code, Target in Jumps, Node in Nodes, State in States,
-        Transition in Transitions, Pickers in Pickers, Delay in Delays, Phase in Phases, Variable in Variables,
-        Payload in Payloads
-    );
+    with_sections!(relocate_rows);
     u32::from_le_bytes(Magic::Linked.bytes()).write(bytes);
     Ok(())
 }
@@ -76,19 +77,23 @@ fn refuse_missing_variants(blob: Container<'_>, game: Interface<'_>) -> Result<(
 
 /// Replaces each index of an entry in a table by that entry's link, and each number of an instruction by its offset.
 fn relocate<R: Field>(bytes: &mut [u8], directory: &Directory, section: Section) {
+    let own_bytes = Container { bytes, directory }.summary().own_bytes;
     for offset in directory.range(section).step_by(R::SIZE) {
         let blob = Container { bytes, directory };
-        let own_bytes = blob.summary().own_bytes;
         let link = |index: u32| blob.entries().get(index as usize).map(|entry| entry.link.0);
         let offset_in =
             |section, index: u32, size: usize| (directory.range(section).start + index as usize * size) as u32;
         let mut row = R::read_at(bytes, offset);
         row.visit(&mut |operand| match operand {
-            Operand::Address(Address(address)) if *address >= own_bytes => {
-                *address = own_bytes + link(*address - own_bytes).unwrap_or_default();
+            Operand::Address(address)
+                if let UnlinkedAddress::Imported { entry } = address.before_linking(own_bytes) =>
+            {
+                *address = Address(own_bytes + link(entry).unwrap_or_default());
             }
-            Operand::Target(target) | Operand::Routine(target) if !target.is_exit() => {
-                target.0 = offset_in(Section::Code, target.0, Instruction::SIZE);
+            Operand::Target(target) | Operand::Routine(target)
+                if let UnlinkedTarget::Instruction { number } = target.before_linking() =>
+            {
+                *target = Target(offset_in(Section::Code, number, Instruction::SIZE));
             }
             Operand::Jumps(jumps) if jumps.count > 0 => {
                 jumps.start = offset_in(Section::Jumps, jumps.start, Target::SIZE)

@@ -2,10 +2,12 @@
 
 use core::fmt;
 
-use crate::format::*;
-use crate::machine::{Alone, Blank, Light, Machine, with_registers};
-use crate::view::Layout;
-use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Time, Value, ValueError, View};
+use crate::engine::{Machine, with_registers};
+use crate::format::{
+    Container, Directory, Magic, PhaseId, Raw, Role, StateId, Summary, Target, VariantId, hash_on, rarely,
+};
+use crate::memory::{Layout, SingleAgent};
+use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Status, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
 
 /// A verified blob, linked to the game's schema `S`. It never changes, and any number of agents and threads share it.
@@ -34,7 +36,7 @@ pub struct Program<S, B> {
     pub(crate) summary: Summary,
     agent_size: usize,
     #[cfg_attr(not(feature = "alloc"), expect(dead_code))]
-    pub(crate) essence: u64,
+    pub(crate) content_hash: u64,
 }
 
 impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
@@ -47,7 +49,7 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
         let directory = Directory::read(bytes.as_ref(), Magic::Blob)?;
         let blob = Container { bytes: bytes.as_ref(), directory: &directory };
         verify::blob(blob)?;
-        let (own_bytes, essence) = (blob.summary().own_bytes, blob.essence());
+        let (own_bytes, content_hash) = (blob.summary().own_bytes, blob.content_hash());
         let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
         let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
         let agent_size = own_bytes as usize + game.blackboard().len();
@@ -56,7 +58,7 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
         }
         link::link(bytes.as_mut(), &directory, game)?;
         let summary = Container { bytes: bytes.as_ref(), directory: &directory }.summary();
-        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, essence })
+        Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, content_hash })
     }
 }
 
@@ -107,15 +109,14 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     {
         let mut position = self.summary.tick;
         if events.is_empty() && agent.len() == self.agent_size {
-            let mut machine = self.machine(Alone { host, own: agent, registers: &mut [] }, now, &[]);
-            position = machine.run_common(self.summary.quiet_tick);
+            let agent = SingleAgent { host, own: agent, registers: &mut [] };
+            position = Machine::new(self.blob(), &self.bindings, agent, now, &[]).run_fast(self.summary.quiet_tick);
             if position.is_exit() {
                 return Outcome { status: position.status(), fault: None };
             }
         }
         rarely();
-        let (exit, fault) = self.run_from(position, agent, host, now, events);
-        Outcome { status: exit.status(), fault }
+        self.run_from(position, &self.bindings, agent, host, now, events)
     }
 
     /// Runs the hooks that a graph's active states have for a phase, and gives the fault, if there was one.
@@ -123,7 +124,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        self.run_from(self.phase_code(phase.into()), agent, host, now, &[]).1
+        self.run_from(self.phase_code(phase.into()), &self.bindings, agent, host, now, &[]).fault
     }
 
     /// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
@@ -131,7 +132,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        self.run(agent, host, now, &[], |machine| machine.stop())
+        self.with_machine(agent, host, now, |machine| machine.stop())
     }
 
     /// The agent's variables, typed.
@@ -172,7 +173,11 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
 
     /// A fault in words, with the name of its state.
     pub fn explain(&self, fault: Fault) -> impl fmt::Display {
-        self.layout().explain(fault)
+        fmt::from_fn(move |f| match fault.state() {
+            Some(StateId::ROOT) => write!(f, "in the graph: {fault}"),
+            Some(state) => write!(f, "in {}: {fault}", self.path(state)),
+            None => write!(f, "{fault}"),
+        })
     }
 
     #[inline(always)]
@@ -194,37 +199,38 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         self.blob().phases().iter().find(|row| row.phase == phase).map_or(self.summary.other_phases, |row| row.code)
     }
 
-    /// Gives the exit that the code took, and the first fault.
+    /// Runs one agent from `position` until the code ends. The recorder passes `bindings` that wrap the program's own.
     #[inline(never)]
-    fn run_from<H: ?Sized>(
+    pub(crate) fn run_from<T: Dispatch<H>, H: ?Sized>(
         &self,
         position: Target,
+        bindings: &T,
         agent: &mut [u8],
         host: &mut H,
         now: Time,
-        sent: &[S::Event],
-    ) -> (Target, Option<Fault>)
-    where
-        S: Dispatch<H>,
-    {
+        sent: &[T::Event],
+    ) -> Outcome {
         if agent.len() != self.agent_size {
-            return (Target::FAILURE, Some(Fault::WrongSize));
+            return Outcome { status: Status::Failure, fault: Some(Fault::WrongSize) };
         }
         with_registers(
             self.summary.registers,
             #[inline(never)]
-            |registers| self.machine(Alone { host, own: agent, registers }, now, sent).run_to_end(position),
+            |registers| {
+                Machine::new(self.blob(), bindings, SingleAgent { host, own: agent, registers }, now, sent)
+                    .run_to_end(position)
+            },
         )
     }
 
+    /// Calls `job` with a machine for one agent, outside any tick, and returns the first fault.
     #[inline(never)]
-    pub(crate) fn run<H: ?Sized>(
+    pub(crate) fn with_machine<H: ?Sized>(
         &self,
         agent: &mut [u8],
         host: &mut H,
         now: Time,
-        sent: &[S::Event],
-        job: impl FnOnce(&mut Machine<'_, S, Alone<'_, H>>),
+        job: impl FnOnce(&mut Machine<'_, S, SingleAgent<'_, H>>),
     ) -> Option<Fault>
     where
         S: Dispatch<H>,
@@ -233,15 +239,10 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
             return Some(Fault::WrongSize);
         }
         with_registers(self.summary.registers, |registers| {
-            let mut machine = self.machine(Alone { host, own: agent, registers }, now, sent).with_notes();
-            job(&mut machine);
-            machine.notes.fault
+            Machine::new(self.blob(), &self.bindings, SingleAgent { host, own: agent, registers }, now, &[])
+                .with_scratch(job)
+                .1
         })
-    }
-
-    #[inline(always)]
-    pub(crate) fn machine<'a, A>(&'a self, agent: A, now: Time, sent: &'a [S::Event]) -> Light<'a, S, A> {
-        Machine { blob: self.blob(), bindings: &self.bindings, agent, now, sent, notes: Blank }
     }
 }
 

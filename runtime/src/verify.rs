@@ -3,7 +3,10 @@
 //! Reads and writes are bounds-checked where they happen. What the interpreter takes on trust, and so what matters
 //! most here, is that jumps go forward, that calls go down a tier, and that nodes and states form shallow trees.
 
-use crate::format::*;
+use crate::format::{
+    Container, EntryKind, Field, FunctionId, Name, Nested, NodeId, Operand, Section, Slot, StateId, StateKind, Summary,
+    Table, Target, Tier, UnlinkedAddress, UnlinkedTarget, VariantId,
+};
 use crate::{LoadError, limits};
 
 type Verdict = Result<(), LoadError>;
@@ -21,25 +24,22 @@ pub(crate) fn blob(blob: Container<'_>) -> Verdict {
     require(usize::from(summary.registers) <= limits::REGISTERS, "it needs too many registers")?;
     require(blob.code().len() <= limits::INSTRUCTIONS, "it has too many instructions")?;
     require(blob.entries().len() <= limits::ENTRIES, "it needs too many names")?;
-    outline(blob)?;
+    layout(blob)?;
 
     let after_last = |tier| blob.code().iter().rposition(|instruction| instruction.tier() >= tier).map_or(0, |i| i + 1);
-    let verifier = Verifier { blob, summary, first_plain: after_last(Tier::Calling) };
-    verifier.rows::<Instruction>(Section::Code, |index| index + 1)?;
-    verifier.rows::<Pickers>(Section::Pickers, |_| after_last(Tier::Settling))?;
-    macro_rules! tables {
-        ($($row:ident in $section:ident),*) => { $(verifier.rows::<$row>(Section::$section, |_| 0)?;)* };
+    let verifier =
+        Verifier { blob, summary, first_plain: after_last(Tier::Calling), first_picking: after_last(Tier::Settling) };
+    macro_rules! verify_rows {
+        ($($(#[$doc:meta])* $section:ident $method:ident: $row:ident, $purpose:ident, $since:literal;)*) => {
+            $(verifier.rows::<crate::format::$row>(Section::$section)?;)*
+        };
     }
-    tables!(
-        Summary in Summary, Target in Jumps, Node in Nodes, Identity in Identities, Tally in Tallies, State in States,
-        Transition in Transitions, Delay in Delays, Phase in Phases, Variable in Variables, Payload in Payloads,
-        Entry in Entries, Place in Places
-    );
+    with_sections!(verify_rows);
     Ok(())
 }
 
 /// Verifies as much as a reload reads, which is all that a save has.
-pub(crate) fn outline(container: Container<'_>) -> Verdict {
+pub(crate) fn layout(container: Container<'_>) -> Verdict {
     let (nodes, states) = (container.nodes(), container.states());
     require(nodes.len() <= limits::NODES && is_forest(nodes), "its nodes do not form trees")?;
     require(container.identities().len() == nodes.len(), "some nodes have no identity")?;
@@ -78,11 +78,17 @@ struct Verifier<'a> {
     summary: Summary,
     /// From here on, no instruction runs other code.
     first_plain: usize,
+    /// From here on, no instruction runs the code that picks transitions.
+    first_picking: usize,
 }
 
 impl Verifier<'_> {
-    /// `earliest` says, for the index of a row, where its targets may start.
-    fn rows<R: Field>(&self, section: Section, earliest: impl Fn(usize) -> usize) -> Verdict {
+    fn rows<R: Field>(&self, section: Section) -> Verdict {
+        let earliest_target = |index: usize| match section {
+            Section::Code => index + 1,
+            Section::Pickers => self.first_picking,
+            _ => 0,
+        };
         let rows = self.blob.section(section).chunks_exact(R::SIZE);
         require(rows.remainder().is_empty(), "a table ends within a row")?;
         for (index, bytes) in rows.enumerate() {
@@ -93,7 +99,7 @@ impl Verifier<'_> {
             let mut verdict = Ok(());
             row.visit(&mut |operand| {
                 if verdict.is_ok() {
-                    verdict = self.operand(operand, earliest(index));
+                    verdict = self.operand(operand, earliest_target(index));
                 }
             });
             verdict?;
@@ -102,8 +108,11 @@ impl Verifier<'_> {
     }
 
     fn target(&self, target: Target, earliest: usize) -> Verdict {
-        let forward = (earliest..self.blob.code().len()).contains(&(target.0 as usize));
-        require(forward || Target::EXITS.contains(&target), "a jump does not go forward")
+        let is_forward = match target.before_linking() {
+            UnlinkedTarget::Instruction { number } => (earliest..self.blob.code().len()).contains(&(number as usize)),
+            UnlinkedTarget::Exit => true,
+        };
+        require(is_forward, "a jump does not go forward")
     }
 
     fn entry(&self, index: u32, fits: impl Fn(EntryKind) -> bool) -> Verdict {
@@ -122,9 +131,9 @@ impl Verifier<'_> {
             }),
             Operand::Register(register) => require(register.0 <= self.summary.registers, "a register is missing"),
             Operand::Slot(slot) => require(slot.0 < own_bytes || *slot == Slot::NONE, "a slot is outside the agent"),
-            Operand::Address(address) => match address.0.checked_sub(own_bytes) {
-                Some(entry) => self.entry(entry, |kind| kind == EntryKind::Variable),
-                None => Ok(()),
+            Operand::Address(address) => match address.before_linking(own_bytes) {
+                UnlinkedAddress::Imported { entry } => self.entry(entry, |kind| kind == EntryKind::Variable),
+                UnlinkedAddress::Own(_) => Ok(()),
             },
             Operand::Name(name) => {
                 require(*name == Name::NONE || blob.strings().try_get(*name).is_some(), "a name is not text")

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use aicc_compiler::base::Span;
 use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
-use aicc_runtime::format::{Data, Nanos, Raw, between};
+use aicc_runtime::format::{Data, Nanos, Raw};
+use aicc_runtime::random_between;
 use aicc_runtime::{ActiveState, Value};
 
 use super::player::Player;
@@ -46,7 +47,7 @@ impl Player<'_> {
             ExpressionKind::Ask(call) => self.ask(call, &input.ty, seen),
             ExpressionKind::Random(ends) => {
                 let [low, high] = ends.each_ref().map(|end| f32::from_raw(self.evaluate(end, seen)));
-                Some(between(low, high, self.past.luck.u64(..)).to_raw())
+                Some(random_between(low, high, self.past.luck.u64(..)).to_raw())
             }
             ExpressionKind::DeltaTime => Some(seconds(self.past.dt)),
             ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {

@@ -187,7 +187,7 @@ impl fmt::Display for Written<'_, '_> {
             write!(f, "{}{}: ", if has_any { ", " } else { "(" }, parameter.name())?;
             has_any = true;
             if parameter.kind() == EntryKind::OutParameter {
-                let variable = variable_at(&subject.behaviour, call.lender(parameter), Raw::ZERO);
+                let variable = variable_at(&subject.behaviour, call.out_address(parameter), Raw::ZERO);
                 f.write_str(variable.map_or("?", |(name, _)| name))?;
             } else if let Some(value) = call.argument(parameter) {
                 value.fmt(f)?;

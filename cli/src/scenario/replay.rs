@@ -41,8 +41,8 @@ impl From<LoadError> for ReplayError {
 
 /// Whether this is the blob that was recorded, or one that differs only in its source lines.
 pub fn was_recorded(blob: &[u8], recording: &Recording<'_>) -> bool {
-    let essence = |directory| Container { bytes: blob, directory: &directory }.essence();
-    Directory::read(blob, Magic::Blob).map(essence) == Ok(recording.essence)
+    let content_hash = |directory| Container { bytes: blob, directory: &directory }.content_hash();
+    Directory::read(blob, Magic::Blob).map(content_hash) == Ok(recording.content_hash)
 }
 
 pub fn replay(

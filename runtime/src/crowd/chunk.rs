@@ -4,16 +4,17 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
-use super::agenda::{Agenda, Heads};
+use super::agent_ref::ChunkAgents;
 use super::columns::{Columnar, Columns};
 use super::results::Results;
-use super::seat::Seats;
-use super::set::Set;
+use super::set::AgentSet;
 use super::sleep::Sleepers;
 use super::sweep::Sweep;
+use super::worklist::{Heads, Worklist};
 use super::{Hosts, SIZE};
-use crate::format::{Held, Target};
-use crate::machine::with_exactly;
+use crate::engine::with_exactly;
+use crate::format::Target;
+use crate::memory::RegisterValue;
 use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable};
 
 /// Registers for one sweep, which take 64 KiB of stack. A program that needs more than 4 sweeps fewer agents at once.
@@ -25,7 +26,7 @@ pub struct Chunk<S: Bindings> {
     pub(super) behaviour: Behaviour<S>,
     /// The indices that have ever held an agent.
     pub(super) range: Range<usize>,
-    pub(super) alive: Set,
+    pub(super) alive: AgentSet,
     pub(super) rows: Vec<u8>,
     pub(super) columns: Columns,
     pub(super) results: Results,
@@ -33,9 +34,9 @@ pub struct Chunk<S: Bindings> {
     heads: Heads,
     /// Of the last tick or phase. There is room for every agent's.
     pub(super) faults: Vec<(u16, Fault)>,
-    /// In order, and beside them their events.
-    addressees: Vec<u16>,
-    mail: Vec<S::Event>,
+    /// The agent that each of the `events` is for, in order.
+    recipients: Vec<u16>,
+    events: Vec<S::Event>,
 }
 
 /// What to run for some agents.
@@ -53,15 +54,15 @@ impl<S: Bindings> Chunk<S> {
         Chunk {
             behaviour: behaviour.clone(),
             range: first..first,
-            alive: Set::default(),
+            alive: AgentSet::default(),
             rows: Vec::new(),
             columns: Columns::new(behaviour.layout().schema),
             results: Results::default(),
             sleepers: Sleepers::new(),
             heads: Heads::new(behaviour.blob()),
             faults: Vec::with_capacity(SIZE),
-            addressees: Vec::new(),
-            mail: Vec::new(),
+            recipients: Vec::new(),
+            events: Vec::new(),
         }
     }
 
@@ -75,13 +76,13 @@ impl<S: Bindings> Chunk<S> {
         self.columns.all.get(variable.position()).and_then(T::of).map_or(&[], |values| &values[..self.range.len()])
     }
 
-    /// The same, open to change.
+    /// A variable of each agent in the [`range`](Chunk::range), to change. It is empty for one of another schema.
     pub fn column_mut<T: Columnar>(&mut self, variable: Variable<T>) -> &mut [T] {
         let values = self.columns.all.get_mut(variable.position()).and_then(T::of_mut);
         values.map_or(&mut [], |values| &mut values[..self.range.len()])
     }
 
-    /// As [`Crowd::tick`](super::Crowd::tick), but the chunk's first agent has host 0.
+    /// Runs one tick of every agent in the chunk, whose first has host 0, and gives the first fault.
     pub fn tick<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
@@ -89,7 +90,7 @@ impl<S: Bindings> Chunk<S> {
         self.run(Job::Tick, self.alive, hosts, 0, now)
     }
 
-    /// As [`Crowd::phase`](super::Crowd::phase), but the chunk's first agent has host 0.
+    /// Runs a phase for every agent in the chunk, whose first has host 0, and gives the first fault.
     pub fn phase<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time, phase: S::Phase) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
@@ -114,32 +115,32 @@ impl<S: Bindings> Chunk<S> {
     }
 
     /// An empty chunk for the same agents under an edited behaviour, with their events.
-    pub(super) fn successor(&mut self, edited: &Behaviour<S>) -> Self {
+    pub(super) fn reloaded(&mut self, edited: &Behaviour<S>) -> Self {
         Chunk {
             range: self.range(),
             results: self.results,
-            addressees: core::mem::take(&mut self.addressees),
-            mail: core::mem::take(&mut self.mail),
+            recipients: core::mem::take(&mut self.recipients),
+            events: core::mem::take(&mut self.events),
             ..Chunk::new(edited, self.range.start)
         }
     }
 
     pub(super) fn send(&mut self, index: usize, event: S::Event) {
-        let place = self.addressees.partition_point(|&earlier| usize::from(earlier) <= index);
-        self.addressees.insert(place, index as u16);
-        self.mail.insert(place, event);
+        let place = self.recipients.partition_point(|&earlier| usize::from(earlier) <= index);
+        self.recipients.insert(place, index as u16);
+        self.events.insert(place, event);
     }
 
-    pub(super) fn drop_mail(&mut self, agents: &Set) {
-        let mut addressees = self.addressees.iter();
-        self.mail.retain(|_| addressees.next().is_some_and(|&index| !agents.contains(index.into())));
-        self.addressees.retain(|&index| !agents.contains(index.into()));
+    pub(super) fn drop_events(&mut self, agents: &AgentSet) {
+        let mut recipients = self.recipients.iter();
+        self.events.retain(|_| recipients.next().is_some_and(|&index| !agents.contains(index.into())));
+        self.recipients.retain(|&index| !agents.contains(index.into()));
     }
 
     pub(super) fn run<G: Hosts + ?Sized>(
         &mut self,
         job: Job,
-        agents: Set,
+        agents: AgentSet,
         hosts: &mut G,
         first_host: usize,
         now: Time,
@@ -153,15 +154,15 @@ impl<S: Bindings> Chunk<S> {
         }
         let mut awake = agents;
         if let Job::Tick = job {
-            self.sleepers.ring(now);
-            self.addressees.iter().for_each(|&index| self.sleepers.asleep.remove(index.into()));
+            self.sleepers.wake_due(now);
+            self.recipients.iter().for_each(|&index| self.sleepers.asleep.remove(index.into()));
             awake = agents.without(&self.sleepers.asleep);
         }
         if awake.is_empty() {
             return None;
         }
         let needed = usize::from(self.behaviour.summary.registers) * self.range.len();
-        let mut sweep = |registers: &mut [Held]| self.sweep(job, awake, hosts, first_host, now, registers);
+        let mut sweep = |registers: &mut [RegisterValue]| self.sweep(job, awake, hosts, first_host, now, registers);
         match needed {
             0 => sweep(&mut []),
             1..=SIZE => with_exactly::<SIZE, ()>(sweep),
@@ -169,7 +170,7 @@ impl<S: Bindings> Chunk<S> {
             _ => with_exactly::<MOST_REGISTERS, ()>(sweep),
         }
         if let Job::Tick = job {
-            self.drop_mail(&agents);
+            self.drop_events(&agents);
         }
         self.faults.iter().min_by_key(|(index, _)| index).map(|&(_, fault)| fault)
     }
@@ -178,20 +179,20 @@ impl<S: Bindings> Chunk<S> {
     fn sweep<G: Hosts + ?Sized>(
         &mut self,
         job: Job,
-        mut agents: Set,
+        mut agents: AgentSet,
         hosts: &mut G,
         first_host: usize,
         now: Time,
-        registers: &mut [Held],
+        registers: &mut [RegisterValue],
     ) where
         S: Dispatch<G::Host>,
     {
         let summary = self.behaviour.summary;
         let at_once = registers.len().checked_div(summary.registers.into()).unwrap_or(SIZE);
-        let (start, results, addressees) = match job {
+        let (start, results, recipients) = match job {
             Job::Tick => {
                 self.results.clear(&agents);
-                (summary.quiet_tick, Some(&mut self.results), &self.addressees[..])
+                (summary.quiet_tick, Some(&mut self.results), &self.recipients[..])
             }
             Job::Phase(code) => (code, None, &[][..]),
         };
@@ -199,7 +200,7 @@ impl<S: Bindings> Chunk<S> {
             blob: self.behaviour.blob(),
             bindings: self.behaviour.bindings(),
             now,
-            seats: Seats {
+            storage: ChunkAgents {
                 hosts,
                 first_host,
                 rows: &mut self.rows,
@@ -214,19 +215,19 @@ impl<S: Bindings> Chunk<S> {
             faults: &mut self.faults,
         };
 
-        let mut mail = &self.mail[..];
-        for letters in addressees.chunk_by(u16::eq) {
-            let (index, events) = (usize::from(letters[0]), mail.split_off(..letters.len()).unwrap_or_default());
+        let mut later = &self.events[..];
+        for same_agent in recipients.chunk_by(u16::eq) {
+            let (index, events) = (usize::from(same_agent[0]), later.split_off(..same_agent.len()).unwrap_or_default());
             if agents.contains(index) {
                 agents.remove(index);
-                sweep.seats.first = index;
-                sweep.go_on_alone(index, summary.tick, events);
+                sweep.storage.first = index;
+                sweep.finish_alone(index, summary.tick, events);
             }
         }
-        let agenda = &mut Agenda::new(&mut self.heads);
+        let worklist = &mut Worklist::new(&mut self.heads);
         for first in (0..self.range.len()).step_by(at_once) {
-            sweep.seats.first = first;
-            sweep.run(agenda, agents.within(first..first + at_once), start);
+            sweep.storage.first = first;
+            sweep.run(worklist, agents.within(first..first + at_once), start);
         }
     }
 }

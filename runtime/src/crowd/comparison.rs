@@ -2,8 +2,8 @@
 
 use super::SIZE;
 use super::columns::{Columnar, Columns};
+use crate::engine::within;
 use crate::format::{Address, Instruction, Target};
-use crate::machine::within;
 
 /// Something to do with a comparison, compiled anew for each kind.
 pub(super) trait Comparing {

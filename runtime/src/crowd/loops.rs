@@ -1,27 +1,30 @@
 //! One instruction for a whole group: a loop around the interpreter's own method, compiled once for each opcode and
 //! for each action.
 
-use super::agenda::{Agenda, Group, STUCK};
+use super::agent_ref::AgentRef;
 use super::comparison::{Comparing, compare};
-use super::seat::Seat;
 use super::sweep::Sweep;
+use super::worklist::{Group, NEEDS_SCRATCH, Worklist};
 use super::{Hosts, SIZE};
 use crate::Dispatch;
-use crate::format::*;
-use crate::glue::{ANY_ACTION, Specialised};
-use crate::machine::{Blank, Light, Machine};
+use crate::engine::{Light, Machine};
+use crate::format::{Field, FunctionId, Instruction, Opcode, Operand, Property, Target};
+use crate::host::{ANY_ACTION, Specialised};
 
 macro_rules! define_advance {
-    ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
+    ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident [$($property:ident)*] { $($field:ident: $type:ty),* })*) => {
         #[inline(always)]
-        fn advance(&mut self, agenda: &mut Agenda<'_>, group: Group, instruction: Instruction) {
+        fn advance(&mut self, worklist: &mut Worklist<'_>, group: Group, instruction: Instruction) {
             match instruction {
                 $(Instruction::$name { $($field),* } => {
-                    apart(move || {
+                    const TWO_WAYS: bool = Opcode::$name.is(Property::TWO_WAYS);
+                    const MANY_WAYS: bool = Opcode::$name.is(Property::MANY_WAYS);
+                    let yes = if TWO_WAYS { first_target(instruction) } else { NEEDS_SCRATCH };
+                    out_of_line(move || {
                         // The last operand is always a target: `next`, `no`, `otherwise` or `running`.
                         let (.., last) = ($($field,)*);
-                        let targets = [yes_of(Instruction::$name { $($field),* }), last];
-                        self.each::<{ ways(Opcode::$name) }>(agenda, group, targets, move |machine| machine.$method($($field),*).into())
+                        let step = move |machine: &mut Light<'_, S, AgentRef<'_, G>>| machine.$method($($field),*).into();
+                        self.each::<TWO_WAYS, MANY_WAYS>(worklist, group, [yes, last], step)
                     })
                 })*
             }
@@ -31,89 +34,77 @@ macro_rules! define_advance {
 
 /// Gives a loop a function of its own, and so all the processor's registers.
 #[inline(never)]
-fn apart(job: impl FnOnce()) {
+fn out_of_line(job: impl FnOnce()) {
     job();
 }
 
-const ONE_WAY: u8 = 1;
-const TWO_WAYS: u8 = 2;
-const MANY_WAYS: u8 = 3;
-
-/// How many ways neighbours are likely to go from an instruction.
-const fn ways(opcode: Opcode) -> u8 {
-    match opcode {
-        Opcode::If | Opcode::IfCell | Opcode::IfPassed | Opcode::IfPassedIn => TWO_WAYS,
-        Opcode::Switch | Opcode::Choose => MANY_WAYS,
-        _ => ONE_WAY,
-    }
-}
-
-#[inline(always)]
-fn yes_of(instruction: Instruction) -> Target {
-    use Instruction::{If, IfCell, IfPassed, IfPassedIn};
-    match instruction {
-        If { yes, .. } | IfCell { yes, .. } | IfPassed { yes, .. } | IfPassedIn { yes, .. } => yes,
-        _ => STUCK,
-    }
+/// The first target of an instruction, which for a test is `yes`.
+fn first_target(mut instruction: Instruction) -> Target {
+    let mut first = None;
+    instruction.visit(&mut |operand| {
+        if let Operand::Target(target) = operand {
+            first.get_or_insert(*target);
+        }
+    });
+    first.unwrap_or(NEEDS_SCRATCH)
 }
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     with_instructions!(define_advance);
 
-    /// Sends each agent of a group on from its instruction, or to [`STUCK`].
+    /// Sends each agent of a group on from its instruction, or to [`NEEDS_SCRATCH`].
     #[inline(always)]
-    pub fn carry_out(&mut self, instruction: Instruction, agenda: &mut Agenda<'_>, group: Group) {
-        if compare(instruction, self.seats.columns, self.seats.row_bytes, Split { agenda, group }).is_some() {
+    pub fn run_instruction(&mut self, instruction: Instruction, worklist: &mut Worklist<'_>, group: Group) {
+        if compare(instruction, self.storage.columns, self.storage.row_bytes, Split { worklist, group }).is_some() {
             return;
         }
         match instruction {
             // Without optimisation each version would hold the code of every action.
             Instruction::Act { function, .. } | Instruction::Call { function, .. } if const { !cfg!(debug_assertions) } =>
             {
-                self.bindings.specialise(function, Calling { sweep: self, agenda, group, instruction });
+                self.bindings.specialise(function, Calling { sweep: self, worklist, group, instruction });
             }
-            _ => self.advance(agenda, group, instruction),
+            _ => self.advance(worklist, group, instruction),
         }
     }
 
     #[inline(always)]
-    fn each<const WAYS: u8>(
+    fn each<const TWO_WAYS: bool, const MANY_WAYS: bool>(
         &mut self,
-        agenda: &mut Agenda<'_>,
+        worklist: &mut Worklist<'_>,
         group: Group,
         [yes, last]: [Target; 2],
-        step: impl Fn(&mut Light<'_, S, Seat<'_, G>>) -> Option<Target>,
+        step: impl Fn(&mut Light<'_, S, AgentRef<'_, G>>) -> Option<Target>,
     ) {
-        let (blob, bindings, now, mut seats) = (self.blob, self.bindings, self.now, self.seats.reborrow());
+        let (blob, bindings, now, mut storage) = (self.blob, self.bindings, self.now, self.storage.reborrow());
         let mut step = |index| {
-            let agent = seats.seat(index);
-            step(&mut Machine { blob, bindings, agent, now, sent: &[], notes: Blank }).unwrap_or(STUCK)
+            step(&mut Machine::new(blob, bindings, storage.agent_ref(index), now, &[])).unwrap_or(NEEDS_SCRATCH)
         };
-        match WAYS {
-            ONE_WAY => agenda.advance(group, last, step),
-            TWO_WAYS => agenda.split(group, yes, last, |index| step(index) != last),
-            _ => agenda.scatter(group, step),
+        match (TWO_WAYS, MANY_WAYS) {
+            (true, _) => worklist.split(group, yes, last, |index| step(index) != last),
+            (_, true) => worklist.scatter(group, step),
+            _ => worklist.advance(group, last, step),
         }
     }
 }
 
 /// Looks up each agent of a group in the column.
 struct Split<'s, 'a> {
-    agenda: &'s mut Agenda<'a>,
+    worklist: &'s mut Worklist<'a>,
     group: Group,
 }
 
 impl Comparing for Split<'_, '_> {
     #[inline(never)]
     fn compare<T: Copy>(self, values: &[T; SIZE], holds: impl Fn(T) -> bool, yes: Target, no: Target) {
-        self.agenda.split(self.group, yes, no, |index| holds(values[index]));
+        self.worklist.split(self.group, yes, no, |index| holds(values[index]));
     }
 }
 
 /// Calls one action for each agent of a group.
 struct Calling<'c, 's, 'a, S, G: ?Sized> {
     sweep: &'c mut Sweep<'s, S, G>,
-    agenda: &'c mut Agenda<'a>,
+    worklist: &'c mut Worklist<'a>,
     group: Group,
     instruction: Instruction,
 }
@@ -121,19 +112,19 @@ struct Calling<'c, 's, 'a, S, G: ?Sized> {
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Specialised for Calling<'_, '_, '_, S, G> {
     #[inline(always)]
     fn run<const ACTION: u16>(self) {
-        let Calling { sweep, agenda, group, instruction } = self;
+        let Calling { sweep, worklist, group, instruction } = self;
         let known = |function| if ACTION == ANY_ACTION { function } else { FunctionId(ACTION) };
         match instruction {
             Instruction::Act { lane, node, function, success, failure, running } => {
-                apart(move || {
-                    sweep.each::<ONE_WAY>(agenda, group, [STUCK, running], move |machine| {
+                out_of_line(move || {
+                    sweep.each::<false, false>(worklist, group, [NEEDS_SCRATCH, running], move |machine| {
                         machine.act(lane, node, known(function), success, failure, running)
                     })
                 });
             }
             Instruction::Call { function, next } => {
-                apart(move || {
-                    sweep.each::<ONE_WAY>(agenda, group, [STUCK, next], move |machine| {
+                out_of_line(move || {
+                    sweep.each::<false, false>(worklist, group, [NEEDS_SCRATCH, next], move |machine| {
                         Some(machine.call(known(function), next))
                     })
                 });

@@ -1,16 +1,16 @@
 //! Many agents of one behaviour, ticked together.
 
-mod agenda;
+mod agent_ref;
 mod chunk;
 mod columns;
 mod comparison;
 mod loops;
+mod partition;
 mod results;
-mod seat;
 mod set;
-mod sift;
 mod sleep;
 mod sweep;
+mod worklist;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -19,8 +19,9 @@ use core::fmt;
 pub use self::chunk::Chunk;
 use self::chunk::Job;
 pub use self::columns::Columnar;
-use self::set::Set;
+use self::set::AgentSet;
 use crate::format::Data;
+use crate::migrate::Reload;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Reloaded, Status, Time, Variable, View};
 
 /// Agents in a chunk: enough that each instruction finds many, and few enough that they stay in the nearest cache.
@@ -104,17 +105,17 @@ pub struct Crowd<S: Bindings> {
     chunks: Vec<Chunk<S>>,
     records: Vec<Record>,
     vacant: Vec<u32>,
-    /// Room for the bytes of one agent, as it would be alone.
-    alone: Box<[u8]>,
+    /// A buffer for one agent's bytes, laid out as in an [`Agent`].
+    buffer: Box<[u8]>,
     /// For each chunk, those to tick of a subset.
-    chosen: Vec<Set>,
+    chosen: Vec<AgentSet>,
 }
 
 impl<S: Bindings> Crowd<S> {
     /// A crowd with nobody in it.
     pub fn new(behaviour: &Behaviour<S>) -> Self {
-        let (behaviour, alone) = (behaviour.clone(), behaviour.blank());
-        Crowd { behaviour, chunks: Vec::new(), records: Vec::new(), vacant: Vec::new(), alone, chosen: Vec::new() }
+        let (behaviour, buffer) = (behaviour.clone(), behaviour.zeroed_agent());
+        Crowd { behaviour, chunks: Vec::new(), records: Vec::new(), vacant: Vec::new(), buffer, chosen: Vec::new() }
     }
 
     /// The behaviour that its agents run.
@@ -150,8 +151,8 @@ impl<S: Bindings> Crowd<S> {
 
     /// Adds a new agent, whose random numbers follow from `seed`.
     pub fn spawn(&mut self, seed: u64) -> Member {
-        let _right_size = self.behaviour.spawn_in(&mut self.alone, seed);
-        self.admit(seed)
+        let _right_size = self.behaviour.spawn_in(&mut self.buffer, seed);
+        self.add_from_buffer(seed)
     }
 
     /// Adds an agent where it is in its behaviour, such as one that was restored from a save.
@@ -160,17 +161,17 @@ impl<S: Bindings> Crowd<S> {
     ///
     /// Gives the agent back if it runs another blob. [`Agent::reload`] moves it onto the crowd's.
     pub fn insert(&mut self, agent: Agent<S>) -> Result<Member, Agent<S>> {
-        if agent.behaviour.fingerprint() != self.behaviour.fingerprint() || agent.memory.len() != self.alone.len() {
+        if agent.behaviour.fingerprint() != self.behaviour.fingerprint() || agent.memory.len() != self.buffer.len() {
             return Err(agent);
         }
-        self.alone = agent.memory;
-        Ok(self.admit(agent.seed))
+        self.buffer = agent.memory;
+        Ok(self.add_from_buffer(agent.seed))
     }
 
     /// A copy of an agent, to save for instance. Events that wait for it are not part of it.
     pub fn agent(&self, member: Member) -> Option<Agent<S>> {
         let (chunk, index) = self.find(member)?;
-        let mut memory = self.behaviour.blank();
+        let mut memory = self.behaviour.zeroed_agent();
         self.chunks[chunk].copy_out(index, &mut memory);
         Some(Agent { behaviour: self.behaviour.clone(), memory, seed: self.records[member.index()].seed })
     }
@@ -182,7 +183,7 @@ impl<S: Bindings> Crowd<S> {
     {
         let Some((chunk, index)) = self.find(member) else { return false };
         self.stop(member, host, now);
-        self.chunks[chunk].drop_mail(&Set::only(index));
+        self.chunks[chunk].drop_events(&AgentSet::only(index));
         self.chunks[chunk].faults.retain(|&(faulty, _)| usize::from(faulty) != index);
         self.chunks[chunk].alive.remove(index);
         self.records[member.index()].generation = member.generation.wrapping_add(1);
@@ -196,9 +197,9 @@ impl<S: Bindings> Crowd<S> {
         S: Dispatch<H>,
     {
         let Some((chunk, index)) = self.find(member) else { return false };
-        self.chunks[chunk].copy_out(index, &mut self.alone);
-        self.behaviour.stop(&mut self.alone, host, now);
-        self.chunks[chunk].copy_in(index, &self.alone);
+        self.chunks[chunk].copy_out(index, &mut self.buffer);
+        self.behaviour.stop(&mut self.buffer, host, now);
+        self.chunks[chunk].copy_in(index, &self.buffer);
         true
     }
 
@@ -247,7 +248,7 @@ impl<S: Bindings> Crowd<S> {
         self.run(Job::Tick, hosts, now)
     }
 
-    /// The same for some of the agents, each once. The others keep their events.
+    /// Runs one tick of some of the agents, each once. The others keep their events.
     pub fn tick_only<G: Hosts + ?Sized>(
         &mut self,
         members: impl IntoIterator<Item = Member>,
@@ -257,7 +258,7 @@ impl<S: Bindings> Crowd<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.chosen.fill(Set::default());
+        self.chosen.fill(AgentSet::default());
         for member in members {
             self.find(member).into_iter().for_each(|(chunk, index)| self.chosen[chunk].insert(index));
         }
@@ -289,8 +290,8 @@ impl<S: Bindings> Crowd<S> {
     /// What an agent is doing at the time `now`. It borrows the crowd mutably to gather the agent's bytes.
     pub fn view(&mut self, member: Member, now: Time) -> Option<View<'_>> {
         let (chunk, index) = self.find(member)?;
-        self.chunks[chunk].copy_out(index, &mut self.alone);
-        Some(self.behaviour.view(&self.alone, now))
+        self.chunks[chunk].copy_out(index, &mut self.buffer);
+        Some(self.behaviour.view(&self.buffer, now))
     }
 
     /// Moves every agent onto an edited behaviour, as [`Agent::reload`] does.
@@ -304,26 +305,21 @@ impl<S: Bindings> Crowd<S> {
         if self.members().any(|member| hosts.host(member.index()).is_none()) {
             return Reloaded { fault: Some(Fault::NoHost), ..report };
         }
-        let mut moved = edited.blank();
-        edited.with_move_from(&self.behaviour, |route| {
+        let mut moved = edited.zeroed_agent();
+        Reload::between(&self.behaviour, edited, |reload| {
             for chunk in &mut self.chunks {
-                let mut successor = chunk.successor(edited);
+                let mut reloaded = chunk.reloaded(edited);
                 for index in chunk.alive.iter() {
                     let Some(host) = hosts.host(chunk.range.start + index) else { continue };
-                    chunk.copy_out(index, &mut self.alone);
-                    report += route.take(
-                        &mut self.alone,
-                        &mut moved,
-                        self.records[chunk.range.start + index].seed,
-                        host,
-                        now,
-                    );
-                    successor.copy_in(index, &moved);
+                    chunk.copy_out(index, &mut self.buffer);
+                    let seed = self.records[chunk.range.start + index].seed;
+                    report += reload.apply(&mut self.buffer, &mut moved, seed, host, now);
+                    reloaded.copy_in(index, &moved);
                 }
-                *chunk = successor;
+                *chunk = reloaded;
             }
         });
-        (self.behaviour, self.alone) = (edited.clone(), moved);
+        (self.behaviour, self.buffer) = (edited.clone(), moved);
         report
     }
 
@@ -336,19 +332,19 @@ impl<S: Bindings> Crowd<S> {
             .fold(None, |fault, chunk| fault.or(chunk.run(job, chunk.alive, hosts, chunk.range.start, now)))
     }
 
-    /// Gives the agent in `alone` a place.
-    fn admit(&mut self, seed: u64) -> Member {
+    /// Adds the agent whose bytes are in `buffer`.
+    fn add_from_buffer(&mut self, seed: u64) -> Member {
         let index = self.vacant.pop().map_or(self.records.len(), |index| index as usize);
         if index == self.records.len() {
             self.records.push(Record { generation: 0, seed });
         }
         if index / SIZE == self.chunks.len() {
             self.chunks.push(Chunk::new(&self.behaviour, index));
-            self.chosen.push(Set::default());
+            self.chosen.push(AgentSet::default());
         }
         self.records[index].seed = seed;
-        self.chunks[index / SIZE].copy_in(index % SIZE, &self.alone);
-        self.chunks[index / SIZE].results.clear(&Set::only(index % SIZE));
+        self.chunks[index / SIZE].copy_in(index % SIZE, &self.buffer);
+        self.chunks[index / SIZE].results.clear(&AgentSet::only(index % SIZE));
         self.member(index)
     }
 

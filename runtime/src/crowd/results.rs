@@ -1,13 +1,13 @@
 //! How the last tick of each agent in a chunk ended.
 
-use super::set::Set;
+use super::set::AgentSet;
 use crate::Status;
 
 /// Those in neither set are running.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Results {
-    succeeded: Set,
-    failed: Set,
+    succeeded: AgentSet,
+    failed: AgentSet,
 }
 
 impl Results {
@@ -20,7 +20,7 @@ impl Results {
     }
 
     /// Has these agents running again.
-    pub fn clear(&mut self, agents: &Set) {
+    pub fn clear(&mut self, agents: &AgentSet) {
         *self = Results { succeeded: self.succeeded.without(agents), failed: self.failed.without(agents) };
     }
 

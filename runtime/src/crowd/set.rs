@@ -6,11 +6,11 @@ use super::SIZE;
 
 /// A bit for each agent.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Set(pub [u64; SIZE / 64]);
+pub(super) struct AgentSet(pub [u64; SIZE / 64]);
 
-impl Set {
-    pub fn only(index: usize) -> Set {
-        let mut set = Set::default();
+impl AgentSet {
+    pub fn only(index: usize) -> AgentSet {
+        let mut set = AgentSet::default();
         set.insert(index);
         set
     }
@@ -45,15 +45,15 @@ impl Set {
     }
 
     pub fn is_empty(&self) -> bool {
-        *self == Set::default()
+        *self == AgentSet::default()
     }
 
-    pub fn without(mut self, other: &Set) -> Set {
+    pub fn without(mut self, other: &AgentSet) -> AgentSet {
         self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word &= !other);
         self
     }
 
-    pub fn within(mut self, indices: Range<usize>) -> Set {
+    pub fn within(mut self, indices: Range<usize>) -> AgentSet {
         for (word, bits) in self.0.iter_mut().enumerate() {
             let below = |end: usize| !u64::MAX.unbounded_shl(end.saturating_sub(word * 64) as u32);
             *bits &= below(indices.end) & !below(indices.start);

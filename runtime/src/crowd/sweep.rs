@@ -4,20 +4,20 @@
 use alloc::vec::Vec;
 
 use super::Hosts;
-use super::agenda::{Agenda, Group, STUCK, Way};
+use super::agent_ref::{AgentRef, ChunkAgents};
 use super::results::Results;
-use super::seat::{Seat, Seats};
-use super::set::Set;
+use super::set::AgentSet;
 use super::sleep::{self, Sleepers};
-use crate::format::*;
-use crate::machine::{Blank, Light, Machine};
-use crate::{Dispatch, Fault, Time};
+use super::worklist::{Group, NEEDS_SCRATCH, Route, Worklist};
+use crate::engine::{Light, Machine};
+use crate::format::{Container, Target};
+use crate::{Dispatch, Fault, Outcome, Time};
 
 pub(super) struct Sweep<'a, S, G: ?Sized> {
     pub blob: Container<'a>,
     pub bindings: &'a S,
     pub now: Time,
-    pub seats: Seats<'a, G>,
+    pub storage: ChunkAgents<'a, G>,
     /// Where the results of a tick go. A phase has none.
     pub results: Option<&'a mut Results>,
     pub sleepers: &'a mut Sleepers,
@@ -25,62 +25,62 @@ pub(super) struct Sweep<'a, S, G: ?Sized> {
 }
 
 impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
-    pub fn run(&mut self, agenda: &mut Agenda<'_>, agents: Set, start: Target) {
-        self.sift(agenda, &agents, Way { target: start, is_still: true });
+    pub fn run(&mut self, worklist: &mut Worklist<'_>, agents: AgentSet, start: Target) {
+        self.partition(worklist, &agents, Route { target: start, is_idle: true });
         let mut position = start;
-        while let Some(group) = agenda.next(position) {
-            position = group.way.target;
-            self.see_to(agenda, group);
+        while let Some(group) = worklist.next(position) {
+            position = group.route.target;
+            self.run_group(worklist, group);
         }
         for target in Target::EXITS {
-            for is_still in [true, false] {
-                if let Some(group) = agenda.take(Way { target, is_still }).filter(|group| group.way != Way::DONE) {
-                    self.finish(agenda.agents(group), group.way);
+            for is_idle in [true, false] {
+                if let Some(group) = worklist.take(Route { target, is_idle }).filter(|group| group.route != Route::DONE)
+                {
+                    self.finish(worklist.agents(group), group.route);
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn see_to(&mut self, agenda: &mut Agenda<'_>, mut group: Group) {
-        let target = group.way.target;
+    fn run_group(&mut self, worklist: &mut Worklist<'_>, mut group: Group) {
+        let target = group.route.target;
         let Some(instruction) = self.blob.instruction_at(target) else { return };
-        group.way.is_still = group.way.is_still && sleep::is_still(instruction, self.seats.row_bytes as usize);
-        self.carry_out(instruction, agenda, group);
-        if let Some(stuck) = agenda.take(group.way.to(STUCK)) {
-            agenda.agents(stuck).for_each(|index| self.go_on_alone(index, target, &[]));
+        group.route.is_idle = group.route.is_idle && sleep::is_idle(instruction, self.storage.row_bytes as usize);
+        self.run_instruction(instruction, worklist, group);
+        if let Some(stuck) = worklist.take(group.route.to(NEEDS_SCRATCH)) {
+            worklist.agents(stuck).for_each(|index| self.finish_alone(index, target, &[]));
         }
     }
 
     #[inline(always)]
-    fn machine<'m>(&'m mut self, index: usize, sent: &'m [S::Event]) -> Light<'m, S, Seat<'m, G>> {
-        let agent = self.seats.seat(index);
-        Machine { blob: self.blob, bindings: self.bindings, agent, now: self.now, sent, notes: Blank }
+    fn machine<'m>(&'m mut self, index: usize, sent: &'m [S::Event]) -> Light<'m, S, AgentRef<'m, G>> {
+        Machine::new(self.blob, self.bindings, self.storage.agent_ref(index), self.now, sent)
     }
 
-    /// The rest of one agent's tick or phase.
+    /// Runs the rest of one agent's tick or phase, as if it were not in a crowd.
     #[inline(never)]
-    pub fn go_on_alone(&mut self, index: usize, position: Target, sent: &[S::Event]) {
-        let (exit, fault) = self.machine(index, sent).run_to_end(position);
+    pub fn finish_alone(&mut self, index: usize, position: Target, sent: &[S::Event]) {
+        let Outcome { status, fault } = self.machine(index, sent).run_to_end(position);
         self.faults.extend(fault.map(|fault| (index as u16, fault)));
         match &mut self.results {
-            Some(results) => results.note(index, exit.status()),
+            Some(results) => results.note(index, status),
             None => self.sleepers.asleep.remove(index),
         }
     }
 
-    fn finish(&mut self, agents: impl Iterator<Item = usize> + Clone, way: Way) {
+    fn finish(&mut self, agents: impl Iterator<Item = usize> + Clone, route: Route) {
         let Some(results) = &mut self.results else {
-            if !way.is_still {
+            if !route.is_idle {
                 agents.for_each(|index| self.sleepers.asleep.remove(index));
             }
             return;
         };
-        agents.clone().for_each(|index| results.note(index, way.target.status()));
-        for index in agents.take_while(|_| way.is_still) {
-            let rehearsal = sleep::rehearse(self.machine(index, &[]));
-            if let Some((_, alarm)) = rehearsal.filter(|&(exit, _)| exit == way.target) {
-                self.sleepers.sleep(index, alarm);
+        agents.clone().for_each(|index| results.note(index, route.target.status()));
+        for index in agents.take_while(|_| route.is_idle) {
+            let next_tick = sleep::dry_run(self.machine(index, &[]));
+            if let Some((_, wake_time)) = next_tick.filter(|&(exit, _)| exit == route.target) {
+                self.sleepers.sleep(index, wake_time);
             }
         }
     }

@@ -2,45 +2,14 @@
 
 use core::ops::Range;
 
-use super::*;
+use super::{
+    Encoded, Field, Identity, Instruction, Interface, Jumps, NodeId, Pickers, Purpose, Section, Strings, Summary,
+    Table, Target, hash, hash_on,
+};
 use crate::LoadError;
 
 /// The newest format version.
 pub const VERSION: u16 = 1;
-
-tags! {
-    /// What a section holds. Empty sections are left out, and the rest stand in this order.
-    Section {
-        Summary,
-        Code,
-        Jumps,
-        Nodes,
-        Identities,
-        Tallies,
-        States,
-        Transitions,
-        Pickers,
-        Delays,
-        Phases,
-        Variables,
-        Payloads,
-        /// What a schema declares, or what a blob needs of one.
-        Entries,
-        /// The defaults of the blackboard.
-        Blackboard,
-        /// The defaults of the actions' memory.
-        Memories,
-        Strings,
-        /// One for each node, then one for each state.
-        Places,
-        /// In a save: the enums and variables of the game's schema, as a container of its own. In a recording: all of it.
-        Schema,
-        /// In a save: the agent's bytes. In a recording: its moments.
-        Agent,
-        /// In a save or a recording: a [`Saved`].
-        Saved,
-    }
-}
 
 records! {
     Header {
@@ -63,8 +32,8 @@ records! {
     Saved {
         now: u64,
         seed: u64,
-        /// The [`Container::essence`] of its blob.
-        essence: u64,
+        /// The [`Container::content_hash`] of its blob.
+        content_hash: u64,
     }
 }
 
@@ -90,7 +59,8 @@ impl Magic {
         }
     }
 
-    fn mistaken(self, bytes: &[u8]) -> &'static str {
+    /// Says what `bytes` look like, given that they are not this kind of container.
+    fn describe_other(self, bytes: &[u8]) -> &'static str {
         let is = |magic: Magic| bytes.starts_with(&magic.bytes());
         let mentions = |word: &[u8]| bytes.windows(word.len()).take(4096).any(|window| window == word);
         match self {
@@ -119,6 +89,8 @@ pub fn checksum(container: &[u8]) -> u64 {
 #[derive(Clone, Debug)]
 pub struct Directory {
     bounds: [u32; Section::ALL.len() + 1],
+    /// The format version that the container was written in.
+    pub version: u16,
     pub checksum: u64,
 }
 
@@ -126,7 +98,7 @@ impl Directory {
     /// Checks the envelope, but nothing inside the sections.
     pub fn read(bytes: &[u8], magic: Magic) -> Result<Directory, LoadError> {
         if !bytes.iter().zip(magic.bytes()).all(|(&found, expected)| found == expected) {
-            return Err(LoadError::Foreign(magic.mistaken(bytes)));
+            return Err(LoadError::Foreign(magic.describe_other(bytes)));
         }
         let header = Header::read(bytes);
         if header.version > VERSION {
@@ -149,11 +121,11 @@ impl Directory {
         let mut listings = Table::<Listing>::new(bytes.get(Header::SIZE..start)?).iter().peekable();
         let mut bounds = [start as u32; Section::ALL.len() + 1];
         for (index, &section) in Section::ALL.iter().enumerate() {
-            let length = listings.next_if(|listing| listing.section == section).map_or(0, |listing| listing.length);
-            bounds[index + 1] = bounds[index].checked_add(length)?;
+            let listing = listings.next_if(|listing| listing.section == section && section.since() <= header.version);
+            bounds[index + 1] = bounds[index].checked_add(listing.map_or(0, |listing| listing.length))?;
         }
         let complete = listings.next().is_none() && bounds.last() == Some(&header.length);
-        complete.then_some(Directory { bounds, checksum: header.checksum })
+        complete.then_some(Directory { bounds, version: header.version, checksum: header.checksum })
     }
 
     #[inline(always)]
@@ -169,35 +141,10 @@ pub struct Container<'a> {
     pub directory: &'a Directory,
 }
 
-macro_rules! tables {
-    ($($method:ident: $row:ident in $section:ident,)*) => {$(
-        #[inline(always)]
-        pub fn $method(self) -> Table<'a, $row> {
-            Table::new(self.section(Section::$section))
-        }
-    )*};
-}
-
 impl<'a> Container<'a> {
     #[inline(always)]
     pub fn section(self, section: Section) -> &'a [u8] {
         self.bytes.get(self.directory.range(section)).unwrap_or_default()
-    }
-
-    tables! {
-        code: Instruction in Code,
-        jumps: Target in Jumps,
-        nodes: Node in Nodes,
-        identities: Identity in Identities,
-        tallies: Tally in Tallies,
-        states: State in States,
-        transitions: Transition in Transitions,
-        delays: Delay in Delays,
-        phases: Phase in Phases,
-        variables: Variable in Variables,
-        payloads: Payload in Payloads,
-        entries: Entry in Entries,
-        places: Place in Places,
     }
 
     /// The instruction at a linked target, unless that is an exit.
@@ -227,7 +174,7 @@ impl<'a> Container<'a> {
 
     pub fn pickers(self) -> Pickers {
         let none = Pickers { on_signal: Target::SUCCESS, immediately: Target::SUCCESS };
-        Table::new(self.section(Section::Pickers)).get(0).unwrap_or(none)
+        self.picker_rows().get(0).unwrap_or(none)
     }
 
     #[inline(always)]
@@ -240,9 +187,16 @@ impl<'a> Container<'a> {
     }
 
     /// A hash of what a blob does, which neither stripping it nor reformatting its source changes.
-    pub fn essence(self) -> u64 {
-        let sections = self.directory.range(Section::Summary).start..self.directory.range(Section::Places).start;
-        hash(self.bytes.get(sections).unwrap_or_default())
+    pub fn content_hash(self) -> u64 {
+        let sections = Section::all_for(&[Purpose::Behaviour, Purpose::Layout]);
+        sections.fold(hash(&[]), |hash, section| hash_on(hash, self.section(section)))
+    }
+
+    /// A hash of all in a save that says what its agent's bytes mean.
+    pub fn layout_hash(self) -> u64 {
+        Section::all_for(&[Purpose::Layout, Purpose::Game]).fold(self.directory.version.into(), |hash, section| {
+            hash_on(hash_on(hash, &self.section(section).len().to_le_bytes()), self.section(section))
+        })
     }
 
     pub fn is_graph(self) -> bool {

@@ -40,15 +40,13 @@ macro_rules! ids {
 }
 
 ids! {
-    /// Where to go next: a later instruction, or out with a status.
-    /// An instruction is its number before linking, and its offset in the blob after.
+    /// Where to go next: the offset of a later instruction in the blob, or an exit. See also [`UnlinkedTarget`].
     Target(u32 as u32);
     /// A place on the stack for a value.
     Register(u16 as u16);
     /// An offset in the agent's own memory.
     Slot(u32 as U24);
-    /// A variable's offset in the agent, whose blackboard follows its own memory.
-    /// Before linking, what lies past the own memory is the index of an entry.
+    /// A variable's offset in the agent, whose blackboard follows its own memory. See also [`UnlinkedAddress`].
     Address(u32 as U24);
     /// An offset in the strings.
     Name(u32 as U24);
@@ -68,6 +66,26 @@ ids! {
     PhaseId(u16 as u16);
 }
 
+/// What the bytes of a [`Target`] mean in a blob that is not linked yet.
+pub enum UnlinkedTarget {
+    Instruction { number: u32 },
+    Exit,
+}
+
+/// What the bytes of an [`Address`] mean in a blob that is not linked yet.
+pub enum UnlinkedAddress {
+    Own(Slot),
+    Imported { entry: u32 },
+}
+
+impl Address {
+    pub fn before_linking(self, own_bytes: u32) -> UnlinkedAddress {
+        self.0
+            .checked_sub(own_bytes)
+            .map_or(UnlinkedAddress::Own(Slot(self.0)), |entry| UnlinkedAddress::Imported { entry })
+    }
+}
+
 impl Target {
     /// Linked targets lie at least this far apart, and so do the exits, so that a crowd can number them by a shift.
     pub const SPACING: u32 = 16;
@@ -76,6 +94,14 @@ impl Target {
     pub const FAILURE: Target = Target((2 * Target::SPACING).wrapping_neg());
     pub const RUNNING: Target = Target(Target::SPACING.wrapping_neg());
     pub const EXITS: [Target; 3] = [Target::SUCCESS, Target::FAILURE, Target::RUNNING];
+
+    pub fn before_linking(self) -> UnlinkedTarget {
+        if Target::EXITS.contains(&self) {
+            UnlinkedTarget::Exit
+        } else {
+            UnlinkedTarget::Instruction { number: self.0 }
+        }
+    }
 
     #[inline(always)]
     pub fn is_exit(self) -> bool {

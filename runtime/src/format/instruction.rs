@@ -3,7 +3,10 @@
 //!
 //! Every instruction names its successors, and they all lie after it, so running code always ends.
 
-use super::*;
+use super::{
+    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, Jumps, Nanos, NodeId, Operand, Raw, Reader,
+    Register, Run, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+};
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
 /// runs starts below its own tier, so calls nest three deep at most.
@@ -17,112 +20,161 @@ pub enum Tier {
     Settling,
 }
 
-/// Hands the table to `$callback`. An opcode is a position in the table, so new instructions go last.
+/// What an opcode's row says of it, for optimisations. Leaving a property out is always safe.
+#[derive(Clone, Copy)]
+pub struct Property(u8);
+
+impl Property {
+    /// It writes no register, so the loop that is inlined in the game runs it.
+    pub const FAST: Property = Property(1);
+    /// It changes only registers and does not call the game, so a halt may be put off past it.
+    pub const PURE: Property = Property(2);
+    /// It can be part of a tick that does nothing and depends only on the time, so its agent may sleep.
+    pub const IDLE: Property = Property(4);
+    /// Neighbours in a crowd are likely to take either of its two targets.
+    pub const TWO_WAYS: Property = Property(8);
+    /// Neighbours in a crowd are likely to take any target in its table.
+    pub const MANY_WAYS: Property = Property(16);
+}
+
+/// Hands the table to `$callback`. Each row has the [`Tier`], the opcode, the engine's method, each [`Property`] and
+/// the operands. An opcode's number is its position, so new ones go last.
 macro_rules! with_instructions {
     ($callback:ident) => {
         $callback! {
             /// Tests a `Float` variable against a range, ends included.
-            Plain IfFloat if_float { variable: Address, low: f32, high: f32, yes: Target, no: Target }
-            /// The same for the variable's absolute value.
-            Plain IfMagnitude if_magnitude { variable: Address, low: f32, high: f32, yes: Target, no: Target }
-            /// The same for an `Int` variable.
-            Plain IfInt if_int { variable: Address, low: i32, high: i32, yes: Target, no: Target }
-            Plain IfFlag if_flag { variable: Address, yes: Target, no: Target }
-            Plain IfVariant if_variant { variable: Address, variant: VariantId, yes: Target, no: Target }
-            Plain If if_true { value: Register, yes: Target, no: Target }
+            Plain IfFloat if_float [FAST PURE] { variable: Address, low: f32, high: f32, yes: Target, no: Target }
+            /// Tests a `Float` variable's absolute value against a range, ends included.
+            Plain IfMagnitude if_magnitude [FAST PURE] {
+                variable: Address, low: f32, high: f32, yes: Target, no: Target
+            }
+            /// Tests an `Int` variable against a range, ends included.
+            Plain IfInt if_int [FAST PURE] { variable: Address, low: i32, high: i32, yes: Target, no: Target }
+            /// Tests a `Bool` variable.
+            Plain IfFlag if_flag [FAST PURE] { variable: Address, yes: Target, no: Target }
+            /// Tests whether an enum variable holds a variant.
+            Plain IfVariant if_variant [FAST PURE] { variable: Address, variant: VariantId, yes: Target, no: Target }
+            /// Tests the `Bool` in a register.
+            Plain If if_true [PURE TWO_WAYS] { value: Register, yes: Target, no: Target }
             /// Jumps by the `Int` in a register.
-            Plain Choose choose { index: Register, jumps: Jumps, otherwise: Target }
+            Plain Choose choose [MANY_WAYS] { index: Register, jumps: Jumps, otherwise: Target }
 
-            Plain Constant constant { to: Register, value: Raw, next: Target }
-            Plain Variant variant { to: Register, variant: VariantId, next: Target }
-            Plain Load load { to: Register, variable: Address, width: Width, next: Target }
-            Plain Store store { variable: Address, from: Register, width: Width, next: Target }
+            /// Puts a value in a register.
+            Plain Constant constant [PURE IDLE] { to: Register, value: Raw, next: Target }
+            /// Puts the game's number for a variant in a register.
+            Plain Variant variant [PURE] { to: Register, variant: VariantId, next: Target }
+            /// Reads a variable into a register.
+            Plain Load load [PURE IDLE] { to: Register, variable: Address, width: Width, next: Target }
+            /// Writes a register to a variable, unseen by traces.
+            Plain Store store [] { variable: Address, from: Register, width: Width, next: Target }
             /// A store that the designer wrote, and that a trace shows.
-            Plain Set set { variable: Address, from: Register, width: Width, next: Target }
-            Plain Unary unary { operator: Unary, to: Register, from: Register, next: Target }
-            Plain Binary binary { operator: Binary, to: Register, left: Register, right: Register, next: Target }
+            Plain Set set [] { variable: Address, from: Register, width: Width, next: Target }
+            /// Applies an operator to a register.
+            Plain Unary unary [PURE] { operator: Unary, to: Register, from: Register, next: Target }
+            /// Applies an operator to two registers.
+            Plain Binary binary [PURE] { operator: Binary, to: Register, left: Register, right: Register, next: Target }
             /// A random `Float` from `low` up to `high`.
-            Plain Roll roll { to: Register, low: Register, high: Register, generator: Slot, next: Target }
+            Plain Roll roll [] { to: Register, low: Register, high: Register, generator: Slot, next: Target }
 
             /// Asks a condition, whose arguments are in the registers from `arguments` on.
-            Plain Ask ask { function: FunctionId, arguments: Register, yes: Target, no: Target }
-            /// The answer replaces the first argument.
-            Plain Query query { function: FunctionId, arguments: Register, next: Target }
+            Plain Ask ask [FAST] { function: FunctionId, arguments: Register, yes: Target, no: Target }
+            /// Asks a query, whose answer replaces its first argument.
+            Plain Query query [] { function: FunctionId, arguments: Register, next: Target }
             /// Calls an instant action. An action's arguments start at the first register.
-            Plain Call call { function: FunctionId, next: Target }
+            Plain Call call [FAST] { function: FunctionId, next: Target }
 
-            Plain Stamp stamp { since: Slot, next: Target }
+            /// Starts a timer now.
+            Plain Stamp stamp [FAST] { since: Slot, next: Target }
             /// The seconds since a stamp.
-            Plain Elapsed elapsed { to: Register, since: Slot, next: Target }
-            Plain IfPassed if_passed { since: Slot, duration: Nanos, yes: Target, no: Target }
-            Plain IfPassedIn if_passed_in { since: Slot, seconds: Register, yes: Target, no: Target }
+            Plain Elapsed elapsed [] { to: Register, since: Slot, next: Target }
+            /// Tests whether a constant duration has passed since a stamp.
+            Plain IfPassed if_passed [FAST IDLE TWO_WAYS] { since: Slot, duration: Nanos, yes: Target, no: Target }
+            /// Tests whether the seconds in a register have passed since a stamp.
+            Plain IfPassedIn if_passed_in [IDLE TWO_WAYS] { since: Slot, seconds: Register, yes: Target, no: Target }
             /// Works out `dt`.
-            Plain Clock clock { clock: Slot, next: Target }
+            Plain Clock clock [] { clock: Slot, next: Target }
 
             /// Tests whether one of some nodes is running, or one of some states is active.
-            Plain IfCell if_cell { cell: Slot, run: Run, yes: Target, no: Target }
+            Plain IfCell if_cell [FAST PURE IDLE TWO_WAYS] { cell: Slot, run: Run, yes: Target, no: Target }
             /// Jumps by how far past `first` the cell is.
-            Plain Switch switch { cell: Slot, first: u16, jumps: Jumps, otherwise: Target }
-            Plain SetCell set_cell { cell: Slot, value: Cell, next: Target }
+            Plain Switch switch [FAST PURE IDLE MANY_WAYS] { cell: Slot, first: u16, jumps: Jumps, otherwise: Target }
+            /// Writes a cell, and halts nothing.
+            Plain SetCell set_cell [FAST] { cell: Slot, value: Cell, next: Target }
 
             /// Interrupts whatever else runs in the lane, then starts or resumes an action.
-            Calling Act act {
+            Calling Act act [] {
                 lane: Slot, node: NodeId, function: FunctionId, success: Target, failure: Target, running: Target
             }
             /// Halts whatever runs in the lane, as far up as it is not around `node`.
-            Calling Interrupt interrupt { lane: Slot, node: NodeId, next: Target }
+            Calling Interrupt interrupt [FAST] { lane: Slot, node: NodeId, next: Target }
             /// Halts whichever of these nodes run.
-            Calling Halt halt { lane: Slot, run: Run, next: Target }
+            Calling Halt halt [FAST] { lane: Slot, run: Run, next: Target }
             /// Interrupts the lane, and leaves it at `node`.
-            Calling Park park { lane: Slot, node: NodeId, next: Target }
-            /// The same for the node in a register, once every `Timeout` around it has let it run.
-            Calling ParkAt park_at { lane: Slot, node: Register, next: Target }
+            Calling Park park [FAST IDLE] { lane: Slot, node: NodeId, next: Target }
+            /// Parks the lane at the node in a register, once every `Timeout` around that has let it run.
+            Calling ParkAt park_at [IDLE] { lane: Slot, node: Register, next: Target }
             /// A `Timeout` around `run` halts the node in a register, which has not been parked.
-            Calling Expire expire { lane: Slot, node: Register, run: Run, next: Target }
+            Calling Expire expire [] { lane: Slot, node: Register, run: Run, next: Target }
             /// Tests whether a `Commit` runs inside a node.
-            Plain IfCommitted if_committed { node: NodeId, yes: Target, no: Target }
+            Plain IfCommitted if_committed [IDLE] { node: NodeId, yes: Target, no: Target }
 
             /// Keeps the data of the events that were sent to a tree.
-            Plain Receive receive { next: Target }
-            Plain IfGot if_got { event: EventId, yes: Target, no: Target }
-            Plain Raise raise { event: EventId, next: Target }
+            Plain Receive receive [] { next: Target }
+            /// Tests whether an event was sent or raised in this tick.
+            Plain IfGot if_got [IDLE] { event: EventId, yes: Target, no: Target }
+            /// Raises an event, which a graph also queues.
+            Plain Raise raise [] { event: EventId, next: Target }
 
             /// A graph's tick up to the polled transitions. An entered graph with nothing to settle can do without.
-            Settling Begin begin { next: Target }
-            Settling Settle settle_then { next: Target }
-            /// Tests what the step in progress is about.
-            Plain IfEvent if_event { event: EventId, yes: Target, no: Target }
-            Plain IfEnded if_ended { state: StateId, ending: Ending, yes: Target, no: Target }
+            Settling Begin begin [] { next: Target }
+            /// Takes steps until no `Immediately` transition is enabled and nothing is queued.
+            Settling Settle settle_then [IDLE] { next: Target }
+            /// Tests whether the step in progress is for this event.
+            Plain IfEvent if_event [] { event: EventId, yes: Target, no: Target }
+            /// Tests whether the step in progress is for this ending of a state.
+            Plain IfEnded if_ended [] { state: StateId, ending: Ending, yes: Target, no: Target }
             /// Queues the result of a state's tree.
-            Plain Report report { state: StateId, ending: Ending, next: Target }
+            Plain Report report [] { state: StateId, ending: Ending, next: Target }
             /// Tests that no lock holds a transition back.
-            Calling IfFree if_free { transition: TransitionId, yes: Target, no: Target }
-            Plain IfTargetActive if_target_active { transition: TransitionId, yes: Target, no: Target }
-            Plain Pick pick { transition: TransitionId, next: Target }
+            Calling IfFree if_free [] { transition: TransitionId, yes: Target, no: Target }
+            /// Tests whether a transition's target is active.
+            Plain IfTargetActive if_target_active [] { transition: TransitionId, yes: Target, no: Target }
+            /// Adds a transition to the picks of this step.
+            Plain Pick pick [] { transition: TransitionId, next: Target }
             /// A layer has picked nothing, and keeps its turn for a transition of a state around it.
-            Plain Defer defer { layer: StateId, next: Target }
-            Plain IfDeferred if_deferred { state: StateId, yes: Target, no: Target }
-            Calling TakePicks take_picks_then { next: Target }
+            Plain Defer defer [] { layer: StateId, next: Target }
+            /// Tests whether a layer inside a state has kept its turn.
+            Plain IfDeferred if_deferred [] { state: StateId, yes: Target, no: Target }
+            /// Drops the picks that clash, and takes the rest.
+            Calling TakePicks take_picks_then [IDLE] { next: Target }
             /// Takes a transition that no other can clash with.
-            Calling Take take { transition: TransitionId, next: Target }
-            /// With `Arrive`, spells out a transition between siblings that hold no states.
-            Plain Depart depart { state: StateId, next: Target }
-            /// `from` is the sibling that was active, unless that is `state` itself.
-            Plain Arrive arrive {
+            Calling Take take [] { transition: TransitionId, next: Target }
+            /// Reports that a state is left. With `Arrive`, it inlines a transition between leaf siblings.
+            Plain Depart depart [FAST] { state: StateId, next: Target }
+            /// Makes a state active. `from` is the sibling that was, unless that is `state` itself.
+            Plain Arrive arrive [FAST] {
                 cell: Slot, since: Slot, state: StateId, from: StateId, from_returns: bool, next: Target
             }
 
             /// Tells a tool that the run got here, and what a register holds. Only tools compile it in.
-            Plain Probe probe { probe: u32, value: Register, next: Target }
+            Plain Probe probe [] { probe: u32, value: Register, next: Target }
         }
     };
 }
 
 macro_rules! define_instructions {
-    ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident { $($field:ident: $type:ty),* })*) => {
+    ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident [$($property:ident)*] { $($field:ident: $type:ty),* })*) => {
         /// The first byte of an instruction.
+        #[derive(Clone, Copy)]
         pub enum Opcode {
             $($name,)*
+        }
+
+        impl Opcode {
+            #[inline(always)]
+            pub const fn is(self, property: Property) -> bool {
+                property.0 & match self { $(Opcode::$name => 0 $(| Property::$property.0)*,)* } != 0
+            }
         }
 
         /// An instruction with its operands.
@@ -134,10 +186,13 @@ macro_rules! define_instructions {
         $(const _: () = assert!(0 $(+ <$type>::SIZE)* < Instruction::SIZE);)*
 
         impl Instruction {
+            #[inline(always)]
+            pub fn opcode(&self) -> Opcode {
+                match self { $(Instruction::$name { .. } => Opcode::$name,)* }
+            }
+
             pub fn tier(&self) -> Tier {
-                match self {
-                    $(Instruction::$name { .. } => Tier::$tier,)*
-                }
+                match self { $(Instruction::$name { .. } => Tier::$tier,)* }
             }
 
             /// The instruction's name, after showing each operand with its own.

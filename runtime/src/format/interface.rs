@@ -1,6 +1,6 @@
 //! A schema in binary: all that a game registers, or as much of that as a blob needs.
 
-use super::*;
+use super::{Container, Data, Field, FunctionId, Name, Raw, Section, Strings, U24, Width};
 use crate::{Text, Type, Value};
 
 tags! {
@@ -212,7 +212,7 @@ impl<'a> Interface<'a> {
         Some(match (ty, value) {
             (Type::Bool, Value::Bool(value)) => value.to_raw(),
             (Type::Int, Value::Int(value)) => value.to_raw(),
-            (Type::Float, Value::Int(value)) => Unary::Widen.apply(value.to_raw()),
+            (Type::Float, Value::Int(value)) => (value as f32).to_raw(),
             (Type::Float, Value::Float(value)) => value.to_raw(),
             (Type::Vec2, Value::Vec2(value)) => value.to_raw(),
             (Type::Vec3, Value::Vec3(value)) => value.to_raw(),

@@ -7,7 +7,6 @@
 
 #[macro_use]
 mod field;
-mod activity;
 mod container;
 mod id;
 #[macro_use]
@@ -16,6 +15,8 @@ mod interface;
 mod operator;
 mod raw;
 mod rows;
+#[macro_use]
+mod section;
 mod table;
 #[cfg(feature = "alloc")]
 mod writer;
@@ -28,6 +29,7 @@ pub use interface::*;
 pub use operator::*;
 pub use raw::*;
 pub use rows::*;
+pub use section::*;
 pub use table::*;
 #[cfg(feature = "alloc")]
 pub use writer::*;
@@ -39,7 +41,7 @@ pub const fn hash(bytes: &[u8]) -> u64 {
     hash_on(0xcbf2_9ce4_8422_2325, bytes)
 }
 
-/// The hash of whatever gave `hash`, followed by `bytes`.
+/// Continues a [`hash`] over more bytes.
 pub const fn hash_on(mut hash: u64, mut bytes: &[u8]) -> u64 {
     while let [byte, rest @ ..] = bytes {
         hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);

@@ -1,6 +1,6 @@
 //! Values without their types, as registers and memory hold them.
 
-use super::{Address, Field};
+use super::Field;
 
 tags! {
     /// How many bytes a value takes in memory.
@@ -68,18 +68,6 @@ impl Field for Raw {
     fn write(self, bytes: &mut [u8]) {
         self.store(bytes, 0, Width::Triple);
     }
-}
-
-/// What a register holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Held {
-    pub value: Raw,
-    /// For an `Out` argument, the variable that it stands for.
-    pub lender: Address,
-}
-
-impl Held {
-    pub const EMPTY: Held = Held { value: Raw::ZERO, lender: Address(0) };
 }
 
 /// A Rust type that stands for one of the language's.

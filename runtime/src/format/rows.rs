@@ -1,6 +1,9 @@
 //! The rows of a blob's tables.
 
-use super::*;
+use super::{
+    Cell, EventId, Field, FunctionId, Name, NodeId, PhaseId, Raw, Routine, Slot, StateId, StoredType, Target,
+    VariantId, Width,
+};
 
 named_tags! {
     /// What a node is. Reloads match only nodes of one kind.
@@ -54,7 +57,7 @@ tags! {
         Layers,
     }
 
-    /// What a state hears about itself.
+    /// How a state or its tree ended, which its transitions can wait for.
     Ending {
         Success,
         Failure,
@@ -169,7 +172,7 @@ records! {
     Identity {
         /// A hash of the whole subtree.
         exact: u32,
-        /// The same without numbers and expressions.
+        /// A hash of the whole subtree without its numbers and expressions.
         shape: u32,
         /// The label of a `Named`, the path of a `Use`, or the name of what a leaf calls.
         label: Name,

@@ -4,7 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::*;
+use super::{
+    Entry, EntryKind, Field, Header, Item, Link, Listing, Magic, Name, Raw, Section, StoredType, TypeKind, VERSION,
+    Width, checksum,
+};
 use crate::Type;
 
 /// A container in the making.

@@ -1,22 +1,21 @@
 //! Records what one agent was told, so that `aicc view` can run its ticks again and show why it acted as it did.
 //!
-//! A recording is a container with the game's schema, the essence of the blob, and a list of moments. A moment is a
+//! A recording is a container with the game's schema, the hash of the blob, and a list of moments. A moment is a
 //! tick or a phase: its length, a [`Head`], the agent's bytes before it, its events, and each [`Reply`] of the game.
 
+mod intercept;
 mod replay;
 mod ring;
-mod tap;
 
 use alloc::vec::Vec;
 use core::fmt;
 
 pub use replay::{Moment, Recording, Replies};
 
+use self::intercept::{RecordingBindings, RecordingHost};
 use self::ring::Ring;
-use self::tap::{Tap, Tapped};
-use crate::format::*;
-use crate::glue::Event;
-use crate::machine::{Alone, Blank, Machine, with_registers};
+use crate::format::{EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Saved, Section, Writer};
+use crate::host::Event;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
 
 records! {
@@ -99,7 +98,7 @@ impl<S: Bindings> Recorder<S> {
         if let Some(behaviour) = &self.behaviour {
             file.extend(Section::Schema, behaviour.bindings().schema());
             file.extend(Section::Agent, &self.ring.moments());
-            file.push(Section::Saved, Saved { now: 0, seed: 0, essence: behaviour.essence });
+            file.push(Section::Saved, Saved { now: 0, seed: 0, content_hash: behaviour.content_hash });
         }
         file.finish(Magic::Recording)
     }
@@ -115,7 +114,7 @@ impl<S: Bindings> Recorder<S> {
     where
         S: Dispatch<H>,
     {
-        self.follow(behaviour);
+        self.restart_if_edited(behaviour);
         let (ring, schema) = (&mut self.ring, behaviour.layout().schema);
         ring.open();
         ring.put(Head {
@@ -132,21 +131,16 @@ impl<S: Bindings> Recorder<S> {
         }
 
         let code = phase.map_or(behaviour.summary.tick, |phase| behaviour.phase_code(phase));
-        let (tap, host) = (Tap { bindings: behaviour.bindings(), schema }, &mut Tapped { host, ring });
-        let outcome = with_registers(behaviour.summary.registers, |registers| {
-            let agent = Alone { host, own: memory, registers };
-            let machine = Machine { blob: behaviour.blob(), bindings: &tap, agent, now, sent: events, notes: Blank };
-            let (exit, fault) = machine.run_with_notes(code);
-            Outcome { status: exit.status(), fault }
-        });
+        let bindings = RecordingBindings { bindings: behaviour.bindings(), schema };
+        let outcome = behaviour.run_from(code, &bindings, memory, &mut RecordingHost { host, ring }, now, events);
         self.ring.close();
         outcome
     }
 
     /// Forgets what was recorded under another behaviour, whose source is gone.
-    fn follow(&mut self, behaviour: &Behaviour<S>) {
+    fn restart_if_edited(&mut self, behaviour: &Behaviour<S>) {
         let is_same = |known: &Behaviour<S>| {
-            known.essence == behaviour.essence && known.bindings().schema() == behaviour.bindings().schema()
+            known.content_hash == behaviour.content_hash && known.bindings().schema() == behaviour.bindings().schema()
         };
         if !self.behaviour.as_ref().is_some_and(is_same) {
             self.ring.clear();

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::{Head, RESULTS, Reply, event, outs};
 use crate::dynamic::{Invocation, Schema};
-use crate::format::*;
-use crate::reload::Departure;
+use crate::format::{Container, Directory, Field, Item, Magic, PhaseId, Raw, Saved, Section};
+use crate::migrate::SourceAgent;
 use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Status, Time};
 
 const INCOMPLETE: LoadError = LoadError::Damaged("a part of it is missing");
@@ -14,8 +14,8 @@ const INCOMPLETE: LoadError = LoadError::Damaged("a part of it is missing");
 pub struct Recording<'a> {
     /// The game's, which may have grown apart from the source's.
     pub schema: Schema,
-    /// The [`Container::essence`] of the blob that ran.
-    pub essence: u64,
+    /// The [`Container::content_hash`] of the blob that ran.
+    pub content_hash: u64,
     moments: Unread<'a>,
 }
 
@@ -47,8 +47,8 @@ impl<'a> Recording<'a> {
             return Ok(None);
         }
         let schema = Schema::new(section(Section::Schema).into()).or(Err(INCOMPLETE))?;
-        let Saved { essence, .. } = Table::new(section(Section::Saved)).get(0).ok_or(INCOMPLETE)?;
-        Ok(Some(Recording { schema, essence, moments: Unread(section(Section::Agent)) }))
+        let Saved { content_hash, .. } = Container { bytes, directory: &directory }.saved().get(0).ok_or(INCOMPLETE)?;
+        Ok(Some(Recording { schema, content_hash, moments: Unread(section(Section::Agent)) }))
     }
 
     /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and the last.
@@ -78,7 +78,7 @@ impl<'a> Recording<'a> {
             now: Time::from_nanos(head.now),
             phase: (!head.is_tick).then_some(head.phase),
             events,
-            replies: Replies { unread: bytes, has_strayed: false },
+            replies: Replies { unread: bytes, has_diverged: false },
             agent,
         })
     }
@@ -87,8 +87,8 @@ impl<'a> Recording<'a> {
 impl Moment<'_> {
     /// The agent as it was before this moment, moved from the behaviour that ran to another build of the same source.
     pub fn agent<S: Bindings>(&self, recorded: &Behaviour<Schema>, build: &Behaviour<S>) -> Agent<S> {
-        let (layout, mut memory) = (recorded.layout(), build.blank());
-        let before = Departure { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
+        let (layout, mut memory) = (recorded.layout(), build.zeroed_agent());
+        let before = SourceAgent { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
         build.with_migration(recorded.fingerprint(), layout, |migration| {
             migration.carry(before, build.blob(), &mut memory, self.now)
         });
@@ -100,25 +100,25 @@ impl Moment<'_> {
 #[derive(Clone, Copy)]
 pub struct Replies<'a> {
     unread: Unread<'a>,
-    has_strayed: bool,
+    has_diverged: bool,
 }
 
 impl Replies<'_> {
     /// Writes the call's `Out` arguments as the game did, and gives its answer.
     pub fn answer(&mut self, call: &mut Invocation<'_>) -> Raw {
         let answer = self.next(call);
-        self.has_strayed |= answer.is_none();
+        self.has_diverged |= answer.is_none();
         answer.unwrap_or_default()
     }
 
-    /// The same for a lasting action.
+    /// Writes a lasting action's `Out` arguments as the game did, and gives its result.
     pub fn result(&mut self, call: &mut Invocation<'_>) -> Status {
         RESULTS.get(self.answer(call).0[0] as usize).copied().unwrap_or(Status::Failure)
     }
 
     /// Whether the calls so far were exactly those that were recorded.
     pub fn were_followed(&self) -> bool {
-        !self.has_strayed && self.unread.0.is_empty()
+        !self.has_diverged && self.unread.0.is_empty()
     }
 
     fn next(&mut self, call: &mut Invocation<'_>) -> Option<Raw> {
@@ -148,12 +148,13 @@ impl<'a> Unread<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::format::Writer;
 
     #[test]
     fn a_damaged_moment_is_the_last() {
         let schema = Schema::new(Writer::default().finish(Magic::Schema)).unwrap();
         for length in 1..10 {
-            let recording = Recording { schema: schema.clone(), essence: 0, moments: Unread(&[0; 10][..length]) };
+            let recording = Recording { schema: schema.clone(), content_hash: 0, moments: Unread(&[0; 10][..length]) };
             assert_eq!(Vec::from_iter(recording.moments(0).take(2).map(Result::err)), [Some(INCOMPLETE)]);
         }
     }

@@ -4,8 +4,8 @@
 
 #![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
 
+mod detector;
 mod inputs;
-mod lookout;
 mod mailbox;
 #[cfg(test)]
 mod tests;
@@ -20,11 +20,11 @@ use std::{fmt, io, thread};
 
 #[doc(hidden)]
 pub use {
+    detector::{ChangeDetector, Watched},
     inputs::Inputs,
-    lookout::{Lookout, Watched},
 };
 
-use self::lookout::Closer;
+use self::detector::CloseOnDrop;
 use self::mailbox::Mailbox;
 use self::worker::Worker;
 use crate::{Behaviour, Bindings, LoadError};
@@ -67,7 +67,7 @@ pub enum Watching {
 /// ```
 pub struct Watcher<S> {
     mailbox: Arc<Mailbox<S>>,
-    _closer: Closer,
+    _closer: CloseOnDrop,
 }
 
 /// What came of loading one watched file.
@@ -128,9 +128,9 @@ impl<S: Bindings + Clone + Send + Sync + 'static> Watcher<S> {
     ) -> io::Result<Watcher<S>> {
         let mailbox = Arc::new(Mailbox::default());
         let worker = Worker::new(bindings, paths.into_iter().map(Into::into), make_blob, Arc::clone(&mailbox));
-        let lookout = Lookout::new(watching);
-        let closer = lookout.closer();
-        thread::Builder::new().name("aicc watcher".into()).stack_size(STACK_BYTES).spawn(|| worker.run(lookout))?;
+        let detector = ChangeDetector::new(watching);
+        let closer = detector.closer();
+        thread::Builder::new().name("aicc watcher".into()).stack_size(STACK_BYTES).spawn(|| worker.run(detector))?;
         Ok(Watcher { mailbox, _closer: closer })
     }
 }

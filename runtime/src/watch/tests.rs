@@ -1,4 +1,4 @@
-//! The lookout on a real folder, with no spot checks to make up for a lost event.
+//! The detector on a real folder, with no spot checks to make up for a lost event.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -8,16 +8,16 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use super::lookout::Closer;
-use super::{Inputs, Lookout, Watching};
+use super::detector::CloseOnDrop;
+use super::{ChangeDetector, Inputs, Watching};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
-/// Reads `root/file.txt` whenever the lookout says so.
+/// Reads `root/file.txt` whenever the detector says so.
 struct Reader {
     folder: tempfile::TempDir,
     readings: Receiver<Option<String>>,
-    closer: Option<Closer>,
+    closer: Option<CloseOnDrop>,
 }
 
 impl Reader {
@@ -26,16 +26,16 @@ impl Reader {
         let file = folder.path().join("root/file.txt");
         fs::create_dir(folder.path().join("root")).unwrap();
         fs::write(&file, "first").unwrap();
-        let mut lookout = Lookout::new(watching);
+        let mut detector = ChangeDetector::new(watching);
         if watching == Watching::Events {
-            lookout.patience = lookout.patience.max(2 * DEADLINE);
+            detector.poll_interval = detector.poll_interval.max(2 * DEADLINE);
         }
-        let (closer, (sender, readings)) = (Some(lookout.closer()), mpsc::channel());
+        let (closer, (sender, readings)) = (Some(detector.closer()), mpsc::channel());
         thread::spawn(move || {
             loop {
                 let inputs = Inputs::default();
                 _ = sender.send(inputs.read(&file).ok().map(|bytes| String::from_utf8(bytes).unwrap()));
-                if !lookout.wait(&inputs) {
+                if !detector.wait(&inputs) {
                     break;
                 }
             }

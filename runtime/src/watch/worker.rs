@@ -5,7 +5,7 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::{Inputs, Lookout, Mailbox, News, Reason, Refusal, Watched};
+use super::{ChangeDetector, Inputs, Mailbox, News, Reason, Refusal, Watched};
 use crate::{Behaviour, Bindings};
 
 pub(super) struct Worker<S, F> {
@@ -31,8 +31,8 @@ impl<S: Bindings + Clone, F: Fn(&Path, &Inputs) -> Result<Vec<u8>, Reason>> Work
         worker
     }
 
-    pub fn run(mut self, mut lookout: Lookout) {
-        while lookout.wait(&self.files) {
+    pub fn run(mut self, mut detector: ChangeDetector) {
+        while detector.wait(&self.files) {
             for index in 0..self.files.len() {
                 if self.files[index].inputs.has_changed() {
                     self.load(index);

@@ -1,0 +1,190 @@
+//! Events: those that the game sends, those that the behaviour raises, and the settling that works them off.
+
+use super::{Machine, MaybeScratch, either};
+use crate::format::{Ending, EventId, StateId, Target};
+use crate::host::{Event, Observation};
+use crate::memory::AgentStorage;
+use crate::{Dispatch, Fault, limits};
+
+/// What triggers a step of a graph.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Signal {
+    Event(EventId),
+    /// Only this state's transitions see it.
+    Ended(StateId, Ending),
+}
+
+/// A bit for each event that was raised in this tick.
+pub(super) struct Raised([u64; limits::EVENTS / 64]);
+
+/// Signals that wait for their step, oldest first.
+pub(super) struct Queue {
+    signals: [Signal; limits::SETTLING],
+    length: usize,
+    overflowed: bool,
+}
+
+impl Queue {
+    fn new() -> Queue {
+        Queue { signals: [Signal::Event(EventId(0)); limits::SETTLING], length: 0, overflowed: false }
+    }
+
+    fn push(&mut self, signal: Signal) {
+        match self.signals.get_mut(self.length) {
+            Some(place) => (*place, self.length) = (signal, self.length + 1),
+            None => self.overflowed = true,
+        }
+    }
+
+    fn remove_first(&mut self, fits: impl Fn(Signal) -> bool) -> Option<Signal> {
+        let index = self.signals[..self.length].iter().position(|&signal| fits(signal))?;
+        let signal = self.signals[index];
+        self.signals.copy_within(index + 1..self.length, index);
+        self.length -= 1;
+        Some(signal)
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
+    #[inline(always)]
+    pub fn receive(&mut self, next: Target) -> Option<Target> {
+        for event in self.sent {
+            self.full()?.keep_data(event);
+        }
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+        let word = self.full().and_then(|full| full.scratch.raised.as_ref()?.0.get(usize::from(event.0 / 64)));
+        let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
+        either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
+    }
+
+    #[inline(always)]
+    pub fn raise(&mut self, event: EventId, next: Target) -> Option<Target> {
+        self.full()?.raise_now(event);
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn report(&mut self, state: StateId, ending: Ending, next: Target) -> Option<Target> {
+        self.full()?.enqueue(Signal::Ended(state, ending));
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn if_event(&mut self, event: EventId, yes: Target, no: Target) -> Option<Target> {
+        Some(either(self.full()?.scratch.signal == Some(Signal::Event(event)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn if_ended(&mut self, state: StateId, ending: Ending, yes: Target, no: Target) -> Option<Target> {
+        Some(either(self.full()?.scratch.signal == Some(Signal::Ended(state, ending)), yes, no))
+    }
+
+    #[inline(always)]
+    pub fn begin(&mut self, next: Target) -> Option<Target> {
+        self.full()?.handle_sent_events();
+        Some(next)
+    }
+
+    /// Without scratch space nothing is queued, so only an `Immediately` transition could be due.
+    #[inline(always)]
+    pub fn settle_then(&mut self, next: Target) -> Option<Target> {
+        if self.full().is_some() || !self.blob.pickers().immediately.is_exit() {
+            self.full()?.settle();
+        }
+        Some(next)
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
+    #[inline(never)]
+    fn keep_data(&mut self, event: &S::Event) {
+        for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
+            self.agent.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
+        }
+    }
+
+    #[inline(never)]
+    fn raise_now(&mut self, event: EventId) {
+        self.observe(Observation::Raise(event));
+        if let Some(word) = self.scratch.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
+            *word |= 1 << (event.0 % 64);
+        }
+        if self.blob.is_graph() {
+            self.enqueue(Signal::Event(event));
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn enqueue(&mut self, signal: Signal) {
+        self.scratch.queue.get_or_insert_with(Queue::new).push(signal);
+    }
+
+    /// Drops what waits for a state that is being left.
+    #[inline]
+    pub fn forget_endings(&mut self, left: StateId) {
+        let Some(queue) = &mut self.scratch.queue else { return };
+        while queue.remove_first(|signal| matches!(signal, Signal::Ended(state, _) if state == left)).is_some() {}
+    }
+
+    #[inline(never)]
+    fn handle_sent_events(&mut self) {
+        if !self.is_active(StateId::ROOT) {
+            self.enter_by_default(StateId::ROOT);
+        }
+        self.settle();
+        for event in self.sent {
+            self.keep_data(event);
+            self.pick_on(Signal::Event(event.id()));
+            self.take_picks();
+            self.settle();
+        }
+    }
+
+    fn pick_on(&mut self, signal: Signal) -> Option<StateId> {
+        self.scratch.signal = Some(signal);
+        self.pick_by(self.blob.pickers().on_signal)
+    }
+
+    /// Takes steps until no `Immediately` transition is enabled and nothing waits.
+    #[inline(never)]
+    pub fn settle(&mut self) {
+        let immediately = self.blob.pickers().immediately;
+        let mut steps = 0;
+        // Each round takes a step or drops a signal, and a step queues at most a full queue. Only a forged blob,
+        // which raises events while it picks, could use up the rounds.
+        for _ in 0..(limits::SETTLING + 2).pow(2) {
+            if self.scratch.queue.as_ref().is_some_and(|queue| queue.overflowed) {
+                let state = if self.scratch.last_source == StateId::NONE {
+                    self.first_active_leaf()
+                } else {
+                    self.scratch.last_source
+                };
+                return self.abort_settling(Fault::TooManyEvents(state));
+            }
+            let mut source = self.pick_by(immediately);
+            if source.is_none() {
+                let Some(signal) = self.scratch.queue.as_mut().and_then(|queue| queue.remove_first(|_| true)) else {
+                    break;
+                };
+                source = self.pick_on(signal);
+            }
+            let Some(source) = source else { continue };
+            if steps == limits::SETTLING {
+                return self.abort_settling(Fault::EndlessTransitions(source));
+            }
+            steps += 1;
+            self.take_picks();
+        }
+        self.scratch.last_source = StateId::NONE;
+    }
+
+    fn abort_settling(&mut self, fault: Fault) {
+        (self.scratch.queue, self.scratch.picks, self.scratch.last_source) = (None, None, StateId::NONE);
+        self.scratch.fault.get_or_insert(fault);
+        self.observe(Observation::Fault(fault));
+    }
+}

@@ -1,0 +1,112 @@
+//! The interpreter.
+//!
+//! Each instruction is one method, which takes its operands and returns the target to go on at. Between two
+//! instructions everything lives in the agent's memory or in the [`Machine`], never on the Rust stack.
+//!
+//! Most ticks only compare, compute and call the game, so each starts on a [`Light`] machine. An instruction that has
+//! to queue or pick something, or to halt more than an action, asks for [`Scratch`] space before it changes anything.
+//! If there is none it returns `None`, and the rest of the tick runs on a machine that has some.
+//!
+//! Agents, the recorder and members of a crowd that finish alone all enter by [`Machine::run_to_end`].
+
+mod arithmetic;
+mod events;
+mod halting;
+mod lanes;
+mod picking;
+mod running;
+mod scratch;
+mod states;
+mod values;
+
+use core::hint::select_unpredictable;
+
+pub use arithmetic::random_between;
+pub(crate) use running::with_registers;
+use scratch::{MaybeScratch, NoScratch, Scratch};
+#[cfg(feature = "alloc")]
+pub(crate) use {lanes::case_of, running::with_exactly, values::within};
+
+use crate::format::{
+    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, Jumps, Nanos, NodeId, Opcode, Raw, Reader,
+    Register, Run, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+};
+use crate::host::{Observation, States};
+use crate::memory::{AgentStorage, HostContext};
+use crate::{Bindings, Dispatch, Time};
+
+/// Runs one agent, for the length of one tick, phase, stop or reload.
+pub(crate) struct Machine<'a, S: Bindings, A, N = Scratch> {
+    pub blob: Container<'a>,
+    bindings: &'a S,
+    pub agent: A,
+    pub now: Time,
+    sent: &'a [S::Event],
+    scratch: N,
+}
+
+/// A machine without scratch space. It is small enough to live in the processor's registers.
+pub(crate) type Light<'a, S, A> = Machine<'a, S, A, NoScratch>;
+
+impl<'a, S: Bindings, A> Light<'a, S, A> {
+    #[inline(always)]
+    pub fn new(blob: Container<'a>, bindings: &'a S, agent: A, now: Time, sent: &'a [S::Event]) -> Self {
+        Machine { blob, bindings, agent, now, sent, scratch: NoScratch }
+    }
+}
+
+macro_rules! define_step {
+    ($($(#[$doc:meta])* $tier:ident $name:ident $method:ident [$($property:ident)*] { $($field:ident: $type:ty),* })*) => {
+        /// Runs one instruction. Returns `None`, having done nothing, if that needs scratch space and there is none.
+        // Without optimisation each copy would keep the locals of every instruction on the stack.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        #[allow(non_upper_case_globals)]
+        pub fn step(&mut self, instruction: &Encoded) -> Option<Target> {
+            $(const $name: u8 = Opcode::$name as u8;)*
+            match instruction[0] {
+                $($name => self.step_as::<{ $name }>(instruction),)*
+                _ => Some(Target::FAILURE),
+            }
+        }
+
+        /// Runs one instruction whose opcode is known at compile time.
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn step_as<const OPCODE: u8>(&mut self, [_, operands @ ..]: &Encoded) -> Option<Target> {
+            let mut reader = Reader(operands);
+            $(if const { OPCODE == Opcode::$name as u8 } {
+                return self.$method($(reader.take::<$type>()),*).into();
+            })*
+            Some(Target::FAILURE)
+        }
+    };
+}
+
+impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
+    with_instructions!(define_step);
+
+    #[inline(always)]
+    fn observe(&mut self, observation: Observation) {
+        if let Some(HostContext { host, .. }) = self.agent.host_context() {
+            self.bindings.observe(host, observation, States(self.blob));
+        }
+    }
+
+    #[inline(always)]
+    fn jump(&self, jumps: Jumps, index: usize, otherwise: Target) -> Target {
+        // `min` would be compiled to a branch.
+        let is_listed = index < usize::from(jumps.count);
+        either(is_listed, self.blob.jump(jumps, select_unpredictable(is_listed, index, 0)), otherwise)
+    }
+
+    #[inline(always)]
+    pub fn probe(&mut self, probe: u32, value: Register, next: Target) -> Target {
+        self.observe(Observation::Probe(probe, self.raw(value)));
+        next
+    }
+}
+
+/// Chooses without a branch, which neighbours in a crowd would take at random.
+#[inline(always)]
+fn either(holds: bool, yes: Target, no: Target) -> Target {
+    select_unpredictable(holds, yes, no)
+}

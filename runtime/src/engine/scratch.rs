@@ -1,0 +1,56 @@
+//! What a tick keeps beside the agent's bytes, once it halts, raises or picks anything.
+
+use super::Machine;
+use super::events::{Queue, Raised, Signal};
+use super::picking::Picks;
+use crate::{Bindings, Fault, StateId};
+
+/// Scratch space for one tick: its fault, raised events, queue and picks.
+pub(crate) struct Scratch {
+    pub(super) fault: Option<Fault>,
+    /// What the step in progress is about.
+    pub(super) signal: Option<Signal>,
+    /// The source of the last transition since the graph was settled.
+    pub(super) last_source: StateId,
+    // These are large, so a tick that does not need one does not fill it in.
+    pub(super) raised: Option<Raised>,
+    pub(super) queue: Option<Queue>,
+    pub(super) picks: Option<Picks>,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub fn new() -> Scratch {
+        Scratch { fault: None, signal: None, last_source: StateId::NONE, raised: None, queue: None, picks: None }
+    }
+}
+
+/// [`Scratch`] or [`NoScratch`], so that each instruction is written once for both kinds of machine.
+pub(crate) trait MaybeScratch: Sized {
+    fn open<'m, 'a, S: Bindings, A>(machine: &'m mut Machine<'a, S, A, Self>) -> Option<&'m mut Machine<'a, S, A>>;
+}
+
+impl MaybeScratch for Scratch {
+    #[inline(always)]
+    fn open<'m, 'a, S: Bindings, A>(machine: &'m mut Machine<'a, S, A>) -> Option<&'m mut Machine<'a, S, A>> {
+        Some(machine)
+    }
+}
+
+/// Takes the place of [`Scratch`] in a light machine.
+pub(crate) struct NoScratch;
+
+impl MaybeScratch for NoScratch {
+    #[inline(always)]
+    fn open<'m, 'a, S: Bindings, A>(_: &'m mut Machine<'a, S, A, Self>) -> Option<&'m mut Machine<'a, S, A>> {
+        None
+    }
+}
+
+impl<'a, S: Bindings, A, N: MaybeScratch> Machine<'a, S, A, N> {
+    /// This machine, if it has scratch space.
+    #[inline(always)]
+    pub(super) fn full(&mut self) -> Option<&mut Machine<'a, S, A>> {
+        N::open(self)
+    }
+}

@@ -1,0 +1,97 @@
+//! The table of sections. The readers, the verifier, the linker, saves and the hashes are all made from it.
+
+/// What a section is for, which decides where it is copied and what it counts in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Part of what a blob does.
+    Behaviour,
+    /// Part of what a blob does, and needed to read an agent's bytes. Saves hold a copy.
+    Layout,
+    /// For tools. Blobs that differ only here do the same.
+    Debug,
+    /// The game's schema, as a save or a recording found it.
+    Game,
+    /// The saved or recorded agent itself.
+    Agent,
+}
+
+/// Hands the table to `$callback`. Each row has the section, its method on [`Container`](super::Container), the type
+/// of its rows, its [`Purpose`] and the format version that brought it. Its number is its position, so new ones go last.
+macro_rules! with_sections {
+    ($callback:ident) => {
+        $callback! {
+            /// One row, with the agent's size and where ticks start.
+            Summary summaries: Summary, Layout, 1;
+            Code code: Instruction, Behaviour, 1;
+            /// The targets of `Switch` and `Choose`.
+            Jumps jumps: Target, Behaviour, 1;
+            Nodes nodes: Node, Layout, 1;
+            /// One row for each node.
+            Identities identities: Identity, Layout, 1;
+            Tallies tallies: Tally, Layout, 1;
+            States states: State, Layout, 1;
+            Transitions transitions: Transition, Behaviour, 1;
+            /// At most one row.
+            Pickers picker_rows: Pickers, Behaviour, 1;
+            Delays delays: Delay, Layout, 1;
+            Phases phases: Phase, Behaviour, 1;
+            Variables variables: Variable, Layout, 1;
+            Payloads payloads: Payload, Behaviour, 1;
+            /// What a schema declares, or what a blob needs of one.
+            Entries entries: Entry, Behaviour, 1;
+            /// The defaults of the blackboard.
+            Blackboard blackboard: Byte, Behaviour, 1;
+            /// The defaults of the actions' memory.
+            Memories memories: Byte, Behaviour, 1;
+            Strings string_bytes: Byte, Layout, 1;
+            /// One row for each node, then one for each state.
+            Places places: Place, Debug, 1;
+            /// A container of its own. A save has the enums and variables, and a recording the whole schema.
+            Schema schema: Byte, Game, 1;
+            /// In a save, the agent's bytes. In a recording, its moments.
+            Agent agent: Byte, Agent, 1;
+            /// One row, in a save or a recording.
+            Saved saved: Saved, Agent, 1;
+        }
+    };
+}
+
+/// The row of a section that is not a table.
+pub type Byte = u8;
+
+macro_rules! define_sections {
+    ($($(#[$doc:meta])* $section:ident $method:ident: $row:ident, $purpose:ident, $since:literal;)*) => {
+        tags! {
+            /// A part of a container. Empty sections are left out, and the rest stand in this order.
+            Section { $($(#[$doc])* $section,)* }
+        }
+
+        impl Section {
+            pub fn purpose(self) -> Purpose {
+                match self { $(Section::$section => Purpose::$purpose,)* }
+            }
+
+            /// The first format version that has it.
+            pub fn since(self) -> u16 {
+                match self { $(Section::$section => $since,)* }
+            }
+        }
+
+        impl<'a> super::Container<'a> {$(
+            $(#[$doc])*
+            #[inline(always)]
+            pub fn $method(self) -> super::Table<'a, super::$row> {
+                super::Table::new(self.section(Section::$section))
+            }
+        )*}
+    };
+}
+
+with_sections!(define_sections);
+
+impl Section {
+    /// The sections that have one of these purposes, in order.
+    pub fn all_for(purposes: &[Purpose]) -> impl Iterator<Item = Section> {
+        Section::ALL.iter().copied().filter(|section| purposes.contains(&section.purpose()))
+    }
+}

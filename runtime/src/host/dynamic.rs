@@ -1,0 +1,209 @@
+//! A schema that is known only at run time, for the registry, the scenario runner and other languages.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::{Arguments, Observation, States, Turn};
+use crate::format::{
+    Address, Container, Directory, EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer,
+};
+use crate::memory::Layout;
+use crate::{Bindings, Dispatch, LoadError, Program, Status, Time, Value, ValueError, verify};
+
+/// A game's schema, read from bytes. Clones share it.
+#[derive(Clone)]
+pub struct Schema(Arc<Shared>);
+
+struct Shared {
+    bytes: Vec<u8>,
+    directory: Directory,
+    /// The index of each function's entry.
+    functions: Vec<usize>,
+}
+
+impl Schema {
+    /// From the bytes of a schema container.
+    pub fn new(bytes: Vec<u8>) -> Result<Schema, LoadError> {
+        let directory = Directory::read(&bytes, Magic::Schema)?;
+        let items = Container { bytes: &bytes, directory: &directory }.interface().items();
+        let functions = items.filter(|item| item.kind().is_function()).map(|item| item.index).collect();
+        Ok(Schema(Arc::new(Shared { bytes, directory, functions })))
+    }
+
+    /// A schema with just what a blob needs.
+    pub fn of_blob(bytes: &[u8]) -> Result<Schema, LoadError> {
+        let directory = Directory::read(bytes, Magic::Blob)?;
+        let blob = Container { bytes, directory: &directory };
+        verify::blob(blob)?;
+        let mut schema = Writer::default();
+        blob.interface().items().for_each(|item| schema.redeclare(item));
+        Schema::new(schema.finish(Magic::Schema))
+    }
+
+    /// Whether the two are clones of each other.
+    pub fn is(&self, other: &Schema) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Its entries.
+    pub fn interface(&self) -> Interface<'_> {
+        Container { bytes: &self.0.bytes, directory: &self.0.directory }.interface()
+    }
+
+    /// An event with its data. Fields that are left out are zero.
+    pub fn event(&self, name: &str, data: &[(&str, Value<'_>)]) -> Result<Event, ValueError> {
+        let interface = self.interface();
+        let event = interface.find(EntryKind::Event, name).ok_or(ValueError::UnknownName)?;
+        let mut fields: Box<[Raw]> = event.members().map(|_| Raw::ZERO).collect();
+        for &(name, value) in data {
+            let (index, field) =
+                event.members().enumerate().find(|(_, f)| f.name() == name).ok_or(ValueError::UnknownName)?;
+            fields[index] = field.ty().and_then(|ty| interface.encode(ty, value)).ok_or(ValueError::WrongType)?;
+        }
+        Ok(Event { id: EventId(event.link() as u16), fields })
+    }
+
+    /// A phase, by name.
+    pub fn phase(&self, name: &str) -> Option<PhaseId> {
+        self.interface().find(EntryKind::Phase, name).map(|phase| PhaseId(phase.link() as u16))
+    }
+
+    fn invocation<'a>(&'a self, function: FunctionId, arguments: Arguments<'a>) -> Option<Invocation<'a>> {
+        Some(Invocation { function: self.function(function)?, schema: self, arguments })
+    }
+
+    fn function(&self, function: FunctionId) -> Option<Item<'_>> {
+        self.interface().item(*self.0.functions.get(usize::from(function.0))?)
+    }
+}
+
+/// An event for a game that goes by names. It can be made once and sent many times.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    id: EventId,
+    fields: Box<[Raw]>,
+}
+
+impl super::Event for Event {
+    fn id(&self) -> EventId {
+        self.id
+    }
+
+    fn field(&self, index: usize) -> Raw {
+        self.fields.get(index).copied().unwrap_or_default()
+    }
+}
+
+/// A call of one of the game's functions.
+pub struct Invocation<'a> {
+    /// What is called.
+    pub function: Item<'a>,
+    /// Where it is declared.
+    pub schema: &'a Schema,
+    arguments: Arguments<'a>,
+}
+
+impl<'a> Invocation<'a> {
+    /// The argument for one of the function's parameters.
+    pub fn argument(&self, parameter: Item<'_>) -> Option<Value<'a>> {
+        match parameter.ty()? {
+            crate::Type::Text => Some(Value::Text(self.arguments.text(parameter.link()).as_str())),
+            ty => self.schema.interface().decode(ty, self.arguments.register(parameter.link()).value),
+        }
+    }
+
+    /// The variable that an `Out` argument stands for.
+    pub fn out_address(&self, parameter: Item<'_>) -> Address {
+        self.arguments.register(parameter.link()).out_address
+    }
+
+    /// Gives an `Out` parameter its new value.
+    pub fn write(&mut self, parameter: Item<'_>, value: Value<'_>) -> Result<(), ValueError> {
+        let raw =
+            parameter.ty().and_then(|ty| self.schema.interface().encode(ty, value)).ok_or(ValueError::WrongType)?;
+        self.arguments.set_raw(parameter.link(), raw);
+        Ok(())
+    }
+
+    /// The arguments as generated code reads them.
+    pub fn arguments(&mut self) -> &mut Arguments<'a> {
+        &mut self.arguments
+    }
+}
+
+/// The game's side of a [`Schema`]. During a reload it is called under the old behaviour's schema, and then the new.
+pub trait Host {
+    /// A condition's or query's answer, as [`Interface::encode`] or [`Data::to_raw`] gives it.
+    fn ask(&mut self, call: Invocation<'_>) -> Raw;
+
+    /// Carries out an instant action.
+    fn call(&mut self, call: Invocation<'_>);
+
+    /// Starts or resumes a lasting action. `memory` is its fields, one after another, and reset at a start.
+    fn act(&mut self, call: Invocation<'_>, starting: bool, now: Time, memory: &mut [u8]) -> Status;
+
+    /// Halts a lasting action.
+    fn halt(&mut self, action: Item<'_>, memory: &[u8]);
+
+    /// Hears what the behaviour does by itself.
+    fn observe(&mut self, _schema: &Schema, _observation: Observation) {}
+}
+
+impl Bindings for Schema {
+    type Event = Event;
+    type Phase = PhaseId;
+    type Blackboard<B> = B;
+
+    fn schema(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    fn blackboard<B>(bytes: B) -> B {
+        bytes
+    }
+}
+
+impl<H: Host + ?Sized> Dispatch<H> for Schema {
+    fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw {
+        self.invocation(function, arguments).map_or(Raw::ZERO, |call| host.ask(call))
+    }
+
+    fn call(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) {
+        if let Some(call) = self.invocation(function, arguments) {
+            host.call(call);
+        }
+    }
+
+    fn act(&self, host: &mut H, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
+        let Some(call) = self.invocation(function, arguments) else { return Status::Failure };
+        let memory = turn.memory.get_mut(..call.function.memory_bytes()).unwrap_or_default();
+        if turn.starting {
+            for (field, offset) in call.function.memory_layout() {
+                field.default().store(memory, offset, field.width());
+            }
+        }
+        host.act(call, turn.starting, turn.now, memory)
+    }
+
+    fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]) {
+        if let Some(action) = self.function(function) {
+            host.halt(action, memory.get(..action.memory_bytes()).unwrap_or_default());
+        }
+    }
+
+    fn observe(&self, host: &mut H, observation: Observation, _: States<'_>) {
+        host.observe(self, observation);
+    }
+}
+
+/// The name of the variable at an address, and what `raw` means in its type.
+pub fn variable_at<S: Bindings, B: AsRef<[u8]>>(
+    program: &Program<S, B>,
+    address: Address,
+    raw: Raw,
+) -> Option<(&str, Value<'_>)> {
+    let layout @ Layout { schema, .. } = program.layout();
+    let variable = layout.variables().find(|variable| variable.offset == address.0 as usize)?;
+    Some((variable.name, schema.decode(variable.ty?, raw)?))
+}

@@ -1,0 +1,21 @@
+//! All that generated code names, beside the documented API. What the code of any release uses here keeps working.
+
+pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, Observation, Specialised, States, Turn};
+pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
+pub use crate::memory::variable;
+
+/// Keeps its input only if this crate has the `alloc` feature, which generated code cannot see.
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_alloc {
+    ($($item:item)*) => { $($item)* };
+}
+
+/// Keeps its input only if this crate has the `alloc` feature, which generated code cannot see.
+#[cfg(not(feature = "alloc"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! if_alloc {
+    ($($item:item)*) => {};
+}

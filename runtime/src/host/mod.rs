@@ -1,0 +1,101 @@
+//! How the engine calls a game: through generated code, a schema that is known at run time, or closures.
+
+mod call;
+#[cfg(feature = "alloc")]
+pub mod dynamic;
+pub mod glue;
+#[cfg(feature = "alloc")]
+pub mod registry;
+
+pub use call::{ActionMemory, Arguments, Call, Turn};
+
+use crate::format::{Address, Container, EventId, FunctionId, PhaseId, Raw};
+use crate::{Fault, StateId, StatePath, Status};
+
+/// A game's schema, as a type. Generated code implements it, and so does [`Registry`](crate::Registry).
+pub trait Bindings {
+    /// What the game sends to a tick.
+    type Event: Event;
+    /// What names a phase.
+    type Phase: Into<PhaseId>;
+    /// Typed access to the variables in `B`.
+    type Blackboard<B>;
+
+    #[doc(hidden)]
+    fn schema(&self) -> &[u8];
+
+    #[doc(hidden)]
+    fn blackboard<B>(bytes: B) -> Self::Blackboard<B>;
+}
+
+/// A schema whose conditions, queries and actions a host of type `H` can carry out.
+pub trait Dispatch<H: ?Sized>: Bindings {
+    /// Asks a condition or a query.
+    #[doc(hidden)]
+    fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw;
+
+    /// Calls an instant action.
+    #[doc(hidden)]
+    fn call(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>);
+
+    /// Starts or resumes a lasting action.
+    #[doc(hidden)]
+    fn act(&self, host: &mut H, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status;
+
+    #[doc(hidden)]
+    fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]);
+
+    /// Runs the version of `job` that is compiled for this action.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn specialise(&self, _action: FunctionId, job: impl Specialised) {
+        job.run::<ANY_ACTION>();
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn observe(&self, _host: &mut H, _observation: Observation, _states: States<'_>) {}
+}
+
+/// A loop that is compiled once for each action, so that it need not look the action up for each agent.
+pub trait Specialised {
+    /// Runs it for the action of this number, or for [`ANY_ACTION`].
+    fn run<const ACTION: u16>(self);
+}
+
+/// Stands for an action that is known only at run time.
+pub const ANY_ACTION: u16 = u16::MAX;
+
+/// An event with its data.
+pub trait Event {
+    /// Which event it is.
+    fn id(&self) -> EventId;
+
+    /// A field of its data, in the schema's order.
+    fn field(&self, index: usize) -> Raw;
+}
+
+/// Something that a behaviour did by itself.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Observation {
+    Set(Address, Raw),
+    Raise(EventId),
+    Enter(StateId),
+    Exit(StateId),
+    Fault(Fault),
+    Probe(u32, Raw),
+}
+
+/// The states of the program that is running. During a reload that is first the old one, then the new.
+#[derive(Clone, Copy)]
+pub struct States<'a>(pub(crate) Container<'a>);
+
+impl<'a> States<'a> {
+    /// The path of a state. The graph itself has none.
+    #[inline(always)]
+    pub fn path(self, state: StateId) -> Option<StatePath<'a>> {
+        (state != StateId::ROOT).then(|| StatePath::new(self.0, state))
+    }
+}

@@ -1,0 +1,218 @@
+//! Collects what a game registers, and writes it down as a schema.
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::closures::Parameters;
+use super::types::{Declaration, Remembered, memory_fields};
+use super::{Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Memory, Payload, Phase, Registry, Typed};
+use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, Writer};
+use crate::host::ActionMemory;
+use crate::{StatePath, Type, Variable, dynamic, limits};
+
+/// A [`Registry`] in the making. Mistakes are kept for [`finish`](Builder::finish) to report.
+///
+/// Each closure takes the host, then up to eight parameters, whose names stand in the array before it. Write their
+/// types out: any [`Typed`] one, [`Text`](crate::Text), or `&mut T` for an `Out` parameter.
+pub struct Builder<H: ?Sized> {
+    closures: Closures<H>,
+    writer: Writer,
+    /// Each name, after the noun for those among which it must be unique.
+    names: BTreeSet<(&'static str, String)>,
+    enums: BTreeMap<&'static str, Vec<&'static str>>,
+    entries: usize,
+    variables: u32,
+    events: usize,
+    phases: usize,
+    mistakes: Vec<String>,
+}
+
+impl<H: ?Sized> Builder<H> {
+    /// Registers a variable of the blackboard, and gives the key to read and write it by.
+    pub fn variable<T: Typed>(&mut self, name: &str, default: T) -> Variable<T> {
+        let key = crate::memory::variable(self.variables, self.writer.length(Section::Blackboard) as u32);
+        self.variables += 1;
+        self.declare(Declaration::typed(EntryKind::Variable, name, default), []);
+        key
+    }
+
+    /// Registers a condition: a closure like `|host: &H, range: f32| -> bool`.
+    pub fn condition<P: Parameters, F: Asks<H, P, Answer = bool>>(
+        &mut self,
+        name: &str,
+        parameters: P::Names<'_>,
+        closure: F,
+    ) {
+        self.question(EntryKind::Condition, name, parameters, closure);
+    }
+
+    /// Registers a query: a closure like `|host: &H, clip: Text| -> f32`.
+    pub fn query<P: Parameters, F: Asks<H, P>>(&mut self, name: &str, parameters: P::Names<'_>, closure: F) {
+        self.question(EntryKind::Query, name, parameters, closure);
+    }
+
+    /// Registers an instant action: a closure like `|host: &mut H, clip: Text|`.
+    pub fn instant<P: Parameters, F: Does<H, P>>(&mut self, name: &str, parameters: P::Names<'_>, closure: F) {
+        self.declare(Declaration::plain(EntryKind::Instant, name), P::declare(parameters));
+        self.closures.functions.push(Function::Instant(Box::new(move |host, arguments| closure.run(host, arguments))));
+    }
+
+    /// Registers a lasting action: a closure like `|host: &mut H, call: Call<M>, speed: f32| -> Status`, where `M` is
+    /// its [`Memory`].
+    pub fn action<M: Memory, P: Parameters, F: Acts<H, M, P>>(
+        &mut self,
+        name: &str,
+        parameters: P::Names<'_>,
+        closure: F,
+    ) -> Action<'_, H, M> {
+        let members = P::declare(parameters).into_iter().chain(memory_fields::<M>());
+        self.declare(Declaration::plain(EntryKind::Action, name), members);
+        let act: super::Act<H> = Box::new(move |host, turn, arguments| closure.run(host, turn, arguments));
+        self.closures.functions.push(Function::Lasting(act, None));
+        Action { builder: self, memory: PhantomData }
+    }
+
+    /// Registers an event that carries no data, and gives it, to send or to compare with.
+    pub fn event(&mut self, name: &str) -> Event {
+        Event::plain(self.declare_event(name, Vec::new()))
+    }
+
+    /// Registers an event that carries one value of type `T`, or a tuple of them, with a name for each.
+    pub fn event_with<T: Payload>(&mut self, name: &str, fields: T::Names<'_>) -> EventWith<T> {
+        EventWith { id: self.declare_event(name, T::fields(fields)), data: PhantomData }
+    }
+
+    /// Registers a phase, and gives the key to run it by.
+    pub fn phase(&mut self, name: &str) -> Phase {
+        self.declare(Declaration::plain(EntryKind::Phase, name), []);
+        self.phases += 1;
+        Phase(PhaseId((self.phases - 1) as u16))
+    }
+
+    /// Registers an enum that only the behaviours' own `vars` use. Any other is registered with what mentions it.
+    pub fn enumeration<E: super::Enum>(&mut self) {
+        self.mention(&Declaration::of::<E>(EntryKind::Variable, ""));
+    }
+
+    /// Hears each event that a behaviour raises.
+    pub fn event_raised(&mut self, listener: impl Fn(&mut H, Event) + Send + Sync + 'static) {
+        self.closures.event_raised = Some(Box::new(listener));
+    }
+
+    /// Hears of each state, just before its `enter` hooks.
+    pub fn state_entered(&mut self, listener: impl Fn(&mut H, StatePath<'_>) + Send + Sync + 'static) {
+        self.closures.state_entered = Some(Box::new(listener));
+    }
+
+    /// Hears of each state, just before its `exit` hooks.
+    pub fn state_left(&mut self, listener: impl Fn(&mut H, StatePath<'_>) + Send + Sync + 'static) {
+        self.closures.state_left = Some(Box::new(listener));
+    }
+
+    /// The registry, ready to load blobs.
+    ///
+    /// # Errors
+    ///
+    /// If a name was registered twice, two different enums share one, or there is more than a schema can hold.
+    pub fn finish(mut self) -> Result<Registry<H>, Error> {
+        for (count, limit, what) in [(self.entries, limits::ENTRIES, "names"), (self.events, limits::EVENTS, "events")]
+        {
+            if count > limit {
+                self.mistakes.push(format!("{count} {what} are registered, and the limit is {limit}"));
+            }
+        }
+        if !self.mistakes.is_empty() {
+            return Err(Error::new(None, self.mistakes));
+        }
+        let schema = dynamic::Schema::new(self.writer.finish(Magic::Schema))?;
+        Ok(Registry { schema, closures: Arc::new(self.closures) })
+    }
+
+    fn question<P: Parameters, F: Asks<H, P>>(
+        &mut self,
+        kind: EntryKind,
+        name: &str,
+        parameters: P::Names<'_>,
+        closure: F,
+    ) {
+        self.declare(Declaration::of::<F::Answer>(kind, name), P::declare(parameters));
+        self.closures.functions.push(Function::Question(Box::new(move |host, arguments| closure.run(host, arguments))));
+    }
+
+    fn declare_event(&mut self, name: &str, fields: Vec<Declaration<'_>>) -> EventId {
+        self.declare(Declaration::plain(EntryKind::Event, name), fields);
+        self.events += 1;
+        EventId((self.events - 1) as u16)
+    }
+
+    fn declare<'a>(&mut self, entry: Declaration<'a>, members: impl IntoIterator<Item = Declaration<'a>>) {
+        let noun = if entry.kind.is_function() { "condition, query or action" } else { entry.kind.noun() };
+        if !self.names.insert((noun, entry.name.into())) {
+            self.mistakes.push(format!("the {noun} `{}` is registered twice", entry.name));
+        }
+        let entries: Vec<_> = [entry].into_iter().chain(members).collect();
+        entries.iter().for_each(|entry| self.mention(entry));
+        for Declaration { kind, name, ty, default, .. } in entries {
+            self.entries = 1 + self.writer.declare(kind, name, ty, default);
+        }
+    }
+
+    /// Declares the enum that is an entry's type, if it is one and is new.
+    fn mention(&mut self, entry: &Declaration<'_>) {
+        let Some(Type::Enum(name)) = entry.ty else { return };
+        match self.enums.insert(name, entry.variants.clone()) {
+            Some(known) if known == entry.variants => {}
+            Some(_) => self.mistakes.push(format!("two different enums are called `{name}`")),
+            None => {
+                self.writer.declare(EntryKind::Enum, name, None, Raw::ZERO);
+                for variant in &entry.variants {
+                    self.entries = 1 + self.writer.declare(EntryKind::Variant, variant, None, Raw::ZERO);
+                }
+            }
+        }
+    }
+}
+
+impl<H: ?Sized> Default for Builder<H> {
+    fn default() -> Self {
+        Builder {
+            closures: Closures { functions: Vec::new(), event_raised: None, state_entered: None, state_left: None },
+            writer: Writer::default(),
+            names: BTreeSet::new(),
+            enums: BTreeMap::new(),
+            entries: 0,
+            variables: 0,
+            events: 0,
+            phases: 0,
+            mistakes: Vec::new(),
+        }
+    }
+}
+
+impl<H: ?Sized> fmt::Debug for Builder<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.names.iter().map(|(_, name)| name)).finish()
+    }
+}
+
+/// The action that was just registered.
+#[derive(Debug)]
+pub struct Action<'a, H: ?Sized, M> {
+    builder: &'a mut Builder<H>,
+    memory: PhantomData<fn(M)>,
+}
+
+impl<H: ?Sized, M: Memory> Action<'_, H, M> {
+    /// Has `halt` called, with the action's memory, when the action is cut short while it runs.
+    pub fn on_halt(self, halt: impl Fn(&mut H, &M) + Send + Sync + 'static) {
+        if let Some(Function::Lasting(_, slot)) = self.builder.closures.functions.last_mut() {
+            *slot = Some(Box::new(move |host, bytes| halt(host, &Remembered::<M>::load(bytes).0)));
+        }
+    }
+}
