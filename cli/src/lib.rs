@@ -1,4 +1,4 @@
-//! The insides of the `aicc` command. This library exists for the command's tests, and none of it is stable.
+//! The insides of the `aicc` command. This library exists for the benchmark, and none of it is stable.
 
 #![doc(hidden)]
 #![allow(missing_docs)]
@@ -7,13 +7,8 @@ mod commands;
 mod console;
 mod disassembly;
 mod exit;
-mod lsp;
 mod project;
 mod report;
-pub mod scenario;
-mod testing;
-mod text;
-mod view;
 mod watching;
 
 pub use commands::main;

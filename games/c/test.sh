@@ -2,7 +2,7 @@
 # Tests the library and generated headers from C and C++. Needs gcc, g++ and valgrind.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-source "$here/../fixtures/prepare.sh"
+source "$here/../../tests/games/prepare.sh"
 
 (cd "$here" && cargo test --quiet)
 prepare c h

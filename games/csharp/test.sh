@@ -2,7 +2,7 @@
 # Tests the wrapper and generated classes under Mono. Needs Debian's mono-mcs and mono-runtime.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-source "$here/../fixtures/prepare.sh"
+source "$here/../../tests/games/prepare.sh"
 
 prepare csharp cs
 export LD_LIBRARY_PATH=$libraries

@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use aicc_compiler::base::text::{count, shown};
 use aicc_runtime::watch::Inputs;
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
 use crate::project::{Found, Paths, Schemas, Staged, is_scenario};
 use crate::report::Reporting;
-use crate::text::{count, shown};
 use crate::watching::Watch;
 
 /// Compile trees and graphs to the blobs that a game loads

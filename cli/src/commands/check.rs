@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use aicc_compiler::base::text::count;
+
 use crate::console::{Console, Stream};
 use crate::exit::Outcome;
 use crate::project::{Paths, Schemas};
 use crate::report::Reporting;
-use crate::text::count;
 use crate::watching::Watch;
 
 /// Report every error and warning in the files

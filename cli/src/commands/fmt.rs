@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aicc_compiler::base::Source;
+use aicc_compiler::base::text::{count, shown};
 use aicc_compiler::{Diagnostic, Disk, syntax};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
 use crate::project::{Paths, read, rewrite};
 use crate::report::Reporting;
-use crate::text::{count, shown};
 
 /// Lay files out in the one standard way, keeping their comments
 #[derive(clap::Args)]

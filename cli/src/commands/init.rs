@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use aicc_compiler::base::text::shown;
+
 use crate::console::Console;
 use crate::exit::{Error, Exit, Outcome};
 use crate::project::{SCHEMAS, Staged, TREES};
-use crate::text::shown;
 
 const FILES: [(&str, &str, &str); 3] = [
     (SCHEMAS, "guard.ron", include_str!("../../templates/schemas/guard.ron")),

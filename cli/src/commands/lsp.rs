@@ -3,8 +3,7 @@
 use aicc_compiler::Disk;
 
 use crate::console::Console;
-use crate::exit::Outcome;
-use crate::lsp;
+use crate::exit::{Error, Exit, Outcome};
 use crate::project::Schemas;
 
 /// Serve an editor as its language server, on standard input and output
@@ -21,6 +20,7 @@ impl Lsp {
     pub fn run(self, _: &mut Console) -> Outcome {
         // A wrong folder is refused now, and not on the first file.
         self.schemas.compiler(Disk)?;
-        lsp::serve(self.schemas.folder())
+        let served = aicc_lsp::serve(self.schemas.folder());
+        served.map(Exit::clean_if).map_err(|error| Error::new(format_args!("cannot start a thread: {error}")))
     }
 }

@@ -1,17 +1,17 @@
 //! `aicc test`
 
+use aicc_compiler::base::limits::FILE_BYTES;
+use aicc_compiler::base::text::{count, shown};
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_compiler::{Compiled, Diagnostic};
 use aicc_runtime::watch::Inputs;
+use aicc_simulator::{Coverage, Examiner, Failure, FailureKind, play, with_updated_lists};
 
 use crate::console::{Console, Stream};
-use crate::exit::{Exit, Outcome};
-use crate::project::{Found, Paths, Schemas, is_scenario};
-use crate::report::{OutputFormat, Reporting};
-use crate::scenario::{Failure, play};
-use crate::testing::{Coverage, Examiner, print_failure, update};
-use crate::text::{count, shown};
+use crate::exit::{Error, Exit, Outcome};
+use crate::project::{Found, Paths, Schemas, is_scenario, rewrite};
+use crate::report::{OutputFormat, Reporting, print_coverage, print_failure};
 use crate::watching::Watch;
 
 /// Play every scenario, and show where a trace is not what was expected
@@ -85,7 +85,7 @@ impl Test {
         }
 
         if self.coverage {
-            coverage.print(console, self.reporting.output_format);
+            print_coverage(console, self.reporting.output_format, &coverage);
         }
         if passed + failed == 0 && tally.exit == Exit::Clean {
             return Err(self.paths.lack("scenarios").help("`aicc init DIR` writes an example of one"));
@@ -120,4 +120,18 @@ impl Test {
         };
         Examined { diagnostics, verdict, coverage }
     }
+}
+
+/// Rewrites the lists of one scenario's failed `Expect`s, takes those out of `failures`, and gives their number.
+fn update(failures: &mut Vec<Failure>) -> Result<usize, Error> {
+    let is_expect = |failure: &Failure| matches!(failure.kind, FailureKind::Expect { .. });
+    let Some(source) = failures.iter().find(|it| is_expect(it)).map(|it| &it.site.source) else { return Ok(0) };
+    let text = with_updated_lists(source, failures);
+    if source.encode(&text).len() > FILE_BYTES {
+        let (path, limit) = (source.path().display(), FILE_BYTES >> 20);
+        let message = format!("the trace would make `{path}` larger than the limit of {limit} MiB");
+        return Err(Error::in_files(message).help("check a long run with `Assert`, not with `Expect`"));
+    }
+    rewrite(source, &text)?;
+    Ok(failures.extract_if(.., |it| is_expect(it)).count())
 }

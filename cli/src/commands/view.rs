@@ -3,22 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::Disk;
+use aicc_compiler::base::text::file_name;
 use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
-use aicc_compiler::model::{Behaviour, File, Scenario, Subject};
+use aicc_compiler::model::{File, Scenario, Subject};
 use aicc_runtime::record::Recording;
 use aicc_runtime::watch::Inputs;
+use aicc_simulator::{ReplayError, play, replay, was_recorded};
+use aicc_studio::{Debugger, Format, draw};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
 use crate::project::{Output, Paths, Schemas, is_recording, read, read_whole};
 use crate::report::Reporting;
-use crate::scenario::{ReplayError, play, replay, was_recorded};
-use crate::text::file_name;
-use crate::view::chart::{self, Language};
-use crate::view::debugger::Debugger;
-use crate::view::page::Page;
-use crate::view::{Diagram, picture};
 
 /// Draw a behaviour, or step through a scenario or a game's recording
 #[derive(clap::Args)]
@@ -35,18 +32,6 @@ pub struct View {
     output: Output,
     #[command(flatten)]
     schemas: Schemas,
-}
-
-#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
-enum Format {
-    /// One page that needs nothing else; a debugger for a scenario or a recording
-    Html,
-    /// The picture alone
-    Svg,
-    /// For Graphviz
-    Dot,
-    /// A Mermaid flowchart, for Markdown
-    Mermaid,
 }
 
 impl View {
@@ -78,7 +63,7 @@ impl View {
             return Err(self.lacks_source("is a blob"));
         }
         match self.compile(&self.file, console)? {
-            File::Behaviour(behaviour) => Ok(self.drawn(&behaviour)),
+            File::Behaviour(behaviour) => Ok(draw(&behaviour, self.format())),
             File::Scenario(scenario) => self.of_scenario(&scenario, console),
             File::Schema(_) => Err(self.lacks_source("is a schema")),
         }
@@ -95,20 +80,10 @@ impl View {
         compiled.model.ok_or_else(|| Error::silent(tally.sum_up(console, "Drew nothing", None)))
     }
 
-    fn drawn(&self, behaviour: &Behaviour) -> String {
-        let diagram = Diagram::new(behaviour);
-        match self.format() {
-            Format::Html => Page::of_picture(&diagram).html(),
-            Format::Svg => picture::file(&diagram),
-            Format::Dot => chart::write(&diagram, Language::Dot),
-            Format::Mermaid => chart::write(&diagram, Language::Mermaid),
-        }
-    }
-
     fn of_scenario(&self, scenario: &Scenario, console: &mut Console) -> Result<String, Error> {
         if self.format() != Format::Html {
             let Subject::Source(behaviour) = &scenario.subject else { return Err(self.lacks_source("runs a blob")) };
-            return Ok(self.drawn(behaviour));
+            return Ok(draw(behaviour, self.format()));
         }
         let mut debugger = Debugger::of_scenario(&scenario.source);
         match play(scenario, Detail::Probes, &mut debugger) {
@@ -144,7 +119,7 @@ impl View {
                     .help("use the version of aicc that the game was built with")
             }
         })?;
-        Ok(if self.format() == Format::Html { page(debugger, path, console) } else { self.drawn(&behaviour) })
+        Ok(if self.format() == Format::Html { page(debugger, path, console) } else { draw(&behaviour, self.format()) })
     }
 
     /// The file that compiles to the blob that was recorded.

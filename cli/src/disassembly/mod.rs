@@ -5,11 +5,11 @@ mod names;
 use std::path::Path;
 
 use aicc_compiler::base::printable;
+use aicc_compiler::base::text::{count, shown};
 use aicc_runtime::format::*;
 
 use self::names::Names;
 use crate::console::{BOLD, Console, Stream};
-use crate::text::{count, shown};
 
 /// The verifier must have accepted the blob.
 pub fn print(console: &mut Console, path: &Path, blob: Container<'_>) {

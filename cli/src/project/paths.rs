@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use aicc_compiler::driver::discover;
+use aicc_compiler::driver::{discover, identity};
 
 use super::cannot_read;
 use crate::exit::Error;
@@ -72,10 +72,4 @@ impl Paths {
         let roots: Vec<_> = self.roots().iter().map(|root| format!("`{}`", root.display())).collect();
         Error::new(format_args!("there are no {things} in {}", roots.join(" or ")))
     }
-}
-
-/// What is the same for all paths to one file, even one that has never been saved.
-pub fn identity(path: &Path) -> PathBuf {
-    let real = path.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)));
-    real.map_or_else(|| path.into(), |real| real.components().collect())
 }

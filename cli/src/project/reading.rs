@@ -1,21 +1,23 @@
-//! Reads a file that the command line names, and guesses which was meant if there is none.
+//! Reads a file that the command line names, tells its kind, and guesses which was meant if there is none.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use aicc_compiler::base::Speller;
-use aicc_compiler::driver::{discover, is_blob, is_source};
+use aicc_compiler::base::{Source, Speller};
+use aicc_compiler::driver::{discover, is_blob, is_source, kind_of};
+use aicc_compiler::vocabulary::FileKind;
 use aicc_compiler::{Disk, Sources};
+use aicc_runtime::format::Magic;
 
 use super::TREES;
 use crate::exit::Error;
 
-/// As the compiler would: it refuses a pipe or a device, and stops soon after the limit of a source or a blob.
+/// Reads as the compiler would: it refuses a pipe or a device, and stops soon after the limit of a source or a blob.
 pub fn read(path: &Path, sources: impl Sources) -> Result<Vec<u8>, Error> {
     sources.read(path).map_err(cannot_read(path, TREES))
 }
 
-/// The same with no limit, for a recording.
+/// Reads a recording, which has no limit on its size.
 pub fn read_whole(path: &Path) -> Result<Vec<u8>, Error> {
     read(path, Disk)?;
     fs::read(path).map_err(Error::cannot("read", path))
@@ -50,4 +52,13 @@ fn likeliest(path: &Path, usual: &str) -> Option<PathBuf> {
 fn bare_name(path: &Path) -> String {
     let name = if is_source(path) || is_blob(path, &[]) { path.file_stem() } else { path.file_name() };
     name.unwrap_or_default().to_string_lossy().into()
+}
+
+pub fn is_scenario(path: &Path, sources: impl Sources) -> bool {
+    let source = sources.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok());
+    source.and_then(|source| kind_of(source.text())) == Some(FileKind::Scenario)
+}
+
+pub fn is_recording(path: &Path, bytes: &[u8]) -> bool {
+    bytes.starts_with(&Magic::Recording.bytes()) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("air"))
 }

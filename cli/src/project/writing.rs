@@ -5,9 +5,9 @@ use std::{fs, io, process};
 
 use aicc_compiler::Disk;
 use aicc_compiler::base::Source;
-use aicc_compiler::driver::{is_blob, is_source};
+use aicc_compiler::driver::{identity, is_blob, is_source};
 
-use super::{identity, is_recording, read};
+use super::{is_recording, read};
 use crate::console::{Console, Stream};
 use crate::exit::Error;
 

@@ -1,7 +1,9 @@
 //! Holds the behaviours in `trees/` to what is promised of them.
 
+use std::fs;
 use std::path::Path;
 
+use aicc_compiler::driver::discover;
 use aicc_compiler::{Compiler, Disk};
 use aicc_runtime::format::{Container, Directory, Magic};
 
@@ -29,4 +31,27 @@ fn the_scenarios_pass_without_warnings_and_reach_everything() {
     let mut command = Project::empty().command("test --deny-warnings --coverage");
     let out = Ran::of(command.current_dir(CHECKOUT)).exits(0).out;
     assert!(!out.contains("not reached"), "{out}");
+}
+
+#[test]
+fn the_blobs_are_the_same_from_any_folder() {
+    let checkout = Path::new(CHECKOUT);
+    let compile = |name| Compiler::new(Disk).compile(checkout.join(format!("trees/{name}.ron"))).blob.unwrap();
+    let blobs = ["goblin", "player", "hunter", "boss"].map(|name| (name, compile(name)));
+
+    let project = Project::empty();
+    for source in ["trees", "schemas"].iter().flat_map(|it| discover(&checkout.join(it)).unwrap()) {
+        let name = source.strip_prefix(checkout).unwrap().display();
+        project.write(&format!("another place/{name}"), fs::read(&source).unwrap());
+    }
+    for (folder, trees) in
+        [("", "another place/trees"), ("another place", "trees"), ("another place/trees/parts", "..")]
+    {
+        let mut build = project.command("build --out");
+        Ran::of(build.arg(project.path("out")).arg(trees).current_dir(project.path(folder))).exits(0);
+        for (name, blob) in &blobs {
+            assert!(project.bytes(&format!("out/{name}.aib")) == *blob, "{name} from {folder:?}");
+        }
+        fs::remove_dir_all(project.path("out")).unwrap();
+    }
 }

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use crate::cases;
+use aicc_compiler::driver::discover;
+
 use crate::project::{Project, tree};
 use crate::saved_files::utf16;
 
@@ -12,9 +13,12 @@ const UNTIDY: &str = "Tree(schema:\"guard\",root:\nflee)";
 #[test]
 fn formatting_changes_no_blob_and_a_second_run_changes_nothing() {
     let project = Project::new();
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/cases");
     let squeezed = |path: &Path| fs::read_to_string(path).unwrap().replace("    ", "").replace(",\n", " ,\n\n");
-    for path in ["trees", "graphs", "reload", "warnings", "schemas"].into_iter().flat_map(cases::files) {
+    for path in ["trees", "graphs", "reload", "warnings", "schemas"]
+        .into_iter()
+        .flat_map(|it| discover(&root.join(it)).unwrap())
+    {
         project.write(&format!("cases/{}", path.strip_prefix(&root).unwrap().display()), squeezed(&path));
     }
     project.write("cases/guard.ron", squeezed(&project.path("trees/guard.ron")));

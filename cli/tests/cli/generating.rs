@@ -1,4 +1,4 @@
-//! `aicc gen`. The tests under `games/` compile and run what it prints.
+//! `aicc gen`. The tests under `games/` and `tests/runtime` compile and run what it prints.
 
 use crate::project::Project;
 

@@ -1,21 +1,14 @@
-//! Tests of the `aicc` command, of its scenario runner and of live reload.
+//! Tests of the `aicc` command, as a user runs it.
 
 mod building;
-mod cases;
 mod checking;
-mod conformance;
-mod crowds;
-mod damage;
-mod determinism;
 mod examples;
 mod explaining;
-mod fixtures;
 mod formatting;
 mod generating;
 mod live_reload;
 mod lsp;
 mod manual;
-mod playing;
 mod project;
 mod recording;
 mod running;

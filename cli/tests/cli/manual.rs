@@ -16,9 +16,9 @@ const DEBUGGING: &str = include_str!("../../../docs/debugging.md");
 const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
     ("docs/bevy.md", &["rust", "rust,no_run"], "games/bevy/trial/src/lib.rs"),
     ("docs/bevy.md", &["toml"], "games/bevy/test.sh"),
-    ("docs/crowds.md", &["rust"], "games/rust/src/lib.rs"),
+    ("docs/crowds.md", &["rust"], "tests/runtime/src/lib.rs"),
     ("docs/diagnostics.md", &["ron"], "cli/tests/cli/explaining.rs"),
-    ("docs/games.md", &["rust", "rust,no_run"], "games/rust/src/lib.rs"),
+    ("docs/games.md", &["rust", "rust,no_run"], "tests/runtime/src/lib.rs"),
     ("docs/graphs.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/language.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/trees.md", &["ron"], "compiler/tests/check/reference.rs"),

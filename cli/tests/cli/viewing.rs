@@ -1,10 +1,10 @@
-//! `aicc view`, as far as it can be tested without a browser. The rest is in ../browser.
+//! `aicc view`, as far as it can be tested without a browser. The rest is in tools/studio/tests/browser.
 
 use serde_json::Value;
 
 use crate::project::{Project, tree};
 
-const HOSTILE: &str = include_str!("../browser/fixtures/hostile.ron");
+const HOSTILE: &str = include_str!("../../../tools/studio/tests/browser/fixtures/hostile.ron");
 
 /// What a page's script is given.
 pub fn data(page: &str) -> Value {

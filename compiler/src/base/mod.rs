@@ -4,6 +4,7 @@ mod diagnostic;
 pub mod limits;
 mod source;
 mod suggest;
+pub mod text;
 mod wording;
 
 pub(crate) use diagnostic::is_unprintable;

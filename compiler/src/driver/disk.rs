@@ -1,7 +1,7 @@
 //! The part of the compiler that touches the file system.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::{Sources, is_blob};
@@ -32,4 +32,10 @@ impl Sources for Disk {
         let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
     }
+}
+
+/// The one path that all paths to a file come to, even for one that has never been saved.
+pub fn identity(path: &Path) -> PathBuf {
+    let real = path.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(path.strip_prefix(part).ok()?)));
+    real.map_or_else(|| path.into(), |real| real.components().collect())
 }

@@ -6,7 +6,7 @@ fn main() {
         build = build
             .bindings(format!("../../../schemas/{name}.ron"))
             .behaviours(format!("../../../trees/{name}.ron"))
-            .behaviours(format!("../../parity/{name}_edited.ron"));
+            .behaviours(format!("../../../tests/games/parity/{name}_edited.ron"));
     }
     build.run();
 }

@@ -1,4 +1,4 @@
-/* Plays a script of games/parity from standard input, and prints its trace: `parity goblin` or `parity player`. */
+/* Plays a script of tests/games/parity from standard input, and prints its trace: `parity goblin` or `parity player`. */
 
 #include "check.h"
 #include "goblin.h"

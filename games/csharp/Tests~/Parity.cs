@@ -1,4 +1,4 @@
-// Plays a script of games/parity from standard input, and prints its trace.
+// Plays a script of tests/games/parity from standard input, and prints its trace.
 
 using System;
 using System.Collections.Generic;

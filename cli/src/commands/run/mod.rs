@@ -9,15 +9,14 @@ use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_runtime::watch::Inputs;
+use aicc_simulator::{Failure, Observer, play};
 
 use self::trial::Trial;
 use super::inspect::verify;
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
 use crate::project::{Schemas, read};
-use crate::report::Reporting;
-use crate::scenario::{Failure, Observer, play};
-use crate::testing::print_failure;
+use crate::report::{Reporting, print_failure};
 use crate::watching::Watch;
 
 /// Play a scenario, or try a behaviour or a blob, and print the trace

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use aicc_compiler::base::text::quoted;
 use aicc_compiler::syntax::{self, ValueKind};
 use aicc_compiler::{Compiled, Diagnostic, Overlay, Severity};
 use aicc_runtime::watch::Inputs;
@@ -9,7 +10,6 @@ use aicc_runtime::watch::Inputs;
 use crate::console::Console;
 use crate::exit::Error;
 use crate::project::Schemas;
-use crate::text::quoted;
 
 const TICKS: u32 = 10;
 

@@ -13,7 +13,7 @@ fn text(path: &str) -> String {
 
 /// `input` carries out the commands that only this schema has.
 fn check<C: Character>(name: &str, input: fn(&mut Agent<C>, &[&str])) {
-    let sources = [format!("trees/{name}.ron"), format!("games/parity/{name}_edited.ron")].map(|path| source(&path));
+    let sources = [format!("trees/{name}.ron"), format!("tests/games/parity/{name}_edited.ron")].map(|path| source(&path));
     let blobs = [blob(name), blob(&format!("{name}_edited"))];
     for (extension, [first, edited]) in [("aib", blobs), ("ron", sources)] {
         let (mut game, path) = (Game::new(), format!("trees/{name}.{extension}"));
@@ -22,7 +22,7 @@ fn check<C: Character>(name: &str, input: fn(&mut Agent<C>, &[&str])) {
         let (mut ticks, mut trace) = (0, String::new());
         let mut note = |tick, lines: Vec<String>| trace.extend(lines.iter().map(|line| format!("{tick} {line}\n")));
 
-        for line in text(&format!("games/parity/{name}.script")).lines().filter(|line| !line.starts_with('#')) {
+        for line in text(&format!("tests/games/parity/{name}.script")).lines().filter(|line| !line.starts_with('#')) {
             match *line.split_whitespace().collect::<Vec<_>>() {
                 [] => {}
                 ["tick", count] => {
@@ -45,7 +45,7 @@ fn check<C: Character>(name: &str, input: fn(&mut Agent<C>, &[&str])) {
             }
             note(ticks, game.trace());
         }
-        assert_eq!(trace, text(&format!("games/parity/{name}.trace")), "from {path}");
+        assert_eq!(trace, text(&format!("tests/games/parity/{name}.trace")), "from {path}");
     }
 }
 

@@ -1,0 +1,98 @@
+//! The checkout's own files, which are where every forgery starts.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use aicc_compiler::driver::discover;
+use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::{Compiler, Disk, model};
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::{Behaviour, Recorder};
+
+use crate::Game;
+
+const FOLDERS: [&str; 5] = ["trees", "schemas", "tests/games/fixtures", "tests/formats", "tests/cases"];
+
+/// The root of the repository.
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(3).unwrap()
+}
+
+/// The examples and the test cases, right and wrong.
+pub fn source_files() -> Vec<PathBuf> {
+    FOLDERS.iter().flat_map(|folder| discover(&checkout().join(folder)).unwrap()).collect()
+}
+
+/// Every behaviour in the [`source_files`].
+pub fn examples() -> &'static [Example] {
+    static EXAMPLES: LazyLock<Vec<Example>> = LazyLock::new(|| {
+        let mut compiler = Compiler::new(Disk);
+        let files = source_files().into_iter().filter_map(|path| compiler.compile(path).model);
+        let mut examples: Vec<_> = files.flat_map(|file| Example::all_in(&file, Detail::Places)).collect();
+        examples.sort_by(|a, b| a.blob.cmp(&b.blob));
+        examples.dedup_by(|a, b| a.blob == b.blob);
+        examples
+    });
+    &EXAMPLES
+}
+
+/// A blob as the compiler wrote it.
+pub struct Example {
+    /// Its bytes.
+    pub blob: Vec<u8>,
+    /// The blob, loaded with the whole of its schema.
+    pub behaviour: Behaviour<Schema>,
+}
+
+impl Example {
+    /// The behaviour at a path in the checkout.
+    pub fn compile(path: impl AsRef<Path>) -> Example {
+        let compiled = Compiler::new(Disk).compile(checkout().join(path));
+        let file = compiled.model.unwrap_or_else(|| panic!("{:#?}", compiled.diagnostics));
+        Example::all_in(&file, Detail::Places).remove(0)
+    }
+
+    /// A behaviour, or those that a scenario runs. One that is beyond a limit is left out.
+    pub(crate) fn all_in(file: &model::File, detail: Detail) -> Vec<Example> {
+        let models = match file {
+            model::File::Schema(_) => Vec::new(),
+            model::File::Behaviour(behaviour) => vec![behaviour],
+            model::File::Scenario(scenario) => {
+                let edits = scenario.steps.iter().filter_map(|step| match &step.kind {
+                    model::StepKind::Reload(subject) => Some(subject),
+                    _ => None,
+                });
+                let sources = [&scenario.subject].into_iter().chain(edits).filter_map(|subject| match subject {
+                    model::Subject::Source(behaviour) => Some(behaviour),
+                    model::Subject::Blob(_) => None,
+                });
+                sources.collect()
+            }
+        };
+        let load = |model: &model::Behaviour| {
+            let blob = lower::behaviour(model, detail).ok()?.blob;
+            let schema = Schema::new(lower::schema(&model.schema)).unwrap();
+            let behaviour = Behaviour::load(schema, &blob).expect("the runtime refuses what the compiler wrote");
+            Some(Example { blob, behaviour })
+        };
+        models.into_iter().filter(|model| model.stands_alone()).filter_map(|model| load(model)).collect()
+    }
+
+    /// The save of an agent after so many frames.
+    pub fn save(&self, frames: usize) -> Vec<u8> {
+        let (mut agent, mut game) = (self.behaviour.spawn(1), Game::new(1));
+        game.play(&mut agent, frames);
+        agent.save(game.now()).into()
+    }
+
+    /// The recording of an agent's first frames.
+    pub fn recording(&self, frames: usize) -> Vec<u8> {
+        let (mut agent, mut game, mut recorder) = (self.behaviour.spawn(1), Game::new(1), Recorder::new(4096));
+        for _ in 0..frames {
+            let frame = game.next_frame(&mut agent);
+            recorder.tick(&mut agent, &mut game, frame.now, &frame.events);
+            frame.phases.into_iter().for_each(|phase| _ = recorder.phase(&mut agent, &mut game, frame.now, phase));
+        }
+        recorder.to_bytes()
+    }
+}

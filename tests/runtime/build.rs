@@ -1,0 +1,11 @@
+//! Generates the modules and compiles the blobs that the tests use.
+
+fn main() {
+    aicc_compiler::Build::new()
+        .bindings("../../schemas")
+        .bindings("../games/fixtures/schemas")
+        .behaviours("../../trees")
+        .behaviours("../games/fixtures")
+        .behaviours("../games/parity")
+        .run();
+}

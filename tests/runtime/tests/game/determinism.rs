@@ -1,0 +1,35 @@
+//! Pins blobs and long traces by their hashes. They must be the same on every machine, in debug and in release.
+
+use std::fs;
+
+use aicc_exercise::{Example, Game};
+use aicc_runtime::format::hash;
+
+use crate::old_formats::{is_blessing, path};
+
+pub const EXAMPLES: [&str; 4] = ["goblin", "player", "hunter", "boss"];
+
+fn assert_pinned(file: &str, contents: impl IntoIterator<Item = (&'static str, Vec<u8>)>) {
+    let fresh: String = contents.into_iter().map(|(name, bytes)| format!("{:016x} {name}\n", hash(&bytes))).collect();
+    if is_blessing() {
+        fs::write(path(file), &fresh).unwrap();
+    }
+    let pinned = fs::read_to_string(path(file)).unwrap().replace("\r\n", "\n");
+    assert_eq!(fresh, pinned, "if that is meant, run `AICC_BLESS=1 cargo test --test game determinism`");
+}
+
+#[test]
+fn the_example_blobs_are_pinned() {
+    let blobs = EXAMPLES.map(|name| (name, Example::compile(format!("trees/{name}.ron")).blob));
+    assert_pinned("blobs.pin", blobs);
+}
+
+/// The sources are frozen, and between them have every node, every operator and each use of random numbers.
+#[test]
+fn long_traces_are_pinned() {
+    let trace = |name| {
+        let mut agent = Example::compile(path(&format!("v1/{name}.ron"))).behaviour.spawn(2026);
+        (name, Game::new(7).trace(&mut agent, 3000).into_bytes())
+    };
+    assert_pinned("traces.pin", ["tree", "graph"].map(trace));
+}

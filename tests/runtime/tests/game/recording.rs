@@ -1,0 +1,171 @@
+//! Records agents as a game does, and holds their replays against what happened.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::{Compiler, model};
+use aicc_conformance::Files;
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{EntryKind, Field, Header, checksum};
+use aicc_runtime::record::Recording;
+use aicc_runtime::{Behaviour, Call, Recorder, Registry, Status, Time, View};
+use aicc_simulator::{Observer, ReplayError, Replayed, replay};
+use fastrand::Rng;
+
+use crate::crowds::{Witness, any_value};
+use crate::playing::{InMemory, trace};
+
+/// All that can be seen of an agent after each tick and phase.
+#[derive(Default)]
+struct Sightings(Vec<String>);
+
+impl Sightings {
+    fn look(&mut self, agent: View<'_>) {
+        let states = Vec::from_iter(agent.active_states().map(|state| state.id));
+        let nodes = Vec::from_iter(agent.running_nodes().map(|node| node.id));
+        self.0.push(format!("{states:?} {nodes:?} {:?}", Vec::from_iter(agent.variables())));
+    }
+}
+
+impl Observer for Sightings {
+    fn replayed(&mut self, _: Replayed<'_>, agent: View<'_>) {
+        self.look(agent);
+    }
+}
+
+fn model_of(files: &[(String, String)]) -> Arc<model::Behaviour> {
+    match Compiler::new(InMemory(files)).compile(&files[0].0).model {
+        Some(model::File::Behaviour(model)) => model,
+        Some(model::File::Scenario(scenario)) => match &scenario.subject {
+            model::Subject::Source(model) => Arc::clone(model),
+            model::Subject::Blob(_) => panic!("a blob"),
+        },
+        _ => panic!("no behaviour"),
+    }
+}
+
+/// Plays a random game with a recorded agent and with its twin, which must not differ.
+fn record(model: &model::Behaviour, room: usize) -> (Vec<u8>, Sightings) {
+    let schema = Schema::new(lower::schema(&model.schema)).unwrap();
+    let behaviour = Behaviour::load(schema.clone(), &lower::behaviour(model, Detail::Stripped).unwrap().blob).unwrap();
+    let mut rng = Rng::with_seed(behaviour.fingerprint());
+    let mut hosts = [0; 2].map(|seed| Witness { rng: Rng::with_seed(seed), log: String::new() });
+    let (mut agent, mut recorder, mut sightings) = (behaviour.spawn(7), Recorder::new(room), Sightings::default());
+    let mut now = Time::from_secs_f64(1e6);
+    for _ in 0..30 {
+        now = now + Duration::from_millis(rng.u64(..4) * 100);
+        for variable in schema.interface().of_kind(EntryKind::Variable) {
+            _ = rng.bool().then(|| agent.set(variable.name(), any_value(&mut rng, variable), now));
+        }
+        let mut events = Vec::new();
+        for event in schema.interface().of_kind(EntryKind::Event) {
+            let fields = Vec::from_iter(event.members().map(|field| (field.name(), any_value(&mut rng, field))));
+            events.extend(schema.event(event.name(), &fields).ok().filter(|_| rng.usize(..4) == 0));
+        }
+        let (mut twin, [host, twins_host]) = (agent.clone(), &mut hosts);
+        let outcome = recorder.tick(&mut agent, host, now, &events);
+        assert_eq!(outcome, twin.tick(twins_host, now, &events));
+        sightings.look(agent.view(now));
+        for phase in schema.interface().of_kind(EntryKind::Phase).filter_map(|phase| schema.phase(phase.name())) {
+            assert_eq!(recorder.phase(&mut agent, host, now, phase), twin.phase(twins_host, now, phase));
+            sightings.look(agent.view(now));
+        }
+        assert_eq!((agent.snapshot(), host), (twin.snapshot(), twins_host));
+        // A graph that never settles is slow, and shows all that it has in one tick.
+        if outcome.fault.is_some() {
+            break;
+        }
+    }
+    (recorder.to_bytes(), sightings)
+}
+
+fn replayed(bytes: &[u8], model: &Arc<model::Behaviour>) -> Result<Vec<String>, ReplayError> {
+    let mut sightings = Sightings::default();
+    Recording::read(bytes)?.map_or(Ok(()), |recording| replay(&recording, model, &mut sightings))?;
+    Ok(sightings.0)
+}
+
+fn replays_faithfully(files: &Files) -> Result<Vec<String>, String> {
+    let lines = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
+    let model = model_of(files);
+    let (bytes, Sightings(live)) = record(&model, 16 << 20);
+    let again = replayed(&bytes, &model).map_err(|error| format!("{error:?}"))?;
+    if again == live { Ok(lines) } else { Err(format!("the replay differs\nlive: {live:#?}\nagain: {again:#?}")) }
+}
+
+#[test]
+fn trees_replay_as_they_ran() {
+    aicc_conformance::trees_agree(&replays_faithfully, 0..60);
+}
+
+#[test]
+fn graphs_replay_as_they_ran() {
+    aicc_conformance::graphs_agree(&replays_faithfully, 0..60);
+}
+
+fn sentry() -> Arc<model::Behaviour> {
+    let text = r#"Graph(
+        schema: Schema(
+            blackboard: { x: Int },
+            conditions: { find: (params: { found: Out(Int) }) },
+            actions: { act: (params: { done: Out(Int) }) },
+            events: [hit(amount: Int)],
+            phases: [late],
+        ),
+        states: {
+            A: (tree: act(x), transitions: [(when: find(x), to: B)]),
+            B: (phases: { late: [Set(x, "hit.amount")] }, transitions: [(on: hit, to: A)]),
+        },
+    )"#;
+    model_of(&[("sentry.ron".into(), text.into())])
+}
+
+#[test]
+fn a_ring_of_any_size_keeps_the_latest_moments_that_fit() {
+    let (model, mut kept_before) = (sentry(), 0);
+    let envelope = record(&model, 0).0.len() + 5;
+    for room in (0..1200).step_by(7) {
+        let (bytes, Sightings(live)) = record(&model, room);
+        let kept = replayed(&bytes, &model).unwrap();
+        assert!(live.ends_with(&kept) && kept.len() >= kept_before && bytes.len() <= envelope + room, "{room}");
+        kept_before = kept.len();
+    }
+    assert!((10..60).contains(&kept_before));
+}
+
+#[test]
+fn no_damage_under_a_right_checksum_causes_a_panic() {
+    let model = sentry();
+    let (bytes, _) = record(&model, 600);
+    let damaged = (0..bytes.len()).flat_map(|at| [1, 0x80].map(|bits| (at, bits))).map(|(at, bits)| {
+        let mut bytes = bytes.clone();
+        bytes[at] ^= bits;
+        let sum = checksum(&bytes).to_le_bytes();
+        bytes[Header::SIZE - 8..][..8].copy_from_slice(&sum);
+        replayed(&bytes, &model)
+    });
+    let errors: Vec<_> = damaged.filter_map(Result::err).collect();
+    assert!(errors.contains(&ReplayError::OtherBehaviour));
+    assert!(errors.iter().any(|error| matches!(error, ReplayError::Unreadable(_))));
+    assert!(errors.iter().any(|error| matches!(error, ReplayError::Strayed(_))));
+}
+
+#[test]
+fn recording_allocates_nothing() {
+    let mut registry = Registry::<f32>::builder();
+    registry.action("chase", ["speed"], |_: &mut f32, _: Call, _: f32| Status::Running);
+    registry.action("patrol", [], |_: &mut f32, _: Call| Status::Running);
+    registry.condition("in_range", ["range"], |distance: &f32, range: f32| *distance <= range);
+    let schema = "conditions: { in_range: (params: { range: Float }) }, \
+        actions: { chase: (params: { speed: Float }), patrol: () }";
+    let blob = crate::tree(schema, "Selector([Sequence([in_range(4), chase(3.5)]), patrol])");
+    let mut agent = Behaviour::load(registry.finish().unwrap(), &blob).unwrap().spawn(0);
+    let mut recorder = Recorder::new(1000);
+    let heap = allocation_counter::measure(|| {
+        for tick in 0..500 {
+            recorder.tick(&mut agent, &mut ((tick % 9) as f32), Time::from_nanos(tick), &[]);
+        }
+    });
+    assert_eq!(heap.count_total, 0);
+}

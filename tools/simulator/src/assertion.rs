@@ -1,0 +1,103 @@
+//! Works out an `Assert`, from what the agent shows of itself.
+
+use std::time::Duration;
+
+use aicc_compiler::base::Span;
+use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
+use aicc_runtime::format::{Data, Nanos, Raw};
+use aicc_runtime::random_between;
+use aicc_runtime::{ActiveState, Value};
+
+use crate::player::Player;
+
+/// The inputs that a claim read, by their places in it.
+type Seen = Vec<(Span, Constant)>;
+
+impl Player<'_> {
+    pub fn assert(&mut self, claim: &Expression) -> Result<(), Seen> {
+        let mut seen = Seen::new();
+        if bool::from_raw(self.evaluate(claim, &mut seen)) { Ok(()) } else { Err(seen) }
+    }
+
+    fn evaluate(&mut self, expression: &Expression, seen: &mut Seen) -> Raw {
+        let mut read = |input: &Expression| {
+            let raw = self.read(input, seen).unwrap_or_default();
+            seen.push((input.span, input.ty.decode(raw)));
+            Some(raw)
+        };
+        expression.evaluate(&mut read).unwrap_or_default()
+    }
+
+    /// What is absent reads as zero or false.
+    fn read(&mut self, input: &Expression, seen: &mut Seen) -> Option<Raw> {
+        let agent = self.agent.view(self.clock.now());
+        let active = |wanted: StateId| agent.active_states().find(|state| state.id == wanted);
+        match &input.kind {
+            ExpressionKind::Variable(place) => self.encode(&input.ty, agent.get(place.name())?),
+            ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
+                Passing::Optional(default) => Some(default.raw()),
+                Passing::Required | Passing::Out => None,
+            },
+            ExpressionKind::EventField(event, position) => {
+                let name = &event.fields.get(*position)?.declaration.name;
+                let (sent, data) = self.past.latest_events.get(event.declaration.name.as_str())?;
+                let (_, value) = sent.fields.iter().zip(*data).find(|(field, _)| field.declaration.name == *name)?;
+                self.encode(&input.ty, value.value())
+            }
+            ExpressionKind::Ask(call) => self.ask(call, &input.ty, seen),
+            ExpressionKind::Random(ends) => {
+                let [low, high] = ends.each_ref().map(|end| f32::from_raw(self.evaluate(end, seen)));
+                Some(random_between(low, high, self.past.luck.u64(..)).to_raw())
+            }
+            ExpressionKind::DeltaTime => Some(seconds(self.past.dt)),
+            ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {
+                Some(seconds(self.clock.tick.time - self.past.started?))
+            }
+            ExpressionKind::TimeInState(state) => Some(seconds(active(state.id)?.time)),
+            ExpressionKind::In(state) => Some(agent.is_active(state.id).to_raw()),
+            ExpressionKind::CameFrom(state) => {
+                let follows = |now: ActiveState| now.came_from.is_some_and(|path| path.to_string() == *state.path);
+                Some(agent.active_states().any(follows).to_raw())
+            }
+            ExpressionKind::Running(action) => {
+                Some(agent.running_nodes().any(|node| node.is_action && node.name == action.declaration.name).to_raw())
+            }
+            ExpressionKind::Literal(_)
+            | ExpressionKind::Const(_)
+            | ExpressionKind::Apply(..)
+            | ExpressionKind::All(_)
+            | ExpressionKind::Any(_) => Some(self.evaluate(input, seen)),
+        }
+    }
+
+    fn ask(&mut self, call: &Call, returns: &Type, seen: &mut Seen) -> Option<Raw> {
+        let position = |name: &str| call.function.parameters.iter().position(|it| it.declaration.name == name);
+        let value_of = |argument: &Expression| {
+            argument.constant().unwrap_or_else(|| match &argument.kind {
+                ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
+                    Passing::Optional(default) => default.clone(),
+                    Passing::Required | Passing::Out => argument.ty.zero(),
+                },
+                _ => argument.ty.decode(self.evaluate(argument, seen)),
+            })
+        };
+        let arguments: Vec<_> = call.arguments.iter().map(value_of).collect();
+        let argument = |name: &str| Some(arguments.get(position(name)?)?.value());
+        let answer = self.game.answer(&call.function.declaration.name, argument)?;
+        for (name, value) in answer.writes() {
+            let lender = position(name).and_then(|position| call.arguments.get(position));
+            if let Some(ExpressionKind::Variable(place)) = lender.map(|lender| &lender.kind) {
+                _ = self.agent.set(place.name(), value.value(), self.clock.now());
+            }
+        }
+        self.encode(returns, answer.value.value())
+    }
+
+    fn encode(&self, ty: &Type, value: Value<'_>) -> Option<Raw> {
+        self.subject.interface().encode(ty.runtime(), value)
+    }
+}
+
+fn seconds(time: Duration) -> Raw {
+    Nanos(time.as_nanos() as i64).seconds().to_raw()
+}

@@ -1,0 +1,73 @@
+//! An `Expect` or an `Assert` that did not hold, and how to tell of it.
+
+use std::sync::Arc;
+
+use aicc_compiler::Diagnostic;
+use aicc_compiler::base::{Code, Problem, Span};
+use aicc_compiler::model::{Constant, Site};
+
+use crate::line_matches;
+
+#[derive(Debug)]
+pub struct Failure {
+    /// The step.
+    pub site: Site,
+    /// The number of the last tick before it.
+    pub tick: u64,
+    pub kind: FailureKind,
+}
+
+#[derive(Debug)]
+pub enum FailureKind {
+    Expect {
+        /// From bracket to bracket.
+        list: Span,
+        expected: Vec<String>,
+        actual: Vec<String>,
+        /// How many lines followed those of `actual`, which is already more than a file can hold.
+        dropped: u64,
+    },
+    Assert {
+        claim: Span,
+        /// Each input that it read.
+        seen: Vec<(Span, Constant)>,
+    },
+}
+
+impl Failure {
+    pub fn diagnostic(&self) -> Diagnostic {
+        let problem = match &self.kind {
+            FailureKind::Expect { list, expected, actual, .. } => self.unmet(*list, expected, actual),
+            FailureKind::Assert { claim, seen } => self.untrue(*claim, seen),
+        };
+        Diagnostic::new(Arc::clone(&self.site.source), problem)
+    }
+
+    fn unmet(&self, list: Span, expected: &[String], actual: &[String]) -> Problem {
+        let same = expected.iter().zip(actual).take_while(|(expected, actual)| line_matches(expected, actual)).count();
+        let message = match (expected.get(same), actual.get(same)) {
+            (Some(expected), Some(actual)) => format!("expected `{expected}`, but the trace has `{actual}`"),
+            (Some(expected), None) => format!("expected `{expected}`, but the trace ends before it"),
+            (None, actual) => format!("the trace goes on with `{}`", actual.map_or("", String::as_str)),
+        };
+        let head = Span { start: self.site.span.start, end: list.start + 1 };
+        let help = "if the behaviour is right, `aicc test --update` rewrites the list";
+        Problem::new(Code::FailedExpect, head, message, help)
+    }
+
+    fn untrue(&self, claim: Span, seen: &[(Span, Constant)]) -> Problem {
+        let mut facts = Vec::new();
+        for (span, value) in seen {
+            let fact = format!("`{}` is {value}", self.site.source.text().get(span.range()).unwrap_or_default());
+            if !facts.contains(&fact) {
+                facts.push(fact);
+            }
+        }
+        let message = match self.tick {
+            0 => "this is false before the first tick".into(),
+            tick => format!("this is false after tick {tick}"),
+        };
+        let help = if facts.is_empty() { "it reads nothing that could change".into() } else { facts.join(", ") };
+        Problem::new(Code::FailedAssert, claim, message, help)
+    }
+}

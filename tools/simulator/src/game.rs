@@ -1,0 +1,198 @@
+//! The game as a scenario plays it: answers, scripts and the trace. All go by name, and so outlive a reload.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::rc::Rc;
+
+use aicc_compiler::lower::ProbeKind;
+use aicc_compiler::model::{Constant, Function, Passing};
+use aicc_runtime::dynamic::{Host, Invocation, Schema, variable_at};
+use aicc_runtime::format::{EntryKind, Item, Raw};
+use aicc_runtime::glue::Observation;
+use aicc_runtime::record::Replies;
+use aicc_runtime::{StateId, Status, Time, Value};
+
+use crate::Subject;
+use crate::trace::Trace;
+
+pub(crate) struct Game<'a> {
+    pub trace: Trace<'a>,
+    subjects: Subjects,
+    answers: HashMap<&'a str, Vec<Answer<'a>>>,
+    scripts: HashMap<&'a str, Script<'a>>,
+    /// In a replay, what the real game said. It stands in for the answers and the scripts.
+    pub recorded: Option<Replies<'a>>,
+}
+
+/// A reload runs the old behaviour and then the new.
+struct Subjects {
+    previous: Rc<Subject>,
+    latest: Rc<Subject>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Answer<'a> {
+    pub function: &'a Function,
+    pub arguments: &'a [Option<Constant>],
+    pub value: &'a Constant,
+}
+
+struct Script<'a> {
+    results: &'a [Status],
+    place: usize,
+}
+
+impl Subjects {
+    /// The one that was loaded with this schema.
+    fn of(&self, schema: &Schema) -> &Subject {
+        if self.latest.schema().is(schema) { &self.latest } else { &self.previous }
+    }
+}
+
+impl<'a> Answer<'a> {
+    /// The `Out` parameters to write, by name. Only a condition that answers true writes any.
+    pub fn writes(self) -> impl Iterator<Item = (&'a str, &'a Constant)> {
+        self.given(true).filter(move |_| matches!(self.value, Constant::Bool(true)))
+    }
+
+    fn given(self, out: bool) -> impl Iterator<Item = (&'a str, &'a Constant)> {
+        let arguments = self.function.parameters.iter().zip(self.arguments);
+        arguments
+            .filter(move |(parameter, _)| matches!(parameter.passing, Passing::Out) == out)
+            .filter_map(|(parameter, argument)| Some((parameter.declaration.name.as_str(), argument.as_ref()?)))
+    }
+}
+
+impl<'a> Game<'a> {
+    pub fn new(subject: &Rc<Subject>, trace: Trace<'a>) -> Self {
+        trace.observer.subject(subject);
+        let subjects = Subjects { previous: Rc::clone(subject), latest: Rc::clone(subject) };
+        Game { trace, subjects, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
+    }
+
+    /// Gets ready for the agent to move to another behaviour.
+    pub fn hand_over(&mut self, new: &Rc<Subject>) {
+        self.trace.observer.subject(new);
+        self.subjects.previous = std::mem::replace(&mut self.subjects.latest, Rc::clone(new));
+    }
+
+    pub fn add_answer(&mut self, answer: Answer<'a>) {
+        self.answers.entry(&answer.function.declaration.name).or_default().push(answer);
+    }
+
+    pub fn set_script(&mut self, action: &'a Function, results: &'a [Status]) {
+        self.scripts.insert(&action.declaration.name, Script { results, place: 0 });
+    }
+
+    /// The latest `Answer` that fits a call, whose arguments `argument` gives by name.
+    pub fn answer<'v>(&self, function: &str, argument: impl Fn(&str) -> Option<Value<'v>>) -> Option<Answer<'a>> {
+        let fits = |(name, wanted): (&str, &Constant)| match (wanted.value(), argument(name)) {
+            (_, None) => true,
+            // A reload may have widened the parameter.
+            (Value::Int(wanted), Some(Value::Float(given))) => wanted as f32 == given,
+            (wanted, Some(given)) => wanted == given,
+        };
+        self.answers.get(function)?.iter().rev().copied().find(|answer| answer.given(false).all(fits))
+    }
+
+    fn next_result(&mut self, action: &str, starting: bool) -> Status {
+        let Some(script) = self.scripts.get_mut(action) else { return Status::Running };
+        let place = if starting { 0 } else { script.place };
+        script.place = (place + 1).min(script.results.len());
+        script.results.get(place).or(script.results.last()).copied().unwrap_or(Status::Running)
+    }
+}
+
+impl Host for Game<'_> {
+    fn ask(&mut self, mut call: Invocation<'_>) -> Raw {
+        if let Some(replies) = &mut self.recorded {
+            return replies.answer(&mut call);
+        }
+        let function = call.function;
+        let Some(answer) = self.answer(function.name(), |name| call.argument(function.member(name)?)) else {
+            return Raw::ZERO;
+        };
+        // What a reload has left with another type is not answered, and not written.
+        for (name, value) in answer.writes() {
+            if let Some(parameter) = function.member(name).filter(|member| member.kind() == EntryKind::OutParameter) {
+                _ = call.write(parameter, value.value());
+            }
+        }
+        function.ty().and_then(|ty| call.schema.interface().encode(ty, answer.value.value())).unwrap_or_default()
+    }
+
+    fn call(&mut self, mut call: Invocation<'_>) {
+        if let Some(replies) = &mut self.recorded {
+            replies.answer(&mut call);
+        }
+        self.trace.log(format_args!("call {}", Written(self.subjects.of(call.schema), &call)));
+    }
+
+    fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
+        let result = match &mut self.recorded {
+            Some(replies) => replies.result(&mut call),
+            None => self.next_result(call.function.name(), starting),
+        };
+        let verb = if starting { "start" } else { "resume" };
+        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(self.subjects.of(call.schema), &call)));
+        result
+    }
+
+    fn halt(&mut self, action: Item<'_>, _: &[u8]) {
+        self.trace.log(format_args!("halt {}", action.name()));
+    }
+
+    fn observe(&mut self, schema: &Schema, observation: Observation) {
+        let (trace, subject) = (&mut self.trace, self.subjects.of(schema));
+        let program = &subject.behaviour;
+        match observation {
+            Observation::Set(address, raw) => {
+                if let Some((name, value)) = variable_at(program, address, raw) {
+                    trace.log(format_args!("set {name} = {value}"));
+                }
+            }
+            Observation::Raise(id) => {
+                let mut events = subject.interface().of_kind(EntryKind::Event);
+                if let Some(event) = events.find(|event| event.link() == usize::from(id.0)) {
+                    trace.log(format_args!("raise {}", event.name()));
+                }
+            }
+            Observation::Enter(StateId::ROOT) | Observation::Exit(StateId::ROOT) => {}
+            Observation::Enter(state) => {
+                trace.observer.entered(subject, state);
+                trace.log(format_args!("enter {}", program.path(state)));
+            }
+            Observation::Exit(state) => trace.log(format_args!("exit {}", program.path(state))),
+            Observation::Fault(fault) => trace.log(format_args!("fault {}", program.explain(fault))),
+            Observation::Probe(number, raw) => {
+                if let Some(probe) = subject.probes.get(number as usize) {
+                    let value = if let ProbeKind::Saw(ty) = &probe.kind { Some(ty.decode(raw)) } else { None };
+                    trace.observer.probe(subject, number as usize, probe, value);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Displays a call as `chase(speed: 3.5)`.
+struct Written<'a, 'c>(&'a Subject, &'a Invocation<'c>);
+
+impl fmt::Display for Written<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Written(subject, call) = *self;
+        f.write_str(call.function.name())?;
+        let mut has_any = false;
+        for parameter in call.function.parameters() {
+            write!(f, "{}{}: ", if has_any { ", " } else { "(" }, parameter.name())?;
+            has_any = true;
+            if parameter.kind() == EntryKind::OutParameter {
+                let variable = variable_at(&subject.behaviour, call.out_address(parameter), Raw::ZERO);
+                f.write_str(variable.map_or("?", |(name, _)| name))?;
+            } else if let Some(value) = call.argument(parameter) {
+                value.fmt(f)?;
+            }
+        }
+        if has_any { f.write_str(")") } else { Ok(()) }
+    }
+}

@@ -1,0 +1,90 @@
+//! Plays a scenario: takes the game's part for one agent, and tells an [`Observer`] all that happens.
+//!
+//! This crate is a part of the `aicc` command, and none of it is stable.
+
+#![allow(missing_docs)]
+
+mod assertion;
+mod clock;
+mod coverage;
+mod diff;
+mod examiner;
+mod failure;
+mod game;
+mod loaded;
+mod player;
+mod replay;
+mod trace;
+mod update;
+
+use aicc_compiler::Diagnostic;
+use aicc_compiler::lower::{Detail, Probe};
+use aicc_compiler::model::{Constant, Scenario, Step};
+use aicc_runtime::{StateId, View};
+
+pub use clock::Tick;
+pub use coverage::{Coverage, FileCoverage, PartKind};
+pub use diff::Diff;
+pub use examiner::Examiner;
+pub use failure::{Failure, FailureKind};
+pub use loaded::Subject;
+pub use replay::{ReplayError, Replayed, replay, was_recorded};
+use trace::line_matches;
+pub use update::with_updated_lists;
+
+/// Hears what happens, in the order in which it does.
+#[allow(unused_variables)]
+pub trait Observer {
+    /// The agent is about to be spawned in this behaviour, or moved onto it.
+    fn subject(&mut self, subject: &Subject) {}
+
+    /// A tick is about to run.
+    fn tick(&mut self, tick: Tick) {}
+
+    /// A line of the trace, with its tick's number.
+    fn line(&mut self, line: &str) {}
+
+    /// The run passed `subject.probes[number]`, with a value if that is a `Saw`. Only with [`Detail::Probes`].
+    ///
+    /// While a reload leaves what is gone, `subject` is still the old behaviour.
+    fn probe(&mut self, subject: &Subject, number: usize, probe: &Probe, value: Option<Constant>) {}
+
+    /// A state is being entered, if only for a moment.
+    fn entered(&mut self, subject: &Subject, state: StateId) {}
+
+    /// An `Expect` or an `Assert` did not hold. The run goes on.
+    fn failure(&mut self, failure: Failure) {}
+
+    /// The agent after a step, and after each tick of a `Tick(n)`.
+    fn stepped(&mut self, step: &Step, agent: View<'_>) {}
+
+    /// The agent after a tick or a phase of a recording.
+    fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {}
+
+    /// Whether to end the run early, as when nobody reads its output any more.
+    fn has_heard_enough(&self) -> bool {
+        false
+    }
+}
+
+/// Plays a scenario to its end. It fails only if one of its behaviours is beyond a limit of the runtime.
+pub fn play(scenario: &Scenario, detail: Detail, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
+    player::Player::new(scenario, detail, observer)?.play()
+}
+
+/// Keeps the whole trace, and the failures.
+#[derive(Default)]
+pub struct Transcript {
+    pub trace: Vec<String>,
+    pub failures: Vec<Failure>,
+}
+
+impl Observer for Transcript {
+    fn line(&mut self, line: &str) {
+        self.trace.push(line.into());
+    }
+
+    fn failure(&mut self, failure: Failure) {
+        self.failures.push(failure);
+    }
+}

@@ -1,0 +1,171 @@
+//! Takes a scenario's steps, one after another.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aicc_compiler::Diagnostic;
+use aicc_compiler::base::Span;
+use aicc_compiler::lower::Detail;
+use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
+use aicc_runtime::dynamic::{self, Schema};
+use aicc_runtime::{Actions, Agent};
+
+use crate::clock::Clock;
+use crate::game::{Answer, Game};
+use crate::loaded::refusal;
+use crate::trace::Trace;
+use crate::{Failure, FailureKind, Observer, Subject, line_matches};
+
+pub(crate) struct Player<'a> {
+    scenario: &'a Scenario,
+    detail: Detail,
+    pub subject: Rc<Subject>,
+    pub agent: Agent<Schema>,
+    pub game: Game<'a>,
+    pub clock: Clock,
+    /// Events that wait for the next tick.
+    pending: Vec<Sent<'a>>,
+    pub past: Past<'a>,
+}
+
+pub(crate) type Sent<'a> = (&'a Event, &'a [Constant]);
+
+/// What an `Assert` may ask about, though an agent keeps it only if its behaviour does.
+pub(crate) struct Past<'a> {
+    pub latest_events: HashMap<&'a str, Sent<'a>>,
+    pub dt: Duration,
+    /// When the agent first ticked, unless it has been stopped since.
+    pub started: Option<Duration>,
+    /// Apart from the agent's, so that an `Assert` does not change its luck.
+    pub luck: fastrand::Rng,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(scenario: &'a Scenario, detail: Detail, observer: &'a mut dyn Observer) -> Result<Self, Diagnostic> {
+        let subject = Rc::new(Subject::load(&scenario.subject, None, detail, &site(scenario, Span::default()))?);
+        let expects = scenario.steps.iter().filter(|step| matches!(step.kind, StepKind::Expect { .. })).count();
+        let luck = fastrand::Rng::with_seed(scenario.seed);
+        Ok(Player {
+            scenario,
+            detail,
+            agent: subject.behaviour.spawn(scenario.seed),
+            game: Game::new(&subject, Trace::new(observer, expects)),
+            subject,
+            clock: Clock::new(scenario.dt),
+            pending: Vec::new(),
+            past: Past { latest_events: HashMap::new(), dt: Duration::ZERO, started: None, luck },
+        })
+    }
+
+    pub fn play(mut self) -> Result<(), Diagnostic> {
+        for step in &self.scenario.steps {
+            let times = if let StepKind::Tick(count) = step.kind { count } else { 1 };
+            for _ in 0..times {
+                if self.game.trace.observer.has_heard_enough() {
+                    return Ok(());
+                }
+                self.take(step)?;
+                self.game.trace.observer.stepped(step, self.agent.view(self.clock.now()));
+            }
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, step: &'a Step) -> Result<(), Diagnostic> {
+        let now = self.clock.now();
+        match &step.kind {
+            StepKind::Tick(_) => self.tick(),
+            StepKind::Phase(phase) => {
+                if let Some(phase) = self.subject.schema().phase(&phase.name) {
+                    self.agent.phase(&mut self.game, now, phase);
+                }
+            }
+            StepKind::Stop => {
+                self.agent.stop(&mut self.game, now);
+                self.past.started = None;
+            }
+            StepKind::Send(event, data) => self.pending.push((event, data)),
+            // The checker has seen to the name and the type.
+            StepKind::Set(variable, value) => _ = self.agent.set(variable, value.value(), now),
+            StepKind::Answer { function, arguments, answer } => {
+                self.game.add_answer(Answer { function, arguments, value: answer });
+            }
+            StepKind::Script(action, results) => self.game.set_script(action, results),
+            StepKind::Reload(edited) => {
+                self.turn_to(edited, step)?;
+                self.agent.reload(&self.subject.behaviour, &mut self.game, now);
+            }
+            StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), step)?,
+            StepKind::Expect { list, lines } => self.expect(*list, lines, step),
+            StepKind::Assert(claim) => {
+                if let Err(seen) = self.assert(claim) {
+                    self.fail(step, FailureKind::Assert { claim: claim.span, seen });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) {
+        let before = self.clock.tick.time;
+        self.clock.advance();
+        let tick = self.clock.tick;
+        self.past.dt = tick.time - before;
+        self.past.started.get_or_insert(tick.time);
+        self.game.trace.tick = tick.number;
+        self.game.trace.observer.tick(tick);
+
+        let events: Vec<_> = self.pending.iter().filter_map(|&sent| encode(self.subject.schema(), sent)).collect();
+        self.past.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
+        let outcome = self.agent.tick(&mut self.game, self.clock.now(), &events);
+        self.game.trace.log(format_args!("result {:?}", outcome.status));
+    }
+
+    fn turn_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
+        let site = site(self.scenario, step.span);
+        let edited = Rc::new(Subject::load(edited, Some(&self.subject), self.detail, &site)?);
+        self.game.hand_over(&edited);
+        self.subject = edited;
+        Ok(())
+    }
+
+    fn save_and_restore(&mut self, edited: Option<&model::Subject>, step: &Step) -> Result<(), Diagnostic> {
+        let bytes = Vec::from(self.agent.save(self.clock.now()));
+        if let Some(edited) = edited {
+            self.turn_to(edited, step)?;
+        }
+        self.clock.replace();
+        // Another seed, so that nothing comes from anywhere but the save.
+        self.agent = self.subject.behaviour.spawn(!self.scenario.seed);
+        let restored = self.agent.restore(bytes, Actions::Resume, &mut self.game, self.clock.now());
+        restored.map(drop).map_err(refusal(&site(self.scenario, step.span)))
+    }
+
+    fn expect(&mut self, list: Span, expected: &[String], step: &Step) {
+        let actual = self.game.trace.take();
+        let agree = expected.iter().zip(&actual.lines).all(|(expected, actual)| line_matches(expected, actual));
+        if !(agree && expected.len() == actual.lines.len()) {
+            let (expected, dropped) = (expected.to_vec(), actual.dropped);
+            self.fail(step, FailureKind::Expect { list, expected, actual: actual.lines, dropped });
+        }
+    }
+
+    fn fail(&mut self, step: &Step, kind: FailureKind) {
+        let failure = Failure { site: site(self.scenario, step.span), tick: self.clock.tick.number, kind };
+        self.game.trace.observer.failure(failure);
+    }
+}
+
+fn site(scenario: &Scenario, span: Span) -> Site {
+    Site { source: Arc::clone(&scenario.source), span }
+}
+
+/// An event as far as the schema has it. It may have been sent before a reload.
+fn encode(schema: &Schema, (event, data): Sent<'_>) -> Option<dynamic::Event> {
+    let name = &event.declaration.name;
+    let fields = event.fields.iter().zip(data).map(|(field, value)| (field.declaration.name.as_str(), value.value()));
+    let fitting: Vec<_> = fields.filter(|&field| schema.event(name, &[field]).is_ok()).collect();
+    schema.event(name, &fitting).ok()
+}

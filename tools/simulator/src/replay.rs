@@ -1,0 +1,108 @@
+//! Runs a game's recording again, under a build of the same source that has probes.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::model;
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, Raw};
+use aicc_runtime::record::Recording;
+use aicc_runtime::{Behaviour, LoadError, Value};
+
+use crate::game::Game;
+use crate::trace::Trace;
+use crate::{Observer, Subject, Tick};
+
+/// A tick or a phase of a recording.
+pub struct Replayed<'a> {
+    /// The tick that it belongs to, with the game's own time.
+    pub tick: Tick,
+    pub phase: Option<&'a str>,
+    /// What the game sent, such as `hit(amount: 3)`.
+    pub events: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ReplayError {
+    /// The source does not compile to the blob that ran.
+    OtherBehaviour,
+    Unreadable(LoadError),
+    /// In this tick, the behaviour did not make the calls that were recorded.
+    Strayed(u64),
+}
+
+impl From<LoadError> for ReplayError {
+    fn from(error: LoadError) -> Self {
+        ReplayError::Unreadable(error)
+    }
+}
+
+/// Whether this is the blob that was recorded, or one that differs only in its source lines.
+pub fn was_recorded(blob: &[u8], recording: &Recording<'_>) -> bool {
+    let content_hash = |directory| Container { bytes: blob, directory: &directory }.content_hash();
+    Directory::read(blob, Magic::Blob).map(content_hash) == Ok(recording.content_hash)
+}
+
+pub fn replay(
+    recording: &Recording<'_>,
+    model: &Arc<model::Behaviour>,
+    observer: &mut dyn Observer,
+) -> Result<(), ReplayError> {
+    let build = |detail| lower::behaviour(model, detail).or(Err(ReplayError::OtherBehaviour));
+    let plain = build(Detail::Stripped)?.blob;
+    if !was_recorded(&plain, recording) {
+        return Err(ReplayError::OtherBehaviour);
+    }
+    // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
+    let schema = &recording.schema;
+    let recorded = Behaviour::load(schema.clone(), &plain)?;
+    let subject = Rc::new(Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
+    let mut game = Game::new(&subject, Trace::new(observer, 0));
+
+    let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);
+    let (first_tick, mut last_tick) = (readable.find(|moment| moment.phase.is_none()).map(|tick| tick.now), None);
+    for moment in recording.moments(recorded.agent_size()) {
+        let moment = moment?;
+        // A phase at a later time than the last tick leads up to the next.
+        let is_later = last_tick.map_or(first_tick == Some(moment.now), |last| last < moment.now);
+        let is_early = moment.phase.is_some() && is_later;
+        let number = moment.ticks.saturating_add(is_early.into());
+        let mut agent = moment.agent(&recorded, &subject.behaviour);
+        (game.trace.tick, game.recorded) = (number, Some(moment.replies));
+        if let Some(phase) = moment.phase {
+            agent.phase(&mut game, moment.now, phase);
+        } else {
+            let encode = |(event, data): &(Item, Vec<_>)| schema.event(event.name(), &fields(schema, event, data)).ok();
+            let outcome = agent.tick(&mut game, moment.now, &Vec::from_iter(moment.events.iter().filter_map(encode)));
+            game.trace.log(format_args!("result {:?}", outcome.status));
+            last_tick = Some(moment.now);
+        }
+        if !game.recorded.is_some_and(|replies| replies.were_followed()) {
+            return Err(ReplayError::Strayed(number));
+        }
+
+        let mut phases = schema.interface().of_kind(EntryKind::Phase);
+        let replayed = Replayed {
+            tick: Tick { number, time: Duration::from_nanos(moment.now.as_nanos()) },
+            phase: moment
+                .phase
+                .and_then(|id| phases.find(|phase| phase.link() == usize::from(id.0)))
+                .map(|it| it.name()),
+            events: moment.events.iter().map(|(event, data)| written(event, &fields(schema, event, data))).collect(),
+        };
+        game.trace.observer.replayed(replayed, agent.view(moment.now));
+    }
+    Ok(())
+}
+
+fn fields<'a>(schema: &'a Schema, event: &Item<'a>, data: &[Raw]) -> Vec<(&'a str, Value<'a>)> {
+    let decode = |(field, &raw): (Item<'a>, _)| Some((field.name(), schema.interface().decode(field.ty()?, raw)?));
+    event.members().zip(data).filter_map(decode).collect()
+}
+
+fn written(event: &Item<'_>, fields: &[(&str, Value<'_>)]) -> String {
+    let fields: Vec<_> = fields.iter().map(|(name, value)| format!("{name}: {value}")).collect();
+    if fields.is_empty() { event.name().into() } else { format!("{}({})", event.name(), fields.join(", ")) }
+}

@@ -1,0 +1,57 @@
+//! The lines of a run, kept only for as long as an `Expect` may want them.
+
+use std::fmt::{self, Write};
+
+use aicc_compiler::base::limits::FILE_BYTES;
+
+use crate::Observer;
+
+/// Whether a line of an `Expect` stands for a line of the trace. `3 fault` stands for any fault of tick 3.
+pub fn line_matches(expected: &str, actual: &str) -> bool {
+    let is_bare_fault = expected.split_once(' ').is_some_and(|(_, rest)| rest == "fault");
+    actual.strip_prefix(expected).is_some_and(|rest| rest.is_empty() || is_bare_fault && rest.starts_with(' '))
+}
+
+pub(crate) struct Trace<'a> {
+    pub observer: &'a mut dyn Observer,
+    /// The number that lines start with.
+    pub tick: u64,
+    expects_ahead: usize,
+    unchecked: Unchecked,
+    line: String,
+}
+
+/// The lines since the last `Expect`, as many as a file could hold.
+#[derive(Default)]
+pub(crate) struct Unchecked {
+    pub lines: Vec<String>,
+    pub dropped: u64,
+    bytes: usize,
+}
+
+impl<'a> Trace<'a> {
+    pub fn new(observer: &'a mut dyn Observer, expects_ahead: usize) -> Self {
+        Trace { observer, tick: 0, expects_ahead, unchecked: Unchecked::default(), line: String::new() }
+    }
+
+    pub fn log(&mut self, text: fmt::Arguments<'_>) {
+        self.line.clear();
+        _ = write!(self.line, "{} {text}", self.tick);
+        self.observer.line(&self.line);
+        if self.expects_ahead == 0 {
+            return;
+        }
+        if self.unchecked.bytes > FILE_BYTES {
+            self.unchecked.dropped += 1;
+        } else {
+            self.unchecked.bytes += self.line.len();
+            self.unchecked.lines.push(self.line.clone());
+        }
+    }
+
+    /// Hands the lines so far to an `Expect`.
+    pub fn take(&mut self) -> Unchecked {
+        self.expects_ahead -= 1;
+        std::mem::take(&mut self.unchecked)
+    }
+}

@@ -1,0 +1,176 @@
+//! One stop of the page's slider: a tick with its phases, or else a stop, a reload or a restore.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use aicc_compiler::base::printable;
+use aicc_runtime::{Status, View};
+use aicc_simulator::Tick;
+use serde_json::json;
+
+use crate::Diagram;
+use crate::diagram::PartId;
+
+/// The most lines, and the most reasons, that are kept of one frame.
+const MOST_ENTRIES: usize = 5000;
+
+/// What became of a part. Where several apply, the last of this list is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// A state that was entered, and left again.
+    Visited,
+    Active,
+    Refused,
+    Taken,
+    Closed,
+    Halted,
+    Failure,
+    Success,
+    Running,
+}
+
+impl From<Status> for Mark {
+    fn from(status: Status) -> Mark {
+        match status {
+            Status::Success => Mark::Success,
+            Status::Failure => Mark::Failure,
+            Status::Running => Mark::Running,
+        }
+    }
+}
+
+impl Mark {
+    /// Its class in the page.
+    fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// Why a part gave its result.
+#[derive(PartialEq, Eq)]
+pub struct Reason {
+    pub part: PartId,
+    pub mark: Mark,
+    pub verdict: &'static str,
+    /// What it read, and the value of each.
+    pub facts: Vec<(String, String)>,
+}
+
+/// A line of the trace, after its class in the page.
+pub struct Line(&'static str, String);
+
+impl Line {
+    /// What the game did.
+    pub fn given(text: String) -> Line {
+        Line("given", printable(&text))
+    }
+
+    pub fn traced(text: &str) -> Line {
+        Line(if text.starts_with("fault") { "failed" } else { "traced" }, printable(text))
+    }
+
+    /// A check of the scenario that did not hold.
+    pub fn failed(text: String) -> Line {
+        Line("failed", text)
+    }
+}
+
+#[derive(Default)]
+pub struct Happenings {
+    marks: BTreeMap<PartId, Mark>,
+    pub reasons: Vec<Reason>,
+    lines: Vec<Line>,
+    is_cut: bool,
+}
+
+impl Happenings {
+    pub fn mark(&mut self, part: PartId, mark: Mark) {
+        self.marks.entry(part).and_modify(|earlier| *earlier = mark.max(*earlier)).or_insert(mark);
+    }
+
+    pub fn log(&mut self, line: Line) {
+        if self.has_room(self.lines.len()) {
+            self.lines.push(line);
+        }
+    }
+
+    /// A graph looks at its `Immediately` transitions many times a tick, so a refusal is not told twice.
+    pub fn explain(&mut self, reason: Reason) {
+        if self.has_room(self.reasons.len()) && !(reason.mark == Mark::Refused && self.reasons.contains(&reason)) {
+            self.reasons.push(reason);
+        }
+    }
+
+    pub fn has_lines(&self) -> bool {
+        !self.lines.is_empty()
+    }
+
+    fn has_room(&mut self, entries: usize) -> bool {
+        self.is_cut |= entries >= MOST_ENTRIES;
+        entries < MOST_ENTRIES
+    }
+}
+
+pub struct Frame {
+    title: String,
+    tick: Tick,
+    pub sheet: usize,
+    happenings: Happenings,
+    was_running: BTreeSet<PartId>,
+    running: BTreeSet<PartId>,
+    /// With the seconds spent in each.
+    active: Vec<(PartId, f64)>,
+    variables: Vec<(String, String)>,
+}
+
+impl Frame {
+    pub fn new(title: String, tick: Tick, sheet: usize, was_running: BTreeSet<PartId>) -> Frame {
+        let (happenings, running, active, variables) = Default::default();
+        Frame { title, tick, sheet, happenings, was_running, running, active, variables }
+    }
+
+    pub fn running(&self) -> BTreeSet<PartId> {
+        self.running.clone()
+    }
+
+    pub fn log(&mut self, line: Line) {
+        self.happenings.log(line);
+    }
+
+    /// Takes in one run of the agent, and how that left it.
+    pub fn add(&mut self, given: Vec<Line>, run: Happenings, diagram: Option<&Diagram>, agent: View<'_>) {
+        given.into_iter().chain(run.lines).for_each(|line| self.happenings.log(line));
+        run.reasons.into_iter().for_each(|reason| self.happenings.explain(reason));
+        run.marks.into_iter().for_each(|(part, mark)| self.happenings.mark(part, mark));
+        self.happenings.is_cut |= run.is_cut;
+        self.variables = agent.variables().map(|(name, value)| (printable(name), value.to_string())).collect();
+        if let Some(diagram) = diagram {
+            self.running = agent.running_nodes().map(|node| diagram.node(node.id)).collect();
+            self.active = agent.active_states().map(|it| (diagram.state(it.id), it.time.as_secs_f64())).collect();
+        }
+    }
+
+    /// As `Frame` in page/model.js.
+    pub fn into_json(self) -> String {
+        let Happenings { mut marks, reasons, mut lines, is_cut } = self.happenings;
+        // Whatever ran and did not finish was halted, unless it runs still.
+        for &node in &self.was_running {
+            marks.entry(node).or_insert(Mark::Halted);
+        }
+        marks.values_mut().filter(|mark| **mark == Mark::Running).for_each(|mark| *mark = Mark::Halted);
+        marks.extend(self.running.iter().map(|&node| (node, Mark::Running)));
+        marks.extend(self.active.iter().map(|&(state, _)| (state, Mark::Active)));
+        lines.extend(is_cut.then(|| Line::given(format!("Only {MOST_ENTRIES} lines and reasons of a step are kept."))));
+
+        json!({
+            "title": self.title,
+            "time": self.tick.time.as_secs_f64(),
+            "sheet": self.sheet,
+            "marks": Vec::from_iter(marks.into_iter().map(|(part, mark)| (part.0, mark.name()))),
+            "times": Vec::from_iter(self.active.into_iter().map(|(state, seconds)| (state.0, seconds))),
+            "reasons": Vec::from_iter(reasons.into_iter().map(|it| (it.part.0, it.mark.name(), it.verdict, it.facts))),
+            "variables": self.variables,
+            "trace": Vec::from_iter(lines.into_iter().map(|Line(class, text)| (class, text))),
+        })
+        .to_string()
+    }
+}

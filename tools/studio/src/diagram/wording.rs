@@ -1,0 +1,130 @@
+//! The words on each part. Expressions stand as the designer wrote them.
+
+use aicc_compiler::base::text::source_text;
+use aicc_compiler::base::{Source, Span, printable};
+use aicc_compiler::model::*;
+
+/// A part's name and its detail.
+type Words = (String, String);
+
+fn listed(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    items.into_iter().filter(|item| !item.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+pub(super) fn node(node: &Node, source: &Source) -> Words {
+    let text = |expression: &Expression| source_text(source, expression.span);
+    let detail = match &node.form {
+        Form::Action(call) | Form::If(Expression { kind: ExpressionKind::Ask(call), .. }) => {
+            return called(call, source, node.span);
+        }
+        Form::Hook(it) => return hook(it, source),
+        Form::Use(Use { path, tree, arguments: values }) => {
+            listed([printable(path), arguments(&tree.parameters, values, source, node.span, true)], " ")
+        }
+        Form::Utility { inertia, .. } if is_written(inertia, node.span) => format!("inertia {}", text(inertia)),
+        Form::Decorated(Decorator::Named(label), _) => printable(label),
+        Form::Decorated(Decorator::Cooldown(seconds, CooldownStart::OnSuccess), _) => text(seconds) + ", OnSuccess",
+        Form::Got(event) => printable(&event.declaration.name),
+        Form::If(value) | Form::Chance(value) | Form::WaitUntil(value) => text(value),
+        _ => listed(node.limit().map(text).into_iter().chain([hooks(node.hooks(), source)]), ": "),
+    };
+    (node.kind().name().into(), detail)
+}
+
+/// A default that stands in for an argument has no place of its own inside the call.
+fn is_written(argument: &Expression, call: Span) -> bool {
+    call.start < argument.span.start && argument.span.start < argument.span.end && argument.span.end <= call.end
+}
+
+/// Those that are written, in brackets. A lone parameter is not named unless `always_named`.
+fn arguments(
+    parameters: &[std::sync::Arc<Parameter>],
+    values: &[Expression],
+    source: &Source,
+    call: Span,
+    always_named: bool,
+) -> String {
+    let written = parameters.iter().zip(values).filter(|(_, value)| is_written(value, call));
+    let texts = written.map(|(parameter, value)| {
+        let (name, value) = (printable(&parameter.declaration.name), source_text(source, value.span));
+        if name != value && (always_named || parameters.len() > 1) { format!("{name}: {value}") } else { value }
+    });
+    let list = listed(texts, ", ");
+    if list.is_empty() { list } else { format!("({list})") }
+}
+
+fn called(Call { function, arguments: values }: &Call, source: &Source, span: Span) -> Words {
+    (printable(&function.declaration.name), arguments(&function.parameters, values, source, span, false))
+}
+
+fn hook(hook: &Hook, source: &Source) -> Words {
+    match &hook.kind {
+        HookKind::Call(call) => called(call, source, hook.span),
+        HookKind::Set(place, value) => {
+            ("Set".into(), format!("{} = {}", printable(place.name()), source_text(source, value.span)))
+        }
+        HookKind::Raise(event) => ("Raise".into(), printable(&event.declaration.name)),
+    }
+}
+
+fn hook_text(it: &Hook, source: &Source) -> String {
+    let (name, detail) = hook(it, source);
+    listed([name, detail], if matches!(it.kind, HookKind::Call(_)) { "" } else { " " })
+}
+
+fn hooks(hooks: &[Hook], source: &Source) -> String {
+    listed(hooks.iter().map(|hook| hook_text(hook, source)), ", ")
+}
+
+/// A state's hooks, one a row, and its lock.
+pub(super) fn hooks_of(state: &State, source: &Source) -> Vec<(String, String)> {
+    let in_phases = state.phases.iter().map(|(phase, hooks)| (phase.name.as_str(), hooks));
+    let lists = [("enter", &state.enter), ("update", &state.update)].into_iter().chain(in_phases);
+    let rows = lists.chain([("exit", &state.exit)]).flat_map(|(when, hooks)| hooks.iter().map(move |it| (when, it)));
+    let lock = state.locked.iter().map(|lock| ("locked".into(), source_text(source, lock.span)));
+    rows.map(|(when, hook)| (printable(when), hook_text(hook, source))).chain(lock).collect()
+}
+
+pub(super) fn state(graph: &Graph, id: StateId) -> Words {
+    let state = &graph[id];
+    let is_initial = graph.lineage(state.parent).any(|outer| graph[outer].default_target() == Some(id));
+    let traits =
+        [(graph[state.parent].kind == StateKind::Layers, "layer"), (is_initial, "initial"), (state.is_final, "final")];
+    let traits = traits.into_iter().filter(|&(holds, _)| holds).map(|(_, word)| word.into());
+    (printable(&state.declaration.name), listed(traits, ", "))
+}
+
+pub(super) fn transition(graph: &Graph, from: StateId, transition: &Transition, source: &Source) -> Words {
+    let signal = |signal: &Signal| match signal {
+        Signal::Event(event) => printable(&event.declaration.name),
+        Signal::Ending(ending) => ending.name().into(),
+    };
+    let on = match &transition.on {
+        Trigger::Polled => String::new(),
+        Trigger::Immediately => "Immediately".into(),
+        Trigger::Signals(signals) => listed(signals.iter().map(signal), " or "),
+    };
+    let text = |value: &Option<Expression>| listed(value.iter().map(|it| source_text(source, it.span)), "");
+    let history = if transition.history == History::Default { "" } else { transition.history.name() };
+    let fields = [
+        ("on", on),
+        ("after", text(&transition.after)),
+        ("when", text(&transition.when)),
+        ("do", hooks(&transition.hooks, source)),
+        ("history", history.into()),
+    ];
+    let fields = fields.into_iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| format!("{key} {value}"));
+    let flags =
+        [("reenter", transition.reenter), ("force", transition.force)].into_iter().filter(|&(_, is_set)| is_set);
+    let detail = listed(fields.chain(flags.map(|(flag, _)| flag.into())), ", ");
+
+    let name = match transition.to {
+        None => String::new(),
+        Some(Destination::Previous) => "→ Previous".into(),
+        Some(Destination::State(to)) if [from, graph[from].parent].contains(&graph[to].parent) => {
+            format!("→ {}", printable(&graph[to].declaration.name))
+        }
+        Some(Destination::State(to)) => format!("→ {}", printable(&graph[to].path)),
+    };
+    (name, if detail.is_empty() { "always".into() } else { detail })
+}

@@ -1,0 +1,44 @@
+//! Pictures of behaviours, and the debugger.
+//!
+//! A behaviour becomes a `Diagram`, which says what there is to draw. `picture` lays that out as SVG, `chart` leaves
+//! the layout to Graphviz or Mermaid, and `page` wraps pictures in HTML, with what the `debugger` saw of a run.
+//!
+//! This crate is a part of the `aicc` command, and none of it is stable.
+
+mod chart;
+mod debugger;
+mod diagram;
+mod page;
+mod picture;
+
+use aicc_compiler::model::Behaviour;
+
+use self::chart::Language;
+pub use self::debugger::Debugger;
+use self::diagram::Diagram;
+pub use self::page::Page;
+
+/// What a behaviour can be drawn as.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Format {
+    /// One page that needs nothing else; a debugger for a scenario or a recording
+    Html,
+    /// The picture alone
+    Svg,
+    /// For Graphviz
+    Dot,
+    /// A Mermaid flowchart, for Markdown
+    Mermaid,
+}
+
+/// The text of a file that shows the behaviour.
+pub fn draw(behaviour: &Behaviour, format: Format) -> String {
+    let diagram = Diagram::new(behaviour);
+    match format {
+        Format::Html => Page::of_picture(&diagram).html(),
+        Format::Svg => picture::file(&diagram),
+        Format::Dot => chart::write(&diagram, Language::Dot),
+        Format::Mermaid => chart::write(&diagram, Language::Mermaid),
+    }
+}
