@@ -16,6 +16,8 @@ pub mod check;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
+pub mod expand;
+#[doc(hidden)]
 pub mod generate;
 mod lint;
 #[doc(hidden)]

@@ -3,13 +3,14 @@
 use aicc_runtime::format::Data;
 
 use super::comparison::{Comparison, negated};
-use super::{states_of, written_nodes};
+use super::{own_nodes, own_states};
 use crate::base::{Code, Problem};
-use crate::model::{Behaviour, Constant, Expression, ExpressionKind, Form};
+use crate::expand::Expansion;
+use crate::model::{Constant, Expression, ExpressionKind, Form};
 
-pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
+pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
     let mut warnings = Vec::new();
-    for node in written_nodes(behaviour) {
+    for node in own_nodes(expansion) {
         warnings.extend(match &node.form {
             Form::If(value) => condition(value, ["write `Fail`", "write `Succeed`"]),
             Form::WaitUntil(value) => condition(value, ["write `Hold`", "write `Succeed`"]),
@@ -17,7 +18,7 @@ pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
             _ => None,
         });
     }
-    for state in states_of(behaviour) {
+    for state in own_states(expansion) {
         let guards = state.all_transitions().filter_map(|transition| transition.when.as_ref());
         warnings.extend(guards.filter_map(|when| condition(when, ["remove the transition", "leave `when` out"])));
         let lock = state.locked.as_ref().filter(|lock| !matches!(lock.kind, ExpressionKind::Literal(_)));

@@ -18,7 +18,8 @@ use std::sync::Arc;
 use self::allow::Allowances;
 use self::tree::Trees;
 use crate::base::{Problem, Source};
-use crate::model::{Behaviour, Body, Expression, Form, Hook, Node, State};
+use crate::expand::{Expansion, ScopeId, unknown_arguments};
+use crate::model::{Behaviour, Node, State};
 use crate::syntax::Document;
 
 /// The warnings of one file, given the name clashes of the schema that it is, or the behaviours that are written in it.
@@ -33,16 +34,18 @@ pub(crate) fn file(
     let (allowances, mut warnings) = Allowances::read(source.text(), document);
     warnings.extend(name_clashes);
     for behaviour in behaviours {
-        let stand_ins = tree::stand_ins(behaviour);
-        let trees = Trees::new(behaviour, &stand_ins);
+        // A tree's warnings must not depend on the defaults of its parameters.
+        let arguments = unknown_arguments(behaviour);
+        let expansion = &Expansion::new(behaviour, &arguments);
+        let trees = Trees::new(expansion);
         warnings.extend(trees.warnings());
-        warnings.extend(constant::warnings(behaviour));
+        warnings.extend(constant::warnings(expansion));
         // The steps of a scenario may read what a behaviour inside it does not.
         if behaviour.span.start == document.root.span.start {
-            warnings.extend(unused::warnings(behaviour));
+            warnings.extend(unused::warnings(expansion));
         }
-        if let Body::Graph(graph) = &behaviour.body {
-            warnings.extend(graph::warnings(graph, &trees, source.text()));
+        if expansion.is_graph() {
+            warnings.extend(graph::warnings(expansion, &trees));
         }
     }
     let mut seen = HashSet::new();
@@ -51,27 +54,11 @@ pub(crate) fn file(
 }
 
 /// The nodes that stand in the behaviour's own file.
-fn written_nodes(behaviour: &Behaviour) -> impl Iterator<Item = &Node> {
-    let mut waiting: Vec<&Node> = match &behaviour.body {
-        Body::Tree(root) => vec![root],
-        Body::Graph(graph) => graph.states.iter().filter_map(|state| state.tree.as_ref()).collect(),
-    };
-    std::iter::from_fn(move || {
-        let node = waiting.pop()?;
-        if !matches!(node.form, Form::Use(_)) {
-            waiting.extend(node.children());
-        }
-        Some(node)
-    })
+fn own_nodes<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Node> {
+    expansion.node_ids().map(|node| &expansion[node]).filter(|it| it.scope == ScopeId::TOP).map(|it| it.written)
 }
 
-/// The hooks of a graph's states and transitions, and their other values.
-fn written_in_states(behaviour: &Behaviour) -> (impl Iterator<Item = &Hook>, impl Iterator<Item = &Expression>) {
-    let states = states_of(behaviour);
-    let guards = states.iter().flat_map(|state| state.all_transitions()).flat_map(|it| it.when.iter().chain(&it.after));
-    (states.iter().flat_map(|state| state.hooks()), guards.chain(states.iter().flat_map(|state| &state.locked)))
-}
-
-fn states_of(behaviour: &Behaviour) -> &[State] {
-    if let Body::Graph(graph) = &behaviour.body { &graph.states } else { &[] }
+/// The states that stand in the behaviour's own file.
+fn own_states<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a State> {
+    expansion.state_ids().map(|state| &expansion[state]).filter(|it| it.scope == ScopeId::TOP).map(|it| it.written)
 }

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{written_in_states, written_nodes};
+use super::{own_nodes, own_states};
 use crate::base::{Code, Problem, quoted};
-use crate::model::{Behaviour, Declaration, ExpressionKind, Hook, HookKind, Node, Passing, Place};
+use crate::expand::{Expansion, ScopeId};
+use crate::model::{Declaration, ExpressionKind, Hook, HookKind, Node, Passing, Place, State};
 
-pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
-    let (read, set) = mentions(behaviour);
+pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
+    let (behaviour, (read, set)) = (expansion[ScopeId::TOP].behaviour, mentions(expansion));
     let unused = |declaration: &Declaration, noun: &str, section: &str| {
         let (name, is_set) = (quoted(&declaration.name), set.contains(&*declaration.name));
         let (message, help) = if is_set {
@@ -34,13 +35,14 @@ pub(super) fn warnings(behaviour: &Behaviour) -> Vec<Problem> {
 
 /// The names that are read, and those that are set. A variable that fills an `Out` parameter counts as read, since
 /// the call needs one whether or not its value matters.
-fn mentions(behaviour: &Behaviour) -> (HashSet<&str>, HashSet<&str>) {
-    let (hooks, guards) = written_in_states(behaviour);
-    let hooks: Vec<&Hook> = hooks.collect();
-    let in_nodes = written_nodes(behaviour).flat_map(Node::expressions);
+fn mentions<'a>(expansion: &Expansion<'a>) -> (HashSet<&'a str>, HashSet<&'a str>) {
+    let hooks = || own_states(expansion).flat_map(State::hooks);
+    let guards = own_states(expansion).flat_map(State::all_transitions).flat_map(|it| it.when.iter().chain(&it.after));
+    let in_states =
+        hooks().flat_map(Hook::expressions).chain(guards).chain(own_states(expansion).flat_map(|it| &it.locked));
+    let in_nodes = own_nodes(expansion).flat_map(Node::expressions);
     let mut read = HashSet::new();
-    for value in in_nodes.chain(hooks.iter().flat_map(|hook| hook.expressions())).chain(guards).chain(&behaviour.folded)
-    {
+    for value in in_nodes.chain(in_states).chain(&expansion[ScopeId::TOP].behaviour.folded) {
         value.walk(&mut |part| {
             read.extend(match &part.kind {
                 ExpressionKind::Const(constant) => Some(&*constant.declaration.name),
@@ -50,7 +52,6 @@ fn mentions(behaviour: &Behaviour) -> (HashSet<&str>, HashSet<&str>) {
             });
         });
     }
-    let hooks = hooks.into_iter().chain(written_nodes(behaviour).flat_map(Node::hooks));
-    let set = hooks.filter_map(|hook| if let HookKind::Set(place, _) = &hook.kind { Some(place.name()) } else { None });
-    (read, set.collect())
+    let hooks = hooks().chain(own_nodes(expansion).flat_map(|node| node.contents().hooks));
+    (read, hooks.filter(|hook| matches!(hook.kind, HookKind::Set(..))).map(Hook::name).collect())
 }

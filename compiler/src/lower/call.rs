@@ -3,8 +3,8 @@
 use aicc_runtime::format::{Instruction, Register, Target};
 
 use super::Lowering;
-use super::outline::{ScopeId, Scoped};
 use super::value::{FIRST, above};
+use crate::expand::{ScopeId, Scoped};
 use crate::model::{Call, Hook, HookKind, Passing};
 
 impl<'a> Lowering<'a> {

@@ -1,55 +1,90 @@
 //! Code for the nodes that run their children in order, or all at once.
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Cell, Instruction, NodeId, NodeKind, Run, Target};
+use aicc_runtime::format::{Cell, Instruction, NodeId, NodeKind, Register, Run, Target};
 
 use super::Lowering;
 use super::tree::Exits;
+use crate::model::Composite;
 
 /// The children of a node, each with the start of its code.
-pub(super) type Entrances = Vec<(NodeId, Target)>;
+pub(super) type ChildStarts = Vec<(NodeId, Target)>;
 
 impl Lowering<'_> {
+    pub(super) fn composite(&mut self, node: NodeId, composite: Composite, exits: Exits) -> Target {
+        match composite {
+            Composite::Sequence => self.sequence(node, exits),
+            Composite::Selector => self.selector(node, exits),
+            Composite::Steps => self.in_order(node, Status::Success, exits),
+            Composite::TryInOrder => self.in_order(node, Status::Failure, exits),
+            Composite::Parallel => self.parallel(node, Some(Status::Success), exits),
+            Composite::Any => self.parallel(node, Some(Status::Failure), exits),
+            Composite::Race => self.parallel(node, None, exits),
+        }
+    }
+
+    pub(super) fn if_composite_closed(
+        &mut self,
+        node: NodeId,
+        composite: Composite,
+        free: Register,
+        yes: Target,
+        no: Target,
+    ) -> Target {
+        let children = self.expansion.children(node).into_iter();
+        match composite {
+            Composite::Sequence | Composite::Steps => {
+                let is_gate =
+                    |&child: &NodeId| self.expansion[child].is_test || self.expansion[child].kind == NodeKind::Got;
+                let gates = children.clone().take_while(is_gate).count();
+                children.take(gates + 1).rfold(no, |no, child| self.if_closed(child, free, yes, no))
+            }
+            Composite::Selector | Composite::TryInOrder => {
+                children.rfold(yes, |yes, child| self.if_closed(child, free, yes, no))
+            }
+            Composite::Parallel | Composite::Any | Composite::Race => no,
+        }
+    }
+
     /// Tests are never passed over, so each tick checks them again on its way to the running child.
-    pub(super) fn sequence(&mut self, node: NodeId, exits: Exits) -> Target {
-        let children = self.outline.children(node);
+    fn sequence(&mut self, node: NodeId, exits: Exits) -> Target {
+        let children = self.expansion.children(node);
         let halted = self.halt_inside(node, exits.failure);
-        let mut starts = Entrances::new();
+        let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.success, false);
-        for group in children
-            .chunk_by(|&a, &b| self.outline[a].is_test == self.outline[b].is_test)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .rev()
-        {
-            let is_test = self.outline[group[0]].is_test;
+        let expansion = self.expansion;
+        for group in children.chunk_by(|&a, &b| expansion[a].is_test == expansion[b].is_test).rev() {
+            let is_test = self.expansion[group[0]].is_test;
             let failure = if is_test && later_can_run { halted } else { exits.failure };
             let own = self.chain(group, Status::Success, exits.finishing(next, failure));
             let mut start = self.resume(node, &own[1..], own[0].1);
             if !is_test && later_can_run {
-                let later = Run::between(self.outline[group[group.len() - 1]].end(), self.outline[node].end());
+                let later = Run::between(self.expansion[group[group.len() - 1]].end(), self.expansion[node].end());
                 start = self.code.dispatch(self.lane(node), &[(later, next)], start);
             }
             next = start;
-            later_can_run |= group.iter().any(|&child| self.outline[child].can_run);
+            later_can_run |= group.iter().any(|&child| self.expansion[child].can_run);
             starts.extend(own.into_iter().rev());
         }
         starts.reverse();
         self.unless_committed(node, &starts, next)
     }
 
-    pub(super) fn selector(&mut self, node: NodeId, exits: Exits) -> Target {
-        let children = self.outline.children(node);
+    fn selector(&mut self, node: NodeId, exits: Exits) -> Target {
+        let children = self.expansion.children(node);
         let halted = self.halt_inside(node, exits.success);
-        let mut starts = Entrances::new();
+        let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.failure, false);
-        if children.iter().any(|&child| self.outline[child].can_run && self.outline[child].kind == NodeKind::Sequence) {
+        if children
+            .iter()
+            .any(|&child| self.expansion[child].can_run && self.expansion[child].kind == NodeKind::Sequence)
+        {
             // One halt here spares each branch its own, when one of its tests fails.
-            next = self.halt(self.lane(node), self.outline[node].inside(), false, next);
+            next = self.halt(self.lane(node), self.expansion[node].inside(), false, next);
         }
         for child in children.into_iter().rev() {
             next = self.node(child, exits.finishing(if later_can_run { halted } else { exits.success }, next));
-            later_can_run |= self.outline[child].can_run;
+            later_can_run |= self.expansion[child].can_run;
             starts.push((child, next));
         }
         starts.reverse();
@@ -57,13 +92,13 @@ impl Lowering<'_> {
     }
 
     /// From the running child on, for as long as the children give `go_on`.
-    pub(super) fn in_order(&mut self, node: NodeId, go_on: Status, exits: Exits) -> Target {
-        let starts = self.chain(&self.outline.children(node), go_on, exits);
+    fn in_order(&mut self, node: NodeId, go_on: Status, exits: Exits) -> Target {
+        let starts = self.chain(&self.expansion.children(node), go_on, exits);
         self.resume(node, &starts[1..], starts[0].1)
     }
 
-    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> Entrances {
-        let mut starts = Entrances::new();
+    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> ChildStarts {
+        let mut starts = ChildStarts::new();
         for &node in nodes.iter().rev() {
             let entry = self.node(node, exits);
             *(if go_on == Status::Success { &mut exits.success } else { &mut exits.failure }) = entry;
@@ -75,8 +110,8 @@ impl Lowering<'_> {
 
     /// While a `Commit` runs inside the node, goes straight to the running child instead of to `start`.
     pub(super) fn unless_committed(&mut self, node: NodeId, starts: &[(NodeId, Target)], start: Target) -> Target {
-        let committed: Entrances =
-            starts.iter().copied().filter(|&(child, _)| self.outline[child].holds_commit).collect();
+        let committed: ChildStarts =
+            starts.iter().copied().filter(|&(child, _)| self.expansion[child].holds_commit).collect();
         match self.resume(node, &committed, start) {
             yes if yes == start => start,
             yes => self.code.push(Instruction::IfCommitted { node, yes, no: start }),
@@ -84,8 +119,8 @@ impl Lowering<'_> {
     }
 
     /// A child that finishes decides the node, unless it gives `unanimous`, which takes all of them.
-    pub(super) fn together(&mut self, node: NodeId, unanimous: Option<Status>, exits: Exits) -> Target {
-        let children = self.outline.children(node);
+    fn parallel(&mut self, node: NodeId, unanimous: Option<Status>, exits: Exits) -> Target {
+        let children = self.expansion.children(node);
         let done = Run::only(Cell::DONE.bits);
         let [success, failure] = [exits.success, exits.failure].map(|next| self.leave(node, next));
         let mut next = self.stay(node, exits);
@@ -115,11 +150,11 @@ impl Lowering<'_> {
         self.if_running(node, next, cleared)
     }
 
-    /// From the last to the first.
+    /// Halts the lanes of these roots, from the last to the first.
     fn halt_lanes(&mut self, roots: &[NodeId], next: Target) -> Target {
         roots.iter().fold(next, |next, &root| {
-            let placed = self.outline[root];
-            if placed.can_run { self.halt(self.lane(root), placed.run, placed.holds_cleanup, next) } else { next }
+            let expanded = self.expansion[root];
+            if expanded.can_run { self.halt(self.lane(root), expanded.ids, expanded.holds_cleanup, next) } else { next }
         })
     }
 }

@@ -5,19 +5,19 @@ use std::cmp::Ordering;
 
 use aicc_runtime::format::{Address, Binary, Data, Instruction, Raw, Register, Run, State, Target, Unary};
 
-use super::outline::Scoped;
 use super::value::above;
 use super::{Detail, Lowering};
+use crate::expand::Scoped;
 use crate::model::{ExpressionKind, Operation, StateId, Type};
 
-/// A value that is read and at most stripped of its sign.
+/// A variable, or its absolute value, that is compared with a constant.
 #[derive(Clone, Copy)]
-struct Subject {
+struct Compared {
     variable: Address,
     is_magnitude: bool,
 }
 
-/// What a subject must be, next to a constant.
+/// On which side of a constant a value must lie.
 #[derive(Clone, Copy)]
 struct Bound {
     side: Ordering,
@@ -50,8 +50,8 @@ impl Bound {
 impl<'a> Lowering<'a> {
     /// `free` is the first register that it may use.
     pub(super) fn condition(&mut self, value: Scoped<'a>, free: Register, yes: Target, no: Target) -> Target {
-        let value = self.outline.resolve(value);
-        if let Some(raw) = self.outline.constant(value) {
+        let value = self.expansion.resolve(value);
+        if let Some(raw) = self.expansion.constant(value) {
             return if bool::from_raw(raw) { yes } else { no };
         }
         match &value.expression.kind {
@@ -85,11 +85,12 @@ impl<'a> Lowering<'a> {
                 let ask = self.code.push(Instruction::Ask { function, arguments: free, yes, no });
                 self.arguments(call, value.scope, free, ask)
             }
-            ExpressionKind::In(state) => self.if_active(state.id, yes, no),
+            ExpressionKind::In(state) => self.if_active(self.expansion.state_in(value.scope, state.id), yes, no),
             ExpressionKind::CameFrom(state) => {
-                let Some(parent) = self.parent_taking_turns(state.id) else { return no };
-                let cell = State::came_from_after(self.memory.state(state.id).since);
-                let came_from = self.code.dispatch(cell, &[(Run::only(state.id.0), yes)], no);
+                let state = self.expansion.state_in(value.scope, state.id);
+                let Some(parent) = self.exclusive_parent(state) else { return no };
+                let cell = State::came_from_after(self.memory.state(state).since);
+                let came_from = self.code.dispatch(cell, &[(Run::only(state.0), yes)], no);
                 self.if_active(parent, came_from, no)
             }
             _ => self
@@ -137,15 +138,15 @@ impl<'a> Lowering<'a> {
             Binary::EqualFloat | Binary::Same => (Ordering::Equal, true),
             _ => return None,
         };
-        let (Subject { variable, is_magnitude }, bound) = match self.outline.constant(first.part(operand)) {
-            Some(constant) => (self.subject(first, before)?, Bound { side, or_equal, constant }),
+        let (Compared { variable, is_magnitude }, bound) = match self.expansion.constant(first.part(operand)) {
+            Some(constant) => (self.compared(first, before)?, Bound { side, or_equal, constant }),
             None => {
                 let widened = |raw, operation: &Operation| match operation {
                     Operation::Unary(operator) => Some(operator.apply(raw)),
                     _ => None,
                 };
-                let constant = before.iter().try_fold(self.outline.constant(first)?, widened)?;
-                (self.subject(first.part(operand), &[])?, Bound { side: side.reverse(), or_equal, constant })
+                let constant = before.iter().try_fold(self.expansion.constant(first)?, widened)?;
+                (self.compared(first.part(operand), &[])?, Bound { side: side.reverse(), or_equal, constant })
             }
         };
         let instruction = match &operand.ty {
@@ -163,16 +164,16 @@ impl<'a> Lowering<'a> {
         Some(instruction.map_or(no, |instruction| self.code.push(instruction)))
     }
 
-    fn subject(&mut self, first: Scoped<'a>, operations: &'a [Operation]) -> Option<Subject> {
-        let first = self.outline.resolve(first);
+    fn compared(&mut self, first: Scoped<'a>, operations: &'a [Operation]) -> Option<Compared> {
+        let first = self.expansion.resolve(first);
         match (operations, &first.expression.kind) {
             ([Operation::Unary(Unary::AbsFloat)], _) => {
-                Some(Subject { is_magnitude: true, ..self.subject(first, &[])? })
+                Some(Compared { is_magnitude: true, ..self.compared(first, &[])? })
             }
-            ([], ExpressionKind::Apply(inner, operations)) => self.subject(first.part(inner), operations),
+            ([], ExpressionKind::Apply(inner, operations)) => self.compared(first.part(inner), operations),
             ([], _) => {
                 let stored = self.stored(first).filter(|stored| stored.stamp.is_none())?;
-                Some(Subject { variable: stored.address, is_magnitude: false })
+                Some(Compared { variable: stored.address, is_magnitude: false })
             }
             _ => None,
         }

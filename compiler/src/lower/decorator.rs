@@ -1,11 +1,12 @@
 //! Code for the nodes with one child.
 
-use aicc_runtime::format::{Instruction, NodeId, Routine, Target};
+use aicc_runtime::format::{Instruction, NodeId, Register, Routine, Target};
 
 use super::Lowering;
 use super::tree::Exits;
 use super::value::{FIRST, above};
-use crate::model::{CooldownStart, Decorator, Form};
+use crate::expand::Cleanup;
+use crate::model::{CooldownStart, Decorator};
 
 impl<'a> Lowering<'a> {
     pub(super) fn decorator(&mut self, node: NodeId, decorator: &'a Decorator, exits: Exits) -> Target {
@@ -20,16 +21,43 @@ impl<'a> Lowering<'a> {
             Decorator::MaxSuccesses(_) => self.if_count_is_reached(node, FIRST, failure, child),
             Decorator::Finally(_) => self.interrupt_from(node, child),
             Decorator::Every(_, hooks) => {
-                let again = self.hooks(hooks, self.outline[node].scope, child);
+                let again = self.hooks(hooks, self.expansion[node].scope, child);
                 let again = self.code.push(Instruction::Stamp { since: self.tally(node).slot, next: again });
                 let running = self.if_time_is_up(node, FIRST, again, child);
                 let first_time = self.effect_hooks(node, child);
                 let entering = self.start_timer(node, first_time);
                 return self.if_running(node, running, entering);
             }
-            _ => child,
+            Decorator::Not | Decorator::AlwaysSucceed | Decorator::AlwaysFail | Decorator::Commit => child,
+            Decorator::Forever | Decorator::UntilSuccess | Decorator::UntilFailure | Decorator::Named(_) => child,
         };
         self.if_running(node, child, entering)
+    }
+
+    pub(super) fn if_decorator_closed(
+        &mut self,
+        node: NodeId,
+        decorator: &Decorator,
+        free: Register,
+        yes: Target,
+        no: Target,
+    ) -> Target {
+        use Decorator::*;
+        let child = NodeId(node.0 + 1);
+        match decorator {
+            Not if self.expansion[node].is_test => self.if_closed(child, free, no, yes),
+            Cooldown(..) => {
+                let ready = self.if_passed_over(child, free, yes, no);
+                self.if_time_is_up(node, free, ready, yes)
+            }
+            MaxSuccesses(_) => {
+                let some_left = self.if_closed(child, free, yes, no);
+                self.if_count_is_reached(node, free, yes, some_left)
+            }
+            Timeout(_) | Commit | Named(_) => self.if_closed(child, free, yes, no),
+            Not | AlwaysSucceed | AlwaysFail | Finally(_) | Every(..) => no,
+            Repeat(_) | Retry(_) | Forever | UntilSuccess | UntilFailure => no,
+        }
     }
 
     fn exits_of_child(&mut self, node: NodeId, decorator: &'a Decorator, exits: Exits) -> Exits {
@@ -59,17 +87,17 @@ impl<'a> Lowering<'a> {
 
     /// What a node does however it ends.
     fn clean_up(&mut self, node: NodeId, next: Target) -> Target {
-        let placed = self.outline[node];
-        match &placed.node.form {
-            Form::Decorated(Decorator::Finally(hooks), _) => self.hooks(hooks, placed.scope, next),
-            Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnAnyEnd), _) => self.start_timer(node, next),
-            _ => next,
+        let expanded = self.expansion[node];
+        match expanded.properties.cleanup {
+            Some(Cleanup::RunHooks) => self.hooks(expanded.written.contents().hooks, expanded.scope, next),
+            Some(Cleanup::StartTimer) => self.start_timer(node, next),
+            None => next,
         }
     }
 
     /// What a node does when it is halted.
     pub(super) fn cleanup_routine(&mut self, node: NodeId) -> Routine {
-        if self.outline[node].can_run { Routine(self.clean_up(node, Target::SUCCESS)) } else { Routine::NONE }
+        if self.expansion[node].can_run { Routine(self.clean_up(node, Target::SUCCESS)) } else { Routine::NONE }
     }
 
     /// Goes to `last` if this round of a loop was the last, and else waits for the next tick.
@@ -80,7 +108,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn timed(&mut self, timeout: NodeId, exits: Exits) -> Exits {
-        let (lane, run) = (self.lane(timeout), self.outline[timeout].run);
+        let (lane, run) = (self.lane(timeout), self.expansion[timeout].ids);
         let mut in_time = exits.running;
         if !exits.is_timed {
             in_time = self.code.push(Instruction::ParkAt { lane, node: FIRST, next: in_time });

@@ -1,17 +1,20 @@
 //! Writes the code and the tables out as a blob.
 
-use aicc_runtime::format::*;
+use aicc_runtime::format::{
+    Address, Delay, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers, Place, Routine,
+    Section, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
+};
 use aicc_runtime::limits;
 
-use super::outline::ScopeId;
 use super::variables::BLACKBOARD;
 use super::{Detail, Lowered, Lowering, Starts};
-use crate::base::{Code, Problem, Span};
-use crate::model::{Body, Form};
+use crate::base::{Code, Problem};
+use crate::expand::ScopeId;
+use crate::model::Form;
 
 macro_rules! tables {
     ($($field:ident: $row:ident in $section:ident,)*) => {
-        /// The rows of a blob, while their targets are still those that [`Code`](super::code::Code) gave.
+        /// The rows of a blob, while their targets are still those that the [`Assembler`](super::Assembler) gave.
         #[derive(Default)]
         pub(super) struct Tables {
             $(pub $field: Vec<$row>,)*
@@ -51,23 +54,23 @@ tables! {
 
 impl Lowering<'_> {
     pub(super) fn describe_nodes(&mut self) {
-        for id in self.outline.ids() {
-            let placed = self.outline[id];
-            let action = if let Form::Action(call) = &placed.node.form {
+        for id in self.expansion.node_ids() {
+            let expanded = self.expansion[id];
+            let action = if let Form::Action(call) = &expanded.written.form {
                 self.function(&call.function)
             } else {
                 FunctionId::NONE
             };
             let (lane, cleanup) = (self.lane(id), self.cleanup_routine(id));
             let around =
-                self.tables.nodes.get(usize::from(placed.parent.0).wrapping_sub(1)).filter(|_| placed.lane != id);
-            let halts_simply = !placed.kind.is_parallel()
+                self.tables.nodes.get(usize::from(expanded.parent.0).wrapping_sub(1)).filter(|_| expanded.lane != id);
+            let halts_simply = !expanded.kind.is_parallel()
                 && cleanup == Routine::NONE
                 && around.is_none_or(|parent| parent.halts_simply);
             self.tables.nodes.push(Node {
-                kind: placed.kind,
-                parent: placed.parent,
-                end: placed.end(),
+                kind: expanded.kind,
+                parent: expanded.parent,
+                end: expanded.end(),
                 lane,
                 action,
                 halts_simply,
@@ -82,20 +85,16 @@ impl Lowering<'_> {
         if text.is_empty() { Name::NONE } else { self.entries.writer.name(text) }
     }
 
+    /// Adds the file and the line of each node, and then of each state.
     fn describe_places(&mut self) {
-        for node in self.outline.ids() {
-            self.describe_place(self.outline[node].scope, self.outline[node].node.span);
+        let expansion = self.expansion;
+        let nodes = expansion.node_ids().map(|node| (expansion[node].scope, expansion[node].written.span));
+        let states = expansion.state_ids().map(|state| (expansion[state].scope, expansion[state].written.span));
+        for (scope, span) in nodes.chain(states) {
+            let line = expansion[scope].behaviour.source.position(span.start).line;
+            let file = self.name(expansion[scope].owner.map_or("", |(_, path)| path));
+            self.tables.places.push(Place { file, line });
         }
-        if let Body::Graph(graph) = &self.behaviour.body {
-            graph.states.iter().for_each(|state| self.describe_place(ScopeId::TOP, state.span));
-        }
-    }
-
-    fn describe_place(&mut self, scope: ScopeId, span: Span) {
-        let scope = &self.outline.scopes[scope.0];
-        let line = scope.behaviour.source.position(span.start).line;
-        let file = self.name(scope.owner.map_or("", |(_, path)| path));
-        self.tables.places.push(Place { file, line });
     }
 
     pub(super) fn emit(mut self, Starts { tick, quiet_tick, other_phases }: Starts) -> Result<Lowered, Box<Problem>> {
@@ -106,8 +105,8 @@ impl Lowering<'_> {
         if let Some(root) = self.tables.states.first_mut() {
             root.since = self.memory.state(StateId::ROOT).since;
         }
-        let Lowering { behaviour, code, entries, memory, mut tables, probes, .. } = self;
-        let mut writer = entries.writer;
+        let Lowering { expansion, code, entries, memory, mut tables, probes, .. } = self;
+        let (behaviour, mut writer) = (expansion[ScopeId::TOP].behaviour, entries.writer);
         let require = |count: usize, limit: usize, what: &str, help: &str| {
             let message = || format!("this behaviour needs more than the limit of {limit} {what}");
             if count > limit {

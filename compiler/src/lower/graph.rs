@@ -2,182 +2,158 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicc_runtime::format::{self, Cell, Ending, Instruction, NodeId, Phase, PhaseId, Pickers, Run, Target};
+use aicc_runtime::format::{Cell, Ending, Instruction, Phase, PhaseId, Pickers, Run, Target};
 
-use super::outline::{ScopeId, Scoped};
-use super::picking::Occasion;
-use super::tally::Seconds;
+use super::picking::StepKind;
 use super::tree::Exits;
 use super::{Lowering, Starts};
-use crate::model::{Body, Expression, Graph, HookKind, Signal, State, StateId, StateKind, Trigger};
+use crate::expand::Expansion;
+use crate::model::{HookKind, StateId, StateKind, Trigger};
 
 /// What a graph uses, so that its code can leave out the rest.
-pub(super) struct Survey<'a> {
-    pub graph: &'a Graph,
-    pub has_locks: bool,
-    has_finals: bool,
-    has_immediates: bool,
+#[derive(Clone, Copy)]
+pub(super) struct Features {
+    pub locks: bool,
+    finals: bool,
+    immediates: bool,
     raises: bool,
-    /// For each state, the number of its first transition.
-    first_transitions: Vec<u16>,
-    /// For each transition, its `after`.
-    afters: Vec<Option<Seconds>>,
 }
 
-impl Survey<'_> {
-    pub fn transition(&self, state: StateId, position: usize) -> (format::TransitionId, Option<Seconds>) {
-        let number = self.first_transitions[usize::from(state.0) - 1] + position as u16;
-        (format::TransitionId(number), self.afters[usize::from(number)])
-    }
-
-    /// Whether a state's tree must queue this result. With raised events it counts towards a full queue.
-    fn reports(&self, state: &State, ending: Ending) -> bool {
-        let hears = |signal: &Signal| matches!(signal, Signal::Ending(heard) if *heard == ending);
-        self.raises || state.all_transitions().any(|t| matches!(&t.on, Trigger::Signals(all) if all.iter().any(hears)))
+impl Features {
+    pub fn of(expansion: &Expansion<'_>) -> Features {
+        let states = || expansion.state_ids().map(|state| expansion[state].written);
+        let in_trees = expansion.node_ids().flat_map(|node| expansion[node].written.contents().hooks);
+        let mut hooks = states().flat_map(|state| state.hooks()).chain(in_trees);
+        Features {
+            locks: states().any(|state| state.locked.is_some()),
+            finals: states().any(|state| state.is_final),
+            immediates: expansion.transitions().any(|it| matches!(it.written.on, Trigger::Immediately)),
+            raises: hooks.any(|hook| matches!(hook.kind, HookKind::Raise(_))),
+        }
     }
 }
 
-pub(super) fn at_top(expression: &Expression) -> Scoped<'_> {
-    Scoped { expression, scope: ScopeId::TOP }
-}
-
-/// What a state does as the active ones are visited in turn, given what follows.
+/// Writes what a state does as the active ones are visited in turn, given what follows.
 type Visit<'v, 'a> = &'v dyn Fn(&mut Lowering<'a>, StateId, Target) -> Target;
 
 impl<'a> Lowering<'a> {
-    pub(super) fn graph(&mut self, graph: &'a Graph) -> Starts {
-        let survey = self.survey(graph);
-        graph.ids().for_each(|state| self.describe_state(&survey, state));
-        let [on_signal, immediately] =
-            [Occasion::Signal, Occasion::Immediately].map(|occasion| self.picker(&survey, occasion));
+    pub(super) fn graph(&mut self) -> Starts {
+        self.place_delays();
+        self.expansion.state_ids().for_each(|state| self.describe_state(state));
+        let [on_signal, immediately] = [StepKind::Signal, StepKind::Immediately].map(|kind| self.picker(kind));
         self.tables.pickers.push(Pickers { on_signal, immediately });
-        let other_phases = self.phases(&survey);
-        let next = self.poll_and_update(&survey);
+        let other_phases = self.phases();
+        let next = self.poll_and_update();
         let tick = self.code.push(Instruction::Begin { next });
-        let quiet_tick = if survey.has_immediates { tick } else { self.once_entered(graph, next, tick) };
+        let quiet_tick = if self.uses.immediates { tick } else { self.if_entered(next, tick) };
         Starts { tick, quiet_tick, other_phases }
     }
 
-    /// Goes to `next` if the graph has been entered. Code that starts by finding an active state need not ask first.
-    fn once_entered(&mut self, graph: &Graph, next: Target, no: Target) -> Target {
-        match self.code.instruction(next) {
+    /// Goes to `yes` if the graph has been entered. Code that starts by finding an active state need not ask first.
+    fn if_entered(&mut self, yes: Target, no: Target) -> Target {
+        match self.code.instruction(yes) {
             Some(Instruction::Switch { cell, first, jumps, otherwise })
-                if graph.ids().any(|state| self.memory.state(state).cell == cell) =>
+                if self.expansion.state_ids().any(|state| self.memory.state(state).cell == cell) =>
             {
                 let otherwise = self.if_active(StateId::ROOT, otherwise, no);
                 self.code.push(Instruction::Switch { cell, first, jumps, otherwise })
             }
-            _ => self.if_active(StateId::ROOT, next, no),
+            _ => self.if_active(StateId::ROOT, yes, no),
         }
     }
 
-    pub(super) fn parent_taking_turns(&self, state: StateId) -> Option<StateId> {
-        let Body::Graph(graph) = &self.behaviour.body else { return None };
-        graph.lineage(state).nth(1).filter(|&parent| graph[parent].kind == StateKind::States)
+    /// The state's parent, if only one of its children is active at a time.
+    pub(super) fn exclusive_parent(&self, state: StateId) -> Option<StateId> {
+        self.expansion.lineage(state).nth(1).filter(|&parent| self.expansion[parent].kind == StateKind::States)
     }
 
-    fn survey(&mut self, graph: &'a Graph) -> Survey<'a> {
-        let transitions = || graph.states.iter().flat_map(State::all_transitions);
-        let in_states = graph.states.iter().flat_map(State::hooks);
-        let in_trees = self.outline.ids().flat_map(|node| self.outline[node].node.hooks());
-        let raises = in_states.chain(in_trees).any(|hook| matches!(hook.kind, HookKind::Raise(_)));
-        let counts = graph.states.iter().map(|state| state.all_transitions().count() as u16);
-        let mut seconds = |after| match self.outline.constant(at_top(after)) {
-            Some(raw) => Seconds::Constant(format::Data::from_raw(raw)),
-            None => Seconds::Kept(self.memory.reserve(size_of::<f32>())),
-        };
-        Survey {
-            graph,
-            has_locks: graph.states.iter().any(|state| state.locked.is_some()),
-            has_finals: graph.states.iter().any(|state| state.is_final),
-            has_immediates: transitions().any(|transition| matches!(transition.on, Trigger::Immediately)),
-            raises,
-            first_transitions: counts.scan(0, |total, count| Some(std::mem::replace(total, *total + count))).collect(),
-            afters: transitions().map(|transition| transition.after.as_ref().map(&mut seconds)).collect(),
-        }
+    /// Whether a state's tree must queue this result. With raised events it counts towards a full queue.
+    fn reports(&self, state: StateId, ending: Ending) -> bool {
+        self.uses.raises || self.expansion[state].all_transitions().any(|it| it.written.is_on(ending))
     }
 
-    fn poll_and_update(&mut self, survey: &Survey<'a>) -> Target {
-        let graph = survey.graph;
-        let mut next = self.if_done(graph, StateId::ROOT, Target::SUCCESS, Target::RUNNING);
-        let reports =
-            |state: &State| [Ending::Success, Ending::Failure].iter().any(|&ending| survey.reports(state, ending));
-        next = self.settle_if(survey.has_immediates || graph.states.iter().any(reports), next);
-        let updates =
-            self.each_active(graph, StateId::ROOT, next, &|this, state, next| this.update(survey, state, next));
-        let after_step = self.settle_if(survey.has_immediates || survey.raises || survey.has_finals, updates);
+    fn poll_and_update(&mut self) -> Target {
+        let Features { immediates, raises, finals, .. } = self.uses;
+        let reports = |state| self.reports(state, Ending::Success) || self.reports(state, Ending::Failure);
+        let settles = immediates || self.expansion.state_ids().any(reports);
+        let next = self.if_done(StateId::ROOT, Target::SUCCESS, Target::RUNNING);
+        let next = self.settle_if(settles, next);
+        let updates = self.each_active(StateId::ROOT, next, &Self::update);
+        let after_step = self.settle_if(immediates || raises || finals, updates);
         // A guard that takes nothing may still write an `Out` variable that an `Immediately` transition reads.
-        self.poll(survey, after_step, if survey.has_immediates { after_step } else { updates })
+        self.poll(after_step, if immediates { after_step } else { updates })
     }
 
-    /// For a state that is active.
-    fn if_done(&mut self, graph: &Graph, state: StateId, yes: Target, no: Target) -> Target {
-        let children = &graph[state].children;
-        if graph[state].kind == StateKind::Layers {
-            return children.iter().rev().fold(yes, |yes, &layer| self.if_done(graph, layer, yes, no));
+    /// Goes to `yes` if an active state has reached a final child, in each of its layers.
+    fn if_done(&mut self, id: StateId, yes: Target, no: Target) -> Target {
+        let state = &self.expansion[id];
+        if state.kind == StateKind::Layers {
+            return state.children.iter().rev().fold(yes, |yes, &layer| self.if_done(layer, yes, no));
         }
-        self.active_child(children, no, |_, child, _| if graph[child].is_final { yes } else { no })
+        self.active_child(id, no, |this, child, _| if this.expansion[child].written.is_final { yes } else { no })
     }
 
-    fn update(&mut self, survey: &Survey<'a>, state: StateId, mut next: Target) -> Target {
-        let (row, tree) = (&survey.graph[state], self.outline.state_tree(state));
-        if tree != NodeId::NONE {
+    fn update(&mut self, state: StateId, mut next: Target) -> Target {
+        let expanded = &self.expansion[state];
+        if let Some(tree) = expanded.tree {
             let [success, failure] = [Ending::Success, Ending::Failure].map(|ending| {
-                if survey.reports(row, ending) {
-                    self.code.push(Instruction::Report { state, ending, next })
-                } else {
-                    next
-                }
+                let report = Instruction::Report { state, ending, next };
+                if self.reports(state, ending) { self.code.push(report) } else { next }
             });
             next = self.node(tree, Exits::new(success, failure, next));
         }
-        self.hooks(&row.update, ScopeId::TOP, next)
+        self.hooks(&expanded.written.update, expanded.scope, next)
     }
 
-    fn phases(&mut self, survey: &Survey<'a>) -> Target {
-        let graph = survey.graph;
-        let end = self.settle_if(survey.has_immediates || survey.raises, Target::SUCCESS);
+    /// Adds a row for each phase that has hooks, and gives the code for all others.
+    fn phases(&mut self) -> Target {
+        let expansion = self.expansion;
+        let end = self.settle_if(self.uses.immediates || self.uses.raises, Target::SUCCESS);
         let mut hooks: BTreeMap<PhaseId, HashMap<StateId, _>> = BTreeMap::new();
-        for (state, (phase, own)) in graph.ids().flat_map(|id| graph[id].phases.iter().map(move |phase| (id, phase))) {
-            hooks.entry(PhaseId(self.entries.phase(phase) as u16)).or_default().insert(state, own);
+        for state in expansion.state_ids() {
+            for (phase, own) in &expansion[state].written.phases {
+                hooks.entry(PhaseId(self.entries.phase(phase) as u16)).or_default().insert(state, own);
+            }
         }
         for (phase, hooks) in hooks {
             let run = |this: &mut Self, state, next| {
-                hooks.get(&state).map_or(next, |own| this.hooks(own, ScopeId::TOP, next))
+                hooks.get(&state).map_or(next, |own| this.hooks(own, expansion[state].scope, next))
             };
-            let start = self.each_active(graph, StateId::ROOT, end, &run);
+            let start = self.each_active(StateId::ROOT, end, &run);
             let code = self.if_active(StateId::ROOT, start, Target::SUCCESS);
             self.tables.phases.push(Phase { phase, code });
         }
-        self.if_active(StateId::ROOT, if survey.has_immediates { end } else { Target::SUCCESS }, Target::SUCCESS)
+        self.if_active(StateId::ROOT, if self.uses.immediates { end } else { Target::SUCCESS }, Target::SUCCESS)
     }
 
     fn settle_if(&mut self, is_needed: bool, next: Target) -> Target {
         if is_needed { self.code.push(Instruction::Settle { next }) } else { next }
     }
 
-    /// Parents first, and layers in order.
-    fn each_active(&mut self, graph: &'a Graph, state: StateId, next: Target, visit: Visit<'_, 'a>) -> Target {
-        let children = &graph[state].children;
-        let below = if graph[state].kind == StateKind::Layers {
-            children.iter().rev().fold(next, |next, &layer| self.each_active(graph, layer, next, visit))
+    /// Visits the active states: parents first, and layers in order.
+    fn each_active(&mut self, id: StateId, next: Target, visit: Visit<'_, 'a>) -> Target {
+        let state = &self.expansion[id];
+        let below = if state.kind == StateKind::Layers {
+            state.children.iter().rev().fold(next, |next, &layer| self.each_active(layer, next, visit))
         } else {
-            self.active_child(children, next, |this, child, next| this.each_active(graph, child, next, visit))
+            self.active_child(id, next, |this, child, next| this.each_active(child, next, visit))
         };
-        visit(self, state, below)
+        visit(self, id, below)
     }
 
-    /// Goes to the code that `case` writes for the one of these siblings that is active.
+    /// Goes to the code that `case` writes for the child that is active.
     pub(super) fn active_child(
         &mut self,
-        children: &[StateId],
+        parent: StateId,
         next: Target,
         mut case: impl FnMut(&mut Self, StateId, Target) -> Target,
     ) -> Target {
+        let children = &self.expansion[parent].children;
         let Some(cell) = children.first().map(|&child| self.memory.state(child).cell) else { return next };
         let mut cases = Vec::new();
         for &child in children.iter().rev() {
-            cases.push((Run::only(child.0), case(self, child, self.code.knowing(cell, Cell::active(child), next))));
+            let next = self.code.thread_jumps(cell, Cell::active(child), next);
+            cases.push((Run::only(child.0), case(self, child, next)));
         }
         cases.reverse();
         self.code.dispatch(cell, &cases, next)

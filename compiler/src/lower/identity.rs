@@ -4,9 +4,7 @@ use aicc_runtime::format::{Identity, NodeId, TypeKind, hash, hash_on};
 use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
-use crate::model::{
-    Call, Constant, CooldownStart, Decorator, Expression, ExpressionKind, Form, Hook, HookKind, Node, Operation, Type,
-};
+use crate::model::{Call, Constant, Contents, Expression, ExpressionKind, Form, Hook, Node, Operation, Type};
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -88,54 +86,31 @@ pub(super) fn of_expression(expression: &Expression) -> u32 {
     Hash::of("").expression(expression).finish()
 }
 
-fn name_in(hook: &Hook) -> &str {
-    match &hook.kind {
-        HookKind::Call(call) => &call.function.declaration.name,
-        HookKind::Set(place, _) => place.name(),
-        HookKind::Raise(event) => &event.declaration.name,
-    }
-}
-
-fn label(node: &Node) -> &str {
-    match &node.form {
-        Form::Decorated(Decorator::Named(label), _) => label,
-        Form::Use(used) => &used.path,
-        Form::Action(call) | Form::If(Expression { kind: ExpressionKind::Ask(call), .. }) => {
-            &call.function.declaration.name
-        }
-        Form::Got(event) => &event.declaration.name,
-        Form::Hook(hook) => name_in(hook),
-        _ => "",
-    }
-}
-
 /// The node by itself, without numbers and expressions.
 fn shape(node: &Node) -> Hash {
-    let hash = node.hooks().iter().map(name_in).fold(Hash::of(node.kind().wire_name()).word(label(node)), Hash::word);
-    match &node.form {
-        // An action whose memory has changed is another action.
-        Form::Action(call) => (call.function.memory().iter())
-            .fold(hash, |hash, field| hash.word(&field.declaration.name).word(wire_name(&field.ty))),
-        Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnSuccess), _) => hash.word("OnSuccess"),
-        _ => hash,
-    }
+    let Contents { label, hooks, choice, .. } = node.contents();
+    let words = hooks.iter().map(Hook::name).chain(choice);
+    let hash = words.fold(Hash::of(node.kind().wire_name()).word(label), Hash::word);
+    // An action whose memory has changed is another action.
+    let memory = if let Form::Action(call) = &node.form { call.function.memory() } else { &[] };
+    memory.iter().fold(hash, |hash, field| hash.word(&field.declaration.name).word(wire_name(&field.ty)))
 }
 
 impl Lowering<'_> {
     /// One for each node, in order.
     pub(super) fn identities(&mut self) -> Vec<Identity> {
         let mut backwards: Vec<Identity> = Vec::new();
-        let last = self.outline.ids().count();
-        for id in self.outline.ids().rev() {
-            let node = self.outline[id].node;
+        let last = self.expansion.node_ids().count();
+        for id in self.expansion.node_ids().rev() {
+            let node = self.expansion[id].written;
             let mut shape = shape(node);
             let mut exact = node.expressions().fold(shape, Hash::expression);
             // A `Use` stays the same however its file is edited.
-            let children = if matches!(node.form, Form::Use(_)) { Vec::new() } else { self.outline.children(id) };
+            let children = if matches!(node.form, Form::Use(_)) { Vec::new() } else { self.expansion.children(id) };
             for child in children.into_iter().map(|NodeId(number)| backwards[last - usize::from(number)]) {
                 (exact, shape) = (exact.number(child.exact), shape.number(child.shape));
             }
-            let label = self.name(label(node));
+            let label = self.name(node.contents().label);
             backwards.push(Identity { exact: exact.finish(), shape: shape.finish(), label });
         }
         backwards.reverse();

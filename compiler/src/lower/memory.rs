@@ -4,8 +4,8 @@
 
 use aicc_runtime::format::{Cell, Field, History, NodeId, NodeKind, STAMP_BYTES, Slot, State, Tally, Width};
 
-use super::outline::Outline;
-use crate::model::{Body, Destination, Form, Graph, StateId, StateKind};
+use crate::expand::{ExpandedNode, Expansion};
+use crate::model::{Destination, Form, StateId, StateKind};
 
 /// A count of bytes from the start of the agent. It may pass the limit, which is checked once, at the end.
 type Offset = usize;
@@ -21,7 +21,8 @@ pub(super) struct StateSlots {
     pub history: Slot,
 }
 
-pub(super) struct Memory {
+pub(super) struct Memory<'a> {
+    expansion: &'a Expansion<'a>,
     pub bytes: Offset,
     /// By node; only the roots of lanes have one.
     lanes: Vec<Slot>,
@@ -32,25 +33,24 @@ pub(super) struct Memory {
     pub variables: Vec<Vec<Slot>>,
 }
 
-impl Memory {
-    pub fn new(outline: &Outline<'_>) -> Memory {
-        let nodes = outline.ids().count() + 1;
+impl<'a> Memory<'a> {
+    pub fn new(expansion: &'a Expansion<'a>) -> Self {
+        let nodes = expansion.node_ids().count() + 1;
         let unplaced = StateSlots { cell: Slot::NONE, since: Slot::NONE, history: Slot::NONE };
         let mut memory = Memory {
+            expansion,
             bytes: 0,
             lanes: vec![Slot::NONE; nodes],
             tallies: vec![None; nodes],
-            states: vec![unplaced; outline.state_trees.len() + 1],
+            states: vec![unplaced; expansion.state_ids().count() + 1],
             variables: Vec::new(),
         };
-        match &outline.scopes[0].behaviour.body {
-            Body::Tree(_) => memory.bytes = memory.place_lane(outline, NodeId::ROOT, 0),
-            Body::Graph(graph) => memory.place_graph(outline, graph),
+        memory.bytes = if expansion.is_graph() { memory.place_states() } else { memory.place_lane(NodeId::ROOT, 0) };
+        memory.place_histories();
+        for node in expansion.node_ids().filter(|&node| expansion[node].kind.remembers()) {
+            memory.bytes = memory.place_tally(node, memory.bytes);
         }
-        for node in outline.ids().filter(|&node| outline[node].kind.remembers()) {
-            memory.bytes = memory.place_tally(outline, node, memory.bytes);
-        }
-        for scope in &outline.scopes {
+        for scope in expansion.scope_ids().map(|scope| &expansion[scope]) {
             let widths =
                 scope.behaviour.vars.iter().map(|var| if var.is_timer { Width::Triple } else { var.ty.width() });
             let slots = widths.map(|width| memory.reserve(width.bytes())).collect();
@@ -89,84 +89,87 @@ impl Memory {
         &mut self.states[usize::from(state.0)]
     }
 
-    /// Each of these methods places something from `start` on, and says where it ends.
-    fn place_lane(&mut self, outline: &Outline<'_>, root: NodeId, start: Offset) -> Offset {
+    /// Places a lane's cell, the memory of its actions and its nodes from `start` on, and says where they end.
+    fn place_lane(&mut self, root: NodeId, start: Offset) -> Offset {
         self.lanes[usize::from(root.0)] = slot(start);
-        let nodes = (root.0..outline[root].end()).map(|number| &outline[NodeId(number)]);
-        let action_bytes = nodes.filter(|placed| placed.lane == root).map(|placed| match &placed.node.form {
+        let nodes = self.expansion.within(root).map(|node| &self.expansion[node]);
+        let action_bytes = nodes.filter(|node| node.lane == root).map(|node| match &node.written.form {
             Form::Action(call) => call.function.memory_bytes(),
             _ => 0,
         });
-        self.place_node(outline, root, start + Cell::SIZE + action_bytes.max().unwrap_or(0))
+        self.place_node(root, start + Cell::SIZE + action_bytes.max().unwrap_or(0))
     }
 
-    fn place_node(&mut self, outline: &Outline<'_>, node: NodeId, start: Offset) -> Offset {
-        let kind = outline[node].kind;
-        let start = if kind.remembers() { start } else { self.place_tally(outline, node, start) };
-        outline.children(node).into_iter().fold(start, |end, child| match kind {
-            _ if kind.is_parallel() => self.place_lane(outline, child, end),
-            // Its earlier branches are tried while a later one is alive.
-            NodeKind::Selector => self.place_node(outline, child, end),
-            _ => end.max(self.place_node(outline, child, start)),
+    fn place_node(&mut self, node: NodeId, start: Offset) -> Offset {
+        let ExpandedNode { kind, properties, .. } = self.expansion[node];
+        let start = if kind.has_tally() && !kind.remembers() { self.place_tally(node, start) } else { start };
+        self.expansion.children(node).into_iter().fold(start, |end, child| match kind.is_parallel() {
+            true => self.place_lane(child, end),
+            // Earlier branches are tried while a later one is alive.
+            false if properties.preempts => self.place_node(child, end),
+            false => end.max(self.place_node(child, start)),
         })
     }
 
-    fn place_tally(&mut self, outline: &Outline<'_>, node: NodeId, start: Offset) -> Offset {
-        let placed = &outline[node];
-        let Some(limit) = placed.node.limit() else { return start };
-        let constant = outline.constant(placed.scoped(limit));
-        // `MaxSuccesses` looks at its count only on entry, so it has no need to keep it.
-        let computed = constant.is_none() && placed.kind != NodeKind::MaxSuccesses;
+    fn place_tally(&mut self, node: NodeId, start: Offset) -> Offset {
+        let (kind, limit) = (self.expansion[node].kind, self.expansion[node].limit());
+        let constant = limit.and_then(|limit| self.expansion.constant(limit));
+        // `MaxSuccesses` looks at its limit only on entry, so it has no need to keep it.
+        let computed = limit.is_some() && constant.is_none() && kind != NodeKind::MaxSuccesses;
         let constant = constant.unwrap_or_default().0[0];
         self.tallies[usize::from(node.0)] = Some(Tally { node, slot: slot(start), computed, constant });
-        start + Tally::bytes(placed.kind) + if computed { u32::SIZE } else { 0 }
+        start + Tally::bytes(kind) + if computed { u32::SIZE } else { 0 }
     }
 
-    fn place_graph(&mut self, outline: &Outline<'_>, graph: &Graph) {
+    fn place_states(&mut self) -> Offset {
         // Cells share bytes with cells alone, so that nothing else can be taken for an active state.
         self.state_mut(StateId::ROOT).cell = slot(0);
-        let cells_end = self.place_cells(graph, StateId::ROOT, Cell::SIZE);
-        self.bytes = self.place_state(outline, graph, StateId::ROOT, cells_end);
+        let cells_end = self.place_cells(StateId::ROOT, Cell::SIZE);
+        self.place_state(StateId::ROOT, cells_end)
+    }
 
+    /// Gives a cell to each state that a transition may enter by its history.
+    fn place_histories(&mut self) {
+        let expansion = self.expansion;
         let mut depths = vec![History::Default; self.states.len()];
-        for (state, transition) in graph.ids().flat_map(|id| graph[id].all_transitions().map(move |t| (id, t))) {
+        for transition in expansion.transitions().filter(|it| it.written.history != History::Default) {
             let targets = match &transition.to {
-                _ if transition.history == History::Default => &[],
                 Some(Destination::State(target)) => std::slice::from_ref(target),
-                Some(Destination::Previous) => &graph[graph[state].parent].children[..],
+                Some(Destination::Previous) => &expansion[expansion[transition.source].parent].children[..],
                 None => &[],
             };
             for target in targets.iter().map(|target| usize::from(target.0)) {
-                depths[target] = depths[target].max(transition.history);
+                depths[target] = depths[target].max(transition.written.history);
             }
         }
-        for state in graph.ids() {
-            let (index, parent) = (usize::from(state.0), usize::from(graph[state].parent.0));
+        for state in expansion.state_ids() {
+            let (index, parent) = (usize::from(state.0), usize::from(expansion[state].parent.0));
             if depths[parent] == History::Deep {
                 depths[index] = History::Deep;
             }
-            if depths[index] != History::Default && graph[state].kind != StateKind::Leaf {
+            if depths[index] != History::Default && expansion[state].kind != StateKind::Leaf {
                 self.state_mut(state).history = self.reserve(Cell::SIZE);
             }
         }
     }
 
-    fn place_cells(&mut self, graph: &Graph, parent: StateId, start: Offset) -> Offset {
-        graph[parent].children.iter().fold(start, |end, &child| {
-            let own = if graph[parent].kind == StateKind::Layers { end } else { start };
+    fn place_cells(&mut self, parent: StateId, start: Offset) -> Offset {
+        let parent = &self.expansion[parent];
+        parent.children.iter().fold(start, |end, &child| {
+            let own = if parent.kind == StateKind::Layers { end } else { start };
             self.state_mut(child).cell = slot(own);
-            end.max(self.place_cells(graph, child, own + Cell::SIZE))
+            end.max(self.place_cells(child, own + Cell::SIZE))
         })
     }
 
-    fn place_state(&mut self, outline: &Outline<'_>, graph: &Graph, state: StateId, start: Offset) -> Offset {
-        let tree = outline.state_tree(state);
-        let start = if tree == NodeId::NONE { start } else { self.place_lane(outline, tree, start) };
-        graph[state].children.iter().fold(start, |end, &child| {
-            let is_layer = graph[state].kind == StateKind::Layers;
-            let (own, bytes) = if is_layer { (end, STAMP_BYTES) } else { (start, State::TURN_BYTES) };
+    fn place_state(&mut self, state: StateId, start: Offset) -> Offset {
+        let state = &self.expansion[state];
+        let start = state.tree.map_or(start, |tree| self.place_lane(tree, start));
+        state.children.iter().fold(start, |end, &child| {
+            let (own, bytes) =
+                if state.kind == StateKind::Layers { (end, STAMP_BYTES) } else { (start, State::TURN_BYTES) };
             self.state_mut(child).since = slot(own);
-            end.max(self.place_state(outline, graph, child, own + bytes))
+            end.max(self.place_state(child, own + bytes))
         })
     }
 }

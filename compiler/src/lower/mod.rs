@@ -3,9 +3,9 @@
 //! The code is a branch graph: each instruction names where each of its outcomes leads, so `Sequence`, `Selector`,
 //! `Not` and `&&` cost nothing by themselves. Every tick starts at the top, and a lane's cell says what to resume.
 
+mod assembler;
 mod call;
 mod choice;
-mod code;
 mod composite;
 mod condition;
 mod decorator;
@@ -14,7 +14,6 @@ mod graph;
 mod identity;
 mod interface;
 mod memory;
-pub(crate) mod outline;
 mod picking;
 mod probe;
 mod state;
@@ -25,17 +24,19 @@ mod variables;
 
 use std::collections::HashMap;
 
-use aicc_runtime::format::{EventId, Instruction, Role, Slot, StateId, Target};
+use aicc_runtime::format::{EventId, Instruction, Role, Slot, StateId, Target, TransitionId};
 pub use interface::schema;
-pub use probe::{Probe, ProbeKind, Refusal};
+pub use probe::{Probe, ProbeKind, RefusedBecause};
 
-use self::code::Code;
+use self::assembler::Assembler;
 use self::emit::Tables;
+use self::graph::Features;
 use self::interface::Entries;
 use self::memory::Memory;
-use self::outline::Outline;
+use self::tally::Seconds;
 use crate::base::Problem;
-use crate::model::{Behaviour, Body, Expression, ExpressionKind, Parameter, Passing};
+use crate::expand::{Expansion, default_arguments};
+use crate::model::Behaviour;
 
 /// How much a blob says beyond how to run it. Agents behave the same under each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,36 +62,30 @@ pub struct Lowered {
 /// Compiles a behaviour that [stands alone](Behaviour::stands_alone). It fails only on a limit of the runtime, with
 /// a problem in the behaviour's own file.
 pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<Problem>> {
-    let defaults: Vec<_> = behaviour.parameters.iter().map(|parameter| default_argument(parameter)).collect();
-    let outline = Outline::new(behaviour, &defaults);
+    let defaults = default_arguments(behaviour);
+    let expansion = &Expansion::new(behaviour, &defaults);
     let mut lowering = Lowering {
-        behaviour,
+        expansion,
         detail,
-        memory: Memory::new(&outline),
-        outline,
-        code: Code::default(),
+        uses: Features::of(expansion),
+        memory: Memory::new(expansion),
+        code: Assembler::default(),
         entries: Entries::default(),
         tables: Tables::default(),
         implicit: Vec::new(),
         payloads: HashMap::new(),
+        afters: HashMap::new(),
         arrivals: HashMap::new(),
         probes: Vec::new(),
     };
     lowering.declare_variables();
     lowering.describe_nodes();
-    let Starts { tick, quiet_tick, other_phases } = match &behaviour.body {
-        Body::Tree(_) => lowering.tree(),
-        Body::Graph(graph) => lowering.graph(graph),
-    };
+    let Starts { tick, quiet_tick, other_phases } =
+        if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
     let clock = lowering.existing(Role::Clock);
     let [tick, quiet_tick] = [tick, quiet_tick]
         .map(|next| clock.map_or(next, |clock| lowering.code.push(Instruction::Clock { clock, next })));
     lowering.emit(Starts { tick, quiet_tick, other_phases })
-}
-
-fn default_argument(parameter: &Parameter) -> Expression {
-    let value = if let Passing::Optional(value) = &parameter.passing { value.clone() } else { parameter.ty.zero() };
-    Expression { span: parameter.declaration.site.span, ty: parameter.ty.clone(), kind: ExpressionKind::Literal(value) }
 }
 
 /// Where the runtime enters the code, as the [`Summary`](aicc_runtime::format::Summary) has it.
@@ -102,17 +97,19 @@ struct Starts {
 
 /// One behaviour on its way to a blob. Methods that write code take the targets that it goes on at, and give its start.
 struct Lowering<'a> {
-    behaviour: &'a Behaviour,
+    expansion: &'a Expansion<'a>,
     detail: Detail,
-    outline: Outline<'a>,
-    memory: Memory,
-    code: Code,
+    uses: Features,
+    memory: Memory<'a>,
+    code: Assembler,
     entries: Entries<'a>,
     tables: Tables,
     /// The clock and the random numbers, once they are needed.
     implicit: Vec<(Role, Slot)>,
     /// The fields of events that are read.
     payloads: HashMap<(EventId, u16), Slot>,
+    /// The `after` of each transition that has one.
+    afters: HashMap<TransitionId, Seconds>,
     /// The code that enters a state and goes on at a target, where that has been written.
     arrivals: HashMap<(StateId, Target), Target>,
     probes: Vec<Probe>,

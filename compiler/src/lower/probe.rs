@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Instruction, NodeId, Register, StateId, Target};
+use aicc_runtime::format::{Instruction, NodeId, Register, Target, TransitionId};
 
-use super::outline::{ScopeId, Scoped};
 use super::value::FIRST;
 use super::{Detail, Lowering};
 use crate::base::Span;
+use crate::expand::{ExpandedTransition, ScopeId, Scoped};
 use crate::model::{Site, Type};
 
 /// What the runtime's `Observation::Probe` means.
@@ -20,8 +20,7 @@ pub struct Probe {
     pub kind: ProbeKind,
 }
 
-/// Nodes are numbered as in the blob: from 1 in pre-order, with each `Use` expanded and the states' trees in turn.
-/// A transition is a position in its state's [`all_transitions`](crate::model::State::all_transitions).
+/// Nodes and transitions have the numbers that the [`Expansion`](crate::expand::Expansion) and the blob give them.
 #[derive(Clone, Debug)]
 pub enum ProbeKind {
     /// The node gave its result for this tick.
@@ -29,13 +28,13 @@ pub enum ProbeKind {
     /// The node is passed over, because its front shows that it would fail.
     Closed(NodeId),
     /// The transition's trigger came, and its `after` and `when` are about to be looked at.
-    Considered(StateId, usize),
+    Considered(TransitionId),
     /// It is not enabled.
-    Refused(StateId, usize, Refusal),
+    Refused(TransitionId, RefusedBecause),
     /// It is enabled. One of another layer may still win over it.
-    Picked(StateId, usize),
+    Picked(TransitionId),
     /// It is being taken: its states are left, and its `do` comes next.
-    Taken(StateId, usize),
+    Taken(TransitionId),
     /// A variable, answer or other input was read, and the observation carries it. It belongs to the next `Ticked`,
     /// `Closed`, `Refused` or `Picked`.
     Saw(Type),
@@ -43,7 +42,7 @@ pub enum ProbeKind {
 
 /// Why a transition whose trigger came is not enabled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum RefusedBecause {
     /// Its `after` has not passed.
     TooEarly,
     /// Its `when` is false.
@@ -55,19 +54,17 @@ pub enum Refusal {
 }
 
 impl Lowering<'_> {
-    pub(super) fn probe(&mut self, kind: ProbeKind, scope: ScopeId, span: Span, next: Target) -> Target {
-        self.probe_register(kind, scope, span, FIRST, next)
+    pub(super) fn probe_node(&mut self, kind: ProbeKind, node: NodeId, next: Target) -> Target {
+        self.probe(kind, self.expansion[node].scope, self.expansion[node].written.span, FIRST, next)
+    }
+
+    pub(super) fn probe_transition(&mut self, kind: ProbeKind, at: &ExpandedTransition<'_>, next: Target) -> Target {
+        self.probe(kind, at.scope, at.written.span, FIRST, next)
     }
 
     /// Reports an input that has just been read into a register.
-    pub(super) fn saw(&mut self, input: Scoped<'_>, value: Register, next: Target) -> Target {
-        self.probe_register(
-            ProbeKind::Saw(input.expression.ty.clone()),
-            input.scope,
-            input.expression.span,
-            value,
-            next,
-        )
+    pub(super) fn saw(&mut self, Scoped { expression, scope }: Scoped<'_>, value: Register, next: Target) -> Target {
+        self.probe(ProbeKind::Saw(expression.ty.clone()), scope, expression.span, value, next)
     }
 
     /// Reports an input that has just been branched on.
@@ -79,11 +76,11 @@ impl Lowering<'_> {
         self.constant(answer, free, next)
     }
 
-    fn probe_register(&mut self, kind: ProbeKind, scope: ScopeId, span: Span, value: Register, next: Target) -> Target {
+    fn probe(&mut self, kind: ProbeKind, scope: ScopeId, span: Span, value: Register, next: Target) -> Target {
         if self.detail != Detail::Probes {
             return next;
         }
-        let source = Arc::clone(&self.outline.scopes[scope.0].behaviour.source);
+        let source = Arc::clone(&self.expansion[scope].behaviour.source);
         self.probes.push(Probe { site: Site { source, span }, kind });
         self.code.push(Instruction::Probe { probe: self.probes.len() as u32 - 1, value, next })
     }

@@ -1,12 +1,12 @@
 //! Code for the timers and counts of nodes. They keep how far they have got, not what is left, so that an edit to
 //! the limit takes hold at once.
 
-use aicc_runtime::format::*;
+use aicc_runtime::format::{Binary, Data, Instruction, Nanos, NodeId, Register, Slot, Tally, Target, Width};
 
 use super::Lowering;
-use super::outline::Scoped;
 use super::value::{FIRST, above};
 use super::variables::Stored;
+use crate::expand::Scoped;
 
 /// How long a timer runs.
 #[derive(Clone, Copy)]
@@ -24,13 +24,8 @@ impl<'a> Lowering<'a> {
         self.memory.tally(node).unwrap_or(Tally { node, slot: Slot::NONE, computed: false, constant: 0 })
     }
 
-    fn limit(&self, node: NodeId) -> Option<Scoped<'a>> {
-        let placed = self.outline[node];
-        placed.node.limit().map(|limit| placed.scoped(limit))
-    }
-
     fn limit_slot(&self, node: NodeId) -> Slot {
-        self.tally(node).limit(self.outline[node].kind)
+        self.tally(node).limit(self.expansion[node].kind)
     }
 
     /// Computes an `Int` or a `Float`, and keeps it.
@@ -40,7 +35,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn keep_limit(&mut self, node: NodeId, next: Target) -> Target {
-        let limit = self.limit(node).filter(|_| self.tally(node).computed);
+        let limit = self.expansion[node].limit().filter(|_| self.tally(node).computed);
         limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
     }
 
@@ -97,8 +92,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn if_count_is_reached(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
-        let (tally, Some(limit)) = (self.tally(node), self.limit(node)) else { return yes };
-        if let Some(low) = self.outline.constant(limit).map(i32::from_raw) {
+        let (tally, Some(limit)) = (self.tally(node), self.expansion[node].limit()) else { return yes };
+        if let Some(low) = self.expansion.constant(limit).map(i32::from_raw) {
             return self.code.push(Instruction::IfInt { variable: tally.slot.into(), low, high: i32::MAX, yes, no });
         }
         let next = self.code.push(Instruction::If { value: free, yes, no });

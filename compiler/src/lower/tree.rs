@@ -1,13 +1,12 @@
 //! Code for a node, given where each of its results leads.
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Cell, Instruction, NodeId, Run, Slot, Target};
+use aicc_runtime::format::{Cell, Instruction, NodeId, Register, Run, Slot, Target};
 
-use super::Starts;
-use super::outline::Rivals;
 use super::value::{FIRST, above};
-use super::{Lowering, ProbeKind};
-use crate::model::{Call, Composite, Expression, Form};
+use super::{Lowering, ProbeKind, Starts};
+use crate::expand::Preemptible;
+use crate::model::{Call, Expression, ExpressionKind, Form};
 
 /// Where a node's results lead.
 #[derive(Clone, Copy)]
@@ -40,17 +39,11 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn node(&mut self, node: NodeId, exits: Exits) -> Target {
-        let placed = self.outline[node];
-        let exits = self.reporting(node, exits);
+        let expanded = self.expansion[node];
+        let exits = self.with_probes(node, exits);
         let Exits { success, failure, .. } = exits;
-        match &placed.node.form {
-            Form::Composite(Composite::Sequence, _) => self.sequence(node, exits),
-            Form::Composite(Composite::Selector, _) => self.selector(node, exits),
-            Form::Composite(Composite::Steps, _) => self.in_order(node, Status::Success, exits),
-            Form::Composite(Composite::TryInOrder, _) => self.in_order(node, Status::Failure, exits),
-            Form::Composite(Composite::Parallel, _) => self.together(node, Some(Status::Success), exits),
-            Form::Composite(Composite::Any, _) => self.together(node, Some(Status::Failure), exits),
-            Form::Composite(Composite::Race, _) => self.together(node, None, exits),
+        match &expanded.written.form {
+            Form::Composite(composite, _) => self.composite(node, *composite, exits),
             Form::Random { weights, .. } => self.random(node, weights, exits),
             Form::Utility { scores, inertia, .. } => self.utility(node, scores, inertia, exits),
             Form::Decorated(decorator, _) => self.decorator(node, decorator, exits),
@@ -65,7 +58,7 @@ impl<'a> Lowering<'a> {
             }
             Form::WaitUntil(value) => {
                 let (over, waiting) = (self.leave(node, success), self.stay(node, exits));
-                self.condition(placed.scoped(value), FIRST, over, waiting)
+                self.condition(expanded.scoped(value), FIRST, over, waiting)
             }
             Form::Action(call) => self.action(node, call, exits),
             Form::Hook(_) => self.effect_hooks(node, success),
@@ -75,28 +68,52 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Goes to `yes` if the front of a node that is not running shows that it would fail without doing anything.
+    pub(super) fn if_closed(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
+        match &self.expansion[node].written.form {
+            Form::Composite(composite, _) => self.if_composite_closed(node, *composite, free, yes, no),
+            Form::Decorated(decorator, _) => self.if_decorator_closed(node, decorator, free, yes, no),
+            Form::Use(_) => self.if_closed(NodeId(node.0 + 1), free, yes, no),
+            Form::If(value) => self.condition(self.expansion[node].scoped(value), free, no, yes),
+            Form::Got(event) => {
+                let event = self.event(event);
+                self.code.push(Instruction::IfGot { event, yes: no, no: yes })
+            }
+            Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
+            Form::Action(_) | Form::Hook(_) | Form::Succeed | Form::Fail | Form::Hold => no,
+        }
+    }
+
+    /// [`if_closed`](Self::if_closed) for a node that is then not ticked, which a debugger wants to know.
+    pub(super) fn if_passed_over(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
+        let yes = self.probe_node(ProbeKind::Closed(node), node, yes);
+        self.if_closed(node, free, yes, no)
+    }
+
     pub(super) fn only_child(&mut self, parent: NodeId, exits: Exits) -> Target {
         self.node(NodeId(parent.0 + 1), exits)
     }
 
     fn action(&mut self, node: NodeId, call: &'a Call, exits: Exits) -> Target {
-        let (placed, lane, function) = (self.outline[node], self.lane(node), self.function(&call.function));
+        let (expanded, lane, function) = (self.expansion[node], self.lane(node), self.function(&call.function));
         let running = if exits.is_timed { self.stay(node, exits) } else { exits.running };
-        let [success, failure] = [exits.success, exits.failure].map(|next| self.code.knowing(lane, Cell::IDLE, next));
+        let [success, failure] =
+            [exits.success, exits.failure].map(|next| self.code.thread_jumps(lane, Cell::IDLE, next));
         let [success, failure, running] =
-            [success, failure, running].map(|next| self.write_back(call, placed.scope, FIRST, next));
+            [success, failure, running].map(|next| self.write_back(call, expanded.scope, FIRST, next));
         let act = self.code.push(Instruction::Act { lane, node, function, success, failure, running });
-        let mut start = self.arguments(call, placed.scope, FIRST, act);
+        let mut start = self.arguments(call, expanded.scope, FIRST, act);
         // `Act` interrupts its own lane, which is soon enough unless the halt could change an argument.
-        let halt_matters = match placed.rivals {
-            Rivals::None => false,
-            Rivals::Plain => call.arguments.iter().any(|argument| self.outline.asks(placed.scoped(argument))),
-            Rivals::WithCleanup => !call.arguments.is_empty(),
+        let asks = |it| self.expansion.find(expanded.scoped(it), |kind| matches!(kind, ExpressionKind::Ask(_)));
+        let halt_matters = match expanded.preemptible {
+            Preemptible::Nothing => false,
+            Preemptible::Plain => call.arguments.iter().any(|argument| asks(argument).is_some()),
+            Preemptible::WithCleanup => !call.arguments.is_empty(),
         };
         if halt_matters {
             start = self.code.push(Instruction::Interrupt { lane, node, next: start });
         }
-        self.interrupt_from(self.outline[placed.lane].parent, start)
+        self.interrupt_from(self.expansion[expanded.lane].parent, start)
     }
 
     fn chance(&mut self, node: NodeId, probability: &'a Expression, exits: Exits) -> Target {
@@ -105,30 +122,30 @@ impl<'a> Lowering<'a> {
         let next = self.roll(rolled, one, next);
         let next = self.constant(1.0, one, next);
         let next = self.constant(0.0, rolled, next);
-        self.value(self.outline[node].scoped(probability), FIRST, next)
+        self.value(self.expansion[node].scoped(probability), FIRST, next)
     }
 
     /// Runs the hooks of a node that is being entered.
     pub(super) fn effect_hooks(&mut self, node: NodeId, next: Target) -> Target {
-        let placed = self.outline[node];
-        let hooks = self.hooks(placed.node.hooks(), placed.scope, next);
+        let expanded = self.expansion[node];
+        let hooks = self.hooks(expanded.written.contents().hooks, expanded.scope, next);
         if hooks == next { next } else { self.interrupt_from(node, hooks) }
     }
 
     /// Before an effect: halts the later branch of any `Selector` around the node, in its lane or an outer one.
     pub(super) fn interrupt_from(&mut self, mut node: NodeId, mut next: Target) -> Target {
         while node != NodeId::NONE {
-            let placed = self.outline[node];
-            if placed.rivals != Rivals::None {
+            let expanded = self.expansion[node];
+            if expanded.preemptible != Preemptible::Nothing {
                 next = self.code.push(Instruction::Interrupt { lane: self.lane(node), node, next });
             }
-            node = self.outline[placed.lane].parent;
+            node = self.expansion[expanded.lane].parent;
         }
         next
     }
 
     pub(super) fn lane(&self, node: NodeId) -> Slot {
-        self.memory.lane(self.outline[node].lane)
+        self.memory.lane(self.expansion[node].lane)
     }
 
     pub(super) fn if_running(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
@@ -137,8 +154,8 @@ impl<'a> Lowering<'a> {
 
     /// Goes on with whichever of some nodes in the lane of `parent` is running.
     pub(super) fn resume(&mut self, parent: NodeId, entries: &[(NodeId, Target)], otherwise: Target) -> Target {
-        let can_run = entries.iter().filter(|(node, _)| self.outline[*node].can_run);
-        let cases: Vec<_> = can_run.map(|&(node, entry)| (self.outline[node].run, entry)).collect();
+        let can_run = entries.iter().filter(|(node, _)| self.expansion[*node].can_run);
+        let cases: Vec<_> = can_run.map(|&(node, entry)| (self.expansion[node].ids, entry)).collect();
         self.code.dispatch(self.lane(parent), &cases, otherwise)
     }
 
@@ -157,8 +174,12 @@ impl<'a> Lowering<'a> {
 
     /// Halts whatever runs inside a node that is not parallel.
     pub(super) fn halt_inside(&mut self, node: NodeId, next: Target) -> Target {
-        let placed = self.outline[node];
-        if placed.can_run { self.halt(self.lane(node), placed.inside(), placed.holds_cleanup, next) } else { next }
+        let expanded = self.expansion[node];
+        if expanded.can_run {
+            self.halt(self.lane(node), expanded.inside(), expanded.holds_cleanup, next)
+        } else {
+            next
+        }
     }
 
     pub(super) fn halt(&mut self, lane: Slot, run: Run, has_cleanup: bool, next: Target) -> Target {
@@ -168,10 +189,9 @@ impl<'a> Lowering<'a> {
         self.code.push(Instruction::Halt { lane, run, next })
     }
 
-    fn reporting(&mut self, node: NodeId, exits: Exits) -> Exits {
-        let placed = self.outline[node];
-        let mut report =
-            |status, next| self.probe(ProbeKind::Ticked(node, status), placed.scope, placed.node.span, next);
+    /// Puts a probe ahead of each exit.
+    fn with_probes(&mut self, node: NodeId, exits: Exits) -> Exits {
+        let mut report = |status, next| self.probe_node(ProbeKind::Ticked(node, status), node, next);
         Exits {
             success: report(Status::Success, exits.success),
             failure: report(Status::Failure, exits.failure),

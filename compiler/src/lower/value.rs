@@ -3,8 +3,8 @@
 use aicc_runtime::format::{Binary, Data, Instruction, Raw, Register, Role, Target};
 
 use super::Lowering;
-use super::outline::Scoped;
 use super::variables::Stored;
+use crate::expand::Scoped;
 use crate::model::{Constant, ExpressionKind, FunctionKind, Operation, Type};
 
 /// Where a statement starts, and so where an action's arguments do.
@@ -16,8 +16,8 @@ pub(super) fn above(register: Register, count: usize) -> Register {
 
 impl<'a> Lowering<'a> {
     pub(super) fn value(&mut self, value: Scoped<'a>, to: Register, next: Target) -> Target {
-        let value = self.outline.resolve(value);
-        if let Some(raw) = self.outline.constant(value) {
+        let value = self.expansion.resolve(value);
+        if let Some(raw) = self.expansion.constant(value) {
             return self.known_value(value, raw, to, next);
         }
         if let Some(stored) = self.stored(value) {
@@ -38,7 +38,8 @@ impl<'a> Lowering<'a> {
                 self.value(value.part(&ends[0]), to, high)
             }
             ExpressionKind::TimeInState(state) => {
-                let (since, next) = (self.memory.since(state.id), self.saw(value, to, next));
+                let state = self.expansion.state_in(value.scope, state.id);
+                let (since, next) = (self.memory.since(state), self.saw(value, to, next));
                 self.code.push(Instruction::Elapsed { to, since, next })
             }
             _ => {

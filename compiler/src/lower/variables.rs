@@ -1,9 +1,11 @@
 //! Where the things that expressions read are kept, and the rows that say so.
 
-use aicc_runtime::format::*;
+use aicc_runtime::format::{
+    Address, Data, EventId, FunctionId, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width,
+};
 
 use super::Lowering;
-use super::outline::{ScopeId, Scoped};
+use crate::expand::{ExpandedScope, ScopeId, Scoped};
 use crate::model::{self, Constant, ExpressionKind, Place, Type};
 
 /// Until the agent's own size is known, an address from here on is the index of a blackboard variable's entry.
@@ -27,7 +29,7 @@ impl Stored {
 impl<'a> Lowering<'a> {
     /// Where a value is, if reading it is all that it takes.
     pub(super) fn stored(&mut self, value: Scoped<'a>) -> Option<Stored> {
-        let value = self.outline.resolve(value);
+        let value = self.expansion.resolve(value);
         match &value.expression.kind {
             ExpressionKind::Variable(place) => self.place(place, value.scope),
             ExpressionKind::EventField(event, field) => {
@@ -50,7 +52,7 @@ impl<'a> Lowering<'a> {
                     ..Stored::plain(slot, &variable.ty)
                 })
             }
-            Place::Lent(position, _) => self.stored(self.outline.argument(scope, *position)),
+            Place::Lent(position, _) => self.stored(self.expansion.argument(scope, *position)),
         }
     }
 
@@ -88,13 +90,13 @@ impl<'a> Lowering<'a> {
 
     /// Adds a row for each of the `vars` of the behaviour and of each `Use`.
     pub(super) fn declare_variables(&mut self) {
-        for scope in 0..self.outline.scopes.len() {
-            let (behaviour, owner) = (self.outline.scopes[scope].behaviour, self.outline.scopes[scope].owner);
+        for scope in self.expansion.scope_ids() {
+            let ExpandedScope { behaviour, owner, .. } = self.expansion[scope];
             for (position, variable) in behaviour.vars.iter().enumerate() {
                 let role = if variable.is_timer { Role::Timer } else { Role::Declared };
                 let mut row = self.variable_row(&variable.declaration.name, role, Some(&variable.ty));
                 row.owner = owner.map_or(NodeId::NONE, |(node, _)| node);
-                row.slot = self.memory.variables[scope][position];
+                row.slot = self.memory.variables[scope.0][position];
                 match &variable.default {
                     Constant::Variant(enumeration, position) => row.variant = self.variant(enumeration, *position),
                     _ if variable.is_timer => row.default = f32::INFINITY.to_raw(),

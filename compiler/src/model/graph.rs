@@ -91,10 +91,13 @@ impl Graph {
     pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> {
         std::iter::successors(Some(state), |&state| Some(self[state].parent).filter(|&parent| parent != StateId::NONE))
     }
+}
 
-    /// No state is inside itself.
-    pub fn is_inside(&self, inner: StateId, outer: StateId) -> bool {
-        self.lineage(inner).skip(1).any(|state| state == outer)
+impl Transition {
+    /// Whether this ending of its state triggers it.
+    pub fn is_on(&self, ending: Ending) -> bool {
+        let is_it = |signal: &Signal| matches!(signal, Signal::Ending(it) if *it == ending);
+        matches!(&self.on, Trigger::Signals(signals) if signals.iter().any(is_it))
     }
 }
 

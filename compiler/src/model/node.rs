@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::NodeKind;
 
-use super::{Behaviour, Body, Call, Event, Expression, Place};
+use super::{Behaviour, Call, Event, Expression, ExpressionKind, Place};
 use crate::base::Span;
 
 #[derive(Debug)]
@@ -106,6 +106,25 @@ pub enum HookKind {
     Raise(Arc<Event>),
 }
 
+/// The fields of any node, for the passes that treat all kinds alike. Its identity in a save is a hash of these.
+#[derive(Clone, Copy, Default)]
+pub struct Contents<'a> {
+    /// Those that are written in it, so a `Use` has none.
+    pub children: &'a [Node],
+    /// The weight or score of each child.
+    pub scores: &'a [Expression],
+    /// Its duration or its count.
+    pub limit: Option<&'a Expression>,
+    /// Its other expressions.
+    pub values: &'a [Expression],
+    /// Its hooks, or the hook that it is.
+    pub hooks: &'a [Hook],
+    /// The label of a `Named`, the path of a `Use`, or the name of what a leaf calls, sets or waits for.
+    pub label: &'a str,
+    /// The word that it was given in place of a default one.
+    pub choice: Option<&'static str>,
+}
+
 impl Node {
     pub fn kind(&self) -> NodeKind {
         match &self.form {
@@ -135,71 +154,50 @@ impl Node {
         }
     }
 
-    /// The child of a `Use` is the root of its tree, which lies in another file.
-    pub fn children(&self) -> &[Node] {
+    pub fn contents(&self) -> Contents<'_> {
+        let none = Contents::default();
         match &self.form {
-            Form::Composite(_, nodes) | Form::Random { nodes, .. } | Form::Utility { nodes, .. } => nodes,
-            Form::Decorated(_, node) => slice::from_ref(node),
-            Form::Use(Use { tree, .. }) => match &tree.body {
-                Body::Tree(root) => slice::from_ref(root),
-                Body::Graph(_) => &[],
-            },
-            _ => &[],
-        }
-    }
-
-    /// Its hooks, or the hook that it is.
-    pub fn hooks(&self) -> &[Hook] {
-        match &self.form {
-            Form::Decorated(Decorator::Finally(hooks) | Decorator::Every(_, hooks), _) => hooks,
-            Form::Hook(hook) => slice::from_ref(hook),
-            _ => &[],
+            Form::Composite(_, children) => Contents { children, ..none },
+            Form::Random { weights, nodes } => Contents { children: nodes, scores: weights, ..none },
+            Form::Utility { scores, nodes, inertia } => {
+                Contents { children: nodes, scores, values: slice::from_ref(inertia), ..none }
+            }
+            Form::Decorated(decorator, child) => Contents { children: slice::from_ref(child), ..decorator.contents() },
+            Form::Use(used) => Contents { values: &used.arguments, label: &used.path, ..none },
+            Form::If(value @ Expression { kind: ExpressionKind::Ask(call), .. }) => {
+                Contents { values: slice::from_ref(value), label: &call.function.declaration.name, ..none }
+            }
+            Form::If(it) | Form::Chance(it) | Form::WaitUntil(it) => Contents { values: slice::from_ref(it), ..none },
+            Form::Got(event) => Contents { label: &event.declaration.name, ..none },
+            Form::Wait(seconds) => Contents { limit: Some(seconds), ..none },
+            Form::Action(call) => Contents { values: &call.arguments, label: &call.function.declaration.name, ..none },
+            Form::Hook(hook) => Contents { hooks: slice::from_ref(hook), label: hook.name(), ..none },
+            Form::Succeed | Form::Fail | Form::Hold => none,
         }
     }
 
     /// The expressions that stand in the node itself and in its hooks, not in its children.
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        let (list, single): (&[Expression], _) = match &self.form {
-            Form::Random { weights, .. } => (weights, None),
-            Form::Utility { scores, inertia, .. } => (scores, Some(inertia)),
-            Form::Use(Use { arguments, .. }) | Form::Action(Call { arguments, .. }) => (arguments, None),
-            Form::If(value) | Form::Chance(value) | Form::WaitUntil(value) => (&[], Some(value)),
-            _ => (&[], self.limit()),
-        };
-        list.iter().chain(single).chain(self.hooks().iter().flat_map(Hook::expressions))
-    }
-
-    /// Its duration or its count.
-    pub fn limit(&self) -> Option<&Expression> {
-        use Decorator::{Cooldown, Every, MaxSuccesses, Repeat, Retry, Timeout};
-        match &self.form {
-            Form::Wait(limit)
-            | Form::Decorated(
-                Repeat(limit)
-                | Retry(limit)
-                | MaxSuccesses(limit)
-                | Timeout(limit)
-                | Cooldown(limit, _)
-                | Every(limit, _),
-                _,
-            ) => Some(limit),
-            _ => None,
-        }
-    }
-
-    /// Whether it only asks, so that a `Sequence` checks it again while a later child runs.
-    pub fn is_test(&self) -> bool {
-        Node::may_be_test(self.kind()) && self.children().iter().all(Node::is_test)
-    }
-
-    /// Whether a node of this kind is a test when all its children are.
-    pub(crate) fn may_be_test(kind: NodeKind) -> bool {
-        use NodeKind::{If, Named, Not, Selector, Sequence, Use};
-        matches!(kind, If | Not | Sequence | Selector | Named | Use)
+        let Contents { scores, limit, values, hooks, .. } = self.contents();
+        scores.iter().chain(limit).chain(values).chain(hooks.iter().flat_map(Hook::expressions))
     }
 }
 
 impl Decorator {
+    fn contents(&self) -> Contents<'_> {
+        use Decorator::*;
+        let none = Contents::default();
+        match self {
+            Not | AlwaysSucceed | AlwaysFail | Forever | UntilSuccess | UntilFailure | Commit => none,
+            Repeat(it) | Retry(it) | MaxSuccesses(it) | Timeout(it) => Contents { limit: Some(it), ..none },
+            Cooldown(it, CooldownStart::OnAnyEnd) => Contents { limit: Some(it), ..none },
+            Cooldown(it, CooldownStart::OnSuccess) => Contents { limit: Some(it), choice: Some("OnSuccess"), ..none },
+            Finally(hooks) => Contents { hooks, ..none },
+            Every(it, hooks) => Contents { limit: Some(it), hooks, ..none },
+            Named(label) => Contents { label, ..none },
+        }
+    }
+
     fn kind(&self) -> NodeKind {
         match self {
             Decorator::Not => NodeKind::Not,
@@ -222,6 +220,15 @@ impl Decorator {
 }
 
 impl Hook {
+    /// The name of what it calls, sets or raises.
+    pub fn name(&self) -> &str {
+        match &self.kind {
+            HookKind::Call(call) => &call.function.declaration.name,
+            HookKind::Set(place, _) => place.name(),
+            HookKind::Raise(event) => &event.declaration.name,
+        }
+    }
+
     pub fn expressions(&self) -> &[Expression] {
         match &self.kind {
             HookKind::Call(call) => &call.arguments,

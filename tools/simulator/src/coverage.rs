@@ -56,7 +56,7 @@ impl Coverage {
                 include(node.span, PartKind::Node);
                 match &node.form {
                     Form::Use(used) => waiting.extend(met.insert(Arc::as_ptr(&used.tree)).then_some(&*used.tree)),
-                    _ => nodes.extend(node.children()),
+                    _ => nodes.extend(node.contents().children),
                 }
             }
         }

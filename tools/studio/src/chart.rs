@@ -61,7 +61,7 @@ impl Chart<'_> {
         let heading =
             if part.detail.is_empty() { part.name.clone() } else { format!("{} ({})", part.name, part.detail) };
         let (outline, lines) = match &part.shape {
-            Shape::Node { kind, .. } if Family::of(*kind) == Family::Test => (Outline::Hexagon, vec![part.label()]),
+            Shape::Node { family: Family::Test, .. } => (Outline::Hexagon, vec![part.label()]),
             Shape::Node { .. } => (Outline::Square, vec![part.label()]),
             Shape::State { hooks } => {
                 let hooks = hooks.iter().map(|(key, text)| format!("{key}: {text}"));

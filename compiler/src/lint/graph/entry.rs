@@ -2,31 +2,29 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::is_within;
 use crate::base::{Code, Problem, quoted};
-use crate::model::{Destination, Graph, History, StateId, StateKind};
+use crate::expand::Expansion;
+use crate::model::{Destination, History, StateId, StateKind};
 
 /// Only the states from which the other lost ones would be reached, since a transition to those mends the rest.
-pub(super) fn warnings(graph: &Graph) -> Vec<Problem> {
-    let mut reached = Flood { graph, seen: HashSet::new() };
+pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
+    let mut reached = Reachable { graph, seen: HashSet::new() };
     reached.spread(Fact::EnteredByDefault(StateId::ROOT));
     let is_outermost = |&state: &StateId| !reached.has(state) && reached.has(graph[state].parent);
-    let lost: Vec<StateId> = graph.ids().filter(is_outermost).collect();
+    let lost: Vec<StateId> = graph.state_ids().filter(is_outermost).collect();
     // A state that is still lost after the earlier ones are entered may lead to those, so go through them backwards too.
     let mut causes = reached.causes(reached.causes(lost.into_iter()).into_iter().rev());
     causes.reverse();
 
     let mut sources = HashMap::new();
-    for state in graph.ids() {
-        for transition in graph[state].all_transitions() {
-            if let Some(Destination::State(target)) = transition.to.filter(|_| !reached.has(state)) {
-                sources.entry(target).or_insert(transition.span);
-            }
+    for transition in graph.transitions().filter(|it| !reached.has(it.source)) {
+        if let Some(target) = transition.target() {
+            sources.entry(target).or_insert(transition.written.span);
         }
     }
     let warning = |id: StateId| {
-        let (state, is_alone) = (&graph[id].declaration, graph[graph[id].parent].children.len() == 2);
-        let message = format!("nothing enters the state {}", quoted(&graph[id].path));
+        let (state, is_alone) = (&graph[id].written.declaration, graph[graph[id].parent].children.len() == 2);
+        let message = format!("nothing enters the state {}", quoted(&graph[id].written.path));
         let or_layers = if is_alone && !graph[id].children.is_empty() {
             "; to run both at once, write `layers` for `states`"
         } else {
@@ -53,12 +51,12 @@ enum Fact {
 
 /// All that can happen if every guard is true at some time.
 #[derive(Clone)]
-struct Flood<'a> {
-    graph: &'a Graph,
+struct Reachable<'a> {
+    graph: &'a Expansion<'a>,
     seen: HashSet<Fact>,
 }
 
-impl Flood<'_> {
+impl Reachable<'_> {
     fn has(&self, state: StateId) -> bool {
         self.seen.contains(&Fact::Entered(state))
     }
@@ -88,7 +86,7 @@ impl Flood<'_> {
         match fact {
             Fact::EnteredByDefault(state) => {
                 next.push(Fact::Entered(state));
-                match graph[state].default_target() {
+                match graph[state].initial {
                     Some(target) => self.lead(state, target, next),
                     None => next.extend(graph[state].children.iter().copied().map(Fact::EnteredByDefault)),
                 }
@@ -106,10 +104,12 @@ impl Flood<'_> {
                     match transition.to {
                         Some(Destination::State(target)) => {
                             self.lead(state, target, next);
-                            next.extend((transition.history == History::Shallow).then_some(Fact::Remembers(target)));
+                            next.extend(
+                                (transition.written.history == History::Shallow).then_some(Fact::Remembers(target)),
+                            );
                         }
                         Some(Destination::Previous) => {
-                            let initial = graph[parent].default_target().into_iter().flat_map(|it| graph.lineage(it));
+                            let initial = graph[parent].initial.into_iter().flat_map(|it| graph.lineage(it));
                             next.extend(initial.filter(|&it| graph[it].parent == parent).map(Fact::EnteredByDefault));
                             next.push(Fact::Remembers(parent));
                         }
@@ -125,7 +125,7 @@ impl Flood<'_> {
         let graph = self.graph;
         next.push(Fact::EnteredByDefault(target));
         let is_on_the_way =
-            |&state: &StateId| state != StateId::ROOT && (state == target || !is_within(graph, source, state));
+            |&state: &StateId| state != StateId::ROOT && (state == target || !graph.is_within(source, state));
         for state in graph.lineage(target).take_while(is_on_the_way) {
             let parent = &graph[graph[state].parent];
             if parent.kind == StateKind::Layers {

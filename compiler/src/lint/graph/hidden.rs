@@ -4,17 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use aicc_runtime::format::Data;
 
-use super::{is_within, roll};
+use super::roll;
 use crate::base::{Code, Problem};
+use crate::expand::{ExpandedTransition, Expansion, ScopeId};
 use crate::lint::comparison::Comparison;
-use crate::model::{Destination, Graph, Signal, StateId, StateKind, Transition, Trigger};
+use crate::model::{Destination, Signal, StateId, StateKind, Transition, Trigger};
 
 /// How many earlier transitions with a guard each one is held against. It keeps the time linear.
 const MOST_COMPARED: usize = 32;
 
 /// What makes a transition be tried.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Cue<'a> {
+enum TriggerKey<'a> {
     Poll,
     Immediately,
     Event(&'a str),
@@ -23,36 +24,39 @@ enum Cue<'a> {
 
 struct Candidate<'a> {
     source: StateId,
+    to: Option<Destination>,
     transition: &'a Transition,
     /// The text of its `when`, unless that may give two answers in a row.
-    guard: Option<&'a str>,
+    guard: Option<(ScopeId, &'a str)>,
     comparison: Option<Comparison<'a>>,
 }
 
-/// For each cue, the positions of the transitions in one list that may hide others.
-type Earlier<'a> = HashMap<Cue<'a>, Vec<usize>>;
+/// For each trigger, the positions of the transitions in one list that may hide others.
+type Earlier<'a> = HashMap<TriggerKey<'a>, Vec<usize>>;
 
 struct Search<'a> {
-    graph: &'a Graph,
+    graph: &'a Expansion<'a>,
     candidates: Vec<Candidate<'a>>,
     /// The states whose transitions may be passed over for another state's lock.
     lockable: HashSet<StateId>,
 }
 
-pub(super) fn warnings(graph: &Graph, text: &str) -> Vec<Problem> {
+pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
     let mut search = Search { graph, candidates: Vec::new(), lockable: lockable(graph) };
     let (mut warnings, mut interrupts) = (Vec::new(), HashMap::<StateId, Earlier>::new());
-    for source in graph.ids() {
+    for source in graph.state_ids() {
         for (list, are_interrupts) in [(&graph[source].interrupts, true), (&graph[source].transitions, false)] {
             let outer: Vec<&Earlier> = graph.lineage(source).filter_map(|state| interrupts.get(&state)).collect();
             let mut earlier = Earlier::new();
-            for transition in list {
-                let when = transition.when.as_ref();
-                let guard = when.filter(|when| roll(when).is_none()).and_then(|when| text.get(when.span.range()));
-                let candidate = Candidate { source, transition, guard, comparison: when.and_then(Comparison::of) };
+            for expanded @ &ExpandedTransition { written: transition, scope, to, .. } in list {
+                let (when, text) = (expanded.when(), graph[scope].behaviour.source.text());
+                let guard = when.filter(|&when| roll(graph, when).is_none());
+                let guard = guard.and_then(|when| Some((scope, text.get(when.expression.span.range())?)));
+                let comparison = transition.when.as_ref().and_then(Comparison::of);
+                let candidate = Candidate { source, to, transition, guard, comparison };
                 warnings.extend(search.warning(&candidate, &earlier, &outer));
-                for cue in candidate.cues() {
-                    let list = earlier.entry(cue).or_default();
+                for trigger in candidate.triggers() {
+                    let list = earlier.entry(trigger).or_default();
                     if list.len() < MOST_COMPARED * if candidate.is_unconditional() { 2 } else { 1 } {
                         list.push(search.candidates.len());
                     }
@@ -69,15 +73,16 @@ pub(super) fn warnings(graph: &Graph, text: &str) -> Vec<Problem> {
 
 impl<'a> Search<'a> {
     fn warning(&self, later: &Candidate<'a>, earlier: &Earlier<'a>, outer: &[&Earlier<'a>]) -> Option<Problem> {
-        let on = |cue, list: &Earlier<'a>, hides: &dyn Fn(&Candidate) -> bool| {
-            list.get(&cue)?.iter().map(|&position| &self.candidates[position]).find(|it| hides(it))
+        let on = |trigger, list: &Earlier<'a>, hides: &dyn Fn(&Candidate) -> bool| {
+            list.get(&trigger)?.iter().map(|&position| &self.candidates[position]).find(|it| hides(it))
         };
-        let in_list = |cue| on(cue, earlier, &|first| first.covers(later) && !self.may_be_locked_out(first, later));
-        let in_outer = |cue| outer.iter().find_map(|list| on(cue, list, &|first| self.preempts(first, later)));
+        let in_list =
+            |trigger| on(trigger, earlier, &|first| first.covers(later) && !self.may_be_locked_out(first, later));
+        let in_outer = |trigger| outer.iter().find_map(|list| on(trigger, list, &|first| self.preempts(first, later)));
         let hiders: Option<Vec<_>> =
-            later.cues().into_iter().map(|cue| in_list(cue).or_else(|| in_outer(cue))).collect();
+            later.triggers().into_iter().map(|trigger| in_list(trigger).or_else(|| in_outer(trigger))).collect();
         let first = *hiders?.first()?;
-        let (cause, help) = if in_list(later.cues()[0]).is_none() {
+        let (cause, help) = if in_list(later.triggers()[0]).is_none() {
             (
                 "an interrupt",
                 "interrupts are tried before the states inside; give the interrupt a `when`, or move it to `transitions`",
@@ -99,12 +104,12 @@ impl<'a> Search<'a> {
 
     /// Whether a lock may pass over the first and yet let the later one through.
     fn may_be_locked_out(&self, first: &Candidate, later: &Candidate) -> bool {
-        let leaves = |transition: &Transition| match transition.to {
+        let leaves = |Candidate { to, transition, .. }: &Candidate| match *to {
             Some(Destination::State(target)) => Some((self.graph[target].parent, transition.reenter)),
             Some(Destination::Previous) => Some((self.graph[first.source].parent, transition.reenter)),
             None => None,
         };
-        let (first_leaves, later_leaves) = (leaves(first.transition), leaves(later.transition));
+        let (first_leaves, later_leaves) = (leaves(first), leaves(later));
         let is_stopped_alike = first_leaves == later_leaves && !later.transition.force;
         self.lockable.contains(&first.source) && first_leaves.is_some() && !first.transition.force && !is_stopped_alike
     }
@@ -115,27 +120,27 @@ impl<'a> Search<'a> {
         if !interrupt.is_unconditional() {
             return false;
         }
-        let Some(destination) = interrupt.transition.to else { return true };
+        let Some(destination) = interrupt.to else { return true };
         let Destination::State(target) = destination else { return false };
         // It is not taken while its target is active.
-        let common = graph.lineage(later.source).find(|&state| is_within(graph, target, state));
+        let common = graph.lineage(later.source).find(|&state| graph.is_within(target, state));
         let excludes_target =
             common.is_some_and(|it| it != target && it != later.source && graph[it].kind == StateKind::States);
-        let is_locked = graph.lineage(later.source).any(|state| graph[state].locked.is_some());
+        let is_locked = graph.lineage(later.source).any(|state| graph[state].written.locked.is_some());
         excludes_target && (interrupt.transition.force || !is_locked && !self.lockable.contains(&later.source))
     }
 }
 
 impl<'a> Candidate<'a> {
-    fn cues(&self) -> Vec<Cue<'a>> {
-        let cue = |signal: &'a Signal| match signal {
-            Signal::Event(event) => Cue::Event(&event.declaration.name),
-            Signal::Ending(ending) => Cue::Ending(self.source, *ending as u8),
+    fn triggers(&self) -> Vec<TriggerKey<'a>> {
+        let trigger = |signal: &'a Signal| match signal {
+            Signal::Event(event) => TriggerKey::Event(&event.declaration.name),
+            Signal::Ending(ending) => TriggerKey::Ending(self.source, *ending as u8),
         };
         match &self.transition.on {
-            Trigger::Polled => vec![Cue::Poll],
-            Trigger::Immediately => vec![Cue::Immediately],
-            Trigger::Signals(signals) => signals.iter().map(cue).collect(),
+            Trigger::Polled => vec![TriggerKey::Poll],
+            Trigger::Immediately => vec![TriggerKey::Immediately],
+            Trigger::Signals(signals) => signals.iter().map(trigger).collect(),
         }
     }
 
@@ -160,10 +165,10 @@ impl<'a> Candidate<'a> {
 }
 
 /// The states that can be active together with a locked state that is not around them.
-fn lockable(graph: &Graph) -> HashSet<StateId> {
-    let locked = graph.ids().filter(|&state| graph[state].locked.is_some());
+fn lockable(graph: &Expansion) -> HashSet<StateId> {
+    let locked = graph.state_ids().filter(|&state| graph[state].written.locked.is_some());
     let above_lock: HashSet<StateId> = locked.flat_map(|state| graph.lineage(state).skip(1)).collect();
     let is_beside_lock =
         |state| graph.lineage(state).any(|it| graph[it].kind == StateKind::Layers && above_lock.contains(&it));
-    graph.ids().filter(|&state| above_lock.contains(&state) || is_beside_lock(state)).collect()
+    graph.state_ids().filter(|&state| above_lock.contains(&state) || is_beside_lock(state)).collect()
 }

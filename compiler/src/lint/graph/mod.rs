@@ -6,40 +6,28 @@ mod results;
 
 use super::tree::Trees;
 use crate::base::{Code, Problem, Span};
-use crate::model::{Expression, ExpressionKind, Graph, StateId, Transition, Trigger};
+use crate::expand::{ExpandedTransition, Expansion, Scoped};
+use crate::model::{ExpressionKind, Trigger};
 
-pub(super) fn warnings(graph: &Graph, trees: &Trees, text: &str) -> Vec<Problem> {
+pub(super) fn warnings(graph: &Expansion, trees: &Trees) -> Vec<Problem> {
     let mut warnings = entry::warnings(graph);
-    warnings.extend(hidden::warnings(graph, text));
-    for state in graph.ids() {
-        warnings.extend(trees.results_in(state).and_then(|given| results::warning(&graph[state], given)));
-        warnings.extend(graph[state].all_transitions().filter_map(polled_roll));
+    warnings.extend(hidden::warnings(graph));
+    for state in graph.state_ids().map(|state| &graph[state]) {
+        warnings.extend(state.tree.and_then(|tree| results::warning(state.written, trees.results(tree))));
+        warnings.extend(state.all_transitions().filter_map(|transition| polled_roll(graph, trees, transition)));
     }
     warnings
 }
 
-fn polled_roll(transition: &Transition) -> Option<Problem> {
-    let when = transition.when.as_ref().filter(|_| matches!(transition.on, Trigger::Polled))?;
-    // A chance that grows with `dt` is meant to be taken on every tick.
-    let is_rate = find(when, |kind| matches!(kind, ExpressionKind::DeltaTime)).is_some();
-    let span = roll(when).filter(|_| !is_rate)?;
+fn polled_roll(graph: &Expansion, trees: &Trees, transition: &ExpandedTransition) -> Option<Problem> {
+    let when =
+        transition.when().filter(|&when| matches!(transition.written.on, Trigger::Polled) && !trees.is_rate(when))?;
     let message = "`random` gives a new number on every tick, so this transition is soon taken however unlikely it is";
     let help = "to wait for a random time, write `after: random(1, 3)`; to roll once, `Set` a variable in `enter` and test that";
-    Some(Problem::new(Code::RandomRechecked, span, message, help))
+    Some(Problem::new(Code::RandomRechecked, roll(graph, when)?, message, help))
 }
 
 /// Where the value calls `random`.
-fn roll(value: &Expression) -> Option<Span> {
-    find(value, |kind| matches!(kind, ExpressionKind::Random(_)))
-}
-
-fn find(value: &Expression, is_wanted: impl Fn(&ExpressionKind) -> bool) -> Option<Span> {
-    let mut found = None;
-    value.walk(&mut |part| found = found.or(is_wanted(&part.kind).then_some(part.span)));
-    found
-}
-
-/// Whether `inner` is `outer` or lies inside it, without a walk up the parents.
-fn is_within(graph: &Graph, inner: StateId, outer: StateId) -> bool {
-    outer == StateId::ROOT || outer.0 <= inner.0 && graph[inner].span.end <= graph[outer].span.end
+fn roll(graph: &Expansion, value: Scoped) -> Option<Span> {
+    graph.find(value, |kind| matches!(kind, ExpressionKind::Random(_))).map(|part| part.expression.span)
 }

@@ -2,11 +2,11 @@
 
 use crate::base::{Code, Problem, quoted};
 use crate::lint::tree::Results;
-use crate::model::{Ending, Signal, State, Transition, Trigger};
+use crate::model::{Ending, State};
 
 /// A state that takes neither result lets its tree start again, which is meant.
 pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
-    let taking = |ending| state.all_transitions().find(|transition| takes(transition, ending));
+    let taking = |ending| state.all_transitions().find(|transition| transition.is_on(ending));
     let (transition, (taken, gives_taken), (other, gives_other)) = {
         let (success, failure) = (("Success", given.success), ("Failure", given.failure));
         match (taking(Ending::Success), taking(Ending::Failure)) {
@@ -33,9 +33,4 @@ pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
         ),
     };
     Some(Problem::new(Code::UnhandledResult, transition.span, message, help))
-}
-
-fn takes(transition: &Transition, ending: Ending) -> bool {
-    let Trigger::Signals(signals) = &transition.on else { return false };
-    signals.iter().any(|signal| matches!(signal, Signal::Ending(taken) if *taken == ending))
 }

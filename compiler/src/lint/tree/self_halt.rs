@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use aicc_runtime::format::{Data, NodeId, NodeKind, Raw};
 
-use super::{Identity, Trees, out_arguments};
+use super::{Trees, VariableKey, out_arguments};
 use crate::base::{Code, Problem, quoted};
+use crate::expand::Scoped;
 use crate::lint::comparison::negated;
-use crate::lower::outline::Scoped;
 use crate::model::{ExpressionKind, Form, Hook, HookKind};
 
 /// How many pairs of a test and a `Set` are worked out for one variable in one `Sequence`. It keeps the time linear.
@@ -24,22 +24,22 @@ struct Reader<'a> {
 }
 
 /// For each variable, its readers in order and the number of pairs worked out.
-type Readers<'a> = HashMap<Identity<'a>, (Vec<Reader<'a>>, usize)>;
+type Readers<'a> = HashMap<VariableKey<'a>, (Vec<Reader<'a>>, usize)>;
 
 impl<'a> Trees<'a> {
     pub(super) fn self_halts(&self) -> Vec<Problem> {
         let (mut warnings, mut warned, mut readers) = (Vec::new(), HashSet::new(), HashMap::new());
-        for set in self.outline.ids() {
-            let placed = &self.outline[set];
-            let Form::Hook(Hook { kind: HookKind::Set(place, value), .. }) = &placed.node.form else { continue };
-            let Some(variable) = self.identify(place, placed.scope) else { continue };
-            let value = self.outline.constant(placed.scoped(value));
+        for set in self.expansion.node_ids() {
+            let expanded = &self.expansion[set];
+            let Form::Hook(Hook { kind: HookKind::Set(place, value), .. }) = &expanded.written.form else { continue };
+            let Some(variable) = self.identify(place, expanded.scope) else { continue };
+            let value = self.expansion.constant(expanded.scoped(value));
             let halted = self.still_running_after(set).into_iter().find_map(|sequence| {
                 let readers = readers.entry(sequence).or_insert_with(|| self.readers(sequence));
                 let (readers, pairs) = readers.get_mut(&variable)?;
                 let earlier = readers.iter().take_while(|reader| reader.test.0 < set.0).take(MOST_PAIRS - *pairs);
-                let upset = earlier.inspect(|_| *pairs += 1).find(|reader| self.is_upset(reader, value))?;
-                Some((sequence, upset.test))
+                let failing = earlier.inspect(|_| *pairs += 1).find(|reader| self.may_fail(reader, value))?;
+                Some((sequence, failing.test))
             });
             if let Some((_, test)) = halted.filter(|&(sequence, _)| self.is_own(sequence) && warned.insert(sequence)) {
                 let (name, variable) = (self.name(set), quoted(variable.name));
@@ -58,7 +58,7 @@ impl<'a> Trees<'a> {
         use NodeKind::{Commit, Forever, Sequence, Steps, UntilFailure, UntilSuccess};
         let (mut sequences, mut runs_on) = (Vec::new(), false);
         for (child, parent) in self.ascent(node) {
-            let kind = self.outline[parent].kind;
+            let kind = self.expansion[parent].kind;
             match kind {
                 Sequence | Steps => runs_on |= self.traits(child).precedes_interruptible,
                 Commit => runs_on = false,
@@ -73,29 +73,27 @@ impl<'a> Trees<'a> {
 
     fn readers(&self, sequence: NodeId) -> Readers<'a> {
         let mut readers = Readers::new();
-        let tests = self.outline.children(sequence).into_iter().filter(|&child| self.outline[child].is_test);
-        for test in tests.flat_map(|test| self.within(test)) {
-            if let Form::If(value) = &self.outline[test].node.form {
+        let tests = self.expansion.children(sequence).into_iter().filter(|&child| self.expansion[child].is_test);
+        for test in tests.flat_map(|test| self.expansion.within(test)) {
+            if let Form::If(value) = &self.expansion[test].written.form {
                 let around = self.ascent(test).take_while(|&(_, parent)| parent != sequence);
-                let nots = around.filter(|&(_, parent)| self.outline[parent].kind == NodeKind::Not).count();
-                self.add_readers(test, self.outline[test].scoped(value), nots % 2 == 0, &mut readers);
+                let nots = around.filter(|&(_, parent)| self.expansion[parent].kind == NodeKind::Not).count();
+                self.add_readers(test, self.expansion[test].scoped(value), nots % 2 == 0, &mut readers);
             }
         }
         readers
     }
 
     fn add_readers(&self, test: NodeId, value: Scoped<'a>, wanted: bool, readers: &mut Readers<'a>) {
-        let term = self.outline.resolve(value);
+        let term = self.expansion.resolve(value);
         if let Some(expression) = negated(term.expression) {
-            return self.add_readers(test, Scoped { expression, ..term }, !wanted, readers);
+            return self.add_readers(test, term.part(expression), !wanted, readers);
         }
         if let ExpressionKind::All(terms) | ExpressionKind::Any(terms) = &term.expression.kind {
-            return terms
-                .iter()
-                .for_each(|expression| self.add_readers(test, Scoped { expression, ..term }, wanted, readers));
+            return terms.iter().for_each(|expression| self.add_readers(test, term.part(expression), wanted, readers));
         }
         let (mut read, mut lent) = (HashSet::new(), HashSet::new());
-        self.walk(term, &mut |part| match &part.expression.kind {
+        self.expansion.walk(term, &mut |part| match &part.expression.kind {
             ExpressionKind::Ask(call) => {
                 lent.extend(out_arguments(call).map(std::ptr::from_ref));
             }
@@ -107,16 +105,9 @@ impl<'a> Trees<'a> {
     }
 
     /// Whether the new value may give the wrong answer. One that latches the test, as `Set(fleeing, true)`, does not.
-    fn is_upset(&self, reader: &Reader<'a>, value: Option<Raw>) -> bool {
-        let answer = value.filter(|_| reader.reads_nothing_else).and_then(|value| self.evaluate(reader.term, value));
+    fn may_fail(&self, reader: &Reader<'a>, value: Option<Raw>) -> bool {
+        let answer =
+            value.filter(|_| reader.reads_nothing_else).and_then(|_| self.expansion.evaluate(reader.term, value));
         answer.is_none_or(|answer| bool::from_raw(answer) != reader.wanted)
-    }
-
-    fn evaluate(&self, term: Scoped<'_>, variable: Raw) -> Option<Raw> {
-        term.expression.evaluate(&mut |input| match input.kind {
-            ExpressionKind::Variable(_) => Some(variable),
-            ExpressionKind::Parameter(..) => self.evaluate(self.outline.resolve(term.part(input)), variable),
-            _ => None,
-        })
     }
 }

@@ -4,14 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use aicc_runtime::format::{NodeId, NodeKind};
 
-use super::{Identity, Trees, out_arguments};
+use super::{Trees, VariableKey, out_arguments};
 use crate::base::{Code, Problem, Span, quoted};
-use crate::lower::outline::{ScopeId, Scoped};
+use crate::expand::{ScopeId, Scoped};
 use crate::model::{Call, Expression, ExpressionKind, Form, HookKind};
 
 #[derive(Clone, Copy)]
 struct Write<'a> {
-    variable: Identity<'a>,
+    variable: VariableKey<'a>,
     /// In the file that is being checked.
     span: Span,
     /// The condition that does it merely by being asked.
@@ -20,16 +20,16 @@ struct Write<'a> {
 
 impl<'a> Trees<'a> {
     pub(super) fn shared_out_variables(&self, parent: NodeId) -> Vec<Problem> {
-        let (scores, noun) = match &self.outline[parent].node.form {
+        let (scores, noun) = match &self.expansion[parent].written.form {
             Form::Utility { scores, .. } => (&scores[..], "another option"),
-            _ if self.outline[parent].kind == NodeKind::Selector => (&[][..], "a later branch"),
+            _ if self.expansion[parent].kind == NodeKind::Selector => (&[][..], "a later branch"),
             _ => return Vec::new(),
         };
-        let children = self.outline.children(parent);
+        let children = self.expansion.children(parent);
         let writes = children.iter().enumerate().map(|(at, &child)| self.writes(parent, child, scores.get(at)));
         let writes: Vec<Vec<Write>> = writes.collect();
 
-        let mut writers: HashMap<Identity, Vec<(usize, Write)>> = HashMap::new();
+        let mut writers: HashMap<VariableKey, Vec<(usize, Write)>> = HashMap::new();
         for (position, writes) in
             writes.iter().enumerate().filter(|(at, _)| self.traits(children[*at]).is_interruptible)
         {
@@ -42,47 +42,50 @@ impl<'a> Trees<'a> {
             let (Some(condition), Some(writers)) = (write.asked, writers.get(&write.variable)) else { continue };
             let later = writers.get(writers.partition_point(|(other, _)| *other <= position));
             let earlier = writers.first().filter(|(other, _)| !scores.is_empty() && *other < position);
-            let Some((_, rival)) = later.or(earlier).filter(|_| warned.insert(write.variable)) else { continue };
+            let Some((_, other_write)) = later.or(earlier).filter(|_| warned.insert(write.variable)) else { continue };
             let (condition, variable) = (quoted(condition), quoted(write.variable.name));
             let message =
                 format!("{condition} is asked on every tick, and overwrites {variable} while {noun} is using it");
-            let help = if rival.asked == write.asked {
+            let help = if other_write.asked == write.asked {
                 format!(
                     "ask {condition} once, ahead of the `{}`, or give each its own variable in `vars`",
-                    self.outline[parent].kind.name()
+                    self.expansion[parent].kind.name()
                 )
             } else {
                 "give each its own variable in `vars`".into()
             };
             let problem = Problem::new(Code::SharedOutVariable, write.span, message, help);
-            warnings.push(problem.with_note(rival.span, format!("this writes {variable} too")));
+            warnings.push(problem.with_note(other_write.span, format!("this writes {variable} too")));
         }
         warnings
     }
 
     fn writes(&self, parent: NodeId, child: NodeId, score: Option<&'a Expression>) -> Vec<Write<'a>> {
         let mut writes = Vec::new();
-        score.into_iter().for_each(|score| self.asks(parent, self.outline[parent].scoped(score), true, &mut writes));
+        score.into_iter().for_each(|score| self.asks(parent, self.expansion[parent].scoped(score), true, &mut writes));
         // Once a branch has started something, the others are halted, and what it asks harms none.
         let mut started_until = 0;
-        for node in self.within(child) {
-            let placed = &self.outline[node];
-            let is_in_order = matches!(self.outline[placed.parent].kind, NodeKind::Sequence | NodeKind::Steps);
+        for node in self.expansion.within(child) {
+            let expanded = &self.expansion[node];
+            let is_in_order = matches!(self.expansion[expanded.parent].kind, NodeKind::Sequence | NodeKind::Steps);
             if is_in_order && self.traits(node).follows_start {
-                started_until = started_until.max(placed.end());
+                started_until = started_until.max(expanded.end());
             }
-            let is_tried = node.0 >= started_until && placed.kind == NodeKind::If;
-            if placed.kind != NodeKind::Use {
-                placed.node.expressions().for_each(|it| self.asks(node, placed.scoped(it), is_tried, &mut writes));
+            let is_tried = node.0 >= started_until && expanded.kind == NodeKind::If;
+            if expanded.kind != NodeKind::Use {
+                expanded
+                    .written
+                    .expressions()
+                    .for_each(|it| self.asks(node, expanded.scoped(it), is_tried, &mut writes));
             }
-            if let Form::Action(call) = &placed.node.form {
-                writes.extend(self.lent(node, call, placed.scope, None));
+            if let Form::Action(call) = &expanded.written.form {
+                writes.extend(self.lent(node, call, expanded.scope, None));
             }
-            for hook in placed.node.hooks() {
+            for hook in expanded.written.contents().hooks {
                 match &hook.kind {
-                    HookKind::Call(call) => writes.extend(self.lent(node, call, placed.scope, None)),
+                    HookKind::Call(call) => writes.extend(self.lent(node, call, expanded.scope, None)),
                     HookKind::Set(place, _) => {
-                        let variable = self.identify(place, placed.scope);
+                        let variable = self.identify(place, expanded.scope);
                         writes.extend(variable.map(|variable| Write { variable, span: self.span(node), asked: None }));
                     }
                     HookKind::Raise(_) => {}
@@ -93,7 +96,7 @@ impl<'a> Trees<'a> {
     }
 
     fn asks(&self, node: NodeId, value: Scoped<'a>, is_tried: bool, writes: &mut Vec<Write<'a>>) {
-        self.walk(value, &mut |part| {
+        self.expansion.walk(value, &mut |part| {
             if let ExpressionKind::Ask(call) = &part.expression.kind {
                 writes.extend(self.lent(node, call, part.scope, is_tried.then_some(&call.function.declaration.name)));
             }

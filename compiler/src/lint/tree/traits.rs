@@ -2,8 +2,8 @@
 
 use aicc_runtime::format::{Data, NodeId, NodeKind};
 
-use crate::lower::outline::Outline;
-use crate::model::Form;
+use crate::expand::Expansion;
+use crate::model::{Composite, Form};
 
 /// What ticking a node may give. In doubt, a result is possible.
 #[derive(Clone, Copy, Default)]
@@ -44,12 +44,12 @@ pub(super) struct Traits {
 }
 
 /// The traits of every node, by its id.
-pub(super) fn of(outline: &Outline) -> Vec<Traits> {
-    let mut all = vec![Traits::default(); outline.ids().count() + 1];
-    for node in outline.ids().rev() {
-        let ids = outline.children(node);
+pub(super) fn of(expansion: &Expansion) -> Vec<Traits> {
+    let mut all = vec![Traits::default(); expansion.node_ids().count() + 1];
+    for node in expansion.node_ids().rev() {
+        let ids = expansion.children(node);
         let children: Vec<Traits> = ids.iter().map(|child| all[usize::from(child.0)]).collect();
-        all[usize::from(node.0)] = from_children(outline, node, &ids, &children);
+        all[usize::from(node.0)] = from_children(expansion, node, &ids, &children);
 
         let last_interruptible = children.iter().rposition(|child| child.is_interruptible);
         let first_pace = children.iter().position(|child| child.sets_pace);
@@ -64,57 +64,55 @@ pub(super) fn of(outline: &Outline) -> Vec<Traits> {
     all
 }
 
-fn from_children(outline: &Outline, node: NodeId, ids: &[NodeId], children: &[Traits]) -> Traits {
+fn from_children(expansion: &Expansion, node: NodeId, ids: &[NodeId], children: &[Traits]) -> Traits {
     use NodeKind::*;
-    let placed = &outline[node];
-    let dead_end =
-        children[..children.len().saturating_sub(1)].iter().position(|it| ends_list(placed.kind, it.results));
-    let mut results = results(placed.kind, children);
-    let mut opening = opening(placed.kind, node, children);
-    if let Form::Random { weights: scores, .. } | Form::Utility { scores, .. } = &placed.node.form {
+    let expanded = &expansion[node];
+    let dead_end = children[..children.len().saturating_sub(1)]
+        .iter()
+        .position(|it| ends_list(&expanded.written.form, it.results));
+    let mut results = results(expanded.kind, children);
+    let mut opening = opening(expanded.kind, node, children);
+    if let scores @ [_, ..] = expanded.written.contents().scores {
         // With an option that can always be picked, it neither guards anything nor fails for want of one.
         let mut options = scores.iter().zip(children);
-        let is_fixed = |score| outline.constant(placed.scoped(score)).is_some_and(|it| f32::from_raw(it) > 0.0);
+        let is_fixed = |score| expansion.constant(expanded.scoped(score)).is_some_and(|it| f32::from_raw(it) > 0.0);
         match options.find(|(score, child)| child.opening != Opening::Guard && is_fixed(score)) {
             Some((_, child)) => opening = child.opening,
             None => results.failure = true,
         }
     }
-    if matches!(placed.kind, Repeat | Retry) {
-        let count = placed.node.limit().and_then(|times| outline.constant(placed.scoped(times)));
+    if matches!(expanded.kind, Repeat | Retry) {
+        let count = expanded.limit().and_then(|times| expansion.constant(times));
         if count.is_none_or(|count| i32::from_raw(count) < 1) {
-            *(if placed.kind == Repeat { &mut results.success } else { &mut results.failure }) = true;
+            *(if expanded.kind == Repeat { &mut results.success } else { &mut results.failure }) = true;
         }
     }
     if dead_end.is_some() {
         // That has its own warning, and what it will give once it is mended is unknown.
         (results.success, results.failure, opening) = (true, true, Opening::Guard);
     }
-    let runs_itself = children.is_empty() && results.running || is_loop(placed.kind);
+    let runs_itself = expanded.properties.runs_itself;
     Traits {
         results,
         opening,
-        is_interruptible: placed.kind != Commit && (runs_itself || children.iter().any(|it| it.is_interruptible)),
-        sets_pace: runs_itself || matches!(placed.kind, Got | Cooldown | Set) || children.iter().any(|it| it.sets_pace),
+        is_interruptible: expanded.kind != Commit && (runs_itself || children.iter().any(|it| it.is_interruptible)),
+        sets_pace: runs_itself
+            || matches!(expanded.kind, Got | Cooldown | Set)
+            || children.iter().any(|it| it.sets_pace),
         dead_end: dead_end.map(|position| ids[position]),
         ..Traits::default()
     }
 }
 
-pub(super) fn is_loop(kind: NodeKind) -> bool {
-    use NodeKind::*;
-    matches!(kind, Repeat | Retry | Forever | UntilSuccess | UntilFailure)
-}
-
 /// Whether a child with these results keeps all later children from being ticked.
-fn ends_list(parent: NodeKind, Results { success, failure, running }: Results) -> bool {
-    match parent {
-        NodeKind::Sequence | NodeKind::Steps => !success,
-        NodeKind::Selector | NodeKind::TryInOrder => !failure,
-        NodeKind::Parallel => !success && !running,
-        NodeKind::Any => !failure && !running,
-        NodeKind::Race => !running,
-        _ => false,
+fn ends_list(parent: &Form, Results { success, failure, running }: Results) -> bool {
+    let Form::Composite(composite, _) = parent else { return false };
+    match composite {
+        Composite::Sequence | Composite::Steps => !success,
+        Composite::Selector | Composite::TryInOrder => !failure,
+        Composite::Parallel => !success && !running,
+        Composite::Any => !failure && !running,
+        Composite::Race => !running,
     }
 }
 
@@ -155,6 +153,10 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
         Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every => Opening::Start(node),
         // When a child's guard fails, the next child is tried.
         Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
-        _ => each.find(|opening| *opening != Opening::Nothing).unwrap_or_default(),
+        Succeed | Fail => Opening::Nothing,
+        Sequence | Steps | Parallel | Race | Not | AlwaysSucceed | AlwaysFail | Repeat | Retry | Forever
+        | UntilSuccess | UntilFailure | Timeout | Commit | Named | Use => {
+            each.find(|opening| *opening != Opening::Nothing).unwrap_or_default()
+        }
     }
 }

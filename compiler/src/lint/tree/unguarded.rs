@@ -9,11 +9,11 @@ use crate::base::{Code, Problem};
 impl Trees<'_> {
     /// Only the first, since one change of the `Selector` may mend them all.
     pub(super) fn unguarded_branch(&self, selector: NodeId) -> Option<Problem> {
-        if self.outline[selector].kind != NodeKind::Selector {
+        if self.expansion[selector].kind != NodeKind::Selector {
             return None;
         }
         let dead_end = self.traits(selector).dead_end;
-        let branches = self.outline.children(selector).into_iter().take_while(|&branch| Some(branch) != dead_end);
+        let branches = self.expansion.children(selector).into_iter().take_while(|&branch| Some(branch) != dead_end);
         let mut tried_again = branches.filter(|&branch| self.is_tried_again(branch, selector));
         let start = tried_again.find_map(|branch| match self.traits(branch).opening {
             Opening::Start(start) => Some(start),

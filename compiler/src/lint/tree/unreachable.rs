@@ -9,7 +9,7 @@ use crate::model::{Constant, Expression, ExpressionKind, Form};
 
 impl Trees<'_> {
     pub(super) fn unreachable_children(&self, parent: NodeId) -> Vec<Problem> {
-        match &self.outline[parent].node.form {
+        match &self.expansion[parent].written.form {
             Form::Random { weights, .. } => self.never_picked(parent, weights, "weight"),
             Form::Utility { scores, .. } => self.never_picked(parent, scores, "score"),
             _ => self.traits(parent).dead_end.map(|last| self.after_dead_end(parent, last)).into_iter().collect(),
@@ -17,7 +17,7 @@ impl Trees<'_> {
     }
 
     fn after_dead_end(&self, parent: NodeId, last: NodeId) -> Problem {
-        let (kind, results) = (self.outline[parent].kind, self.traits(last).results);
+        let (kind, results) = (self.expansion[parent].kind, self.traits(last).results);
         let (cause, help) = match kind {
             _ if !results.success && !results.failure => {
                 ("never finishes", "put the child that never finishes last, or end it with `Timeout(seconds, ..)`")
@@ -31,14 +31,14 @@ impl Trees<'_> {
             _ => ("decides it at once", "to do that first and then the rest, put it ahead in `Steps([.., ..])`"),
         };
         let message = format!("this is never reached, because the child before it in the `{}` {cause}", kind.name());
-        let next = NodeId(self.outline[last].end());
+        let next = NodeId(self.expansion[last].end());
         Problem::new(Code::UnreachableChild, self.span(next), message, help)
             .with_note(self.span(last), format!("this {cause}"))
     }
 
     /// Only literals count: a `const` is there to be tuned.
     fn never_picked(&self, parent: NodeId, scores: &[Expression], noun: &str) -> Vec<Problem> {
-        let options = scores.iter().zip(self.outline.children(parent));
+        let options = scores.iter().zip(self.expansion.children(parent));
         let fixed: Vec<_> = options
             .filter_map(|(score, node)| match score.kind {
                 ExpressionKind::Literal(Constant::Float(value)) => Some((value, score.span, node)),
@@ -47,7 +47,7 @@ impl Trees<'_> {
             .collect();
         let always_open = fixed.iter().filter(|(_, _, node)| self.traits(*node).opening != Opening::Guard);
         let best = always_open.reduce(|best, other| if other.0 > best.0 { other } else { best });
-        let mut best = best.filter(|_| self.outline[parent].kind == NodeKind::Utility);
+        let mut best = best.filter(|_| self.expansion[parent].kind == NodeKind::Utility);
 
         let mut warnings = Vec::new();
         for &(score, span, _) in &fixed {

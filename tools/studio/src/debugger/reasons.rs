@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_compiler::base::printable;
 use aicc_compiler::base::text::source_text;
-use aicc_compiler::lower::{Probe, ProbeKind, Refusal};
+use aicc_compiler::lower::{Probe, ProbeKind, RefusedBecause};
 use aicc_compiler::model::{Constant, Site};
 use aicc_runtime::Status;
 use aicc_runtime::format::NodeKind;
@@ -27,7 +27,7 @@ impl Reasoner {
         let (part, mark, verdict, seen) = match probe.kind {
             ProbeKind::Saw(_) => return self.seen.extend(value.map(|value| Seen { site: probe.site.clone(), value })),
             ProbeKind::Considered(..) => return self.seen.clear(),
-            ProbeKind::Taken(source, position) => return take(diagram.transition(source, position), happenings),
+            ProbeKind::Taken(id) => return take(diagram.transition(id), happenings),
             ProbeKind::Ticked(node, status) => {
                 let node = diagram.node(node);
                 (node, status.into(), self.verdict(diagram, node, status), self.claim(diagram, node))
@@ -38,15 +38,10 @@ impl Reasoner {
                     |seen: &Seen| !diagram[node].parent.is_some_and(|it| stands_in(diagram, it, &seen.site));
                 (node, Mark::Closed, Some("passed over: it would fail at once"), self.claim_latest(is_inside))
             }
-            ProbeKind::Refused(source, position, refusal) => (
-                diagram.transition(source, position),
-                Mark::Refused,
-                Some(refused(refusal)),
-                self.claim_latest(|_| true),
-            ),
-            ProbeKind::Picked(source, position) => {
-                (diagram.transition(source, position), Mark::Refused, Some(OUTBID), self.claim_latest(|_| true))
+            ProbeKind::Refused(id, refusal) => {
+                (diagram.transition(id), Mark::Refused, Some(refused(refusal)), self.claim_latest(|_| true))
             }
+            ProbeKind::Picked(id) => (diagram.transition(id), Mark::Refused, Some(OUTBID), self.claim_latest(|_| true)),
         };
         happenings.mark(part, mark);
         self.last = Some((part, mark));
@@ -78,7 +73,11 @@ impl Reasoner {
             (Timeout, Failure, Some(Mark::Running)) => "out of time",
             (Random | Utility, Failure, None | Some(Mark::Closed)) => "no open option is worth more than 0",
             (Utility, _, _) => "ran its best option",
-            _ => return None,
+            (Action | Wait | Commit | Cooldown | MaxSuccesses | Timeout | Random, ..) => return None,
+            (Sequence | Steps | Selector | TryInOrder | Parallel | Any | Race | Named | Use, ..) => return None,
+            (Not | AlwaysSucceed | AlwaysFail | Finally | Every, ..) => return None,
+            (Repeat | Retry | Forever | UntilSuccess | UntilFailure, ..) => return None,
+            (Instant | Set | Raise | Succeed | Fail | Hold, ..) => return None,
         })
     }
 
@@ -112,12 +111,12 @@ fn take(transition: PartId, happenings: &mut Happenings) {
     }
 }
 
-fn refused(refusal: Refusal) -> &'static str {
+fn refused(refusal: RefusedBecause) -> &'static str {
     match refusal {
-        Refusal::TooEarly => "not taken: too early",
-        Refusal::Untrue => "not taken: false",
-        Refusal::Locked => "not taken: a state is locked",
-        Refusal::Arrived => "not taken: its target is active",
+        RefusedBecause::TooEarly => "not taken: too early",
+        RefusedBecause::Untrue => "not taken: false",
+        RefusedBecause::Locked => "not taken: a state is locked",
+        RefusedBecause::Arrived => "not taken: its target is active",
     }
 }
 

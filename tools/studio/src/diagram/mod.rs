@@ -4,10 +4,12 @@ mod building;
 mod reading;
 mod wording;
 
+use std::collections::HashMap;
 use std::ops::Index;
 
+pub use aicc_compiler::expand::Family;
 use aicc_compiler::model::{Behaviour, Site, StateId};
-use aicc_runtime::format::{NodeId, NodeKind};
+use aicc_runtime::format::{NodeId, NodeKind, TransitionId};
 pub use reading::{Reading, Seen};
 
 /// A position in [`Diagram::parts`].
@@ -27,8 +29,8 @@ pub struct Diagram {
     /// In pre-order.
     pub parts: Vec<Part>,
     nodes: Vec<PartId>,
-    /// Each state, with its interrupts and transitions.
-    states: Vec<(PartId, Vec<PartId>)>,
+    states: Vec<PartId>,
+    transitions: HashMap<TransitionId, PartId>,
 }
 
 pub struct Part {
@@ -46,6 +48,7 @@ pub struct Part {
 pub enum Shape {
     Node {
         kind: NodeKind,
+        family: Family,
         /// Its weight or score, if it is an option.
         worth: Option<String>,
     },
@@ -59,35 +62,6 @@ pub enum Shape {
         /// Absent for `Previous`, and for one that only runs hooks.
         target: Option<PartId>,
     },
-}
-
-/// Kinds of nodes that are drawn alike.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Family {
-    Composite,
-    Decorator,
-    Subtree,
-    Test,
-    Action,
-    Hook,
-}
-
-impl Family {
-    pub fn of(kind: NodeKind) -> Family {
-        use NodeKind::*;
-        match kind {
-            Sequence | Steps | Selector | TryInOrder | Parallel | Any | Race | Random | Utility => Family::Composite,
-            Named | Use => Family::Subtree,
-            If | Got | Chance => Family::Test,
-            Action | Wait | WaitUntil | Hold => Family::Action,
-            Instant | Set | Raise | Succeed | Fail => Family::Hook,
-            _ => Family::Decorator,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        ["composite", "decorator", "subtree", "test", "action", "hook"][self as usize]
-    }
 }
 
 impl Index<PartId> for Diagram {
@@ -117,12 +91,11 @@ impl Diagram {
     }
 
     pub fn state(&self, state: StateId) -> PartId {
-        self.states[usize::from(state.0) - 1].0
+        self.states[usize::from(state.0) - 1]
     }
 
-    /// By its position among the state's interrupts and transitions.
-    pub fn transition(&self, source: StateId, position: usize) -> PartId {
-        self.states[usize::from(source.0) - 1].1[position]
+    pub fn transition(&self, transition: TransitionId) -> PartId {
+        self.transitions[&transition]
     }
 }
 

@@ -1,30 +1,18 @@
 //! What a node or a transition reads, so that a debugger can tell which values were behind its result.
 
-use std::sync::Arc;
-
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
-use aicc_compiler::model::{Constant, Expression, ExpressionKind, Form, Node, Site, Use};
+use aicc_compiler::expand::{Expansion, ScopeId};
+use aicc_compiler::model::{Constant, Expression, ExpressionKind, Node, Site};
 use aicc_runtime::format::Raw;
 
-/// The behaviour itself, or one `Use` of a subtree.
-pub(super) struct Scope<'a> {
-    pub source: &'a Arc<Source>,
-    /// Those that are the same on every tick.
-    pub arguments: Vec<Option<Constant>>,
-}
-
-impl Scope<'_> {
-    pub fn inside<'u>(&self, used: &'u Use) -> Scope<'u> {
-        let constant = |argument: &Expression| {
-            let from_arguments = || argument.evaluate(&mut |input| argument_of(&self.arguments, input));
-            match argument.kind {
-                ExpressionKind::Parameter(position, _) => self.arguments.get(position).cloned().flatten(),
-                _ => argument.constant().or_else(|| from_arguments().map(|raw| argument.ty.decode(raw))),
-            }
-        };
-        Scope { source: &used.tree.source, arguments: used.arguments.iter().map(constant).collect() }
-    }
+/// The value of each parameter of a scope, if that is the same on every tick.
+pub(super) fn fixed_arguments(expansion: &Expansion<'_>, scope: ScopeId) -> Vec<Option<Constant>> {
+    let fixed = |position| {
+        let value = expansion.resolve(expansion.argument(scope, position));
+        value.expression.constant().or_else(|| Some(value.expression.ty.decode(expansion.constant(value)?)))
+    };
+    (0..expansion[scope].behaviour.parameters.len()).map(fixed).collect()
 }
 
 fn argument_of(arguments: &[Option<Constant>], input: &Expression) -> Option<Raw> {
@@ -52,33 +40,28 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub(super) fn of<'a>(expressions: impl Iterator<Item = &'a Expression>, scope: &Scope<'_>) -> Reading {
+    pub(super) fn of<'a>(expressions: impl Iterator<Item = &'a Expression>, arguments: &[Option<Constant>]) -> Reading {
         let mut reading = Reading::default();
         for expression in expressions {
             reading.spans.push(expression.span);
-            expression.walk(&mut |input| reading.note(input, scope));
+            expression.walk(&mut |input| reading.note(input, arguments));
         }
         reading
     }
 
-    pub(super) fn of_node(node: &Node, scope: &Scope<'_>) -> Reading {
-        let reading = Reading::of(node.expressions(), scope);
-        match &node.form {
-            Form::Random { weights: worths, .. } | Form::Utility { scores: worths, .. } => {
-                Reading { worths: worths.clone(), arguments: scope.arguments.clone(), ..reading }
-            }
-            _ => reading,
-        }
+    pub(super) fn of_node(node: &Node, arguments: &[Option<Constant>]) -> Reading {
+        let (reading, worths) = (Reading::of(node.expressions(), arguments), node.contents().scores.to_vec());
+        if worths.is_empty() { reading } else { Reading { worths, arguments: arguments.to_vec(), ..reading } }
     }
 
-    fn note(&mut self, input: &Expression, scope: &Scope<'_>) {
+    fn note(&mut self, input: &Expression, arguments: &[Option<Constant>]) {
         use aicc_compiler::model::Place::Lent;
         match &input.kind {
             ExpressionKind::Const(declared) => {
                 self.constants.push((printable(&declared.declaration.name), declared.value.clone()));
             }
             ExpressionKind::Parameter(position, parameter) | ExpressionKind::Variable(Lent(position, parameter)) => {
-                match scope.arguments.get(*position) {
+                match arguments.get(*position) {
                     Some(Some(value)) => self.constants.push((printable(&parameter.declaration.name), value.clone())),
                     _ => self.takes_arguments = true,
                 }

@@ -2,10 +2,14 @@
 
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
-use aicc_compiler::model::*;
+use aicc_compiler::expand::{ExpandedTransition, Expansion};
+use aicc_compiler::model::{
+    Call, Contents, Destination, Expression, ExpressionKind, Form, History, Hook, HookKind, Node, Parameter, Signal,
+    State, StateId, StateKind, Trigger, Use,
+};
 
 /// A part's name and its detail.
-type Words = (String, String);
+pub(super) type Words = (String, String);
 
 fn listed(items: impl IntoIterator<Item = String>, separator: &str) -> String {
     items.into_iter().filter(|item| !item.is_empty()).collect::<Vec<_>>().join(separator)
@@ -22,11 +26,12 @@ pub(super) fn node(node: &Node, source: &Source) -> Words {
             listed([printable(path), arguments(&tree.parameters, values, source, node.span, true)], " ")
         }
         Form::Utility { inertia, .. } if is_written(inertia, node.span) => format!("inertia {}", text(inertia)),
-        Form::Decorated(Decorator::Named(label), _) => printable(label),
-        Form::Decorated(Decorator::Cooldown(seconds, CooldownStart::OnSuccess), _) => text(seconds) + ", OnSuccess",
-        Form::Got(event) => printable(&event.declaration.name),
-        Form::If(value) | Form::Chance(value) | Form::WaitUntil(value) => text(value),
-        _ => listed(node.limit().map(text).into_iter().chain([hooks(node.hooks(), source)]), ": "),
+        Form::Utility { .. } => String::new(),
+        _ => {
+            let Contents { label, limit, values, choice, hooks: list, .. } = node.contents();
+            let fields = [printable(label)].into_iter().chain(limit.into_iter().chain(values).map(text));
+            listed([listed(fields.chain(choice.map(String::from)), ", "), hooks(list, source)], ": ")
+        }
     };
     (node.kind().name().into(), detail)
 }
@@ -85,16 +90,20 @@ pub(super) fn hooks_of(state: &State, source: &Source) -> Vec<(String, String)> 
     rows.map(|(when, hook)| (printable(when), hook_text(hook, source))).chain(lock).collect()
 }
 
-pub(super) fn state(graph: &Graph, id: StateId) -> Words {
+pub(super) fn state(graph: &Expansion<'_>, id: StateId) -> Words {
     let state = &graph[id];
-    let is_initial = graph.lineage(state.parent).any(|outer| graph[outer].default_target() == Some(id));
-    let traits =
-        [(graph[state.parent].kind == StateKind::Layers, "layer"), (is_initial, "initial"), (state.is_final, "final")];
+    let is_initial = graph.lineage(state.parent).any(|outer| graph[outer].initial == Some(id));
+    let traits = [
+        (graph[state.parent].kind == StateKind::Layers, "layer"),
+        (is_initial, "initial"),
+        (state.written.is_final, "final"),
+    ];
     let traits = traits.into_iter().filter(|&(holds, _)| holds).map(|(_, word)| word.into());
-    (printable(&state.declaration.name), listed(traits, ", "))
+    (printable(&state.written.declaration.name), listed(traits, ", "))
 }
 
-pub(super) fn transition(graph: &Graph, from: StateId, transition: &Transition, source: &Source) -> Words {
+pub(super) fn transition(graph: &Expansion<'_>, expanded: &ExpandedTransition<'_>, source: &Source) -> Words {
+    let (from, transition) = (expanded.source, expanded.written);
     let signal = |signal: &Signal| match signal {
         Signal::Event(event) => printable(&event.declaration.name),
         Signal::Ending(ending) => ending.name().into(),
@@ -118,13 +127,13 @@ pub(super) fn transition(graph: &Graph, from: StateId, transition: &Transition, 
         [("reenter", transition.reenter), ("force", transition.force)].into_iter().filter(|&(_, is_set)| is_set);
     let detail = listed(fields.chain(flags.map(|(flag, _)| flag.into())), ", ");
 
-    let name = match transition.to {
+    let name = match expanded.to {
         None => String::new(),
         Some(Destination::Previous) => "→ Previous".into(),
         Some(Destination::State(to)) if [from, graph[from].parent].contains(&graph[to].parent) => {
-            format!("→ {}", printable(&graph[to].declaration.name))
+            format!("→ {}", printable(&graph[to].written.declaration.name))
         }
-        Some(Destination::State(to)) => format!("→ {}", printable(&graph[to].path)),
+        Some(Destination::State(to)) => format!("→ {}", printable(&graph[to].written.path)),
     };
     (name, if detail.is_empty() { "always".into() } else { detail })
 }

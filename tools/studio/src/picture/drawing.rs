@@ -76,11 +76,10 @@ impl Drawing<'_> {
         let mut texts = line(PADDING, HEADER.min(*height) / 2, &label(part));
         let mut edge = String::new();
         let (class, radius) = match &part.shape {
-            Shape::Node { kind, worth } => {
+            Shape::Node { family, worth, .. } => {
                 texts.extend(worth.iter().map(|worth| line(place.front - x + 4, height / 2, &span("worth", worth))));
                 edge.extend(part.parent.and_then(|parent| self.edge(parent, place)));
-                let family = Family::of(*kind);
-                (format!("node {}", family.name()), if family == Family::Test { NODE_HEIGHT / 2 } else { 5 })
+                (format!("node {}", family.name()), if *family == Family::Test { NODE_HEIGHT / 2 } else { 5 })
             }
             Shape::State { hooks } => {
                 let column = PADDING + key_width(hooks);

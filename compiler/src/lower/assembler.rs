@@ -1,6 +1,6 @@
-//! The instructions of a program in the making.
+//! Collects instructions, drops those that nothing reaches, and lays out the rest.
 //!
-//! Code is written backwards, so that each instruction's successors exist before it does. Until [`Code::finish`], a
+//! Code is written backwards, so that each instruction's successors exist before it does. Until [`Assembler::finish`], a
 //! [`Target`] counts from the first instruction written.
 
 use std::cmp::Reverse;
@@ -9,7 +9,7 @@ use aicc_runtime::format::{Cell, Field, Instruction, Jumps, Operand, Run, Slot, 
 use aicc_runtime::limits;
 
 #[derive(Default)]
-pub(super) struct Code {
+pub(super) struct Assembler {
     written: Vec<Written>,
     jumps: Vec<Target>,
 }
@@ -38,7 +38,7 @@ fn covers(outer: Run, inner: Run) -> bool {
     outer.first <= inner.first && end(inner) <= end(outer)
 }
 
-impl Code {
+impl Assembler {
     pub fn len(&self) -> usize {
         self.written.len()
     }
@@ -70,7 +70,7 @@ impl Code {
                 let mut targets = vec![otherwise; usize::from(end(last) - first)];
                 for &(run, target) in cases {
                     for bits in run.first..end(run) {
-                        targets[usize::from(bits - first)] = self.knowing(cell, Cell { bits }, target);
+                        targets[usize::from(bits - first)] = self.thread_jumps(cell, Cell { bits }, target);
                     }
                 }
                 let jumps = self.table(targets);
@@ -80,7 +80,7 @@ impl Code {
     }
 
     /// Where `target` leads once the instructions that only look at a cell, whose value is known, are passed.
-    pub fn knowing(&self, slot: Slot, value: Cell, mut target: Target) -> Target {
+    pub fn thread_jumps(&self, slot: Slot, value: Cell, mut target: Target) -> Target {
         loop {
             target = match self.instruction(target) {
                 Some(Instruction::IfCell { cell, run, yes, no }) if cell == slot => {
@@ -143,7 +143,7 @@ impl Code {
                 let mut common = None;
                 self.successors(instruction, |next| {
                     let cleared = self.cleared_at(next);
-                    common = Some(common.map_or(cleared, |common| both(common, cleared)));
+                    common = Some(common.map_or(cleared, |common| intersection(common, cleared)));
                 });
                 common?
             }
@@ -160,7 +160,7 @@ impl Code {
     }
 
     /// Keeps what can be reached from `starts`, and lays it out from the highest tier down with every jump forward.
-    pub fn finish(self, starts: &[Target]) -> Finished {
+    pub fn finish(self, starts: &[Target]) -> Assembled {
         let mut is_live = vec![false; self.written.len()];
         let mark = |is_live: &mut [bool], target: Target| is_live.get_mut(target.0 as usize).map(|live| *live = true);
         starts.iter().for_each(|&start| _ = mark(&mut is_live, start));
@@ -173,26 +173,26 @@ impl Code {
         }
         order.sort_by_key(|&index| Reverse(self.written[index].rank));
 
-        let mut finished = Finished { positions: vec![Target::FAILURE; self.written.len()], ..Finished::default() };
-        order.iter().zip(0..).for_each(|(&index, position)| finished.positions[index] = Target(position));
+        let mut assembled = Assembled { positions: vec![Target::FAILURE; self.written.len()], ..Assembled::default() };
+        order.iter().zip(0..).for_each(|(&index, position)| assembled.positions[index] = Target(position));
         for index in order {
             let mut instruction = self.written[index].instruction;
             instruction.visit(&mut |operand| match operand {
-                Operand::Target(target) => *target = finished.position(*target),
+                Operand::Target(target) => *target = assembled.position(*target),
                 Operand::Jumps(jumps) => {
-                    let targets: Vec<_> = self.jumps[jumps.range()].iter().map(|&to| finished.position(to)).collect();
-                    jumps.start = finished.jumps.len() as u32;
-                    finished.jumps.extend(targets);
+                    let targets: Vec<_> = self.jumps[jumps.range()].iter().map(|&to| assembled.position(to)).collect();
+                    jumps.start = assembled.jumps.len() as u32;
+                    assembled.jumps.extend(targets);
                 }
                 _ => {}
             });
-            finished.instructions.push(instruction);
+            assembled.instructions.push(instruction);
         }
-        finished
+        assembled
     }
 }
 
-fn both(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
+fn intersection(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
     let (left, right) = left.zip(right).filter(|(left, right)| left.lane == right.lane)?;
     let run = Run::between(left.run.first.max(right.run.first), end(left.run).min(end(right.run)));
     Some(Cleared { run, ..left })
@@ -200,14 +200,14 @@ fn both(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
 
 /// Code as a blob holds it.
 #[derive(Default)]
-pub(super) struct Finished {
+pub(super) struct Assembled {
     pub instructions: Vec<Instruction>,
     pub jumps: Vec<Target>,
     positions: Vec<Target>,
 }
 
-impl Finished {
-    /// Where a target that [`Code`] gave has gone.
+impl Assembled {
+    /// Where a target that [`Assembler`] gave has gone.
     pub fn position(&self, target: Target) -> Target {
         self.positions.get(target.0 as usize).copied().unwrap_or(target)
     }

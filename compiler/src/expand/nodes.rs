@@ -1,0 +1,137 @@
+//! The nodes, each with what follows from those inside it and around it.
+
+use std::iter::successors;
+use std::ops::Index;
+
+use aicc_runtime::format::{NodeId, NodeKind, Run};
+
+use super::{Expansion, Properties, ScopeId, Scoped};
+use crate::model::{Body, Expression, Form, Node};
+
+#[derive(Clone, Copy)]
+pub struct ExpandedNode<'a> {
+    pub written: &'a Node,
+    pub kind: NodeKind,
+    pub properties: Properties,
+    pub scope: ScopeId,
+    pub parent: NodeId,
+    /// The node and all inside it.
+    pub ids: Run,
+    /// The root of its lane.
+    pub lane: NodeId,
+    /// It only asks, so a `Sequence` checks it again while a later child runs.
+    pub is_test: bool,
+    /// It can give `Running`.
+    pub can_run: bool,
+    pub holds_commit: bool,
+    /// Halting it may run hooks or start a cooldown.
+    pub holds_cleanup: bool,
+    pub preemptible: Preemptible,
+}
+
+/// What may be running in a node's lane while the node is tried, in later branches of the `Selector`s around it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Preemptible {
+    Nothing,
+    /// Halting it only tells the game.
+    Plain,
+    WithCleanup,
+}
+
+impl<'a> ExpandedNode<'a> {
+    /// The number after that of its last descendant.
+    pub fn end(&self) -> u16 {
+        self.ids.first + self.ids.count
+    }
+
+    /// Its descendants.
+    pub fn inside(&self) -> Run {
+        Run::between(self.ids.first + 1, self.end())
+    }
+
+    pub fn scoped(&self, expression: &'a Expression) -> Scoped<'a> {
+        Scoped { expression, scope: self.scope }
+    }
+
+    /// Its duration or its count.
+    pub fn limit(&self) -> Option<Scoped<'a>> {
+        self.written.contents().limit.map(|limit| self.scoped(limit))
+    }
+}
+
+impl<'a> Index<NodeId> for Expansion<'a> {
+    type Output = ExpandedNode<'a>;
+
+    fn index(&self, node: NodeId) -> &ExpandedNode<'a> {
+        &self.nodes[usize::from(node.0) - 1]
+    }
+}
+
+impl<'a> Expansion<'a> {
+    pub fn node_ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (1..=self.nodes.len() as u16).map(NodeId)
+    }
+
+    /// The node and all inside it.
+    pub fn within(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (node.0..self[node].end()).map(NodeId)
+    }
+
+    /// The child of a `Use` is the root of its subtree.
+    pub fn children(&self, parent: NodeId) -> Vec<NodeId> {
+        let inside = |number: u16| (number < self[parent].end()).then_some(NodeId(number));
+        successors(inside(parent.0 + 1), |&child| inside(self[child].end())).collect()
+    }
+
+    pub(super) fn add_node(&mut self, written: &'a Node, scope: ScopeId, parent: NodeId) -> NodeId {
+        let (id, kind, properties) = (NodeId(self.nodes.len() as u16 + 1), written.kind(), Properties::of(written));
+        let starts_lane = parent == NodeId::NONE || self[parent].kind.is_parallel();
+        let mut node = ExpandedNode {
+            written,
+            kind,
+            properties,
+            scope,
+            parent,
+            ids: Run::only(id.0),
+            lane: if starts_lane { id } else { self[parent].lane },
+            is_test: properties.may_be_test,
+            can_run: properties.runs_itself,
+            holds_commit: kind == NodeKind::Commit,
+            holds_cleanup: properties.cleanup.is_some(),
+            preemptible: Preemptible::Nothing,
+        };
+        self.nodes.push(node);
+        let (children, scope) = if let Form::Use(used) = &written.form
+            && let Body::Tree(root) = &used.tree.body
+        {
+            (std::slice::from_ref(root), self.add_scope(&used.tree, Some((id, &used.path)), scope, &used.arguments))
+        } else {
+            (written.contents().children, scope)
+        };
+        for child in children {
+            let child = self.add_node(child, scope, id);
+            let child = &self[child];
+            node.ids.count += child.ids.count;
+            node.is_test &= child.is_test;
+            node.can_run |= child.can_run;
+            node.holds_commit |= child.holds_commit;
+            node.holds_cleanup |= child.holds_cleanup;
+        }
+        self.nodes[usize::from(id.0) - 1] = node;
+        id
+    }
+
+    pub(super) fn mark_preemptible(&mut self) {
+        for parent in self.node_ids() {
+            let ExpandedNode { kind, properties, mut preemptible, .. } = self[parent];
+            for child in self.children(parent).into_iter().rev().filter(|_| !kind.is_parallel()) {
+                let child = &mut self.nodes[usize::from(child.0) - 1];
+                child.preemptible = preemptible;
+                if properties.preempts && child.can_run {
+                    let own = if child.holds_cleanup { Preemptible::WithCleanup } else { Preemptible::Plain };
+                    preemptible = preemptible.max(own);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What the names in each copy of a file mean. Arguments are not copied into place, but followed when they are read.
+
+use std::ops::Index;
+use std::sync::Arc;
+
+use aicc_runtime::format::{NodeId, Raw, StateId};
+
+use super::Expansion;
+use crate::model::{Behaviour, Expression, ExpressionKind, Parameter, Passing, Place, Variable};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ScopeId(pub usize);
+
+impl ScopeId {
+    /// The behaviour itself.
+    pub const TOP: ScopeId = ScopeId(0);
+}
+
+/// The behaviour itself, or one `Use` of a subtree. Each has `vars` of its own.
+pub struct ExpandedScope<'a> {
+    pub behaviour: &'a Behaviour,
+    /// The `Use`, and its path.
+    pub owner: Option<(NodeId, &'a str)>,
+    caller: ScopeId,
+    arguments: &'a [Expression],
+    /// The number of each state of its file, in the order of that file.
+    pub(super) states: Vec<StateId>,
+}
+
+/// An expression, and the scope whose variables, parameters and states it means.
+#[derive(Clone, Copy)]
+pub struct Scoped<'a> {
+    pub expression: &'a Expression,
+    pub scope: ScopeId,
+}
+
+impl Scoped<'_> {
+    /// A part of this expression.
+    pub fn part(self, expression: &Expression) -> Scoped<'_> {
+        Scoped { expression, scope: self.scope }
+    }
+}
+
+/// The defaults of a behaviour's parameters, with zero for those that have none.
+pub fn default_arguments(behaviour: &Behaviour) -> Vec<Expression> {
+    arguments(behaviour, |_, parameter| match &parameter.passing {
+        Passing::Optional(value) => ExpressionKind::Literal(value.clone()),
+        Passing::Required | Passing::Out => ExpressionKind::Literal(parameter.ty.zero()),
+    })
+}
+
+/// A variable for each of a behaviour's parameters, to see what holds whatever it is given.
+pub fn unknown_arguments(behaviour: &Behaviour) -> Vec<Expression> {
+    arguments(behaviour, |position, Parameter { declaration, ty, .. }| {
+        let variable =
+            Variable { declaration: declaration.clone(), ty: ty.clone(), default: ty.zero(), is_timer: false };
+        ExpressionKind::Variable(Place::Own(behaviour.vars.len() + position, Arc::new(variable)))
+    })
+}
+
+fn arguments(behaviour: &Behaviour, kind: impl Fn(usize, &Parameter) -> ExpressionKind) -> Vec<Expression> {
+    let each = behaviour.parameters.iter().enumerate();
+    each.map(|(at, it)| Expression { span: it.declaration.site.span, ty: it.ty.clone(), kind: kind(at, it) }).collect()
+}
+
+impl<'a> Index<ScopeId> for Expansion<'a> {
+    type Output = ExpandedScope<'a>;
+
+    fn index(&self, scope: ScopeId) -> &ExpandedScope<'a> {
+        &self.scopes[scope.0]
+    }
+}
+
+impl<'a> Expansion<'a> {
+    pub fn scope_ids(&self) -> impl Iterator<Item = ScopeId> + use<> {
+        (0..self.scopes.len()).map(ScopeId)
+    }
+
+    pub(super) fn add_scope(
+        &mut self,
+        behaviour: &'a Behaviour,
+        owner: Option<(NodeId, &'a str)>,
+        caller: ScopeId,
+        arguments: &'a [Expression],
+    ) -> ScopeId {
+        self.scopes.push(ExpandedScope { behaviour, owner, caller, arguments, states: Vec::new() });
+        ScopeId(self.scopes.len() - 1)
+    }
+
+    pub fn argument(&self, scope: ScopeId, position: usize) -> Scoped<'a> {
+        Scoped { expression: &self[scope].arguments[position], scope: self[scope].caller }
+    }
+
+    /// Follows a parameter to its argument, through any number of subtrees.
+    pub fn resolve(&self, mut value: Scoped<'a>) -> Scoped<'a> {
+        while let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Lent(position, _)) =
+            value.expression.kind
+        {
+            value = self.argument(value.scope, position);
+        }
+        value
+    }
+
+    /// The value, if with its arguments in place it is the same on every tick.
+    pub fn constant(&self, value: Scoped<'_>) -> Option<Raw> {
+        self.evaluate(value, None)
+    }
+
+    /// The value with its arguments in place, if `variable` is what every variable in it holds.
+    pub fn evaluate(&self, value: Scoped<'_>, variable: Option<Raw>) -> Option<Raw> {
+        value.expression.evaluate(&mut |input| match input.kind {
+            ExpressionKind::Variable(_) => variable,
+            ExpressionKind::Parameter(position, _) => self.evaluate(self.argument(value.scope, position), variable),
+            _ => None,
+        })
+    }
+
+    /// Visits all that is computed for a value, with its arguments in place.
+    pub fn walk(&self, value: Scoped<'a>, visit: &mut dyn FnMut(Scoped<'a>)) {
+        value.expression.walk(&mut |part| match part.kind {
+            ExpressionKind::Parameter(..) => self.walk(self.resolve(value.part(part)), visit),
+            _ => visit(value.part(part)),
+        });
+    }
+
+    /// The first part of a value that is of the wanted kind, with its arguments in place.
+    pub fn find(&self, value: Scoped<'a>, is_wanted: impl Fn(&ExpressionKind) -> bool) -> Option<Scoped<'a>> {
+        let mut found = None;
+        self.walk(value, &mut |part| found = found.or(is_wanted(&part.expression.kind).then_some(part)));
+        found
+    }
+}
