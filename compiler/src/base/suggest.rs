@@ -1,5 +1,7 @@
 //! Guesses which name was meant.
 
+use std::cell::Cell;
+
 /// How many characters may be compared for one file. After that its errors come without guesses.
 const EFFORT: usize = 20_000_000;
 
@@ -84,24 +86,24 @@ pub(crate) fn idiom(node: &str) -> Option<&'static str> {
 
 /// Guesses for one file, with a bound on the work that all of them take.
 pub struct Speller {
-    effort_left: usize,
+    effort_left: Cell<usize>,
 }
 
 impl Default for Speller {
     fn default() -> Self {
-        Speller { effort_left: EFFORT }
+        Speller { effort_left: Cell::new(EFFORT) }
     }
 }
 
 impl Speller {
     /// Whether it makes no more guesses.
     pub(crate) fn is_spent(&self) -> bool {
-        self.effort_left == 0
+        self.effort_left.get() == 0
     }
 
     /// The candidate that differs only in case and underscores, else the one that another library calls so, else the
     /// nearest in spelling. The first of equals wins.
-    pub fn nearest<'a>(&mut self, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    pub fn nearest<'a>(&self, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let written = folded(written);
         let length = written.chars().count();
         let foreign = FOREIGN.iter().filter(|(theirs, _)| theirs.contains(&&*written));
@@ -130,8 +132,8 @@ impl Speller {
     }
 
     /// Fails once the effort is used up.
-    pub(crate) fn spend(&mut self, effort: usize) -> Option<()> {
-        self.effort_left = self.effort_left.saturating_sub(effort);
+    pub(crate) fn spend(&self, effort: usize) -> Option<()> {
+        self.effort_left.update(|left| left.saturating_sub(effort));
         (!self.is_spent()).then_some(())
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Checker, Symbol};
+use super::Symbol;
 use crate::base::{Source, Span};
 use crate::vocabulary::{Field, Word};
 
@@ -64,23 +64,5 @@ impl Index {
     pub fn symbols_at(&self, offset: u32) -> &[Symbol] {
         let around = self.regions.iter().filter(|region| (region.span.start..=region.span.end).contains(&offset));
         around.min_by_key(|region| region.span.range().len()).map_or(&[], |region| &region.symbols)
-    }
-}
-
-impl Checker<'_> {
-    /// Defaults stand at no place, and are left out.
-    pub(super) fn refer(&mut self, span: Span, meaning: impl FnOnce() -> Meaning) {
-        if let Some(index) = self.index.as_mut().filter(|_| span != Span::default()) {
-            index.references.push(Reference { span, meaning: meaning() });
-        }
-    }
-
-    /// Notes that the names now in scope hold for `span`.
-    pub(super) fn note_region(&mut self, span: Span) {
-        if let Some(index) = &mut self.index {
-            let states = self.scope.states.iter().flat_map(|states| states.symbols());
-            let symbols = self.scope.symbols().map(|(_, symbol)| symbol.clone()).chain(states).collect();
-            index.regions.push(Region { span, symbols });
-        }
     }
 }

@@ -3,7 +3,7 @@
 use aicc_runtime::format::Unary;
 use aicc_runtime::limits::{DEPTH, NODES};
 
-use super::Checker;
+use super::read::Reader;
 use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, OPERATIONS};
 use crate::base::{Code, Span};
 use crate::model::{Call, Expression, ExpressionKind, Operation};
@@ -75,78 +75,87 @@ impl Size {
         self.operations = self.operations.saturating_add(own.saturating_mul(times));
         deepest
     }
-}
 
-impl Checker<'_> {
     /// Counts a node that is about to be checked.
-    pub(super) fn count_node(&mut self, span: Span) -> Option<()> {
-        self.count_nodes(1, 1, span)
+    pub fn count_node(&mut self, file: &Reader, span: Span) -> Option<()> {
+        self.count_nodes(file, 1, 1, span)
     }
 
-    fn count_nodes(&mut self, nodes: usize, levels: usize, span: Span) -> Option<()> {
-        self.size.nodes += nodes;
-        self.size.levels = self.size.levels.max(self.size.open_nodes + levels);
-        if self.size.levels > DEPTH {
+    fn count_nodes(&mut self, file: &Reader, nodes: usize, levels: usize, span: Span) -> Option<()> {
+        self.nodes += nodes;
+        self.levels = self.levels.max(self.open_nodes + levels);
+        if self.levels > DEPTH {
             let message = format!("with subtrees in place, nodes are nested deeper than the limit of {DEPTH} levels");
-            self.exceed(span, message, "flatten the tree; a list can have any number of children")
-        } else if self.size.nodes > NODES {
+            self.exceed(file, span, message, "flatten the tree; a list can have any number of children")
+        } else if self.nodes > NODES {
             let message = format!("with subtrees in place, this behaviour has more nodes than the limit of {NODES}");
             self.exceed(
+                file,
                 span,
                 message,
                 "each `Use` is a copy of its tree; use large trees in fewer places, or split the behaviour",
             )
         } else {
-            (!self.size.is_exceeded).then_some(())
+            (!self.is_exceeded).then_some(())
         }
     }
 
-    pub(super) fn count_values<'e>(&mut self, values: impl IntoIterator<Item = &'e Expression>) -> Option<()> {
-        values.into_iter().try_for_each(|value| self.count_argument(value, Usage { times: 1, ..Usage::default() }))
+    pub fn count_values<'e>(&mut self, file: &Reader, values: impl IntoIterator<Item = &'e Expression>) -> Option<()> {
+        values
+            .into_iter()
+            .try_for_each(|value| self.count_argument(file, value, Usage { times: 1, ..Usage::default() }))
     }
 
     /// Counts the tree of a `Use` that is being checked, and its arguments.
-    pub(super) fn count_subtree(&mut self, tree: &Size, arguments: &[Expression], span: Span) -> Option<()> {
-        self.count_nodes(tree.nodes, tree.levels, span)?;
-        self.count_operations(tree.operations, span)?;
+    pub fn count_subtree(&mut self, file: &Reader, tree: &Size, arguments: &[Expression], span: Span) -> Option<()> {
+        self.count_nodes(file, tree.nodes, tree.levels, span)?;
+        self.count_operations(file, tree.operations, span)?;
         // An argument that is not used still takes room here.
         let usage = |position| Usage { times: tree.usage(position).times.max(1), ..tree.usage(position) };
-        arguments.iter().enumerate().try_for_each(|(position, argument)| self.count_argument(argument, usage(position)))
+        arguments
+            .iter()
+            .enumerate()
+            .try_for_each(|(position, argument)| self.count_argument(file, argument, usage(position)))
     }
 
-    fn count_argument(&mut self, argument: &Expression, usage: Usage) -> Option<()> {
-        if self.size.add(argument, usage.times, usage.level) > EXPRESSION_LEVELS {
-            return self.too_deep(argument.span);
+    fn count_argument(&mut self, file: &Reader, argument: &Expression, usage: Usage) -> Option<()> {
+        if self.add(argument, usage.times, usage.level) > EXPRESSION_LEVELS {
+            return self.too_deep(file, argument.span);
         }
-        self.count_operations(0, argument.span)
+        self.count_operations(file, 0, argument.span)
     }
 
-    pub(super) fn count_operations(&mut self, operations: usize, span: Span) -> Option<()> {
-        self.size.operations = self.size.operations.saturating_add(operations);
-        if self.size.operations <= OPERATIONS {
-            return (!self.size.is_exceeded).then_some(());
+    pub fn count_operations(&mut self, file: &Reader, operations: usize, span: Span) -> Option<()> {
+        self.operations = self.operations.saturating_add(operations);
+        if self.operations <= OPERATIONS {
+            return (!self.is_exceeded).then_some(());
         }
         let message = format!(
             "with subtrees and arguments in place, this behaviour has more operands and operators than the limit of {OPERATIONS}"
         );
-        self.exceed(span, message, "an argument is computed at each use; `Set` a variable once and pass that instead")
+        self.exceed(
+            file,
+            span,
+            message,
+            "an argument is computed at each use; `Set` a variable once and pass that instead",
+        )
     }
 
-    pub(super) fn too_deep<T>(&mut self, span: Span) -> Option<T> {
+    pub fn too_deep<T>(&mut self, file: &Reader, span: Span) -> Option<T> {
         let message = format!(
             "with arguments in place, operators and calls are nested deeper than the limit of {EXPRESSION_LEVELS} levels"
         );
-        self.exceed(span, message, "compute a part of it with `Set`")
+        self.exceed(file, span, message, "compute a part of it with `Set`")
     }
 
-    pub(super) fn too_many_brackets<T>(&mut self, span: Span) -> Option<T> {
+    pub fn too_many_brackets<T>(&mut self, file: &Reader, span: Span) -> Option<T> {
         let message = format!("calls are nested deeper than the limit of {EXPRESSION_BRACKETS} levels");
-        self.exceed(span, message, "compute a part of it with `Set`")
+        self.exceed(file, span, message, "compute a part of it with `Set`")
     }
 
     /// Reports the first limit that a behaviour passes.
-    pub(super) fn exceed<T>(&mut self, span: Span, message: String, help: &str) -> Option<T> {
-        let is_first = !std::mem::replace(&mut self.size.is_exceeded, true);
-        if is_first { self.fail(Code::LimitExceeded, span, message, help) } else { None }
+    pub fn exceed<T>(&mut self, file: &Reader, span: Span, message: String, help: &str) -> Option<T> {
+        let is_first = !std::mem::replace(&mut self.is_exceeded, true);
+        if is_first { file.fail(Code::LimitExceeded, span, message, help) } else { None }
     }
 }

@@ -11,11 +11,11 @@ use std::sync::Arc;
 use aicc_runtime::format::Magic;
 use aicc_runtime::limits::DEPTH;
 
-use super::search::{self, Finder};
+use super::search::{self, FileSearch};
 use super::{Compiled, Sources, path};
 use crate::base::limits::INCLUDE_LEVELS;
 use crate::base::{Code, Diagnostic, Problem, Severity, Source, Span};
-use crate::check::{self, Findings, Index, Neighbours, Outline, Search};
+use crate::check::{self, Findings, ImportResolver, Index, Search, Summary};
 use crate::lower::{self, Detail};
 use crate::syntax::{self, Document};
 use crate::{generate, lint};
@@ -58,7 +58,7 @@ pub(super) enum State {
 #[derive(Default)]
 pub(super) struct Checked {
     source: Option<Arc<Source>>,
-    pub outline: Option<Outline>,
+    pub summary: Option<Summary>,
     diagnostics: Vec<Diagnostic>,
     /// What it read or looked for.
     needs: Vec<FileId>,
@@ -92,7 +92,7 @@ impl Files {
             return Compiled { blob: None, diagnostics, inputs, model: None };
         };
         let diagnostics = files.iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.diagnostics);
-        let model = checked.outline.as_ref().filter(|_| checked.culprit.is_none()).and_then(Outline::model);
+        let model = checked.summary.as_ref().filter(|_| checked.culprit.is_none()).and_then(Summary::model);
         Compiled { blob: checked.blob.clone(), diagnostics: diagnostics.cloned().collect(), inputs, model }
     }
 
@@ -101,15 +101,15 @@ impl Files {
         let id = self.load(sources, path);
         let source = self.checked(id)?.source.clone()?;
         let document = syntax::parse(source.text());
-        let mut finder = Finder::new(self, sources, source.path());
-        let mut index = check::file(&source, &document, &mut finder, Some(Index::new(Arc::clone(&source)))).index?;
+        let mut imports = FileSearch::new(self, sources, source.path());
+        let mut index = check::file(&source, &document, &mut imports, Some(Index::new(Arc::clone(&source)))).index?;
         index.references.sort_by_key(|reference| reference.span);
         index.references.dedup_by_key(|reference| reference.span);
         Some(index)
     }
 
     pub fn near(&mut self, sources: &dyn Sources, file: &Path, name: &str, search: Search) -> Vec<String> {
-        Finder::new(self, sources, file).near(name, search)
+        FileSearch::new(self, sources, file).near(name, search)
     }
 
     /// Reads a file, unless it has been met before.
@@ -143,9 +143,9 @@ impl Files {
                 attempts.extend(self.begin(needed));
                 continue;
             }
-            let mut finder = Finder::new(self, sources, attempt.source.path());
-            let findings = check::file(&attempt.source, &attempt.document, &mut finder, None);
-            let needs = finder.into_needs();
+            let mut imports = FileSearch::new(self, sources, attempt.source.path());
+            let findings = check::file(&attempt.source, &attempt.document, &mut imports, None);
+            let needs = imports.into_needs();
             let is_unready = |file: &FileId| matches!(self.entries[file.0].state, State::Read(_));
             attempt.unready = needs.iter().rev().copied().filter(is_unready).collect();
             if attempt.unready.is_empty() {
@@ -168,18 +168,18 @@ impl Files {
 
     /// Lowers and warns, if all is well so far.
     fn conclude(&self, attempt: &Attempt, findings: Findings, needs: Vec<FileId>) -> Checked {
-        let Findings { outline, mut problems, behaviours, .. } = findings;
+        let Findings { summary, mut problems, behaviours, .. } = findings;
         let has_errors = |problems: &[Problem]| problems.iter().any(|it| it.code.severity() == Severity::Error);
         let other_culprit = needs.iter().find_map(|&file| self.checked(file)?.culprit);
         let mut blob = None;
         if other_culprit.is_none() && !has_errors(&problems) {
             for behaviour in behaviours.iter().filter(|behaviour| behaviour.stands_alone()) {
                 match lower::behaviour(behaviour, self.detail) {
-                    Ok(lowered) => blob = Some(lowered.blob).filter(|_| matches!(outline, Some(Outline::Behaviour(_)))),
+                    Ok(lowered) => blob = Some(lowered.blob).filter(|_| matches!(summary, Some(Summary::Behaviour(_)))),
                     Err(problem) => problems.push(*problem),
                 }
             }
-            let clashes = outline.as_ref().and_then(Outline::schema).map(generate::name_clashes).unwrap_or_default();
+            let clashes = summary.as_ref().and_then(Summary::schema).map(generate::name_clashes).unwrap_or_default();
             problems.extend(lint::file(&attempt.source, &attempt.document, clashes, &behaviours));
         } else {
             problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));
@@ -188,7 +188,7 @@ impl Files {
         problems.sort_by_key(|problem| problem.span.start);
         problems.dedup();
         let diagnostics = problems.into_iter().map(|it| Diagnostic::new(Arc::clone(&attempt.source), it)).collect();
-        Checked { source: Some(Arc::clone(&attempt.source)), outline, diagnostics, needs, culprit, blob }
+        Checked { source: Some(Arc::clone(&attempt.source)), summary, diagnostics, needs, culprit, blob }
     }
 
     fn checked(&self, file: FileId) -> Option<&Checked> {

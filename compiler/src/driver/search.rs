@@ -7,21 +7,21 @@ use std::sync::Arc;
 
 use super::files::{FileId, Files, State};
 use super::{Sources, path};
-use crate::check::{Content, Lookup, Neighbours, Search};
+use crate::check::{Content, ImportResolver, Lookup, Search};
 
 /// How many files of a folder are held against a misspelt name. Every file of a project may have the same one.
 const MOST_LISTED: usize = 1000;
 
-pub(super) struct Finder<'a> {
+pub(super) struct FileSearch<'a> {
     files: &'a mut Files,
     sources: &'a dyn Sources,
     folder: &'a Path,
     needs: Vec<FileId>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FileSearch<'a> {
     pub fn new(files: &'a mut Files, sources: &'a dyn Sources, file: &'a Path) -> Self {
-        Finder { files, sources, folder: file.parent().unwrap_or(Path::new("")), needs: Vec::new() }
+        FileSearch { files, sources, folder: file.parent().unwrap_or(Path::new("")), needs: Vec::new() }
     }
 
     /// What was read or looked for, in order and once each.
@@ -62,7 +62,7 @@ impl<'a> Finder<'a> {
     }
 }
 
-impl Neighbours for Finder<'_> {
+impl ImportResolver for FileSearch<'_> {
     fn find(&mut self, name: &str, search: Search) -> (PathBuf, Lookup) {
         let places = self.places(name, search);
         for place in &places {
@@ -79,7 +79,7 @@ impl Neighbours for Finder<'_> {
                     Lookup::Cycle(cycle.map(|file| entries[file.0].path.clone()).collect())
                 }
                 State::Checked(checked) => {
-                    checked.outline.clone().map_or(Lookup::Unusable, |it| Lookup::Found(Content::Source(it)))
+                    checked.summary.clone().map_or(Lookup::Unusable, |it| Lookup::Found(Content::Source(it)))
                 }
             };
             return (entries[id.0].path.clone(), lookup);

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::expression::Term;
-use super::form::Spelled;
-use super::{Checker, Meaning, Symbol};
+use super::NameResolver;
 use crate::base::{Code, Problem, a, listed, quoted};
+use crate::check::read::{NameRef, Term};
+use crate::check::{Meaning, Symbol};
 use crate::model::{Declaration, StateId, StateKind, StateName};
 use crate::syntax::expression::{Expression, ExpressionKind};
 use crate::vocabulary::{Kind, Target, Words};
@@ -15,7 +15,7 @@ use crate::vocabulary::{Kind, Target, Words};
 /// In the order of the file, from the graph itself.
 #[derive(Default)]
 pub struct States {
-    all: Vec<Nesting>,
+    all: Vec<StateEntry>,
     by_path: HashMap<Arc<str>, StateId>,
     by_name: HashMap<String, Vec<StateId>>,
     /// An error may have cost the graph some.
@@ -23,7 +23,7 @@ pub struct States {
 }
 
 /// One state's place among the others.
-pub struct Nesting {
+pub struct StateEntry {
     pub declaration: Arc<Declaration>,
     pub path: Arc<str>,
     pub parent: StateId,
@@ -32,9 +32,9 @@ pub struct Nesting {
 }
 
 impl Index<StateId> for States {
-    type Output = Nesting;
+    type Output = StateEntry;
 
-    fn index(&self, state: StateId) -> &Nesting {
+    fn index(&self, state: StateId) -> &StateEntry {
         &self.all[usize::from(state.0) - 1]
     }
 }
@@ -55,7 +55,7 @@ impl States {
                 self.by_name.entry(declaration.name.clone()).or_default().push(id);
             }
         }
-        self.all.push(Nesting { declaration: Arc::new(declaration), path, parent, kind, children: Vec::new() });
+        self.all.push(StateEntry { declaration: Arc::new(declaration), path, parent, kind, children: Vec::new() });
         id
     }
 
@@ -100,25 +100,25 @@ impl States {
     }
 }
 
-impl Checker<'_> {
+impl NameResolver<'_> {
     /// The state that a term names, seen from the state in which it is written.
-    pub(super) fn state(&mut self, term: Term<'_>) -> Option<StateId> {
+    pub fn state(&self, term: Term<'_>) -> Option<StateId> {
         self.state_from(term, None)
     }
 
-    /// The same, or with `within`, among the descendants of that state alone.
-    pub(super) fn state_from(&mut self, term: Term<'_>, within: Option<StateId>) -> Option<StateId> {
+    /// The state that a term names. With `within`, only the descendants of that state count.
+    pub fn state_from(&self, term: Term<'_>, within: Option<StateId>) -> Option<StateId> {
         let states = self.scope.states.clone()?;
         let dotted = if let Term::Inner(inner) = term { dotted_path(inner) } else { None };
         let name = match &dotted {
-            Some(text) => Spelled { text, span: term.span() },
-            None => self.term_name(term, Kind::State)?,
+            Some(text) => NameRef { text, span: term.span() },
+            None => self.file.term_name(term, Kind::State)?,
         };
         let parent = self.scope.state.map(|state| states[state].parent).filter(|_| !name.text.contains('.'));
         let is_allowed = |state| within.is_none_or(|outer| states.is_inside(state, outer));
         let problem = match states.find(name.text, within.or(parent), is_allowed)[..] {
             [state] => {
-                self.refer(name.span, || Meaning::Declared(states.symbol(state)));
+                self.file.refer(name.span, || Meaning::Declared(states.symbol(state)));
                 return Some(state);
             }
             [] if states.is_partial => return None,
@@ -130,10 +130,10 @@ impl Checker<'_> {
                 Problem::new(Code::AmbiguousState, name.span, message, format!("write the whole path{quotes}: {paths}"))
             }
         };
-        self.refuse(problem)
+        self.file.refuse(problem)
     }
 
-    fn unknown_state(&mut self, states: &States, name: Spelled<'_>, within: Option<StateId>, is_ron: bool) -> Problem {
+    fn unknown_state(&self, states: &States, name: NameRef<'_>, within: Option<StateId>, is_ron: bool) -> Problem {
         let place = match within.filter(|&outer| outer != StateId::ROOT) {
             Some(outer) => format!(" inside `{}`", states[outer].path),
             None => String::new(),
@@ -143,7 +143,7 @@ impl Checker<'_> {
             message = format!("{} is {}, not a state", quoted(name.text), a(other.noun()));
         }
         let ids = (2..=states.len() as u16).map(StateId);
-        let allowed: Vec<&Nesting> = match self.speller.spend(20 * states.len()) {
+        let allowed: Vec<&StateEntry> = match self.file.speller.spend(20 * states.len()) {
             Some(()) => {
                 ids.filter(|&id| within.is_none_or(|outer| states.is_inside(id, outer))).map(|id| &states[id]).collect()
             }
@@ -153,13 +153,13 @@ impl Checker<'_> {
         let previous = (is_ron && within.is_none()).then_some(Target::Previous.word().name);
         let last = name.text.rsplit('.').next().unwrap_or(name.text);
         let meant = if last == name.text {
-            self.speller.nearest(last, names.chain(previous))
+            self.file.speller.nearest(last, names.chain(previous))
         } else {
             let namesake = || allowed.iter().find(|it| it.declaration.name == last).map(|it| &*it.path);
-            self.speller.nearest(name.text, paths.clone()).or_else(namesake)
+            self.file.speller.nearest(name.text, paths.clone()).or_else(namesake)
         };
         match meant.filter(|&meant| meant != name.text) {
-            Some(meant) if is_ron => self.respell(name, Code::UnknownState, message, meant),
+            Some(meant) if is_ron => self.file.suggest_path(name, Code::UnknownState, message, meant),
             Some(meant) => name.suggest(Code::UnknownState, message, meant),
             None if allowed.is_empty() => {
                 Problem::new(Code::UnknownState, name.span, message, "declare it under `states`")

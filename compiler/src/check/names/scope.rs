@@ -1,13 +1,12 @@
-//! The names that are declared, and how one is added to them.
+//! The names that are declared.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::schema::SchemaOutline;
 use super::states::States;
-use super::{Checker, Meaning, Symbol};
-use crate::base::{Code, Problem, Span, a, quoted};
-use crate::model::{Declaration, Expression, Passing, StateId};
+use crate::base::Span;
+use crate::check::Symbol;
+use crate::model::{Declaration, Place, Schema, Site, StateId};
 
 /// Names clash only within a space, so an action and an event may both be called `jump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +28,7 @@ impl Space {
 
 /// What one schema or one behaviour declares.
 #[derive(Clone, Default)]
-pub struct Names {
+pub struct SymbolTable {
     /// In the order of their declaration.
     pub symbols: Vec<(Space, Symbol)>,
     /// For each space, the positions of each name in `symbols`.
@@ -38,7 +37,7 @@ pub struct Names {
     is_partial: [bool; Space::ALL.len()],
 }
 
-impl Names {
+impl SymbolTable {
     pub fn named(&self, space: Space, name: &str) -> impl Iterator<Item = &Symbol> + use<'_> {
         self.positions[space as usize].get(name).into_iter().flatten().map(|&position| &self.symbols[position].1)
     }
@@ -49,7 +48,7 @@ impl Names {
     }
 
     /// Nobody knows which of two declarations was meant, so uses of the name are not checked.
-    fn poison(&mut self, space: Space, declaration: &Declaration) {
+    pub fn poison(&mut self, space: Space, declaration: &Declaration) {
         let broken = Symbol::Broken(Arc::new(declaration.clone()));
         match self.positions[space as usize].get(&declaration.name) {
             Some(positions) => self.symbols[positions[0]].1 = broken,
@@ -66,12 +65,41 @@ impl Names {
     }
 }
 
+/// A schema, as far as it could be made out.
+pub struct SchemaSummary {
+    /// It lacks whatever has errors.
+    pub model: Arc<Schema>,
+    pub names: SymbolTable,
+    /// It stands in a behaviour.
+    pub is_inline: bool,
+    /// How deep its includes go.
+    pub levels: usize,
+}
+
+impl SchemaSummary {
+    pub fn new(site: Site, includes: Vec<Arc<Schema>>, names: SymbolTable) -> Self {
+        let (enums, blackboard, functions, events, phases) = Default::default();
+        let mut model = Schema { site, includes, enums, blackboard, functions, events, phases };
+        for (_, symbol) in &names.symbols {
+            match symbol.clone() {
+                Symbol::Enum(enumeration) => model.enums.push(enumeration),
+                Symbol::Variable(Place::Blackboard(variable)) => model.blackboard.push(variable),
+                Symbol::Function(function) => model.functions.push(function),
+                Symbol::Event(event) => model.events.push(event),
+                Symbol::Phase(phase) => model.phases.push(phase),
+                _ => {}
+            }
+        }
+        SchemaSummary { model: Arc::new(model), names, is_inline: true, levels: 0 }
+    }
+}
+
 /// What the names at a place in a file can mean.
 #[derive(Clone, Default)]
 pub struct Scope {
-    pub schema: Option<Arc<SchemaOutline>>,
+    pub schema: Option<Arc<SchemaSummary>>,
     /// Those of the schema or the behaviour that is being checked.
-    pub own: Arc<Names>,
+    pub own: Arc<SymbolTable>,
     pub states: Option<Arc<States>>,
     /// The state in which the place lies, if it is not just in the graph.
     pub state: Option<StateId>,
@@ -85,12 +113,10 @@ pub struct Scope {
     pub first_need_of_schema: Option<Span>,
     /// While constants and defaults are worked out: the values that are declared with them.
     pub being_declared: HashSet<String>,
-    /// The expressions that were worked out for those.
-    pub folded: Vec<Expression>,
 }
 
 impl Scope {
-    fn layers(&self) -> impl Iterator<Item = &Names> {
+    fn layers(&self) -> impl Iterator<Item = &SymbolTable> {
         std::iter::once(&*self.own).chain(self.schema.iter().map(|schema| &schema.names))
     }
 
@@ -119,59 +145,12 @@ impl Scope {
         self.layers().any(|names| names.is_partial(space))
     }
 
-    pub fn own_mut(&mut self) -> &mut Names {
+    /// An error may have cost it names of any kind, so unknown ones are not reported.
+    pub fn mark_all_partial(&mut self) {
+        self.own_mut().mark_partial(&Space::ALL);
+    }
+
+    pub fn own_mut(&mut self) -> &mut SymbolTable {
         Arc::make_mut(&mut self.own)
     }
-}
-
-impl Checker<'_> {
-    /// Adds a name that is declared in this file.
-    pub(super) fn declare(&mut self, space: Space, symbol: Symbol) {
-        let span = symbol.declaration().site.span;
-        self.refer(span, || Meaning::Declared(symbol.clone()));
-        self.bring_in(space, symbol, span);
-    }
-
-    /// Adds a name that comes into scope at `span`, unless it is taken.
-    pub(super) fn bring_in(&mut self, space: Space, symbol: Symbol, span: Span) {
-        let Some(rival) = self.rival(space, &symbol).cloned() else { return self.scope.own_mut().add(space, symbol) };
-        let (first, second) = (rival.declaration(), symbol.declaration());
-        let problem = if Arc::ptr_eq(&first.site.source, self.source) {
-            declared_twice(&first.name, first.site.span, span)
-        } else {
-            let (name, path) = (quoted(&first.name), first.site.source.path().display());
-            let message = format!("{name} is already {} in `{path}`", a(rival.noun()));
-            let help = if Arc::ptr_eq(&second.site.source, self.source) {
-                "give this one another name, or remove it and use that one".into()
-            } else {
-                format!("`{}` declares it too; rename or remove one of them", second.site.source.path().display())
-            };
-            Problem::new(Code::Duplicate, span, message, help)
-        };
-        self.report(problem);
-        self.scope.own_mut().poison(space, second);
-    }
-
-    /// What else would answer to the same name. A condition or a query that needs no arguments reads like a variable.
-    fn rival(&self, space: Space, symbol: &Symbol) -> Option<&Symbol> {
-        let get = |space| self.scope.get(space, symbol.name());
-        match space {
-            Space::Variant => None,
-            Space::Value => get(space).or(get(Space::Function).filter(|other| is_asked_by_name_alone(other))),
-            Space::Function if is_asked_by_name_alone(symbol) => get(space).or(get(Space::Value)),
-            _ => get(space),
-        }
-    }
-}
-
-fn is_asked_by_name_alone(symbol: &Symbol) -> bool {
-    let Symbol::Function(function) = symbol else { return false };
-    symbol.ty().is_some() && function.parameters.iter().all(|it| matches!(it.passing, Passing::Optional(_)))
-}
-
-/// Marks the later of two places.
-pub fn declared_twice(name: &str, one: Span, other: Span) -> Problem {
-    let message = format!("{} is declared twice", quoted(name));
-    Problem::new(Code::Duplicate, one.max(other), message, "give one of them another name, or remove it")
-        .with_note(one.min(other), "first declared here")
 }

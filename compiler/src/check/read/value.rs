@@ -1,55 +1,23 @@
 //! Reads the plain forms of RON: names, lists, maps, flags and words.
 
+use super::Reader;
 use super::declaration::is_capitalised;
-use super::{Checker, Meaning};
+use super::term::{NameRef, Term};
 use crate::base::{Code, Problem, Span, a, abridged, listed, quoted};
-use crate::syntax::{Call, Name, Value, ValueKind, decimal_comma, is_identifier};
+use crate::check::Meaning;
+use crate::syntax::{Call, Value, ValueKind, decimal_comma, is_identifier};
 use crate::vocabulary::{Field, Kind, Word, Words};
-
-/// A name or a path as it is written.
-#[derive(Clone, Copy)]
-pub struct Spelled<'a> {
-    pub text: &'a str,
-    /// Inside any quotes.
-    pub span: Span,
-}
-
-impl<'a> From<&'a Name> for Spelled<'a> {
-    fn from(name: &'a Name) -> Self {
-        Spelled { text: &name.text, span: name.span }
-    }
-}
-
-impl<'a> Spelled<'a> {
-    /// A bare name, or the contents of a string.
-    pub fn of(value: &'a Value) -> Option<Self> {
-        let Span { start, end } = value.span;
-        match &value.kind {
-            ValueKind::Name(text) => Some(Spelled { text, span: value.span }),
-            ValueKind::Text(text) if !text.is_empty() && text.len() + 2 == value.span.range().len() => {
-                Some(Spelled { text, span: Span { start: start + 1, end: end - 1 } })
-            }
-            ValueKind::Text(text) => Some(Spelled { text, span: value.span }),
-            _ => None,
-        }
-    }
-
-    /// Offers another name in its place.
-    pub fn suggest(self, code: Code, message: String, meant: &str) -> Problem {
-        Problem::new(code, self.span, message, format!("did you mean {}?", quoted(meant))).with_fix(meant)
-    }
-}
 
 /// A field of a word of the language, and what was written for it.
 #[derive(Clone, Copy)]
-pub struct Filled<'a> {
+pub struct FieldValue<'a> {
     pub field: &'static Field,
     pub value: &'a Value,
 }
 
-impl<'a> Checker<'a> {
+impl Reader<'_> {
     /// Says what should have stood in place of a value.
-    pub(super) fn expected<T>(&mut self, value: &Value, what: &str, help: impl Into<String>) -> Option<T> {
+    pub fn expected<T>(&self, value: &Value, what: &str, help: impl Into<String>) -> Option<T> {
         let found = match &value.kind {
             ValueKind::Error => return None,
             ValueKind::Call(call) if call.damaged => return None,
@@ -61,18 +29,18 @@ impl<'a> Checker<'a> {
         self.fail(Code::WrongForm, value.span, format!("expected {what}, but found {found}"), help)
     }
 
-    pub(super) fn expected_kind<T>(&mut self, value: &Value, kind: Kind) -> Option<T> {
+    pub fn expected_kind<T>(&self, value: &Value, kind: Kind) -> Option<T> {
         self.expected(value, &kind.description(), format!("write it like `{}`", kind.example()))
     }
 
-    /// The same inside an expression.
-    pub(super) fn expected_at<T>(&mut self, span: Span, kind: Kind) -> Option<T> {
+    /// Says what should have stood at a place inside an expression.
+    pub fn expected_at<T>(&self, span: Span, kind: Kind) -> Option<T> {
         let message = format!("expected {}, but found {}", kind.description(), quoted(self.text(span)));
         self.fail(Code::WrongForm, span, message, format!("write it like `{}`", kind.example()))
     }
 
     /// The problem with two neighbouring values that are really one number, such as `0,5`.
-    pub(super) fn decimal_comma(&self, span: Span) -> Option<Problem> {
+    pub fn decimal_comma(&self, span: Span) -> Option<Problem> {
         let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
         let text = self.text(span);
         let (whole, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '-')?);
@@ -81,19 +49,19 @@ impl<'a> Checker<'a> {
     }
 
     /// Offers a path or a state's name, which unlike a plain name may need quotes where it stands.
-    pub(super) fn respell(&self, name: Spelled<'_>, code: Code, message: String, meant: &str) -> Problem {
+    pub fn suggest_path(&self, name: NameRef<'_>, code: Code, message: String, meant: &str) -> Problem {
         let is_quoted = self.source.text()[..name.span.range().start].ends_with('"');
         let problem = name.suggest(code, message, meant);
         if is_quoted || is_identifier(meant) { problem } else { problem.with_fix(format!("\"{meant}\"")) }
     }
 
     /// What can have arguments elsewhere may have empty brackets.
-    pub(super) fn name<'v>(&mut self, value: &'v Value, kind: Kind) -> Option<Spelled<'v>> {
+    pub fn name<'v>(&self, value: &'v Value, kind: Kind) -> Option<NameRef<'v>> {
         let name = match &value.kind {
             ValueKind::Call(call) if call.fields.is_empty() && !call.damaged => call.name.as_ref(),
             _ => None,
         };
-        let Some(name) = name else { return Spelled::of(value).or_else(|| self.expected_kind(value, kind)) };
+        let Some(name) = name else { return NameRef::of(value).or_else(|| self.expected_kind(value, kind)) };
         if matches!(kind, Kind::Action | Kind::Event | Kind::Trigger) && !is_capitalised(&name.text) {
             return Some(name.into());
         }
@@ -103,7 +71,7 @@ impl<'a> Checker<'a> {
         )
     }
 
-    pub(super) fn list(&mut self, value: &'a Value, kind: Kind) -> Option<&'a [Value]> {
+    pub fn list<'v>(&self, value: &'v Value, kind: Kind) -> Option<&'v [Value]> {
         match &value.kind {
             ValueKind::List(items) => Some(items),
             _ if self.has_syntax_error(value.span) => None,
@@ -125,7 +93,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A list with at least one `item`.
-    pub(super) fn filled_list(&mut self, value: &'a Value, kind: Kind, item: &str) -> Option<&'a [Value]> {
+    pub fn nonempty_list<'v>(&self, value: &'v Value, kind: Kind, item: &str) -> Option<&'v [Value]> {
         match self.list(value, kind)? {
             [] if self.has_syntax_error(value.span) => None,
             [] => {
@@ -136,14 +104,14 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn map(&mut self, Filled { field, value }: Filled<'a>) -> Option<&'a [(Value, Value)]> {
+    pub fn map<'v>(&self, FieldValue { field, value }: FieldValue<'v>) -> Option<&'v [(Value, Value)]> {
         match &value.kind {
             ValueKind::Map(entries) => Some(entries),
             _ => self.expected_kind(value, field.kind),
         }
     }
 
-    pub(super) fn flag(&mut self, filled: Option<Filled<'a>>) -> Option<bool> {
+    pub fn flag(&self, filled: Option<FieldValue<'_>>) -> Option<bool> {
         let value = filled?.value;
         match &value.kind {
             ValueKind::Bool(flag) => Some(*flag),
@@ -152,29 +120,29 @@ impl<'a> Checker<'a> {
     }
 
     /// One of a fixed set of words, each of which is a `noun`.
-    pub(super) fn choice<W: Words>(&mut self, value: &'a Value, noun: &str) -> Option<W> {
+    pub fn choice<W: Words>(&self, value: &Value, noun: &str) -> Option<W> {
         let name = self.name(value, Kind::Choice(W::WORDS))?;
         self.word(name).or_else(|| self.unknown_word(name, W::WORDS, noun).and(None))
     }
 
     /// What the name means, if it is one of these words.
-    pub(super) fn word<W: Words>(&mut self, name: Spelled<'_>) -> Option<W> {
+    pub fn word<W: Words>(&self, name: NameRef<'_>) -> Option<W> {
         let (meaning, word) = W::find(name.text)?;
         self.refer(name.span, || Meaning::Word(word));
         Some(meaning)
     }
 
     /// Reports a name that is none of `words`, and gives the one that was probably meant.
-    pub(super) fn unknown_word(&mut self, name: Spelled<'_>, words: &[Word], noun: &str) -> Option<&'static str> {
+    pub fn unknown_word(&self, name: NameRef<'_>, words: &[Word], noun: &str) -> Option<&'static str> {
         let message = format!("{} is not {}", quoted(name.text), a(noun));
-        self.none_of(words.iter().map(|word| word.name), name, Code::UnknownName, message)
+        self.unknown_choice(words.iter().map(|word| word.name), name, Code::UnknownName, message)
     }
 
-    /// The same for any few `choices`.
-    pub(super) fn none_of<'c>(
-        &mut self,
+    /// Reports a name that is none of a few `choices`, and gives the one that was probably meant.
+    pub fn unknown_choice<'c>(
+        &self,
         choices: impl Iterator<Item = &'c str> + Clone,
-        name: Spelled<'_>,
+        name: NameRef<'_>,
         code: Code,
         message: String,
     ) -> Option<&'c str> {
@@ -184,6 +152,30 @@ impl<'a> Checker<'a> {
             None => Problem::new(code, name.span, message, format!("write {}", listed(choices, "or"))),
         });
         meant
+    }
+
+    pub fn term_name<'t>(&self, term: Term<'t>, kind: Kind) -> Option<NameRef<'t>> {
+        match term {
+            Term::Ron(value) => self.name(value, kind),
+            Term::Inner(_) => term.name().or_else(|| self.expected_at(term.span(), kind)),
+        }
+    }
+
+    pub fn path<'v>(&self, value: &'v Value) -> Option<NameRef<'v>> {
+        match &value.kind {
+            ValueKind::Text(text) if !text.is_empty() => NameRef::of(value),
+            _ => self.expected_kind(value, Kind::Path),
+        }
+    }
+
+    /// What a blob is made from must be found on every machine, so its path cannot start at the top of one.
+    pub fn portable<'p>(&self, path: NameRef<'p>) -> Option<NameRef<'p>> {
+        if !matches!(path.text.as_bytes(), [b'/' | b'\\', ..] | [b'A'..=b'Z' | b'a'..=b'z', b':', ..]) {
+            return Some(path);
+        }
+        let message = format!("{} is an absolute path, which other machines will not have", quoted(path.text));
+        let help = "write the way from this file's folder, such as `../common/melee.ron`";
+        self.fail(Code::WrongForm, path.span, message, help)
     }
 }
 

@@ -1,11 +1,11 @@
 //! Looks up declared names, and explains those that are not what their place needs.
 
-use super::declaration::is_capitalised;
-use super::form::Spelled;
+use super::NameResolver;
 use super::scope::Space;
-use super::wording::variants;
-use super::{Checker, Meaning, Symbol};
 use crate::base::{Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
+use crate::check::read::{NameRef, is_capitalised};
+use crate::check::wording::variants;
+use crate::check::{Meaning, Symbol};
 use crate::model::{FunctionKind, Type};
 use crate::syntax::is_identifier;
 use crate::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
@@ -131,29 +131,29 @@ impl Wanted {
     }
 }
 
-impl Checker<'_> {
+impl NameResolver<'_> {
     /// The declared name, if it is of the kind that is wanted. It reports nothing.
-    pub(super) fn find(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<Symbol> {
+    pub fn find(&self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
         let symbol = self.peek(name.text, wanted)?.clone();
-        self.refer(name.span, || Meaning::Declared(symbol.clone()));
+        self.file.refer(name.span, || Meaning::Declared(symbol.clone()));
         Some(symbol)
     }
 
-    pub(super) fn peek(&self, name: &str, wanted: Wanted) -> Option<&Symbol> {
+    pub fn peek(&self, name: &str, wanted: Wanted) -> Option<&Symbol> {
         wanted.spaces().iter().filter_map(|&space| self.scope.get(space, name)).find(|symbol| wanted.accepts(symbol))
     }
 
-    /// The same, but it reports a name that is not found.
-    pub(super) fn resolve(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<Symbol> {
+    /// The declared name, or else an error that explains why it is not what is wanted.
+    pub fn resolve(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
         self.find(name, wanted).or_else(|| self.unknown(name, wanted).and(None))
     }
 
     /// Reports a name that is not what is wanted, and gives the one that was probably meant.
-    pub(super) fn unknown(&mut self, name: Spelled<'_>, wanted: Wanted) -> Option<String> {
+    pub fn unknown(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<String> {
         if self.scope.being_declared.contains(name.text) && matches!(wanted, Wanted::Value | Wanted::Owner) {
             let message = format!("{} has no fixed value yet", quoted(name.text));
             let help = "this can use numbers, operators and the `consts` above it, but no variable or parameter";
-            return self.fail(Code::OutOfPlace, name.span, message, help);
+            return self.file.fail(Code::OutOfPlace, name.span, message, help);
         }
         let is_ours = is_capitalised(name.text) && matches!(wanted, Wanted::Node | Wanted::Hook | Wanted::Trigger);
         if !is_ours && wanted.spaces().iter().any(|&space| self.scope.is_partial(space)) {
@@ -165,7 +165,7 @@ impl Checker<'_> {
         if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
             return None;
         }
-        if meant.as_ref().and_then(|meant| self.peek(meant, wanted)).is_some_and(is_faulty) {
+        if meant.as_ref().and_then(|meant| self.peek(meant, wanted)).is_some_and(is_misdeclared) {
             return None;
         }
         if meant.is_none() && !is_ours && self.scope.lacks_schema {
@@ -185,19 +185,19 @@ impl Checker<'_> {
             }
             (None, None) => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
         };
-        self.report(problem);
+        self.file.report(problem);
         meant
     }
 
-    pub(super) fn guess(&mut self, name: &str, wanted: Wanted) -> Option<String> {
-        self.speller.spend(self.scope.count())?;
+    pub fn guess(&self, name: &str, wanted: Wanted) -> Option<String> {
+        self.file.speller.spend(self.scope.count())?;
         let declared = self.scope.symbols().filter(|(space, it)| wanted.spaces().contains(space) && wanted.accepts(it));
         let declared = declared.map(|(_, symbol)| symbol.name());
-        self.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
+        self.file.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
     }
 
-    fn event_with_field(&mut self, field: &str) -> Option<String> {
-        self.speller.spend(self.scope.count())?;
+    fn event_with_field(&self, field: &str) -> Option<String> {
+        self.file.speller.spend(self.scope.count())?;
         self.scope.symbols().find_map(|(_, symbol)| match symbol {
             Symbol::Event(event) if event.fields.iter().any(|it| it.declaration.name == field) => {
                 Some(event.declaration.name.clone())
@@ -232,7 +232,8 @@ impl Checker<'_> {
             let known = listed(Builtin::WORDS.iter().filter(takes_numbers).map(|word| word.name), "or");
             return format!("use {known}, or {}", wanted.advice());
         }
-        if matches!(wanted, Wanted::Value | Wanted::Owner | Wanted::Variable | Wanted::Hook) || self.speller.is_spent()
+        if matches!(wanted, Wanted::Value | Wanted::Owner | Wanted::Variable | Wanted::Hook)
+            || self.file.speller.is_spent()
         {
             return wanted.advice().into();
         }
@@ -247,7 +248,7 @@ impl Checker<'_> {
     }
 
     /// If the name is that of another kind of thing, says which.
-    fn other_kind(&mut self, name: Spelled<'_>, wanted: Wanted) -> bool {
+    fn other_kind(&self, name: NameRef<'_>, wanted: Wanted) -> bool {
         let spaces = wanted.spaces().iter().chain(&Space::ALL);
         let state = || self.scope.states.as_ref().and_then(|states| states.any_named(name.text));
         let symbol = spaces.filter_map(|&space| self.scope.get(space, name.text)).next().cloned().or_else(state);
@@ -261,7 +262,7 @@ impl Checker<'_> {
             None => return false,
         };
         if let Some(symbol) = &symbol {
-            self.refer(name.span, || Meaning::Declared(symbol.clone()));
+            self.file.refer(name.span, || Meaning::Declared(symbol.clone()));
         }
         let code = match wanted {
             Wanted::Hook => Code::NotAHook,
@@ -270,13 +271,26 @@ impl Checker<'_> {
         };
         let noun = if noun == "action" { "lasting action" } else { noun };
         let message = format!("{} is {}, not {}", quoted(name.text), a(noun), a(wanted.noun()));
-        self.error(code, name.span, message, remedy(&abridged(name.text), symbol.as_ref(), wanted));
+        self.file.error(code, name.span, message, remedy(&abridged(name.text), symbol.as_ref(), wanted));
+        true
+    }
+
+    /// Whether the subject is a blob without this name. The name may well be in its schema, so that is no error,
+    /// but one that looks like a slip of the keyboard gets a warning.
+    pub fn is_absent_from_blob(&self, name: NameRef<'_>, wanted: Wanted) -> bool {
+        if !self.scope.is_blob || self.peek(name.text, wanted).is_some() {
+            return false;
+        }
+        if let Some(meant) = self.guess(name.text, wanted) {
+            let message = format!("the blob does not use {}, so this has no effect on it", quoted(name.text));
+            self.file.report(name.suggest(Code::NotInBlob, message, &meant));
+        }
         true
     }
 }
 
 /// Its declaration is already reported, and may be where the slip is.
-fn is_faulty(symbol: &Symbol) -> bool {
+fn is_misdeclared(symbol: &Symbol) -> bool {
     match symbol {
         Symbol::Broken(_) => true,
         Symbol::Enum(_) | Symbol::Variant(..) => false,

@@ -1,7 +1,7 @@
 //! Finds `Immediately` transitions that are sure to go round for ever.
 
-use super::Checker;
 use crate::base::{Code, Problem, quoted};
+use crate::check::read::Reader;
 use crate::model::{Constant, Destination, Expression, Graph, History, StateId, StateKind, Transition, Trigger};
 
 /// The transition that a leaf is sure to take at once, and the state that has it as its target.
@@ -14,44 +14,42 @@ enum Visit {
     Finished,
 }
 
-impl Checker<'_> {
-    pub(super) fn refuse_immediate_cycles(&mut self, graph: &Graph) {
-        let first_immediate = |list| <[Transition]>::iter(list).find(|it| matches!(it.on, Trigger::Immediately));
-        let firsts: Vec<_> =
-            graph.states.iter().map(|it| [&*it.interrupts, &*it.transitions].map(first_immediate)).collect();
-        if firsts.iter().flatten().all(Option::is_none) {
-            return;
-        }
-        let position = |state: StateId| usize::from(state.0) - 1;
-        let mut visits = vec![Visit::Not; graph.states.len()];
-        let mut reported = std::collections::HashSet::new();
-        for start in graph.ids().filter(|&state| graph[state].kind == StateKind::Leaf) {
-            // Each leaf on the way, with its hop and the leaves after that which are still to be tried.
-            let mut path: Vec<(StateId, &Transition, Vec<StateId>)> = Vec::new();
-            let mut next = Some(start);
-            loop {
-                match next.map(|leaf| (leaf, visits[position(leaf)])) {
-                    Some((leaf, Visit::Not)) => match hop(graph, leaf, |state| firsts[position(state)]) {
-                        Some((transition, target)) => {
-                            visits[position(leaf)] = Visit::OnPath;
-                            path.push((leaf, transition, default_leaves(graph, target)));
-                        }
-                        None => visits[position(leaf)] = Visit::Finished,
-                    },
-                    Some((leaf, Visit::OnPath)) => {
-                        let cycle = &path[path.iter().position(|step| step.0 == leaf).unwrap_or(0)..];
-                        if reported.insert(cycle[0].1.span) {
-                            self.report(endless(graph, cycle));
-                        }
+pub fn refuse_immediate_cycles(file: &Reader, graph: &Graph) {
+    let first_immediate = |list| <[Transition]>::iter(list).find(|it| matches!(it.on, Trigger::Immediately));
+    let firsts: Vec<_> =
+        graph.states.iter().map(|it| [&*it.interrupts, &*it.transitions].map(first_immediate)).collect();
+    if firsts.iter().flatten().all(Option::is_none) {
+        return;
+    }
+    let position = |state: StateId| usize::from(state.0) - 1;
+    let mut visits = vec![Visit::Not; graph.states.len()];
+    let mut reported = std::collections::HashSet::new();
+    for start in graph.ids().filter(|&state| graph[state].kind == StateKind::Leaf) {
+        // Each leaf on the way, with its hop and the leaves after that which are still to be tried.
+        let mut path: Vec<(StateId, &Transition, Vec<StateId>)> = Vec::new();
+        let mut next = Some(start);
+        loop {
+            match next.map(|leaf| (leaf, visits[position(leaf)])) {
+                Some((leaf, Visit::Not)) => match hop(graph, leaf, |state| firsts[position(state)]) {
+                    Some((transition, target)) => {
+                        visits[position(leaf)] = Visit::OnPath;
+                        path.push((leaf, transition, default_leaves(graph, target)));
                     }
-                    Some((_, Visit::Finished)) => {}
-                    None => {
-                        let Some((leaf, ..)) = path.pop() else { break };
-                        visits[position(leaf)] = Visit::Finished;
+                    None => visits[position(leaf)] = Visit::Finished,
+                },
+                Some((leaf, Visit::OnPath)) => {
+                    let cycle = &path[path.iter().position(|step| step.0 == leaf).unwrap_or(0)..];
+                    if reported.insert(cycle[0].1.span) {
+                        file.report(endless(graph, cycle));
                     }
                 }
-                next = path.last_mut().and_then(|(.., leaves)| leaves.pop());
+                Some((_, Visit::Finished)) => {}
+                None => {
+                    let Some((leaf, ..)) = path.pop() else { break };
+                    visits[position(leaf)] = Visit::Finished;
+                }
             }
+            next = path.last_mut().and_then(|(.., leaves)| leaves.pop());
         }
     }
 }

@@ -2,14 +2,19 @@
 //!
 //! The functions that recurse hand all else to helpers, which keeps the deepest tree within a small stack.
 
+mod hook;
+mod subtree;
+
 use std::sync::Arc;
 
-use super::fields::{Application, Fields, Slot};
-use super::form::Filled;
-use super::hook::assignment;
-use super::unknown::Wanted;
-use super::{Checker, Symbol};
+pub use self::hook::check_hooks;
+use self::hook::{assignment, built_in_hook, instant, named_event};
+pub use self::subtree::Subtrees;
 use crate::base::{Code, Problem, abridged, quoted};
+use crate::check::Symbol;
+use crate::check::expression::ExpressionChecker;
+use crate::check::names::Wanted;
+use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
     Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, Node, Type,
 };
@@ -37,27 +42,40 @@ enum Head {
     Unknown,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn node(&mut self, value: &'a Value) -> Option<Node> {
+/// Checks a tree, with the names and the size of the behaviour that it is in.
+pub fn check_tree(values: &mut ExpressionChecker, subtrees: &mut Subtrees, root: &Value) -> Option<Node> {
+    TreeChecker { file: values.file, values, subtrees }.node(root)
+}
+
+struct TreeChecker<'c, 'a, 'i> {
+    file: &'a Reader<'a>,
+    values: &'c mut ExpressionChecker<'a>,
+    subtrees: &'c mut Subtrees<'i>,
+}
+
+impl TreeChecker<'_, '_, '_> {
+    fn node(&mut self, value: &Value) -> Option<Node> {
         let (call, head) = self.head(value)?;
-        self.size.open_nodes += 1;
+        self.values.size.open_nodes += 1;
         let form = match head {
-            Head::BuiltIn(kind @ (NodeKind::Set | NodeKind::Raise)) => self.built_in_hook(kind, &call).map(Form::Hook),
-            Head::BuiltIn(NodeKind::Use) => self.subtree(&call),
+            Head::BuiltIn(kind @ (NodeKind::Set | NodeKind::Raise)) => {
+                built_in_hook(self.values, kind, &call).map(Form::Hook)
+            }
+            Head::BuiltIn(NodeKind::Use) => self.subtrees.check(self.values, &call),
             Head::BuiltIn(kind) => self.built_in_node(kind, &call),
             Head::Declared(function) => self.leaf(function, &call),
             Head::Unknown => self.inside_unknown(&call),
         };
-        self.size.open_nodes -= 1;
+        self.values.size.open_nodes -= 1;
         Some(Node { span: value.span, form: form? })
     }
 
-    fn head(&mut self, value: &'a Value) -> Option<(Application<'a>, Head)> {
-        let Some(call) = Application::named(value) else {
-            return self.count_node(value.span).and_then(|()| self.not_a_node(value));
+    fn head<'v>(&mut self, value: &'v Value) -> Option<(CallSite<'v>, Head)> {
+        let Some(call) = CallSite::named(value) else {
+            return self.values.size.count_node(self.file, value.span).and_then(|()| self.not_a_node(value));
         };
-        self.count_node(call.name.span)?;
-        let head = match (self.word(call.name), self.find(call.name, Wanted::Node)) {
+        self.values.size.count_node(self.file, call.name.span)?;
+        let head = match (self.file.word(call.name), self.values.names.find(call.name, Wanted::Node)) {
             (Some(kind), _) => Head::BuiltIn(kind),
             (None, Some(Symbol::Function(function))) => Head::Declared(function),
             (None, Some(_)) => return None,
@@ -67,25 +85,24 @@ impl<'a> Checker<'a> {
     }
 
     /// Reports an unknown node. If it is clear which was meant, what is inside it can still be checked.
-    fn guess_head(&mut self, call: &Application<'a>) -> Option<Head> {
-        let meant = self.unknown(call.name, Wanted::Node)?;
+    fn guess_head(&mut self, call: &CallSite<'_>) -> Option<Head> {
+        let meant = self.values.names.unknown(call.name, Wanted::Node)?;
         if let Some((kind, word)) = NodeKind::find(&meant) {
-            return self.suits(call, &Slot::of_word(word)).then_some(Head::BuiltIn(kind));
+            return self.values.names.fits(call, &Slot::of_word(word)).then_some(Head::BuiltIn(kind));
         }
-        let Symbol::Function(function) = self.peek(&meant, Wanted::Node)?.clone() else { return None };
-        self.suits(call, &Slot::of_parameters(&function.parameters)).then_some(Head::Declared(function))
+        let Symbol::Function(function) = self.values.names.peek(&meant, Wanted::Node)?.clone() else { return None };
+        self.values.names.fits(call, &Slot::of_parameters(&function.parameters)).then_some(Head::Declared(function))
     }
 
     /// Whatever an unknown node was meant to be, what is in its lists and what has a built-in node's name are nodes.
-    fn inside_unknown(&mut self, call: &Application<'a>) -> Option<Form> {
+    fn inside_unknown(&mut self, call: &CallSite<'_>) -> Option<Form> {
         for field in call.given.iter().filter_map(|(_, term)| term.ron()) {
             let (values, is_listed) = match &field.kind {
                 ValueKind::List(items) => (&items[..], true),
                 _ => (std::slice::from_ref(field), false),
             };
             let is_node = |name: &str| NodeKind::find(name).is_some() || is_listed;
-            for value in values.iter().filter(|value| Application::named(value).is_some_and(|it| is_node(it.name.text)))
-            {
+            for value in values.iter().filter(|value| CallSite::named(value).is_some_and(|it| is_node(it.name.text))) {
                 self.node(value);
             }
         }
@@ -94,55 +111,55 @@ impl<'a> Checker<'a> {
 
     fn not_a_node<T>(&mut self, value: &Value) -> Option<T> {
         if let Some(problem) = assignment(value) {
-            return self.refuse(problem);
+            return self.file.refuse(problem);
         }
         let wrapper = match &value.kind {
-            _ if self.has_syntax_error(value.span) => return None,
+            _ if self.file.has_syntax_error(value.span) => return None,
             ValueKind::Text(_) => "If",
             ValueKind::List(items) if !items.is_empty() => "Sequence",
-            ValueKind::Bool(_) => return self.expected(value, "a node", "write `Succeed` or `Fail`"),
+            ValueKind::Bool(_) => return self.file.expected(value, "a node", "write `Succeed` or `Fail`"),
             _ => {
-                return self.expected(
+                return self.file.expected(
                     value,
                     "a node",
                     "write an action, a condition or a built-in node like `Wait(1)`",
                 );
             }
         };
-        let written = self.text(value.span);
+        let written = self.file.text(value.span);
         let found = if wrapper == "If" { "an expression" } else { "a list" };
         let help = format!("make a node of it: `{wrapper}({})`", abridged(written));
         let problem = Problem::new(Code::WrongForm, value.span, format!("expected a node, but found {found}"), help);
-        self.refuse(problem.with_fix(format!("{wrapper}({written})")))
+        self.file.refuse(problem.with_fix(format!("{wrapper}({written})")))
     }
 
     /// A condition or an action.
-    fn leaf(&mut self, function: Arc<Function>, call: &Application<'a>) -> Option<Form> {
+    fn leaf(&mut self, function: Arc<Function>, call: &CallSite<'_>) -> Option<Form> {
         let form = match function.kind {
-            FunctionKind::Instant => return self.instant(function, call).map(Form::Hook),
-            FunctionKind::Action { .. } => Form::Action(self.call(function, call)?),
-            FunctionKind::Condition | FunctionKind::Query { .. } => Form::If(self.ask(function, call)?),
+            FunctionKind::Instant => return instant(self.values, function, call).map(Form::Hook),
+            FunctionKind::Action { .. } => Form::Action(self.values.call(function, call)?),
+            FunctionKind::Condition | FunctionKind::Query { .. } => Form::If(self.values.ask(function, call)?),
         };
         let node = Node { span: call.span, form };
-        self.count_values(node.expressions())?;
+        self.values.size.count_values(self.file, node.expressions())?;
         Some(node.form)
     }
 
-    fn built_in_node(&mut self, kind: NodeKind, call: &Application<'a>) -> Option<Form> {
+    fn built_in_node(&mut self, kind: NodeKind, call: &CallSite<'_>) -> Option<Form> {
         let word = kind.word();
-        let (fields, mut parts, mut is_whole) = (self.fields(call, word), Parts::default(), true);
+        let (fields, mut parts, mut is_whole) = (self.values.names.fields(call, word), Parts::default(), true);
         for position in 0..word.fields.len() {
             is_whole &= self.part(&fields, position, &mut parts).is_some();
         }
         if is_whole { parts.assemble(kind) } else { None }
     }
 
-    fn part(&mut self, fields: &Fields<'a>, position: usize, parts: &mut Parts) -> Option<()> {
-        let filled @ Filled { field, value } = fields.at(position)?;
+    fn part(&mut self, fields: &Fields<'_>, position: usize, parts: &mut Parts) -> Option<()> {
+        let filled @ FieldValue { field, value } = fields.at(position)?;
         let children = match field.kind {
             Kind::Node => std::slice::from_ref(value),
-            Kind::Nodes => self.filled_list(value, field.kind, "node")?,
-            Kind::Options => self.filled_list(value, field.kind, "option")?,
+            Kind::Nodes => self.file.nonempty_list(value, field.kind, "node")?,
+            Kind::Options => self.file.nonempty_list(value, field.kind, "option")?,
             _ => return self.plain_part(filled, parts),
         };
         for child in children {
@@ -155,18 +172,18 @@ impl<'a> Checker<'a> {
     }
 
     /// Takes the number of `(number, node)`, and gives the node.
-    fn option(&mut self, option: &'a Value, parts: &mut Parts) -> Option<&'a Value> {
+    fn option<'v>(&mut self, option: &'v Value, parts: &mut Parts) -> Option<&'v Value> {
         if let ValueKind::Call(pair) = &option.kind
             && let (None, false) = (&pair.name, pair.damaged)
         {
             match &pair.fields[..] {
                 [number, node] if number.name.is_none() && !matches!(node.value.kind, ValueKind::Number(_)) => {
-                    parts.values.extend(self.value(&number.value, &Type::Float, "an option's number"));
+                    parts.values.extend(self.values.value(&number.value, &Type::Float, "an option's number"));
                     return Some(&node.value);
                 }
                 [whole, fraction, _] => {
-                    if let Some(problem) = self.decimal_comma(whole.value.span.to(fraction.value.span)) {
-                        return self.refuse(problem);
+                    if let Some(problem) = self.file.decimal_comma(whole.value.span.to(fraction.value.span)) {
+                        return self.file.refuse(problem);
                     }
                 }
                 _ => {}
@@ -175,38 +192,44 @@ impl<'a> Checker<'a> {
         if std::mem::replace(&mut parts.has_odd_option, true) {
             return None;
         }
-        self.expected(
+        self.file.expected(
             option,
             "a number and a node",
             "write each option like `(3, attack)`, with its weight or score first",
         )
     }
 
-    fn plain_part(&mut self, Filled { field, value }: Filled<'a>, parts: &mut Parts) -> Option<()> {
+    fn plain_part(&mut self, FieldValue { field, value }: FieldValue<'_>, parts: &mut Parts) -> Option<()> {
         match field.kind {
-            Kind::Seconds => parts.values.push(self.duration(value, field.name)?),
-            Kind::Count => parts.values.push(self.count(value, field.name)?),
-            Kind::Truth => parts.values.push(self.value(value, &Type::Bool, "what is tested")?),
-            Kind::Hooks => parts.hooks = self.hooks(value)?,
-            Kind::Choice(_) => parts.starts = Some(self.choice(value, "way for a cooldown to start")?),
-            Kind::Event => parts.event = Some(self.event(value)?),
+            Kind::Seconds => parts.values.push(self.values.duration(value, field.name)?),
+            Kind::Count => parts.values.push(self.values.count(value, field.name)?),
+            Kind::Truth => parts.values.push(self.values.value(value, &Type::Bool, "what is tested")?),
+            Kind::Hooks => parts.hooks = check_hooks(self.values, value)?,
+            Kind::Choice(_) => parts.starts = Some(self.file.choice(value, "way for a cooldown to start")?),
+            Kind::Event => parts.event = Some(named_event(self.values, value)?),
             Kind::Label => parts.label = Some(self.label(value)?),
-            _ => parts.values.push(self.value(value, &Type::Float, field.name)?),
+            _ => parts.values.push(self.values.value(value, &Type::Float, field.name)?),
         }
         Some(())
     }
 
-    fn label(&mut self, value: &'a Value) -> Option<String> {
-        let label = self.name(value, Kind::Label)?;
+    fn label(&mut self, value: &Value) -> Option<String> {
+        let label = self.file.name(value, Kind::Label)?;
         if label.text.is_empty() || matches!(value.kind, ValueKind::Name(_)) && is_reserved(label.text) {
-            let message = format!("{} cannot be a label", quoted(self.text(value.span)));
-            return self.fail(Code::InvalidName, value.span, message, "write a name in quotes, such as `\"retreat\"`");
+            let message = format!("{} cannot be a label", quoted(self.file.text(value.span)));
+            return self.file.fail(
+                Code::InvalidName,
+                value.span,
+                message,
+                "write a name in quotes, such as `\"retreat\"`",
+            );
         }
         Some(label.text.into())
     }
 }
 
 impl Parts {
+    /// Every kind is named here, so that a new one does not compile until it has a form.
     fn assemble(self, kind: NodeKind) -> Option<Form> {
         let Parts { mut nodes, mut values, hooks, label, starts, event, .. } = self;
         nodes.shrink_to_fit();

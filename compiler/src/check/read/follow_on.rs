@@ -9,7 +9,7 @@ use crate::base::{Code, Problem, Source};
 use crate::syntax::Document;
 
 /// The syntax errors, and those of `found` that do not seem to follow from them.
-pub fn sift(source: &Source, document: &Document, found: Vec<Problem>) -> Vec<Problem> {
+pub fn drop_follow_on_errors(source: &Source, document: &Document, found: Vec<Problem>) -> Vec<Problem> {
     let line = |problem: &Problem| source.position(problem.span.start).line;
     let garbled: HashSet<u32> = document.problems.iter().filter(|it| it.code == Code::Syntax).map(line).collect();
     let is_believed = |problem: &Problem| {

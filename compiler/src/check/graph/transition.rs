@@ -2,30 +2,30 @@
 
 use std::collections::HashSet;
 
-use super::expression::Term;
-use super::fields::Fields;
-use super::form::Spelled;
-use super::graph::{Draft, optional};
-use super::unknown::Wanted;
-use super::{Checker, Symbol};
+use super::GraphChecker;
+use super::nesting::Draft;
 use crate::base::{Code, Span};
+use crate::check::Symbol;
+use crate::check::names::Wanted;
+use crate::check::read::{Fields, NameRef, Term, each, optional};
+use crate::check::tree::check_hooks;
 use crate::model::{Destination, Ending, History, Signal, StateId, StateKind, Transition, Trigger, Type};
 use crate::syntax::{Value, ValueKind, is_identifier};
 use crate::vocabulary::{Kind, Record, Target, TriggerWord, Words};
 
-impl<'a> Checker<'a> {
-    pub(super) fn transition(&mut self, value: &'a Value, source: StateId, draft: &Draft<'a>) -> Option<Transition> {
-        let fields = self.record(value, Record::Transition)?;
+impl<'a> GraphChecker<'_, 'a> {
+    pub fn transition(&mut self, value: &'a Value, source: StateId, draft: &Draft<'a>) -> Option<Transition> {
+        let fields = self.file.record(value, Record::Transition)?;
         let on = fields.value("on").map_or(Some(Trigger::Polled), |on| self.trigger(on, draft));
-        let when = optional(fields.value("when"), |when| self.value(when, &Type::Bool, "when"));
-        let after = optional(fields.value("after"), |after| self.duration(after, "after"));
+        let when = optional(fields.value("when"), |when| self.values.value(when, &Type::Bool, "when"));
+        let after = optional(fields.value("after"), |after| self.values.duration(after, "after"));
         let to = optional(fields.value("to"), |to| self.destination(to, source));
-        let hooks = optional(fields.value("do"), |list| self.hooks(list));
-        let history = optional(fields.value("history"), |word| self.choice(word, "kind of history"));
-        let (reenter, force) = (self.flag(fields.get("reenter")), self.flag(fields.get("force")));
-        if fields.bound.has_strays {
+        let hooks = optional(fields.value("do"), |list| check_hooks(self.values, list));
+        let history = optional(fields.value("history"), |word| self.file.choice(word, "kind of history"));
+        let (reenter, force) = (self.file.flag(fields.get("reenter")), self.file.flag(fields.get("force")));
+        if fields.bound.has_unmatched {
             return None;
-        } else if fields.value("to").is_none() && !self.has_syntax_error(value.span) {
+        } else if fields.value("to").is_none() && !self.file.has_syntax_error(value.span) {
             self.may_stay(&fields, on.as_ref()?, value.span)?;
         }
         Some(Transition {
@@ -57,35 +57,35 @@ impl<'a> Checker<'a> {
             }
             (Trigger::Signals(_), None) => return Some(()),
         };
-        self.fail(Code::InvalidTransition, span, message, help)
+        self.file.fail(Code::InvalidTransition, span, message, help)
     }
 
     fn trigger(&mut self, on: &'a Value, draft: &Draft<'a>) -> Option<Trigger> {
         let items = match on.kind {
-            ValueKind::List(_) => self.filled_list(on, Kind::Trigger, "event")?,
+            ValueKind::List(_) => self.file.nonempty_list(on, Kind::Trigger, "event")?,
             _ => std::slice::from_ref(on),
         };
         if let [only] = items
-            && Spelled::of(only).and_then(|name| self.word(name)) == Some(TriggerWord::Immediately)
+            && NameRef::of(only).and_then(|name| self.file.word(name)) == Some(TriggerWord::Immediately)
         {
             return Some(Trigger::Immediately);
         }
         let (mut seen, mut has_missed_tree) = (HashSet::new(), false);
-        let signals = self.each(items, |this, item| {
-            if this.is_expression(item) {
+        let signals = each(items, |item| {
+            if self.is_expression(item) {
                 let message = "`on` takes the name of an event, not an expression";
-                return this.fail(Code::WrongForm, item.span, message, "write `when` instead of `on`");
+                return self.file.fail(Code::WrongForm, item.span, message, "write `when` instead of `on`");
             }
-            let name = this.name(item, Kind::Trigger)?;
+            let name = self.file.name(item, Kind::Trigger)?;
             // Both results lack the same tree.
             let is_result =
                 matches!(TriggerWord::find(name.text), Some((TriggerWord::Success | TriggerWord::Failure, _)));
             if is_result && !draft.may_have_tree() && std::mem::replace(&mut has_missed_tree, true) {
                 return None;
             }
-            let signal = this.signal(name, draft)?;
+            let signal = self.signal(name, draft)?;
             if !seen.insert(name.text) {
-                return this.fail(
+                return self.file.fail(
                     Code::Duplicate,
                     name.span,
                     format!("`{}` is listed twice", name.text),
@@ -102,15 +102,15 @@ impl<'a> Checker<'a> {
         match &value.kind {
             ValueKind::Text(text) => !is_identifier(text),
             ValueKind::Call(call) if !call.fields.is_empty() && !call.damaged => {
-                call.name.as_ref().is_some_and(|name| self.peek(&name.text, Wanted::Function).is_some())
+                call.name.as_ref().is_some_and(|name| self.values.names.peek(&name.text, Wanted::Function).is_some())
             }
             _ => false,
         }
     }
 
-    fn signal(&mut self, name: Spelled<'_>, draft: &Draft<'a>) -> Option<Signal> {
-        let Some(word) = self.word(name) else {
-            let Symbol::Event(event) = self.resolve(name, Wanted::Trigger)? else { return None };
+    fn signal(&mut self, name: NameRef<'_>, draft: &Draft<'a>) -> Option<Signal> {
+        let Some(word) = self.file.word(name) else {
+            let Symbol::Event(event) = self.values.names.resolve(name, Wanted::Trigger)? else { return None };
             return Some(Signal::Event(event));
         };
         let (message, help) = match word {
@@ -133,20 +133,24 @@ impl<'a> Checker<'a> {
                 ("`Immediately` cannot be listed with events".into(), "give it a transition of its own")
             }
         };
-        self.fail(Code::InvalidTransition, name.span, message, help)
+        self.file.fail(Code::InvalidTransition, name.span, message, help)
     }
 
     fn destination(&mut self, to: &'a Value, source: StateId) -> Option<Destination> {
-        let Some(Target::Previous) = Spelled::of(to).and_then(|name| self.word(name)) else {
-            return self.state(Term::Ron(to)).map(Destination::State);
+        let Some(Target::Previous) = NameRef::of(to).and_then(|name| self.file.word(name)) else {
+            return self.values.names.state(Term::Ron(to)).map(Destination::State);
         };
-        let states = self.scope.states.as_ref()?;
         let what = match source {
             StateId::ROOT => "the graph itself",
-            _ if states[states[source].parent].kind == StateKind::Layers => "a layer",
+            _ if self.states[self.states[source].parent].kind == StateKind::Layers => "a layer",
             _ => return Some(Destination::Previous),
         };
         let message = format!("`Previous` is the sibling that was active before, and {what} never has one");
-        self.fail(Code::InvalidTransition, to.span, message, "move this transition into the state that should go back")
+        self.file.fail(
+            Code::InvalidTransition,
+            to.span,
+            message,
+            "move this transition into the state that should go back",
+        )
     }
 }

@@ -2,26 +2,25 @@
 
 use aicc_runtime::format::{Binary, Unary};
 
-use super::expression::Term;
-use super::fields::{Application, Slot};
+use super::ExpressionChecker;
 use super::operator::{is_number, is_vector, on_numbers};
-use super::scope::Space;
-use super::unknown::Wanted;
-use super::wording::described;
-use super::{Checker, Symbol};
 use crate::base::Code;
+use crate::check::Symbol;
+use crate::check::names::{Space, Wanted};
+use crate::check::read::{CallSite, Slot, Term};
+use crate::check::wording::described;
 use crate::model::{Expression, ExpressionKind, Operation, StateId, StateKind, Type};
 use crate::vocabulary::{Builtin, Field, Kind, Words};
 
 const MIN: (Binary, Binary) = (Binary::MinInt, Binary::MinFloat);
 const MAX: (Binary, Binary) = (Binary::MaxInt, Binary::MaxFloat);
 
-impl Checker<'_> {
-    pub(super) fn builtin(&mut self, builtin: Builtin, call: &Application<'_>) -> Option<Expression> {
+impl ExpressionChecker<'_> {
+    pub fn builtin(&mut self, builtin: Builtin, call: &CallSite<'_>) -> Option<Expression> {
         let word = builtin.word();
-        let terms = self.bind(call, &Slot::of_word(word)).terms;
+        let terms = self.names.bind(call, &Slot::of_word(word)).terms;
         if matches!(builtin, Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running) {
-            return self.about_agent(builtin, call, terms.first().copied().flatten());
+            return self.state_function(builtin, call, terms.first().copied().flatten());
         }
         let mut arguments = Vec::new();
         for (field, term) in word.fields.iter().zip(terms) {
@@ -36,7 +35,7 @@ impl Checker<'_> {
         match field.kind {
             Kind::Vector if !is_vector(&argument.ty) => {
                 let message = format!("{} must be a vector, but this is {}", what(), described(&argument.ty));
-                self.fail(
+                self.file.fail(
                     Code::WrongType,
                     argument.span,
                     message,
@@ -48,7 +47,7 @@ impl Checker<'_> {
         }
     }
 
-    fn apply(&mut self, builtin: Builtin, arguments: Vec<Expression>, call: &Application<'_>) -> Option<Expression> {
+    fn apply(&mut self, builtin: Builtin, arguments: Vec<Expression>, call: &CallSite<'_>) -> Option<Expression> {
         if let (Builtin::Distance, [a, b]) = (builtin, &arguments[..])
             && a.ty != b.ty
         {
@@ -88,45 +87,50 @@ impl Checker<'_> {
         Some(value.at(span))
     }
 
-    fn about_agent(&mut self, builtin: Builtin, call: &Application<'_>, term: Option<Term<'_>>) -> Option<Expression> {
+    fn state_function(&mut self, builtin: Builtin, call: &CallSite<'_>, term: Option<Term<'_>>) -> Option<Expression> {
         let (span, name, ty) = (call.span, builtin.word().name, builtin.returns());
         if builtin == Builtin::Running {
             return self.running(call, term).map(|kind| Expression { span, ty, kind });
         }
-        let Some(states) = self.scope.states.clone() else {
-            if self.scope.is_game && self.scope.is_partial(Space::Value) {
+        let Some(states) = self.names.scope.states.clone() else {
+            if self.names.scope.is_game && self.names.scope.is_partial(Space::Value) {
                 return None;
             }
             let message = format!("`{name}` is about states, and there are none here");
             let help = "it works only in the file of a `Graph`; a subtree can be given it as an argument";
-            return self.fail(Code::OutOfPlace, call.name.span, message, help);
+            return self.file.fail(Code::OutOfPlace, call.name.span, message, help);
         };
         if builtin == Builtin::TimeInState {
-            let state = states.name(self.scope.state.unwrap_or(StateId::ROOT));
+            let state = states.name(self.names.scope.state.unwrap_or(StateId::ROOT));
             return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(state) });
         }
-        let state = self.state(term?)?;
+        let state = self.names.state(term?)?;
         let kind = match builtin {
             Builtin::In => ExpressionKind::In(states.name(state)),
             _ if states[states[state].parent].kind == StateKind::Layers => {
                 let message = format!("`{}` is a layer, so no state ever comes after it", states[state].path);
-                return self.fail(Code::InvalidState, term?.span(), message, "name one of the states inside it");
+                return self.file.fail(Code::InvalidState, term?.span(), message, "name one of the states inside it");
             }
             _ => ExpressionKind::CameFrom(states.name(state)),
         };
         Some(Expression { span, ty, kind })
     }
 
-    fn running(&mut self, call: &Application<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {
-        if !self.scope.is_game {
+    fn running(&mut self, call: &CallSite<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {
+        if !self.names.scope.is_game {
             let help = "keep track with a variable, or in a graph ask `in(State)`";
-            return self.fail(Code::OutOfPlace, call.name.span, "`running` works only in a scenario's `Assert`", help);
+            return self.file.fail(
+                Code::OutOfPlace,
+                call.name.span,
+                "`running` works only in a scenario's `Assert`",
+                help,
+            );
         }
-        let name = self.term_name(term?, Kind::Action)?;
-        if self.is_absent_from_blob(name, Wanted::Action) {
+        let name = self.file.term_name(term?, Kind::Action)?;
+        if self.names.is_absent_from_blob(name, Wanted::Action) {
             return Some(ExpressionKind::Literal(Type::Bool.zero()));
         }
-        let Symbol::Function(action) = self.resolve(name, Wanted::Action)? else { return None };
+        let Symbol::Function(action) = self.names.resolve(name, Wanted::Action)? else { return None };
         Some(ExpressionKind::Running(action))
     }
 }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::expression::Term;
-use super::fields::{Application, Fields, Slot};
-use super::form::Spelled;
-use super::symbol::{answer_type, type_of};
-use super::unknown::Wanted;
-use super::{Checker, Symbol};
+use super::ScenarioChecker;
 use crate::base::{Code, Span};
+use crate::check::Symbol;
+use crate::check::names::Wanted;
+use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
+use crate::check::symbol::{answer_type, type_of};
 use crate::model::{Constant, Step, StepKind, Type};
 use crate::syntax::{Value, ValueKind};
 use crate::vocabulary::{Kind, StepWord, Words};
@@ -36,25 +35,27 @@ struct Script<'a> {
     subject_start: u32,
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn steps(&mut self, list: &'a Value) -> Option<Vec<Step>> {
-        let items = self.list(list, Kind::Steps)?;
+impl<'a> ScenarioChecker<'a> {
+    pub fn steps(&mut self, list: &'a Value) -> Option<Vec<Step>> {
+        let items = self.file.list(list, Kind::Steps)?;
         let mut script = Script { subject_start: list.span.start, ..Script::default() };
-        let verdict = self.each(items, |this, item| {
-            let draft = this.draft(item)?;
-            this.add_step(&mut script, draft)
+        let verdict = each(items, |item| {
+            let draft = self.draft(item)?;
+            self.add_step(&mut script, draft)
         });
-        self.note_region(Span { start: script.subject_start, ..list.span });
+        self.values.names.note_scope(Span { start: script.subject_start, ..list.span });
         verdict.map(|_| script.steps)
     }
 
     fn draft(&mut self, value: &'a Value) -> Option<Draft<'a>> {
-        let Some(call) = Application::named(value) else {
-            return self.expected(value, "a step", "write one like `Tick` or `Expect([\"1 result Running\"])`");
+        let Some(call) = CallSite::named(value) else {
+            return self.file.expected(value, "a step", "write one like `Tick` or `Expect([\"1 result Running\"])`");
         };
-        let word: StepWord =
-            self.word(call.name).or_else(|| self.unknown_word(call.name, StepWord::WORDS, "step").and(None))?;
-        Some(Draft { word, fields: self.fields(&call, word.word()), span: value.span })
+        let word: StepWord = self
+            .file
+            .word(call.name)
+            .or_else(|| self.file.unknown_word(call.name, StepWord::WORDS, "step").and(None))?;
+        Some(Draft { word, fields: self.values.names.fields(&call, word.word()), span: value.span })
     }
 
     fn add_step(&mut self, script: &mut Script<'a>, draft: Draft<'a>) -> Option<()> {
@@ -69,13 +70,15 @@ impl<'a> Checker<'a> {
         }
         let changes_subject = draft.fields.value("behaviour").is_some();
         if changes_subject {
-            self.note_region(Span { start: mem::replace(&mut script.subject_start, draft.span.end), ..draft.span });
+            self.values
+                .names
+                .note_scope(Span { start: mem::replace(&mut script.subject_start, draft.span.end), ..draft.span });
         } else if draft.word == StepWord::Tick {
             script.postponed_sends.clear();
         }
         script.steps.push(Step { span: draft.span, kind: self.step(&draft)? });
         let resumed = if changes_subject { self.resume(script) } else { Vec::new() };
-        self.each(resumed, |this, draft| this.add_step(script, draft)).map(drop)
+        each(resumed, |draft| self.add_step(script, draft)).map(drop)
     }
 
     /// Takes the postponed steps that the present subject has a use for, in the order in which they were written.
@@ -95,7 +98,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The name that a step is about, if the subject is a blob that does not use it.
-    fn absent_name(&mut self, draft: &Draft<'a>) -> Option<Spelled<'a>> {
+    fn absent_name(&mut self, draft: &Draft<'a>) -> Option<NameRef<'a>> {
         let wanted = match draft.word {
             StepWord::Phase => Wanted::Phase,
             StepWord::Send => Wanted::Event,
@@ -104,8 +107,8 @@ impl<'a> Checker<'a> {
             StepWord::Script => Wanted::Action,
             _ => return None,
         };
-        let name = Application::named(draft.fields.at(0)?.value)?.name;
-        self.is_absent_from_blob(name, wanted).then_some(name)
+        let name = CallSite::named(draft.fields.at(0)?.value)?.name;
+        self.values.names.is_absent_from_blob(name, wanted).then_some(name)
     }
 
     fn step(&mut self, Draft { word, fields, .. }: &Draft<'a>) -> Option<StepKind> {
@@ -113,45 +116,48 @@ impl<'a> Checker<'a> {
         match word {
             StepWord::Tick => self.ticks(first?),
             StepWord::Phase => {
-                let name = self.name(first?, Kind::Phase)?;
-                let Symbol::Phase(phase) = self.resolve(name, Wanted::Phase)? else { return None };
+                let name = self.file.name(first?, Kind::Phase)?;
+                let Symbol::Phase(phase) = self.values.names.resolve(name, Wanted::Phase)? else { return None };
                 Some(StepKind::Phase(phase))
             }
             StepWord::Stop => Some(StepKind::Stop),
             StepWord::Send => self.send(first?),
             StepWord::Set => {
-                let place = self.place(Term::Ron(first?))?;
-                let value = self.constant(Term::Ron(second?), type_of(&place), place.name())?;
+                let place = self.values.place(Term::Ron(first?))?;
+                let value = self.values.constant(Term::Ron(second?), type_of(&place), place.name())?;
                 Some(StepKind::Set(place.name().into(), value))
             }
             StepWord::Answer => self.answer(first?, second),
             StepWord::Script => {
                 let action = first
-                    .and_then(|action| self.name(action, Kind::Action))
-                    .and_then(|name| self.resolve(name, Wanted::Action));
-                let items = self.filled_list(second?, Kind::Results, "result")?;
-                let results = self.each(items, |this, item| this.choice(item, "result"))?;
+                    .and_then(|action| self.file.name(action, Kind::Action))
+                    .and_then(|name| self.values.names.resolve(name, Wanted::Action));
+                let items = self.file.nonempty_list(second?, Kind::Results, "result")?;
+                let results = each(items, |item| self.file.choice(item, "result"))?;
                 let Symbol::Function(action) = action? else { return None };
                 Some(StepKind::Script(action, results))
             }
-            StepWord::Reload => self.turn_to(first).map(StepKind::Reload),
-            StepWord::SaveAndRestore if first.is_none() && !fields.bound.has_strays => {
+            StepWord::Reload => self.switch_subject(first).map(StepKind::Reload),
+            StepWord::SaveAndRestore if first.is_none() && !fields.bound.has_unmatched => {
                 Some(StepKind::SaveAndRestore(None))
             }
-            StepWord::SaveAndRestore => self.turn_to(first).map(Some).map(StepKind::SaveAndRestore),
+            StepWord::SaveAndRestore => self.switch_subject(first).map(Some).map(StepKind::SaveAndRestore),
             StepWord::Expect => self.expectation(first?),
             StepWord::Assert => {
-                self.typed(Term::Ron(first?), &Type::Bool, "what `Assert` is given").map(StepKind::Assert)
+                self.values.typed(Term::Ron(first?), &Type::Bool, "what `Assert` is given").map(StepKind::Assert)
             }
         }
     }
 
     fn ticks(&mut self, times: &'a Value) -> Option<StepKind> {
-        match self.constant(Term::Ron(times), &Type::Int, "the number of ticks")? {
+        match self.values.constant(Term::Ron(times), &Type::Int, "the number of ticks")? {
             Constant::Int(count @ 1..) => Some(StepKind::Tick(count.unsigned_abs())),
-            count => {
-                self.fail(Code::CountBelowOne, times.span, format!("there cannot be {count} ticks"), "write 1 or more")
-            }
+            count => self.file.fail(
+                Code::CountBelowOne,
+                times.span,
+                format!("there cannot be {count} ticks"),
+                "write 1 or more",
+            ),
         }
     }
 
@@ -170,32 +176,32 @@ impl<'a> Checker<'a> {
         let slots: Vec<Slot> =
             function.parameters.iter().enumerate().map(|(position, it)| Slot::Pattern(position, it)).collect();
         let arguments = self.constants(&call, &slots);
-        let answer = self.constant(Term::Ron(answer?), &answer_type(&function)?, "the answer")?;
+        let answer = self.values.constant(Term::Ron(answer?), &answer_type(&function)?, "the answer")?;
         Some(StepKind::Answer { function, arguments: arguments?, answer })
     }
 
-    fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(Application<'a>, Symbol)> {
-        let Some(call) = Application::named(value) else {
-            return self.expected_kind(value, kind);
+    fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(CallSite<'a>, Symbol)> {
+        let Some(call) = CallSite::named(value) else {
+            return self.file.expected_kind(value, kind);
         };
-        let symbol = self.resolve(call.name, wanted)?;
+        let symbol = self.values.names.resolve(call.name, wanted)?;
         Some((call, symbol))
     }
 
     /// What the call gives for each slot, if anything.
-    fn constants(&mut self, call: &Application<'a>, slots: &[Slot<'_>]) -> Option<Vec<Option<Constant>>> {
-        let terms = self.bind(call, slots).terms;
-        self.each(slots.iter().zip(terms), |this, (slot, term)| match term {
-            Some(term) => this.constant(term, slot.ty()?, slot.name()).map(Some),
+    fn constants(&mut self, call: &CallSite<'a>, slots: &[Slot<'_>]) -> Option<Vec<Option<Constant>>> {
+        let terms = self.values.names.bind(call, slots).terms;
+        each(slots.iter().zip(terms), |(slot, term)| match term {
+            Some(term) => self.values.constant(term, slot.ty()?, slot.name()).map(Some),
             None => Some(None),
         })
     }
 
     fn expectation(&mut self, list: &'a Value) -> Option<StepKind> {
-        let items = self.list(list, Kind::Lines)?;
-        let lines = self.each(items, |this, item| match &item.kind {
+        let items = self.file.list(list, Kind::Lines)?;
+        let lines = each(items, |item| match &item.kind {
             ValueKind::Text(line) => Some(line.clone()),
-            _ => this.expected(item, "a line of the trace", "put it in quotes, like `\"1 result Running\"`"),
+            _ => self.file.expected(item, "a line of the trace", "put it in quotes, like `\"1 result Running\"`"),
         });
         Some(StepKind::Expect { list: list.span, lines: lines? })
     }

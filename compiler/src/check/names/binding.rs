@@ -1,17 +1,29 @@
-//! Recognises fields that are given in the wrong order, which is one mistake and not two.
+//! Matches the values of a call with its slots. Two in the wrong order are one mistake, and it takes names to see it.
 
-use super::Checker;
-use super::expression::Term;
-use super::fields::{Application, Slot};
-use super::unknown::Wanted;
+use super::NameResolver;
+use super::lookup::Wanted;
+use crate::check::read::{Bound, CallSite, Fields, Slot, Term};
 use crate::model::Type;
 use crate::syntax::ValueKind;
 use crate::syntax::expression::ExpressionKind;
-use crate::vocabulary::{Builtin, Field, Kind, NodeKind, Words};
+use crate::vocabulary::{Builtin, Field, Kind, NodeKind, Word, Words};
 
-impl Checker<'_> {
+impl NameResolver<'_> {
+    pub fn bind<'t>(&self, call: &CallSite<'t>, slots: &[Slot<'_>]) -> Bound<'t> {
+        self.file.match_slots(call, slots, || self.is_swapped(call, slots))
+    }
+
+    pub fn fields<'t>(&self, call: &CallSite<'t>, word: &'static Word) -> Fields<'t> {
+        Fields { word, bound: self.bind(call, &Slot::of_word(word)) }
+    }
+
+    /// Whether a call's values fit these slots, so that a guess at its name is worth going on with.
+    pub fn fits(&self, call: &CallSite<'_>, slots: &[Slot<'_>]) -> bool {
+        self.file.passes(|| _ = self.bind(call, slots))
+    }
+
     /// Whether a number stands for a node, or two values would each do only in the other's place.
-    pub(super) fn is_swapped(&self, call: &Application<'_>, slots: &[Slot<'_>]) -> bool {
+    fn is_swapped(&self, call: &CallSite<'_>, slots: &[Slot<'_>]) -> bool {
         if slots.len() < 2 {
             return false;
         }
@@ -25,7 +37,7 @@ impl Checker<'_> {
 
     /// Judges by the form of a value and its first name alone.
     fn looks_right(&self, slot: Slot<'_>, term: Term<'_>) -> bool {
-        let head = term.ron().and_then(Application::named).map(|call| call.name).or(term.name()).map(|name| name.text);
+        let head = term.ron().and_then(CallSite::named).map(|call| call.name).or(term.name()).map(|name| name.text);
         let declared = |wanted| head.and_then(|name| self.peek(name, wanted));
         let is_text = match term {
             Term::Ron(value) => matches!(value.kind, ValueKind::Text(_)),

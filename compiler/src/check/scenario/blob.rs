@@ -5,59 +5,36 @@ use std::sync::Arc;
 use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role};
 use aicc_runtime::{LoadError, dynamic};
 
-use super::form::Spelled;
-use super::schema::SchemaOutline;
-use super::scope::{Names, Scope, Space};
-use super::states::States;
-use super::unknown::Wanted;
-use super::{Checker, Symbol};
 use crate::base::limits::NAME_BYTES;
 use crate::base::{Code, quoted};
+use crate::check::Symbol;
+use crate::check::names::{SchemaSummary, Scope, Space, States, SymbolTable};
+use crate::check::read::{NameRef, Reader};
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Site, Type, Variable};
 
-impl Checker<'_> {
-    pub(super) fn blob_scope(&mut self, bytes: &[u8], path: Spelled<'_>) -> Option<Scope> {
-        let site = Site { source: Arc::clone(self.source), span: path.span };
-        match (dynamic::Schema::of_blob(bytes), Directory::read(bytes, Magic::Blob)) {
-            (Ok(_), Ok(directory)) => {
-                Some(Reader { site, names: Names::default() }.scope(Container { bytes, directory: &directory }))
-            }
-            (Err(error), _) | (_, Err(error)) => {
-                let help = match error {
-                    LoadError::Newer { .. } => "update aicc, or build the blob again with this version",
-                    _ => "build it again with `aicc build`, or name its source instead",
-                };
-                self.fail(
-                    Code::UnreadableFile,
-                    path.span,
-                    format!("{} cannot be loaded: {error}", quoted(path.text)),
-                    help,
-                )
-            }
+pub fn blob_scope(file: &Reader, bytes: &[u8], path: NameRef<'_>) -> Option<Scope> {
+    let site = file.site(path.span);
+    match (dynamic::Schema::of_blob(bytes), Directory::read(bytes, Magic::Blob)) {
+        (Ok(_), Ok(directory)) => {
+            Some(BlobNames { site, names: SymbolTable::default() }.scope(Container { bytes, directory: &directory }))
         }
-    }
-
-    /// Whether the subject is a blob without this name. The name may well be in its schema, so that is no error,
-    /// but one that looks like a slip of the keyboard gets a warning.
-    pub(super) fn is_absent_from_blob(&mut self, name: Spelled<'_>, wanted: Wanted) -> bool {
-        if !self.scope.is_blob || self.peek(name.text, wanted).is_some() {
-            return false;
+        (Err(error), _) | (_, Err(error)) => {
+            let help = match error {
+                LoadError::Newer { .. } => "update aicc, or build the blob again with this version",
+                _ => "build it again with `aicc build`, or name its source instead",
+            };
+            file.fail(Code::UnreadableFile, path.span, format!("{} cannot be loaded: {error}", quoted(path.text)), help)
         }
-        if let Some(meant) = self.guess(name.text, wanted) {
-            let message = format!("the blob does not use {}, so this has no effect on it", quoted(name.text));
-            self.report(name.suggest(Code::NotInBlob, message, &meant));
-        }
-        true
     }
 }
 
 /// Everything in a blob counts as declared where the scenario names the blob.
-struct Reader {
+struct BlobNames {
     site: Site,
-    names: Names,
+    names: SymbolTable,
 }
 
-impl Reader {
+impl BlobNames {
     fn scope(mut self, blob: Container<'_>) -> Scope {
         let interface = blob.interface();
         interface.of_kind(EntryKind::Enum).for_each(|item| self.enumeration(item));
@@ -67,7 +44,7 @@ impl Reader {
             }
         }
 
-        let (strings, mut own) = (blob.strings(), Names::default());
+        let (strings, mut own) = (blob.strings(), SymbolTable::default());
         let is_declared = |role| matches!(role, Role::Declared | Role::Timer);
         for row in blob.variables().iter().filter(|row| row.owner == NodeId::NONE && is_declared(row.role)) {
             if let Some(variable) = self.variable(strings.get(row.name), strings.type_of(row.ty)) {
@@ -89,7 +66,7 @@ impl Reader {
             );
         }
         Scope {
-            schema: Some(Arc::new(SchemaOutline::new(self.site, Vec::new(), self.names))),
+            schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names))),
             own: Arc::new(own),
             states: blob.is_graph().then(|| Arc::new(states)),
             is_blob: true,

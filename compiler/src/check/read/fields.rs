@@ -2,60 +2,16 @@
 
 use std::sync::Arc;
 
+use super::Reader;
 use super::declaration::is_capitalised;
-use super::expression::Term;
-use super::form::{Filled, Spelled};
-use super::wording::{described, example};
-use super::{Checker, Meaning, Symbol};
-use crate::base::spell_call;
-use crate::base::{Code, Problem, Span, listed, quoted};
+use super::term::{CallSite, NameRef, Term};
+use super::value::FieldValue;
+use crate::base::{Code, Problem, listed, quoted, spell_call};
+use crate::check::wording::{described, example};
+use crate::check::{Meaning, Symbol};
 use crate::model::{Event, Parameter, Passing, Type};
-use crate::syntax::{Name, Value, ValueKind, is_identifier};
+use crate::syntax::{Value, ValueKind};
 use crate::vocabulary::{Field, Kind, Presence, Record, Word, Words};
-
-/// A name, with whatever stands in brackets after it.
-#[derive(Clone)]
-pub struct Application<'a> {
-    /// Empty, and on the opening bracket, if there are only brackets.
-    pub name: Spelled<'a>,
-    pub span: Span,
-    pub given: Vec<(Option<&'a Name>, Term<'a>)>,
-    /// A syntax error casts doubt on which fields there are.
-    pub is_damaged: bool,
-}
-
-impl<'a> Application<'a> {
-    pub fn bare(name: Spelled<'a>, span: Span) -> Self {
-        Application { name, span, given: Vec::new(), is_damaged: false }
-    }
-
-    /// A call, or a name with or without quotes.
-    pub fn of(value: &'a Value) -> Option<Self> {
-        let ValueKind::Call(call) = &value.kind else {
-            let is_name = |name: &Spelled| matches!(value.kind, ValueKind::Name(_)) || is_identifier(name.text);
-            return Spelled::of(value).filter(is_name).map(|name| Self::bare(name, value.span));
-        };
-        let bracket = Spelled { text: "", span: Span { end: value.span.start + 1, ..value.span } };
-        let given = call.fields.iter().map(|field| (field.name.as_ref(), Term::Ron(&field.value))).collect();
-        let name = call.name.as_ref().map_or(bracket, Spelled::from);
-        Some(Application { name, span: value.span, given, is_damaged: call.damaged })
-    }
-
-    /// The same, if it has brackets.
-    pub fn bracketed(value: &'a Value) -> Option<Self> {
-        Self::of(value).filter(|_| matches!(value.kind, ValueKind::Call(_)))
-    }
-
-    /// The same, unless it is only brackets.
-    pub fn named(value: &'a Value) -> Option<Self> {
-        Self::of(value).filter(|call| !call.name.text.is_empty())
-    }
-
-    /// This one, going by another name.
-    pub fn called(&self, text: &'a str) -> Self {
-        Application { name: Spelled { text, ..self.name }, ..self.clone() }
-    }
-}
 
 /// Something that a call gives a value for.
 #[derive(Clone, Copy)]
@@ -136,34 +92,34 @@ impl<'s> Slot<'s> {
 pub struct Bound<'a> {
     pub terms: Vec<Option<Term<'a>>>,
     /// Something was written that no slot got.
-    pub has_strays: bool,
+    pub has_unmatched: bool,
     /// Some of that may have held declarations.
-    pub has_stray_map: bool,
+    pub has_unmatched_map: bool,
 }
 
 impl Bound<'_> {
-    fn add_stray(&mut self, term: Term<'_>) {
-        self.has_strays = true;
-        self.has_stray_map |=
+    fn add_unmatched(&mut self, term: Term<'_>) {
+        self.has_unmatched = true;
+        self.has_unmatched_map |=
             term.ron().is_some_and(|it| matches!(it.kind, ValueKind::Map(_) | ValueKind::Call(_) | ValueKind::Error));
     }
 }
 
 /// What was given for the fields of a word of the language.
 pub struct Fields<'a> {
-    word: &'static Word,
+    pub word: &'static Word,
     pub bound: Bound<'a>,
 }
 
 impl<'a> Fields<'a> {
     /// What was written for the field, or else its default.
-    pub fn at(&self, position: usize) -> Option<Filled<'a>> {
+    pub fn at(&self, position: usize) -> Option<FieldValue<'a>> {
         let field = self.word.fields.get(position)?;
         let value = self.bound.terms[position].and_then(Term::ron).or_else(|| field.default_value())?;
-        Some(Filled { field, value })
+        Some(FieldValue { field, value })
     }
 
-    pub fn get(&self, name: &str) -> Option<Filled<'a>> {
+    pub fn get(&self, name: &str) -> Option<FieldValue<'a>> {
         self.at(self.word.fields.iter().position(|field| field.name == name)?)
     }
 
@@ -172,25 +128,24 @@ impl<'a> Fields<'a> {
     }
 }
 
-impl<'a> Checker<'a> {
-    pub(super) fn fields(&mut self, call: &Application<'a>, word: &'static Word) -> Fields<'a> {
-        Fields { word, bound: self.bind(call, &Slot::of_word(word)) }
-    }
-
+impl Reader<'_> {
     /// The fields of a file, a state or the like, which always have their names.
-    pub(super) fn named_fields(&mut self, call: &Application<'a>, word: &'static Word) -> Fields<'a> {
+    pub fn named_fields<'v>(&self, call: &CallSite<'v>, word: &'static Word) -> Fields<'v> {
         let Some(&(None, first)) = call.given.first().filter(|_| !call.is_damaged) else {
-            return self.fields(&call.called(word.name), word);
+            return Fields { word, bound: self.match_slots(&call.called(word.name), &Slot::of_word(word), || false) };
         };
         let names = listed(word.fields.iter().map(|field| field.name), "and");
         let message = format!("the fields of `{}` need their names", word.name);
         self.error(Code::WrongForm, first.span(), message, format!("write each as `name: value`; it has {names}"));
-        Fields { word, bound: Bound { terms: vec![None; word.fields.len()], has_strays: true, has_stray_map: true } }
+        Fields {
+            word,
+            bound: Bound { terms: vec![None; word.fields.len()], has_unmatched: true, has_unmatched_map: true },
+        }
     }
 
-    pub(super) fn record(&mut self, value: &'a Value, record: Record) -> Option<Fields<'a>> {
+    pub fn record<'v>(&self, value: &'v Value, record: Record) -> Option<Fields<'v>> {
         let word = record.word();
-        match Application::bracketed(value) {
+        match CallSite::bracketed(value) {
             Some(call) if ["", word.name].contains(&call.name.text) => Some(self.named_fields(&call, word)),
             _ => {
                 let what = format!("the {}'s fields in round brackets", word.name.to_lowercase());
@@ -205,22 +160,15 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Whether a call's fields suit these slots, so that a guess at its name is worth going on with.
-    pub(super) fn suits(&mut self, call: &Application<'a>, slots: &[Slot<'_>]) -> bool {
-        let (known, index) = (self.problems.len(), self.index.take());
-        self.bind(call, slots);
-        self.index = index;
-        self.problems.drain(known..).count() == 0
-    }
-
-    pub(super) fn bind<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>]) -> Bound<'t> {
-        let mut bound = Bound { terms: vec![None; slots.len()], has_strays: false, has_stray_map: false };
+    /// Gives each slot its value. `is_swapped` is asked last, of values that go by position and are right in number.
+    pub fn match_slots<'t>(&self, call: &CallSite<'t>, slots: &[Slot<'_>], is_swapped: impl Fn() -> bool) -> Bound<'t> {
+        let mut bound = Bound { terms: vec![None; slots.len()], has_unmatched: false, has_unmatched_map: false };
         if call.is_damaged {
             self.bind_damaged(call, slots, &mut bound);
         } else if matches!(call.given.first(), Some((Some(_), _))) {
             self.bind_by_name(call, slots, &mut bound);
-        } else if let Some(problem) = self.misfit(call, slots) {
-            bound.has_strays = true;
+        } else if let Some(problem) = self.positional_problem(call, slots, is_swapped) {
+            bound.has_unmatched = true;
             if !self.has_syntax_error(call.span) {
                 self.report(problem);
             }
@@ -231,7 +179,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Takes only what is beyond doubt, and reports nothing.
-    fn bind_damaged<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
+    fn bind_damaged<'t>(&self, call: &CallSite<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
         for &(name, term) in &call.given {
             let position = match name {
                 Some(name) => slots.iter().position(|slot| slot.name() == name.text),
@@ -242,17 +190,17 @@ impl<'a> Checker<'a> {
                     bound.terms[position] = Some(term);
                     self.refer(name.map(|name| name.span).unwrap_or_default(), || slots[position].meaning());
                 }
-                None => bound.add_stray(term),
+                None => bound.add_unmatched(term),
             }
         }
     }
 
-    fn bind_by_name<'t>(&mut self, call: &Application<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
+    fn bind_by_name<'t>(&self, call: &CallSite<'t>, slots: &[Slot<'_>], bound: &mut Bound<'t>) {
         let mut places = vec![None; slots.len()];
         let mut unknown = Vec::new();
         for (name, term) in call.given.iter().filter_map(|&(name, term)| Some((name?, term))) {
             let Some(position) = slots.iter().position(|slot| slot.name() == name.text) else {
-                unknown.push((Spelled::from(name), term));
+                unknown.push((NameRef::from(name), term));
                 continue;
             };
             self.refer(name.span, || slots[position].meaning());
@@ -260,7 +208,7 @@ impl<'a> Checker<'a> {
                 let message = format!("{} is given twice", quoted(&name.text));
                 let problem = Problem::new(Code::Duplicate, name.span, message, "merge the two, or remove one");
                 self.report(problem.with_note(first, "first given here"));
-                bound.add_stray(term);
+                bound.add_unmatched(term);
             } else {
                 (places[position], bound.terms[position]) = (Some(name.span), Some(term));
             }
@@ -271,7 +219,7 @@ impl<'a> Checker<'a> {
             let meant = self.speller.nearest(name.text, free.map(|(slot, _)| slot.name()));
             match slots.iter().position(|slot| Some(slot.name()) == meant) {
                 Some(position) => bound.terms[position] = Some(term),
-                None => bound.add_stray(term),
+                None => bound.add_unmatched(term),
             }
             // Fields that belong in the same place are one mistake.
             let home = home_of(name.text, slots).filter(|_| meant.is_none());
@@ -282,13 +230,18 @@ impl<'a> Checker<'a> {
         }
         let missing = slots.iter().zip(&bound.terms).filter(|(slot, term)| slot.is_required() && term.is_none());
         let missing: Vec<Slot> = missing.map(|(&slot, _)| slot).collect();
-        if !missing.is_empty() && !bound.has_strays && !self.has_syntax_error(call.span) {
+        if !missing.is_empty() && !bound.has_unmatched && !self.has_syntax_error(call.span) {
             self.report(missing_fields(call, &missing));
         }
     }
 
     /// What is wrong with fields that go by position.
-    fn misfit(&self, call: &Application<'_>, slots: &[Slot<'_>]) -> Option<Problem> {
+    fn positional_problem(
+        &self,
+        call: &CallSite<'_>,
+        slots: &[Slot<'_>],
+        is_swapped: impl Fn() -> bool,
+    ) -> Option<Problem> {
         let terms = || call.given.iter().map(|&(_, term)| term);
         let is_too_many = call.given.len() > slots.len();
         for (position, (whole, fraction)) in terms().zip(terms().skip(1)).enumerate().take(slots.len()) {
@@ -340,9 +293,8 @@ impl<'a> Checker<'a> {
             );
             return Some(Problem::new(Code::MissingField, call.name.span, message, usage()));
         }
-        let is_swapped = self.is_swapped(call, slots);
         let message = || format!("{} takes its fields in another order", name());
-        from(0).filter(|_| is_swapped).map(|span| Problem::new(Code::WrongArgument, span, message(), usage()))
+        from(0).filter(|_| is_swapped()).map(|span| Problem::new(Code::WrongArgument, span, message(), usage()))
     }
 }
 
@@ -354,7 +306,7 @@ fn usage(name: &str, slots: &[Slot<'_>]) -> String {
     }
 }
 
-fn unknown_field(call: &Application<'_>, slots: &[Slot<'_>], name: Spelled<'_>, meant: Option<&str>) -> Problem {
+fn unknown_field(call: &CallSite<'_>, slots: &[Slot<'_>], name: NameRef<'_>, meant: Option<&str>) -> Problem {
     let noun = if matches!(slots.first(), Some(Slot::Field(_) | Slot::Data(..))) { "field" } else { "parameter" };
     let message = format!("{} has no {noun} {}", quoted(call.name.text), quoted(name.text));
     let help = match (meant, slots) {
@@ -384,7 +336,7 @@ fn home_of(field: &str, slots: &[Slot<'_>]) -> Option<&'static str> {
     })
 }
 
-fn missing_fields(call: &Application<'_>, missing: &[Slot<'_>]) -> Problem {
+fn missing_fields(call: &CallSite<'_>, missing: &[Slot<'_>]) -> Problem {
     let names = listed(missing.iter().map(|slot| slot.name()), "and");
     let advice: Vec<String> =
         missing.iter().map(|slot| format!("for `{}`, write {}", slot.name(), slot.description())).collect();

@@ -2,50 +2,43 @@
 
 use std::sync::Arc;
 
-use super::expression::Term;
-use super::fields::{Application, Slot};
-use super::form::Spelled;
-use super::scope::Space;
-use super::symbol::{answer_type, type_of};
-use super::unknown::Wanted;
-use super::wording::a_type;
-use super::{Checker, Symbol};
+use super::ExpressionChecker;
 use crate::base::{Code, Problem, abridged, quoted};
+use crate::check::Symbol;
+use crate::check::names::{Space, Wanted};
+use crate::check::read::{CallSite, Slot, Term};
+use crate::check::symbol::{answer_type, type_of};
+use crate::check::wording::a_type;
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
 use crate::syntax::ValueKind;
-use crate::vocabulary::Kind;
 
-impl Checker<'_> {
+impl ExpressionChecker<'_> {
     /// `name(..)` where a value is wanted.
-    pub(super) fn call_in_value(&mut self, call: &Application<'_>) -> Option<Expression> {
-        match self.find(call.name, Wanted::Function) {
+    pub fn call_in_value(&mut self, call: &CallSite<'_>) -> Option<Expression> {
+        match self.names.find(call.name, Wanted::Function) {
             Some(Symbol::Function(function)) => self.ask(function, call),
             Some(_) => None,
-            None => match self.word(call.name) {
+            None => match self.file.word(call.name) {
                 Some(builtin) => self.builtin(builtin, call),
-                None => self.unknown(call.name, Wanted::Function).and(None),
+                None => self.names.unknown(call.name, Wanted::Function).and(None),
             },
         }
     }
 
-    pub(super) fn ask(&mut self, function: Arc<Function>, call: &Application<'_>) -> Option<Expression> {
+    pub fn ask(&mut self, function: Arc<Function>, call: &CallSite<'_>) -> Option<Expression> {
         let ty = answer_type(&function)?;
         Some(Expression { span: call.span, ty, kind: ExpressionKind::Ask(self.call(function, call)?) })
     }
 
-    pub(super) fn call(&mut self, function: Arc<Function>, call: &Application<'_>) -> Option<Call> {
+    pub fn call(&mut self, function: Arc<Function>, call: &CallSite<'_>) -> Option<Call> {
         let arguments = self.arguments(call, &function.parameters)?;
-        self.lend_to_game(&function.parameters, &arguments, |_| true)?;
+        self.check_out_arguments(&function.parameters, &arguments, |_| true)?;
         Some(Call { function, arguments })
     }
 
     /// One for each parameter, with the defaults filled in.
-    pub(super) fn arguments(
-        &mut self,
-        call: &Application<'_>,
-        parameters: &[Arc<Parameter>],
-    ) -> Option<Vec<Expression>> {
-        let terms = self.bind(call, &Slot::of_parameters(parameters)).terms;
+    pub fn arguments(&mut self, call: &CallSite<'_>, parameters: &[Arc<Parameter>]) -> Option<Vec<Expression>> {
+        let terms = self.names.bind(call, &Slot::of_parameters(parameters)).terms;
         let mut arguments = Vec::with_capacity(parameters.len());
         for (parameter, term) in parameters.iter().zip(terms) {
             arguments.extend(match (term, &parameter.passing) {
@@ -59,7 +52,7 @@ impl Checker<'_> {
     }
 
     /// As [`Checker::typed`], but for a `Text` a string is the text itself.
-    pub(super) fn argument_value(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
+    pub fn argument_value(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
         if *ty == Type::Text { self.text_argument(term, role) } else { self.typed(term, ty, role) }
     }
 
@@ -73,16 +66,16 @@ impl Checker<'_> {
                 let fix = format!("{mark}{}{mark}", name.text);
                 let message = format!("`{role}` takes a text, but {} has no quotes", quoted(name.text));
                 let help = format!("write `{}`, or name a constant or a parameter that is a `Text`", abridged(&fix));
-                self.refuse(Problem::new(Code::WrongType, name.span, message, help).with_fix(fix))
+                self.file.refuse(Problem::new(Code::WrongType, name.span, message, help).with_fix(fix))
             }
             _ => self.typed(term, &Type::Text, role),
         }
     }
 
     fn is_unquoted_text(&self, name: &str) -> bool {
-        match self.peek(name, Wanted::Value) {
+        match self.names.peek(name, Wanted::Value) {
             Some(symbol) => matches!(symbol, Symbol::Variant(..)),
-            None => !self.scope.own.is_partial(Space::Value),
+            None => !self.names.scope.own.is_partial(Space::Value),
         }
     }
 
@@ -91,13 +84,18 @@ impl Checker<'_> {
         if *type_of(&place) != ty {
             let (name, found) = (&parameter.declaration.name, type_of(&place));
             let message = format!("`{name}` writes {}, but `{}` is {}", a_type(&ty), place.name(), a_type(found));
-            return self.fail(Code::WrongType, term.span(), message, format!("give it a variable of the type `{ty}`"));
+            return self.file.fail(
+                Code::WrongType,
+                term.span(),
+                message,
+                format!("give it a variable of the type `{ty}`"),
+            );
         }
         Some(Expression { span: term.span(), ty, kind: ExpressionKind::Variable(place) })
     }
 
     /// Sees to it that no timer reaches the game through the `Out` parameters at the positions that go there.
-    pub(super) fn lend_to_game(
+    pub fn check_out_arguments(
         &mut self,
         parameters: &[Arc<Parameter>],
         arguments: &[Expression],
@@ -113,7 +111,7 @@ impl Checker<'_> {
                 ExpressionKind::Variable(Place::Own(_, variable)) if variable.is_timer => {
                     let message = format!("`{}` is a `Timer`, which the game cannot write", variable.declaration.name);
                     let help = "let the game write a `Float` variable, and `Set` the timer from that";
-                    return self.fail(Code::WrongType, argument.span, message, help);
+                    return self.file.fail(Code::WrongType, argument.span, message, help);
                 }
                 _ => {}
             }
@@ -122,21 +120,14 @@ impl Checker<'_> {
     }
 
     /// The variable that a term names.
-    pub(super) fn place(&mut self, term: Term<'_>) -> Option<Place> {
+    pub fn place(&mut self, term: Term<'_>) -> Option<Place> {
         let Some(name) = term.name() else {
-            let message = format!("{} is not a variable, so it cannot be changed", quoted(self.text(term.span())));
+            let message = format!("{} is not a variable, so it cannot be changed", quoted(self.file.text(term.span())));
             let help = "write just the name of a variable from `vars` or the blackboard; a vector is set as a whole";
-            let is_explained = self.has_syntax_error(term.span());
-            return if is_explained { None } else { self.fail(Code::NotAVariable, term.span(), message, help) };
+            let is_explained = self.file.has_syntax_error(term.span());
+            return if is_explained { None } else { self.file.fail(Code::NotAVariable, term.span(), message, help) };
         };
-        let Symbol::Variable(place) = self.resolve(name, Wanted::Variable)? else { return None };
+        let Symbol::Variable(place) = self.names.resolve(name, Wanted::Variable)? else { return None };
         Some(place)
-    }
-
-    pub(super) fn term_name<'t>(&mut self, term: Term<'t>, kind: Kind) -> Option<Spelled<'t>> {
-        match term {
-            Term::Ron(value) => self.name(value, kind),
-            Term::Inner(_) => term.name().or_else(|| self.expected_at(term.span(), kind)),
-        }
     }
 }

@@ -2,16 +2,17 @@
 
 use aicc_runtime::format::{Binary, Unary};
 
-use super::expression::Term;
-use super::unknown::Wanted;
-use super::wording::a_type;
-use super::{Checker, Symbol};
+use super::ExpressionChecker;
 use crate::base::{Code, Problem, Span, quoted};
+use crate::check::Symbol;
+use crate::check::names::Wanted;
+use crate::check::read::Term;
+use crate::check::wording::a_type;
 use crate::model::{Expression, ExpressionKind, Operation, Type};
 use crate::syntax::expression::{self as written, Link, Operator};
 
-impl Checker<'_> {
-    pub(super) fn chain(
+impl ExpressionChecker<'_> {
+    pub fn chain(
         &mut self,
         first: &written::Expression,
         links: &[Link],
@@ -39,14 +40,16 @@ impl Checker<'_> {
     fn truth(&mut self, operand: Option<Expression>, relation: &str, operator: Span) -> Option<Expression> {
         match operand? {
             operand if operand.ty == Type::Bool => Some(operand),
-            operand => self.mismatch(&operand, &Type::Bool, &format!("{relation} `{}`", self.text(operator).trim())),
+            operand => {
+                self.mismatch(&operand, &Type::Bool, &format!("{relation} `{}`", self.file.text(operator).trim()))
+            }
         }
     }
 
     /// Each side says what a literal or a variant on the other means.
     fn comparison(&mut self, first: &written::Expression, link: &Link, span: Span) -> Option<Expression> {
         if let Some(problem) = self.negation_without_brackets(first, link) {
-            return self.refuse(problem);
+            return self.file.refuse(problem);
         }
         let mut terms = [Term::Inner(first), Term::Inner(&link.operand)];
         let is_reversed = self.needs_hint(terms[0]);
@@ -63,21 +66,21 @@ impl Checker<'_> {
     /// The problem with `not health < 20`, which reads well but negates `health` alone.
     fn negation_without_brackets(&self, first: &written::Expression, link: &Link) -> Option<Problem> {
         let written::ExpressionKind::Not(operand) = &first.kind else { return None };
-        let not = self.text(Span { end: operand.span.start, ..first.span });
-        let ty = Term::Inner(operand).name().and_then(|name| self.peek(name.text, Wanted::Value)?.ty());
+        let not = self.file.text(Span { end: operand.span.start, ..first.span });
+        let ty = Term::Inner(operand).name().and_then(|name| self.names.peek(name.text, Wanted::Value)?.ty());
         let is_equality = matches!(link.operator, Operator::Equal | Operator::NotEqual);
         if not.starts_with('(') || ty.map_or(is_equality, |ty| ty == Type::Bool) {
             return None;
         }
-        let (operand_alone, comparison) = (quoted(self.text(operand.span)), operand.span.to(link.operand.span));
+        let (operand_alone, comparison) = (quoted(self.file.text(operand.span)), operand.span.to(link.operand.span));
         let message = format!("`{}` applies to {operand_alone} alone, not to the comparison", not.trim());
-        let fix = format!("{not}({})", self.text(comparison));
+        let fix = format!("{not}({})", self.file.text(comparison));
         let help = format!("put the comparison in brackets: {}", quoted(&fix));
         Some(Problem::new(Code::WrongType, first.span.to(comparison), message, help).with_fix(fix))
     }
 
     fn needs_hint(&self, term: Term<'_>) -> bool {
-        let is_variant = |name: &str| matches!(self.peek(name, Wanted::Value), Some(Symbol::Variant(..)));
+        let is_variant = |name: &str| matches!(self.names.peek(name, Wanted::Value), Some(Symbol::Variant(..)));
         term.is_number() || term.name().is_some_and(|name| is_variant(name.text))
     }
 
@@ -104,7 +107,7 @@ impl Checker<'_> {
         if let Some(value) = binary(left, link.operator, right) {
             return Some(value.at(span));
         }
-        let symbol = self.text(link.span);
+        let symbol = self.file.text(link.span);
         let message = format!("`{symbol}` cannot stand between {} and {}", a_type(&left_type), a_type(&right_type));
         let either = |test: fn(&Type) -> bool| test(&left_type) || test(&right_type);
         let help = match link.operator {
@@ -128,15 +131,10 @@ impl Checker<'_> {
             }
             _ => "arithmetic needs numbers or vectors",
         };
-        self.fail(Code::WrongType, link.span, message, help)
+        self.file.fail(Code::WrongType, link.span, message, help)
     }
 
-    pub(super) fn negation(
-        &mut self,
-        operand: &written::Expression,
-        hint: Option<&Type>,
-        span: Span,
-    ) -> Option<Expression> {
+    pub fn negation(&mut self, operand: &written::Expression, hint: Option<&Type>, span: Span) -> Option<Expression> {
         let operand = self.term(Term::Inner(operand), hint)?;
         let operator = match operand.ty {
             Type::Int => Unary::NegateInt,
@@ -148,7 +146,7 @@ impl Checker<'_> {
         Some(operand.then(Operation::Unary(operator), ty).at(span))
     }
 
-    pub(super) fn inversion(&mut self, operand: &written::Expression, span: Span) -> Option<Expression> {
+    pub fn inversion(&mut self, operand: &written::Expression, span: Span) -> Option<Expression> {
         let operator = Span { end: operand.span.start, ..span };
         let operand = self.term(Term::Inner(operand), None);
         Some(self.truth(operand, "what follows", operator)?.then(Operation::Unary(Unary::Not), Type::Bool).at(span))

@@ -2,65 +2,33 @@
 //!
 //! The functions that recurse hand all else to helpers, which keeps the deepest expression within a small stack.
 
+mod builtin;
+mod call;
+mod name;
+mod operator;
+mod variable;
+
 use aicc_runtime::Handle;
 use aicc_runtime::format::Unary;
 
-use super::Checker;
-use super::fields::Application;
-use super::form::Spelled;
-use super::wording::{described, example, variants};
+pub use self::variable::TypeUse;
 use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
 use crate::base::{Code, Problem, Span, abridged, quoted};
+use crate::check::names::{NameResolver, Scope};
+use crate::check::read::{CallSite, NameRef, Reader, Term};
+use crate::check::size::Size;
+use crate::check::wording::{described, example, variants};
 use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
 use crate::syntax::expression::{self as written, Argument, ExpressionKind as Written};
 use crate::syntax::{Name, Number, Value, ValueKind};
 
-/// A value before it is checked.
-#[derive(Clone, Copy)]
-pub enum Term<'a> {
-    Ron(&'a Value),
-    /// Part of an expression in a string.
-    Inner(&'a written::Expression),
-}
-
-impl<'a> Term<'a> {
-    pub fn span(self) -> Span {
-        match self {
-            Term::Ron(value) => value.span,
-            Term::Inner(inner) => inner.span,
-        }
-    }
-
-    pub fn ron(self) -> Option<&'a Value> {
-        if let Term::Ron(value) = self { Some(value) } else { None }
-    }
-
-    /// It is a number and nothing else.
-    pub fn is_number(self) -> bool {
-        match self {
-            Term::Ron(value) => matches!(value.kind, ValueKind::Number(_)),
-            Term::Inner(inner) => matches!(inner.kind, Written::Number(_)),
-        }
-    }
-
-    /// The name that it is, with or without quotes.
-    pub fn name(self) -> Option<Spelled<'a>> {
-        match self {
-            Term::Ron(Value { kind: ValueKind::Call(_), .. }) => None,
-            Term::Ron(value) => Application::of(value).map(|it| it.name),
-            Term::Inner(written::Expression { kind: Written::Name(text), span }) => Some(Spelled { text, span: *span }),
-            Term::Inner(_) => None,
-        }
-    }
-}
-
 impl Expression {
-    pub(super) fn literal(constant: Constant, span: Span) -> Expression {
+    fn literal(constant: Constant, span: Span) -> Expression {
         Expression { span, ty: constant.ty(), kind: ExpressionKind::Literal(constant) }
     }
 
     /// Does one more thing to the value, without making the expression deeper if it can.
-    pub(super) fn then(self, operation: Operation, ty: Type) -> Expression {
+    fn then(self, operation: Operation, ty: Type) -> Expression {
         let span = operation.operand().map_or(self.span, |operand| self.span.to(operand.span));
         let kind = match self.kind {
             ExpressionKind::Apply(first, mut operations) => {
@@ -73,7 +41,7 @@ impl Expression {
     }
 
     /// An `Int` as a `Float`, and anything else as it is.
-    pub(super) fn widened(self) -> Expression {
+    fn widened(self) -> Expression {
         match (&self.ty, &self.kind) {
             (_, ExpressionKind::Literal(Constant::Int(whole))) => {
                 Self::literal(Constant::Float(*whole as f32), self.span)
@@ -83,48 +51,66 @@ impl Expression {
         }
     }
 
-    pub(super) fn at(self, span: Span) -> Expression {
+    fn at(self, span: Span) -> Expression {
         Expression { span, ..self }
     }
 }
 
-impl Checker<'_> {
+/// Checks the expressions of one schema, one behaviour or the steps of a scenario.
+pub struct ExpressionChecker<'a> {
+    pub file: &'a Reader<'a>,
+    pub names: NameResolver<'a>,
+    pub size: Size,
+    /// The expressions that were worked out for constants and defaults.
+    pub folded: Vec<Expression>,
+}
+
+impl<'a> ExpressionChecker<'a> {
+    pub fn new(file: &'a Reader<'a>, scope: Scope) -> Self {
+        ExpressionChecker { file, names: NameResolver { file, scope }, size: Size::default(), folded: Vec::new() }
+    }
+
     /// A whole value of a behaviour, which counts towards its size. Messages call its place `role`.
-    pub(super) fn value(&mut self, value: &Value, ty: &Type, role: &str) -> Option<Expression> {
+    pub fn value(&mut self, value: &Value, ty: &Type, role: &str) -> Option<Expression> {
         let expression = self.typed(Term::Ron(value), ty, role)?;
-        self.count_values([&expression])?;
+        self.size.count_values(self.file, [&expression])?;
         Some(expression)
     }
 
-    pub(super) fn duration(&mut self, value: &Value, role: &str) -> Option<Expression> {
+    pub fn duration(&mut self, value: &Value, role: &str) -> Option<Expression> {
         let seconds = self.value(value, &Type::Float, role)?;
         match seconds.kind {
             ExpressionKind::Literal(Constant::Float(literal)) if literal < 0.0 || literal.is_nan() => {
-                let message = format!("a duration cannot be {}", quoted(self.text(seconds.span)));
-                self.fail(Code::NumberOutOfRange, seconds.span, message, "write 0 or more seconds, or `inf` for ever")
+                let message = format!("a duration cannot be {}", quoted(self.file.text(seconds.span)));
+                self.file.fail(
+                    Code::NumberOutOfRange,
+                    seconds.span,
+                    message,
+                    "write 0 or more seconds, or `inf` for ever",
+                )
             }
             _ => Some(seconds),
         }
     }
 
-    pub(super) fn count(&mut self, value: &Value, role: &str) -> Option<Expression> {
+    pub fn count(&mut self, value: &Value, role: &str) -> Option<Expression> {
         let times = self.value(value, &Type::Int, role)?;
         match times.kind {
             ExpressionKind::Literal(Constant::Int(literal @ ..=0)) => {
                 let help = "write 1 or more; `Forever`, `UntilSuccess` and `UntilFailure` go on without a count";
-                self.fail(Code::CountBelowOne, times.span, format!("`{role}` cannot be {literal}"), help)
+                self.file.fail(Code::CountBelowOne, times.span, format!("`{role}` cannot be {literal}"), help)
             }
             _ => Some(times),
         }
     }
 
     /// A value that is known without running anything.
-    pub(super) fn constant(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Constant> {
+    pub fn constant(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Constant> {
         let expression = self.argument_value(term, ty, role)?;
         self.fold(expression)
     }
 
-    pub(super) fn fold(&mut self, expression: Expression) -> Option<Constant> {
+    pub fn fold(&mut self, expression: Expression) -> Option<Constant> {
         use ExpressionKind::{All, Any, Apply, Const, Literal};
         // Also where `&&` or `||` would skip it.
         let mut is_fixed = true;
@@ -133,21 +119,21 @@ impl Checker<'_> {
         let Some(constant) = expression.constant().filter(|_| is_fixed) else {
             let message = "this can change while the behaviour runs, but a fixed value is needed here";
             let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
-            return self.fail(Code::OutOfPlace, expression.span, message, help);
+            return self.file.fail(Code::OutOfPlace, expression.span, message, help);
         };
-        if !self.scope.is_game {
-            self.scope.folded.push(expression);
+        if !self.names.scope.is_game {
+            self.folded.push(expression);
         }
         Some(constant)
     }
 
     /// A value of this type, or one that widens to it.
-    pub(super) fn typed(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
+    pub fn typed(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
         let expression = self.term(term, Some(ty))?;
         self.coerce(expression, ty, role)
     }
 
-    pub(super) fn coerce(&mut self, expression: Expression, ty: &Type, role: &str) -> Option<Expression> {
+    pub fn coerce(&mut self, expression: Expression, ty: &Type, role: &str) -> Option<Expression> {
         match (&expression.ty, ty) {
             (Type::Int, Type::Float) => Some(expression.widened()),
             (found, wanted) if found == wanted => Some(expression),
@@ -156,13 +142,13 @@ impl Checker<'_> {
     }
 
     /// Looks for mistakes in a value whose type is unknown because of another. Alone, a name could be any variant.
-    pub(super) fn untyped(&mut self, term: Term<'_>) -> Option<Expression> {
+    pub fn untyped(&mut self, term: Term<'_>) -> Option<Expression> {
         if term.is_number() || term.name().is_some() { None } else { self.term(term, Some(&Type::Float)) }
     }
 
     /// Reports that `what` needs another type than this value has.
-    pub(super) fn mismatch<T>(&mut self, found: &Expression, wanted: &Type, what: &str) -> Option<T> {
-        let written = abridged(self.text(found.span));
+    pub fn mismatch<T>(&mut self, found: &Expression, wanted: &Type, what: &str) -> Option<T> {
+        let written = abridged(self.file.text(found.span));
         let is = match (&found.ty, wanted) {
             (Type::Float, Type::Int) => "can have a fraction (`Float`)".into(),
             _ => format!("is {}", described(&found.ty)),
@@ -179,20 +165,20 @@ impl Checker<'_> {
             (Type::Handle, Type::Bool) => format!("compare it, as in `\"{written} != none\"`"),
             (Type::Enum(_), Type::Bool) => format!("compare it, as in `\"{written} == {}\"`", example(&found.ty)),
             (Type::Vec2 | Type::Vec3, Type::Float) => format!("take `length({written})`, or a part such as `.x`"),
-            (_, Type::Handle) if self.scope.is_game => "write a whole number, or `none`".into(),
+            (_, Type::Handle) if self.names.scope.is_game => "write a whole number, or `none`".into(),
             (_, Type::Handle) => "only the game makes handles; write `none`, or a variable that holds one".into(),
             (_, Type::Enum(enumeration)) => format!("write {}", variants(enumeration)),
             _ => format!("write something like `{}`", example(wanted)),
         };
-        self.fail(Code::WrongType, found.span, message, help)
+        self.file.fail(Code::WrongType, found.span, message, help)
     }
 
     /// Any value. The hint settles what a literal or a variant means, and is not enforced.
-    pub(super) fn term(&mut self, term: Term<'_>, hint: Option<&Type>) -> Option<Expression> {
+    pub fn term(&mut self, term: Term<'_>, hint: Option<&Type>) -> Option<Expression> {
         if self.size.is_exceeded {
             return None;
         } else if self.size.open_terms == EXPRESSION_LEVELS {
-            return self.too_deep(term.span());
+            return self.size.too_deep(self.file, term.span());
         }
         self.size.open_terms += 1;
         let expression = match term {
@@ -206,7 +192,7 @@ impl Checker<'_> {
     fn ron_term(&mut self, value: &Value, hint: Option<&Type>) -> Option<Expression> {
         match &value.kind {
             ValueKind::Text(_) => self.string(value.span, hint),
-            ValueKind::Call(call) if call.name.is_some() => self.nested_call(&Application::of(value)?),
+            ValueKind::Call(call) if call.name.is_some() => self.nested_call(&CallSite::of(value)?),
             _ => self.ron_leaf(value, hint),
         }
     }
@@ -215,19 +201,19 @@ impl Checker<'_> {
         match &value.kind {
             ValueKind::Bool(truth) => Some(Expression::literal(Constant::Bool(*truth), value.span)),
             ValueKind::Number(number) => self.number(*number, value.span, hint),
-            ValueKind::Name(text) => self.named_value(Spelled { text, span: value.span }, hint),
+            ValueKind::Name(text) => self.named_value(NameRef { text, span: value.span }, hint),
             _ => {
                 let example = hint.map_or("1.5", example);
                 let help = format!("write a name, an expression in quotes, or a literal like `{example}`");
-                self.expected(value, &hint.map_or("a value".into(), described), help)
+                self.file.expected(value, &hint.map_or("a value".into(), described), help)
             }
         }
     }
 
     fn string(&mut self, literal: Span, hint: Option<&Type>) -> Option<Expression> {
-        match written::parse(self.source.text(), literal) {
+        match written::parse(self.file.source.text(), literal) {
             Ok(inner) => self.inner_term(&inner, hint),
-            Err(problem) => self.refuse(problem),
+            Err(problem) => self.file.refuse(problem),
         }
     }
 
@@ -253,20 +239,20 @@ impl Checker<'_> {
     }
 
     /// The span of `(name)` takes in its brackets.
-    fn unbracketed<'n>(&self, name: Spelled<'n>) -> Spelled<'n> {
-        let start = self.text(name.span).find(name.text).map(|offset| name.span.range().start + offset);
-        start.map_or(name, |start| Spelled { span: Span::from(start..start + name.text.len()), ..name })
+    fn unbracketed<'n>(&self, name: NameRef<'n>) -> NameRef<'n> {
+        let start = self.file.text(name.span).find(name.text).map(|offset| name.span.range().start + offset);
+        start.map_or(name, |start| NameRef { span: Span::from(start..start + name.text.len()), ..name })
     }
 
     fn inner_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expression> {
         let given = arguments.iter().map(|argument| (argument.name.as_ref(), Term::Inner(&argument.value))).collect();
-        self.nested_call(&Application { name: name.into(), span, given, is_damaged: false })
+        self.nested_call(&CallSite { name: name.into(), span, given, is_damaged: false })
     }
 
     /// The parser bounds the calls in one string, but not those around it.
-    fn nested_call(&mut self, call: &Application<'_>) -> Option<Expression> {
+    fn nested_call(&mut self, call: &CallSite<'_>) -> Option<Expression> {
         if self.size.open_calls == EXPRESSION_BRACKETS {
-            return self.too_many_brackets(call.name.span);
+            return self.size.too_many_brackets(self.file, call.name.span);
         }
         self.size.open_calls += 1;
         let expression = self.call_in_value(call);
@@ -277,7 +263,7 @@ impl Checker<'_> {
     fn number(&mut self, number: Number, span: Span, hint: Option<&Type>) -> Option<Expression> {
         let constant = match (number, hint) {
             (Number::Real { single, .. }, _) => Ok(Constant::Float(single)),
-            (Number::Whole(whole), Some(Type::Handle)) if self.scope.is_game => {
+            (Number::Whole(whole), Some(Type::Handle)) if self.names.scope.is_game => {
                 let handle = u64::try_from(whole).ok().map(Handle::new).filter(|&handle| handle != Handle::NONE);
                 handle
                     .map(Constant::Handle)
@@ -292,8 +278,8 @@ impl Checker<'_> {
         match constant {
             Ok(constant) => Some(Expression::literal(constant, span)),
             Err((ty, help)) => {
-                let message = format!("{ty} cannot hold {}", quoted(self.text(span)));
-                self.refuse(Problem::new(Code::NumberOutOfRange, span, message, help))
+                let message = format!("{ty} cannot hold {}", quoted(self.file.text(span)));
+                self.file.refuse(Problem::new(Code::NumberOutOfRange, span, message, help))
             }
         }
     }

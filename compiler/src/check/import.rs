@@ -1,0 +1,175 @@
+//! The other files that one names, and what it can know of them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Meaning;
+use super::names::{SchemaSummary, Scope};
+use super::read::{NameRef, Reader};
+use super::size::Size;
+use crate::base::{Code, Problem, abridged, quoted};
+use crate::model::{self, Behaviour, Parameter, Scenario};
+
+/// What other files need to know of one. Much of it is there even if the file has errors.
+#[derive(Clone)]
+pub enum Summary {
+    Schema(Arc<SchemaSummary>),
+    Behaviour(Arc<BehaviourSummary>),
+    Scenario(Option<Arc<Scenario>>),
+}
+
+impl Summary {
+    /// It means something only if neither the file nor those that it needs have errors.
+    pub fn model(&self) -> Option<model::File> {
+        match self {
+            Summary::Schema(schema) => Some(model::File::Schema(Arc::clone(&schema.model))),
+            Summary::Behaviour(behaviour) => behaviour.model.clone().map(model::File::Behaviour),
+            Summary::Scenario(scenario) => scenario.clone().map(model::File::Scenario),
+        }
+    }
+
+    pub fn schema(&self) -> Option<&model::Schema> {
+        if let Summary::Schema(schema) = self { Some(&schema.model) } else { None }
+    }
+}
+
+/// A behaviour, as far as it could be made out.
+pub struct BehaviourSummary {
+    pub is_tree: bool,
+    pub scope: Scope,
+    /// `None` if any has an error.
+    pub parameters: Option<Vec<Arc<Parameter>>>,
+    pub size: Size,
+    pub model: Option<Arc<Behaviour>>,
+}
+
+/// Where to look for a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    /// At a path from the file that names it.
+    Beside,
+    /// In the folders of schemas, nearest first.
+    Schema,
+    /// Beside the schema that includes it, and then in the folders of schemas.
+    Include,
+}
+
+pub enum Content {
+    Source(Summary),
+    Blob(Arc<[u8]>),
+}
+
+pub enum Lookup {
+    Found(Content),
+    /// It is there, but not checked yet, or so broken that its own errors must do.
+    Unusable,
+    Missing,
+    Unreadable(String),
+    /// It waits for the file that asks. These are the files from it to that one.
+    Cycle(Vec<PathBuf>),
+}
+
+/// The other files, as the checker sees them from one.
+pub trait ImportResolver {
+    /// Also gives the file's path, or where it would best be put.
+    fn find(&mut self, name: &str, search: Search) -> (PathBuf, Lookup);
+
+    /// The names of the files in the folders where this one was looked for.
+    fn near(&mut self, name: &str, search: Search) -> Vec<String>;
+}
+
+pub fn schema_named(
+    file: &Reader,
+    imports: &mut dyn ImportResolver,
+    name: NameRef<'_>,
+    search: Search,
+) -> Option<Arc<SchemaSummary>> {
+    let name = file.portable(name)?;
+    match find_file(file, imports, name, search)? {
+        Content::Source(Summary::Schema(schema)) => Some(schema),
+        other => wrong_file(file, name, &other, "a `Schema` is needed here"),
+    }
+}
+
+/// What the named file holds.
+pub fn find_file(
+    file: &Reader,
+    imports: &mut dyn ImportResolver,
+    name: NameRef<'_>,
+    search: Search,
+) -> Option<Content> {
+    let (path, lookup) = imports.find(name.text, search);
+    if !matches!(lookup, Lookup::Missing) {
+        file.refer(name.span, || Meaning::File(path.clone()));
+    }
+    let shown = || quoted(&path.to_string_lossy());
+    match lookup {
+        Lookup::Found(content) => Some(content),
+        Lookup::Unusable => None,
+        Lookup::Missing => {
+            let problem = missing(file, imports, name, search, &shown());
+            file.refuse(problem)
+        }
+        Lookup::Unreadable(cause) => {
+            let message = format!("{} cannot be read: {cause}", shown());
+            file.fail(Code::UnreadableFile, name.span, message, "check that it is a file that you may read")
+        }
+        Lookup::Cycle(files) => {
+            let names: Vec<String> = files.iter().map(|file| quoted(&file.to_string_lossy())).collect();
+            let message = match &names[1..] {
+                [] => format!("{} needs itself", shown()),
+                [between @ .., _] if between.len() > 4 => {
+                    format!("{} needs itself, by way of {} and {} more", shown(), names[1], between.len())
+                }
+                others => format!("{} needs itself, by way of {}", shown(), others.join(", then ")),
+            };
+            let help = "move what they share to a file of its own; to repeat a tree, use `Repeat` or `Forever`";
+            file.fail(Code::FileCycle, name.span, message, help)
+        }
+    }
+}
+
+fn missing(
+    file: &Reader,
+    imports: &mut dyn ImportResolver,
+    name: NameRef<'_>,
+    search: Search,
+    likeliest: &str,
+) -> Problem {
+    let (folder, file_name) = name.text.split_at(name.text.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+    let nearby = if file.speller.is_spent() { Vec::new() } else { imports.near(name.text, search) };
+    // The extension is no likeness between two names.
+    let stem = |file: &'_ str| file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
+    let stems: Vec<String> = nearby.iter().map(|file| stem(file)).collect();
+    let meant = file.speller.nearest(&stem(file_name), stems.iter().map(String::as_str));
+    let meant = stems.iter().position(|stem| Some(&**stem) == meant);
+    let (message, help, choices) = if search == Search::Beside {
+        let help =
+            format!("paths start from this file's folder, so this one means {likeliest}; create it, or mend the path");
+        (format!("there is no file {}", quoted(name.text)), help, &nearby)
+    } else {
+        let help = format!(
+            "create {likeliest}; schemas are looked for in `schemas/` folders beside and above this file, or in `--schemas`"
+        );
+        (format!("there is no schema {}", quoted(name.text)), help, &stems)
+    };
+    match meant
+        .map(|position| format!("{}{}", folder.replace('\\', "/"), choices[position]))
+        .filter(|it| it != name.text)
+    {
+        Some(meant) => file.suggest_path(name, Code::MissingFile, message, &meant),
+        None => Problem::new(Code::MissingFile, name.span, message, help),
+    }
+}
+
+pub fn wrong_file<T>(file: &Reader, path: NameRef<'_>, content: &Content, need: &str) -> Option<T> {
+    let found = match content {
+        Content::Blob(_) => "a compiled blob",
+        Content::Source(Summary::Schema(_)) => "a `Schema`",
+        Content::Source(Summary::Scenario(_)) => "a `Scenario`",
+        Content::Source(Summary::Behaviour(behaviour)) if behaviour.is_tree => "a `Tree`",
+        Content::Source(Summary::Behaviour(_)) => "a `Graph`",
+    };
+    let message = format!("`{}` holds {found}", abridged(path.text));
+    file.fail(Code::WrongForm, path.span, message, format!("{need}, so name a file that holds one"))
+}

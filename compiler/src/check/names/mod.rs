@@ -1,0 +1,75 @@
+//! Declares names, and resolves those that a file uses.
+
+mod binding;
+mod lookup;
+mod scope;
+mod states;
+
+use std::sync::Arc;
+
+pub use self::lookup::Wanted;
+pub use self::scope::{SchemaSummary, Scope, Space, SymbolTable};
+pub use self::states::States;
+use crate::base::{Code, Problem, Span, a, quoted};
+use crate::check::Symbol;
+use crate::check::read::{Reader, declared_twice};
+use crate::model::Passing;
+
+/// Knows what the names mean at the place that is being checked.
+pub struct NameResolver<'a> {
+    pub file: &'a Reader<'a>,
+    pub scope: Scope,
+}
+
+impl NameResolver<'_> {
+    /// Adds a name that is declared in this file.
+    pub fn declare(&mut self, space: Space, symbol: Symbol) {
+        self.file.note_declared(&symbol);
+        let span = symbol.declaration().site.span;
+        self.add(space, symbol, span);
+    }
+
+    /// Adds a name that comes into scope at `span`, unless it is taken.
+    pub fn add(&mut self, space: Space, symbol: Symbol, span: Span) {
+        let Some(conflict) = self.conflict(space, &symbol).cloned() else {
+            return self.scope.own_mut().add(space, symbol);
+        };
+        let (first, second) = (conflict.declaration(), symbol.declaration());
+        let problem = if Arc::ptr_eq(&first.site.source, self.file.source) {
+            declared_twice(&first.name, first.site.span, span)
+        } else {
+            let (name, path) = (quoted(&first.name), first.site.source.path().display());
+            let message = format!("{name} is already {} in `{path}`", a(conflict.noun()));
+            let help = if Arc::ptr_eq(&second.site.source, self.file.source) {
+                "give this one another name, or remove it and use that one".into()
+            } else {
+                format!("`{}` declares it too; rename or remove one of them", second.site.source.path().display())
+            };
+            Problem::new(Code::Duplicate, span, message, help)
+        };
+        self.file.report(problem);
+        self.scope.own_mut().poison(space, second);
+    }
+
+    /// What else would answer to the same name. A condition or a query that needs no arguments reads like a variable.
+    fn conflict(&self, space: Space, symbol: &Symbol) -> Option<&Symbol> {
+        let get = |space| self.scope.get(space, symbol.name());
+        match space {
+            Space::Variant => None,
+            Space::Value => get(space).or(get(Space::Function).filter(|other| is_asked_by_name_alone(other))),
+            Space::Function if is_asked_by_name_alone(symbol) => get(space).or(get(Space::Value)),
+            _ => get(space),
+        }
+    }
+
+    /// Tells the index that the names now in scope hold for `span`.
+    pub fn note_scope(&self, span: Span) {
+        let states = self.scope.states.iter().flat_map(|states| states.symbols());
+        self.file.note_region(span, self.scope.symbols().map(|(_, symbol)| symbol.clone()).chain(states));
+    }
+}
+
+fn is_asked_by_name_alone(symbol: &Symbol) -> bool {
+    let Symbol::Function(function) = symbol else { return false };
+    symbol.ty().is_some() && function.parameters.iter().all(|it| matches!(it.passing, Passing::Optional(_)))
+}

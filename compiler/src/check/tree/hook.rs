@@ -1,0 +1,92 @@
+//! What is over at once: instant actions, `Set` and `Raise`.
+
+use std::sync::Arc;
+
+use crate::base::{Code, Problem, abridged};
+use crate::check::Symbol;
+use crate::check::expression::ExpressionChecker;
+use crate::check::names::Wanted;
+use crate::check::read::{CallSite, Term, each};
+use crate::check::symbol::type_of;
+use crate::model::{Event, Function, Hook, HookKind};
+use crate::syntax::{Value, ValueKind, as_set};
+use crate::vocabulary::{Kind, NodeKind, Words};
+
+/// The problem with a string like `"ammo -= 1"`, where a `Set` was meant.
+pub fn assignment(value: &Value) -> Option<Problem> {
+    let ValueKind::Text(text) = &value.kind else { return None };
+    let set = as_set(text)?;
+    let help = format!("write `{}`", abridged(&set));
+    Some(Problem::new(Code::WrongForm, value.span, "an expression cannot change a variable", help).with_fix(set))
+}
+
+pub fn check_hooks(values: &mut ExpressionChecker, list: &Value) -> Option<Vec<Hook>> {
+    let items = values.file.list(list, Kind::Hooks)?;
+    each(items, |item| hook(values, item))
+}
+
+fn hook(values: &mut ExpressionChecker, value: &Value) -> Option<Hook> {
+    values.size.count_operations(values.file, 1, value.span)?;
+    let Some(call) = CallSite::named(value) else {
+        if let Some(problem) = assignment(value) {
+            return values.file.refuse(problem);
+        }
+        return values.file.expected(
+            value,
+            "a hook",
+            "write an instant action, `Set(variable, value)` or `Raise(event)`",
+        );
+    };
+    if let Some(kind @ (NodeKind::Set | NodeKind::Raise)) = values.file.word(call.name) {
+        return built_in_hook(values, kind, &call);
+    }
+    let Symbol::Function(function) = values.names.resolve(call.name, Wanted::Hook)? else { return None };
+    instant(values, function, &call)
+}
+
+pub fn instant(values: &mut ExpressionChecker, function: Arc<Function>, call: &CallSite<'_>) -> Option<Hook> {
+    let checked = values.call(function, call)?;
+    values.size.count_values(values.file, &checked.arguments)?;
+    Some(Hook { span: call.span, kind: HookKind::Call(checked) })
+}
+
+pub fn built_in_hook(values: &mut ExpressionChecker, kind: NodeKind, call: &CallSite<'_>) -> Option<Hook> {
+    let fields = values.names.fields(call, kind.word());
+    let kind = match kind {
+        NodeKind::Set => set(values, fields.value("variable"), fields.value("value"))?,
+        _ => raise(values, fields.value("event")?)?,
+    };
+    Some(Hook { span: call.span, kind })
+}
+
+fn set(values: &mut ExpressionChecker, variable: Option<&Value>, value: Option<&Value>) -> Option<HookKind> {
+    let Some(place) = variable.and_then(|variable| values.place(Term::Ron(variable))) else {
+        return values.untyped(Term::Ron(value?)).and(None);
+    };
+    let value = values.value(value?, type_of(&place), place.name())?;
+    Some(HookKind::Set(place, value))
+}
+
+fn raise(values: &mut ExpressionChecker, value: &Value) -> Option<HookKind> {
+    // Data is explained below, so it should not stop the name from being read.
+    let name = match CallSite::named(value) {
+        Some(call) if matches!(values.names.peek(call.name.text, Wanted::Event), Some(Symbol::Event(it)) if !it.fields.is_empty()) => {
+            call.name
+        }
+        _ => return named_event(values, value).map(HookKind::Raise),
+    };
+    values.names.find(name, Wanted::Event);
+    let message = format!("`{}` has data, so only the game can send it", name.text);
+    values.file.fail(
+        Code::OutOfPlace,
+        value.span,
+        message,
+        "raise an event without data, and `Set` a variable before it",
+    )
+}
+
+pub fn named_event(values: &mut ExpressionChecker, value: &Value) -> Option<Arc<Event>> {
+    let name = values.file.name(value, Kind::Event)?;
+    let Symbol::Event(event) = values.names.resolve(name, Wanted::Event)? else { return None };
+    Some(event)
+}
