@@ -14,6 +14,7 @@ mod crowds;
 mod damage;
 mod determinism;
 mod generated;
+mod generated_crowds;
 mod hosts;
 mod loading;
 mod names;
