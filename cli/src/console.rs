@@ -95,7 +95,7 @@ impl Console {
         if self.has_color(stream) { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
-    pub fn complain(&mut self, error: &Error) {
+    pub fn print_error(&mut self, error: &Error) {
         let Some(message) = &error.message else { return };
         let heading = self.paint(Stream::Err, BAD.bold(), "error");
         self.note(format_args!("{heading}: {}", printable(message)));
@@ -111,7 +111,7 @@ impl Console {
         let lost = self.out.error.as_ref().filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         let lost = lost.map(|error| Error::new(format_args!("cannot write to standard output: {error}")));
         lost.map_or(outcome, Err).unwrap_or_else(|error| {
-            self.complain(&error);
+            self.print_error(&error);
             error.exit
         })
     }

@@ -16,7 +16,7 @@ pub struct Watch {
     /// Run again whenever a file changes
     #[arg(long)]
     watch: bool,
-    /// The same, by reading the files several times a second; for network drives and WSL
+    /// Like --watch, but by reading the files several times a second; for network drives and WSL
     #[arg(long)]
     poll: bool,
 }

@@ -55,7 +55,7 @@ impl Build {
 
         let blobs: Vec<_> = files.iter().zip(blobs).filter_map(|(file, blob)| Some((file, blob?))).collect();
         if blobs.is_empty() {
-            return Err(self.paths.lack("trees or graphs that can run by themselves"));
+            return Err(self.paths.none_found("trees or graphs that can run by themselves"));
         }
         self.refuse_clashes(blobs.iter().map(|&(file, _)| file))?;
         let stage = |(file, blob): &(&Found, Vec<u8>)| Staged::new(&self.blob_path(file), blob).transpose();

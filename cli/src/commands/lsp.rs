@@ -20,7 +20,7 @@ impl Lsp {
     pub fn run(self, _: &mut Console) -> Outcome {
         // A wrong folder is refused now, and not on the first file.
         self.schemas.compiler(Disk)?;
-        let served = aicc_lsp::serve(self.schemas.folder());
+        let served = aicc_lsp::serve(self.schemas.folder.as_deref());
         served.map(Exit::clean_if).map_err(|error| Error::new(format_args!("cannot start a thread: {error}")))
     }
 }

@@ -6,7 +6,7 @@ use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_compiler::{Compiled, Diagnostic};
 use aicc_runtime::watch::Inputs;
-use aicc_simulator::{Coverage, Examiner, Failure, FailureKind, play, with_updated_lists};
+use aicc_simulator::{Coverage, Failure, FailureKind, TestObserver, play, with_updated_lists};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
@@ -34,7 +34,7 @@ pub struct Test {
 }
 
 /// What came of one file.
-struct Examined {
+struct FileResult {
     diagnostics: Vec<Diagnostic>,
     verdict: Verdict,
     coverage: Coverage,
@@ -53,8 +53,8 @@ impl Test {
 
     fn test(&self, console: &mut Console, inputs: &Inputs) -> Outcome {
         let files = self.paths.find()?;
-        let examine = |file: &Found, compiled| self.examine(file, compiled, inputs);
-        let mut results = self.schemas.compile_all(&files, inputs, false, examine)?;
+        let test_file = |file: &Found, compiled| self.test_file(file, compiled, inputs);
+        let mut results = self.schemas.compile_all(&files, inputs, false, test_file)?;
         let diagnostics: Vec<_> = results.iter_mut().flat_map(|result| result.diagnostics.drain(..)).collect();
         let mut tally = self.reporting.print(console, Stream::Out, &diagnostics);
 
@@ -88,7 +88,7 @@ impl Test {
             print_coverage(console, self.reporting.output_format, &coverage);
         }
         if passed + failed == 0 && tally.exit == Exit::Clean {
-            return Err(self.paths.lack("scenarios").help("`aicc init DIR` writes an example of one"));
+            return Err(self.paths.none_found("scenarios").help("`aicc init DIR` writes an example of one"));
         }
         tally.exit = tally.exit.max(Exit::clean_if(failed == 0));
         let counts = [(passed, "passed"), (failed, "failed"), (updated, "updated")];
@@ -97,14 +97,14 @@ impl Test {
         Ok(tally.sum_up(console, &format!("Tested {}", count(passed + failed, "scenario")), counts))
     }
 
-    fn examine(&self, file: &Found, compiled: Compiled, inputs: &Inputs) -> Examined {
+    fn test_file(&self, file: &Found, compiled: Compiled, inputs: &Inputs) -> FileResult {
         let mut diagnostics = compiled.diagnostics;
         let mut coverage = Coverage::default();
         let verdict = match &compiled.model {
             Some(File::Scenario(scenario)) => {
-                let mut examiner = Examiner::new(self.coverage.then_some(&mut coverage));
-                match play(scenario, if self.coverage { Detail::Probes } else { Detail::Places }, &mut examiner) {
-                    Ok(()) => Verdict::Played(examiner.failures),
+                let mut observer = TestObserver::new(self.coverage.then_some(&mut coverage));
+                match play(scenario, if self.coverage { Detail::Probes } else { Detail::Places }, &mut observer) {
+                    Ok(()) => Verdict::Played(observer.failures),
                     Err(refusal) => {
                         diagnostics.push(refusal);
                         Verdict::HasErrors
@@ -118,7 +118,7 @@ impl Test {
             None if is_scenario(&file.path, inputs) => Verdict::HasErrors,
             _ => Verdict::NotAScenario,
         };
-        Examined { diagnostics, verdict, coverage }
+        FileResult { diagnostics, verdict, coverage }
     }
 }
 

@@ -45,7 +45,7 @@ impl View {
     }
 
     fn format(&self) -> Format {
-        let extension = self.output.path().and_then(Path::extension).map(|it| it.to_ascii_lowercase());
+        let extension = self.output.out.as_deref().and_then(Path::extension).map(|it| it.to_ascii_lowercase());
         self.format.unwrap_or(match extension.as_ref().and_then(|it| it.to_str()) {
             Some("svg") => Format::Svg,
             Some("dot" | "gv") => Format::Dot,
@@ -114,7 +114,7 @@ impl View {
                 cannot(&format_args!("`{}` is not the behaviour that it recorded", source.display())).help(OUT_OF_DATE)
             }
             ReplayError::Unreadable(error) => cannot(&error),
-            ReplayError::Strayed(tick) => {
+            ReplayError::Diverged(tick) => {
                 cannot(&format_args!("tick {tick} does not make the calls that were recorded"))
                     .help("use the version of aicc that the game was built with")
             }
@@ -130,7 +130,7 @@ impl View {
             compiled.blob.filter(|blob| was_recorded(blob, recording)).map(|_| file.path.clone())
         })?;
         matches.into_iter().flatten().next().ok_or_else(|| {
-            let error = places.lack("behaviours that match the recording");
+            let error = places.none_found("behaviours that match the recording");
             Error { exit: Exit::Problems, ..error.help(format!("{help}; or {OUT_OF_DATE}")) }
         })
     }

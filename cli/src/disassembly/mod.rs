@@ -4,9 +4,12 @@ mod names;
 
 use std::path::Path;
 
-use aicc_compiler::base::printable;
 use aicc_compiler::base::text::{count, shown};
-use aicc_runtime::format::*;
+use aicc_compiler::base::{printable, spell_call};
+use aicc_runtime::format::{
+    Container, EntryKind, Field, Header, Item, Node, NodeId, Pickers, Routine, Section, State, StateId, Transition,
+    TypeKind,
+};
 
 use self::names::Names;
 use crate::console::{BOLD, Console, Stream};
@@ -49,10 +52,9 @@ fn need(item: Item<'_>) -> String {
         (_, Some(ty)) => format!("{}: {ty}", item.name()),
         (_, None) => item.name().into(),
     };
-    let members: Vec<_> = item.parameters().map(describe).collect();
-    let members = if members.is_empty() { String::new() } else { format!("({})", members.join(", ")) };
+    let call = spell_call(item.name(), item.parameters().map(describe));
     let ty = type_name(item).filter(|_| item.kind() != EntryKind::Condition).map(|ty| format!(": {ty}"));
-    format!("{:<16}{}{members}{}", item.kind().noun(), item.name(), ty.unwrap_or_default())
+    format!("{:<16}{call}{}", item.kind().noun(), ty.unwrap_or_default())
 }
 
 fn type_name(item: Item<'_>) -> Option<&str> {

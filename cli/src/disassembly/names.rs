@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use aicc_runtime::format::*;
+use aicc_runtime::format::{
+    Address, Container, Field, Instruction, Name, NodeId, NodeKind, Operand, Raw, Routine, StateId, Target, Transition,
+};
 use aicc_runtime::{Text, Value};
 
 pub struct Names<'a> {

@@ -1,6 +1,6 @@
 //! Compiles files, on all cores.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, panic, thread};
@@ -24,18 +24,14 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(clap::Args)]
 pub struct Schemas {
     /// Look for schemas here, instead of in the nearest schemas/ folder
-    #[arg(long, value_name = "DIR")]
-    schemas: Option<PathBuf>,
+    #[arg(id = "schemas", long = "schemas", value_name = "DIR")]
+    pub folder: Option<PathBuf>,
 }
 
 impl Schemas {
-    pub fn folder(&self) -> Option<&Path> {
-        self.schemas.as_deref()
-    }
-
     pub fn compiler<S: Sources>(&self, sources: S) -> Result<Compiler<S>, Error> {
         let compiler = Compiler::new(sources);
-        let Some(folder) = &self.schemas else { return Ok(compiler) };
+        let Some(folder) = &self.folder else { return Ok(compiler) };
         fs::read_dir(folder).map_err(Error::cannot("read the schemas in", folder))?;
         Ok(compiler.schemas(folder))
     }

@@ -64,11 +64,11 @@ impl Paths {
                 }
             }
         }
-        if files.is_empty() { Err(self.lack(".ron files")) } else { Ok(files) }
+        if files.is_empty() { Err(self.none_found(".ron files")) } else { Ok(files) }
     }
 
     /// The error that the paths hold no such things.
-    pub fn lack(&self, things: &str) -> Error {
+    pub fn none_found(&self, things: &str) -> Error {
         let roots: Vec<_> = self.roots().iter().map(|root| format!("`{}`", root.display())).collect();
         Error::new(format_args!("there are no {things} in {}", roots.join(" or ")))
     }

@@ -16,17 +16,13 @@ use crate::exit::Error;
 pub struct Output {
     /// Write to this file, and only if it would change, instead of to standard output
     #[arg(long, short, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
 }
 
 impl Output {
-    pub fn path(&self) -> Option<&Path> {
-        self.out.as_deref()
-    }
-
     /// A slip of the hand must not cost the file that the command reads, or another of aicc's kinds.
     pub fn write(&self, console: &mut Console, text: &str, input: &Path) -> Result<(), Error> {
-        let Some(path) = self.path() else {
+        let Some(path) = &self.out else {
             console.write(Stream::Out, text);
             return Ok(());
         };

@@ -14,9 +14,9 @@ const EXCERPT: usize = 70;
 
 pub fn print_coverage(console: &mut Console, format: OutputFormat, coverage: &Coverage) {
     let print = if format == OutputFormat::Json { print_json } else { print_text };
-    coverage.files().for_each(|file| print(console, file));
-    if coverage.files().next().is_some() {
-        console.note(format_args!("Reached {}", shares(coverage.files())));
+    coverage.files.values().for_each(|file| print(console, file));
+    if !coverage.files.is_empty() {
+        console.note(format_args!("Reached {}", shares(coverage.files.values())));
     }
 }
 

@@ -12,4 +12,5 @@ pub use diagnostic::{Code, Diagnostic, Format, Problem, Severity, printable};
 pub use source::{Position, Source, Span};
 pub use suggest::Speller;
 pub(crate) use suggest::{idiom, snake_case};
-pub(crate) use wording::{a, abridged, joined, listed, quoted, spell_call};
+pub use wording::spell_call;
+pub(crate) use wording::{a, abridged, joined, listed, quoted};

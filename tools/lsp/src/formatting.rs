@@ -10,14 +10,14 @@ use similar::{DiffTag, TextDiff};
 use super::workspace::Workspace;
 
 /// After this long the edits become coarser, and no less right.
-const PATIENCE: Duration = Duration::from_millis(200);
+const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 /// Only the lines that change are replaced, so that the cursor and folds stay where they are.
 pub fn format(workspace: &Workspace, params: DocumentFormattingParams) -> Option<Vec<TextEdit>> {
     let document = workspace.ours(&params.text_document.uri)?;
     let (old, lines) = (document.source.text(), workspace.lines(document));
     let new = syntax::format(old).ok()?;
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(old, &new);
+    let diff = TextDiff::configure().timeout(TIME_LIMIT).diff_lines(old, &new);
     let (mut edits, mut start) = (Vec::new(), 0);
     for operation in diff.ops() {
         let end = start + diff.old_slices()[operation.old_range()].iter().map(|line| line.len()).sum::<usize>();

@@ -9,10 +9,7 @@ use std::thread;
 
 use lsp_server::Message;
 
-/// A message, or why it is none.
-pub type Letter = serde_json::Result<Message>;
-
-pub fn listen() -> io::Result<Receiver<Letter>> {
+pub fn listen() -> io::Result<Receiver<serde_json::Result<Message>>> {
     let (sender, inbox) = mpsc::channel();
     thread::Builder::new().spawn(move || {
         let mut input = io::stdin().lock();

@@ -45,7 +45,7 @@ pub fn serve(schemas: Option<&Path>) -> io::Result<bool> {
                 }
                 send(&mut server);
             }
-            Ok(Err(error)) => server.miss("a message", &error),
+            Ok(Err(error)) => server.unreadable("a message", &error),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Ok(true),
         }

@@ -40,15 +40,15 @@ impl Server {
         match message {
             Message::Request(Request { id, method, params }) => {
                 let answer = catch_unwind(AssertUnwindSafe(|| self.answer(&method, params)));
-                let response_result = answer.unwrap_or_else(|_| Err(refusal(ErrorCode::InternalError, BUG)));
+                let response_result = answer.unwrap_or_else(|_| Err(failure(ErrorCode::InternalError, BUG)));
                 self.outbox.push(Response { id, response_result }.into());
             }
             Message::Notification(Notification { method, .. }) if Told::from(&*method) == Told::Exit => {
                 return ControlFlow::Break(self.stage == Stage::ShutDown);
             }
             Message::Notification(Notification { method, params }) if self.stage == Stage::Serving => {
-                if let Err(error) = self.heed(&method, params) {
-                    self.miss(&format!("`{method}`"), &error);
+                if let Err(error) = self.apply(&method, params) {
+                    self.unreadable(&format!("`{method}`"), &error);
                 }
             }
             Message::Notification(_) | Message::Response(_) => {}
@@ -68,7 +68,7 @@ impl Server {
     }
 
     /// What could not be read may have been an edit, and a fix or a layout for the text before it would do damage.
-    pub fn miss(&mut self, what: &str, error: &serde_json::Error) {
+    pub fn unreadable(&mut self, what: &str, error: &serde_json::Error) {
         self.workspace.close_all();
         self.log(format!("{what} could not be read: {error}; each open file is served again from its next edit"));
     }
@@ -88,11 +88,11 @@ impl Server {
             (Stage::Uninitialised, Asked::Initialize) => {
                 workspace.client = Client::new(&params["capabilities"]);
                 self.stage = Stage::Serving;
-                result::<lsp::InitializeRequest>(introduction(&workspace.client))
+                result::<lsp::InitializeRequest>(initialize_result(&workspace.client))
             }
-            (Stage::Uninitialised, _) => Err(refusal(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
-            (Stage::ShutDown, _) => Err(refusal(ErrorCode::InvalidRequest, "the server has been shut down")),
-            (_, Asked::Initialize) => Err(refusal(ErrorCode::InvalidRequest, "the server is running already")),
+            (Stage::Uninitialised, _) => Err(failure(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
+            (Stage::ShutDown, _) => Err(failure(ErrorCode::InvalidRequest, "the server has been shut down")),
+            (_, Asked::Initialize) => Err(failure(ErrorCode::InvalidRequest, "the server is running already")),
             (_, Asked::Shutdown) => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
@@ -114,11 +114,11 @@ impl Server {
             (_, Asked::TextDocumentDocumentSymbol) => {
                 ask::<lsp::DocumentSymbolRequest>(workspace, params, outline::outline)
             }
-            _ => Err(refusal(ErrorCode::MethodNotFound, format!("aicc does not offer `{method}`"))),
+            _ => Err(failure(ErrorCode::MethodNotFound, format!("aicc does not offer `{method}`"))),
         }
     }
 
-    fn heed(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+    fn apply(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match Told::from(method) {
             Told::TextDocumentDidOpen => {
                 let opened = from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
@@ -141,7 +141,7 @@ impl Server {
     }
 }
 
-fn introduction(client: &Client) -> lsp::InitializeResult {
+fn initialize_result(client: &Client) -> lsp::InitializeResult {
     // Not brackets: the Enter that follows one would accept the first offer.
     let trigger_characters = Some(["\"", ".", "/"].map(String::from).into());
     let sync = lsp::TextDocumentSyncOptions {
@@ -169,14 +169,14 @@ fn ask<R: lsp::Request>(
     params: Value,
     handler: fn(&Workspace, R::Params) -> R::Result,
 ) -> Result<Value, ResponseError> {
-    let params = from_value(params).map_err(|error| refusal(ErrorCode::InvalidParams, error))?;
+    let params = from_value(params).map_err(|error| failure(ErrorCode::InvalidParams, error))?;
     result::<R>(handler(workspace, params))
 }
 
 fn result<R: lsp::Request>(result: R::Result) -> Result<Value, ResponseError> {
-    serde_json::to_value(result).map_err(|error| refusal(ErrorCode::InternalError, error))
+    serde_json::to_value(result).map_err(|error| failure(ErrorCode::InternalError, error))
 }
 
-fn refusal(code: ErrorCode, message: impl ToString) -> ResponseError {
+fn failure(code: ErrorCode, message: impl ToString) -> ResponseError {
     ResponseError { code: code as i32, message: message.to_string(), data: None }
 }

@@ -40,7 +40,7 @@ fn file_uri(path: &str, is_windows: bool) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{file_path, file_uri};
 
     #[test]
     fn paths_go_there_and_back() {

@@ -47,7 +47,7 @@ struct Report {
 }
 
 /// What lies under the open buffers: the disk, unless a link there leads to one of them.
-pub struct Beneath<'a> {
+pub struct Fallback<'a> {
     workspace: &'a Workspace,
     viewer: &'a Document,
     on_disk: &'a Inputs,
@@ -110,19 +110,19 @@ impl Workspace {
         let stale: Vec<Uri> = self.documents().filter(is_stale).map(|document| document.uri.clone()).collect();
         for uri in &stale {
             // Should the compiler panic, it is not asked again until the next edit.
-            self.file(uri, Report::default());
+            self.set_report(uri, Report::default());
             if let Some(document) = self.ours(uri) {
                 let on_disk = Inputs::default();
                 let compiled =
                     self.compiler(self.sources(document, &document.text, &on_disk)).compile(document.source.path());
                 let identities = compiled.inputs.iter().map(|path| identity(path)).collect();
-                self.file(uri, Report { diagnostics: compiled.diagnostics, identities, on_disk });
+                self.set_report(uri, Report { diagnostics: compiled.diagnostics, identities, on_disk });
             }
         }
         std::mem::take(&mut self.is_edited) || !stale.is_empty()
     }
 
-    fn file(&mut self, uri: &Uri, report: Report) {
+    fn set_report(&mut self, uri: &Uri, report: Report) {
         if let Some(document) = self.documents.get_mut(uri.as_ref()) {
             document.report = Some(report);
         }
@@ -141,9 +141,9 @@ impl Workspace {
     }
 
     /// The files as `viewer` sees them, were its own text this.
-    pub fn sources<'a>(&'a self, viewer: &'a Document, text: &str, on_disk: &'a Inputs) -> Overlay<Beneath<'a>> {
-        let beneath = Overlay::new(Beneath { workspace: self, viewer, on_disk });
-        let buffers = self.documents().fold(beneath, |overlay, it| overlay.with(it.source.path(), &*it.text));
+    pub fn sources<'a>(&'a self, viewer: &'a Document, text: &str, on_disk: &'a Inputs) -> Overlay<Fallback<'a>> {
+        let fallback = Overlay::new(Fallback { workspace: self, viewer, on_disk });
+        let buffers = self.documents().fold(fallback, |overlay, it| overlay.with(it.source.path(), &*it.text));
         buffers.with(viewer.source.path(), text)
     }
 
@@ -195,7 +195,7 @@ impl Document {
     }
 }
 
-impl Sources for Beneath<'_> {
+impl Sources for Fallback<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         if let Some(document) = self.workspace.opened(self.viewer, &identity(path)) {
             return Ok(document.text.clone().into());

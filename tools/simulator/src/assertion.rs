@@ -40,18 +40,18 @@ impl Player<'_> {
             },
             ExpressionKind::EventField(event, position) => {
                 let name = &event.fields.get(*position)?.declaration.name;
-                let (sent, data) = self.past.latest_events.get(event.declaration.name.as_str())?;
+                let (sent, data) = self.history.latest_events.get(event.declaration.name.as_str())?;
                 let (_, value) = sent.fields.iter().zip(*data).find(|(field, _)| field.declaration.name == *name)?;
                 self.encode(&input.ty, value.value())
             }
             ExpressionKind::Ask(call) => self.ask(call, &input.ty, seen),
             ExpressionKind::Random(ends) => {
                 let [low, high] = ends.each_ref().map(|end| f32::from_raw(self.evaluate(end, seen)));
-                Some(random_between(low, high, self.past.luck.u64(..)).to_raw())
+                Some(random_between(low, high, self.history.rng.u64(..)).to_raw())
             }
-            ExpressionKind::DeltaTime => Some(seconds(self.past.dt)),
+            ExpressionKind::DeltaTime => Some(seconds(self.history.dt)),
             ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {
-                Some(seconds(self.clock.tick.time - self.past.started?))
+                Some(seconds(self.clock.tick.time - self.history.started?))
             }
             ExpressionKind::TimeInState(state) => Some(seconds(active(state.id)?.time)),
             ExpressionKind::In(state) => Some(agent.is_active(state.id).to_raw()),
@@ -85,8 +85,8 @@ impl Player<'_> {
         let argument = |name: &str| Some(arguments.get(position(name)?)?.value());
         let answer = self.game.answer(&call.function.declaration.name, argument)?;
         for (name, value) in answer.writes() {
-            let lender = position(name).and_then(|position| call.arguments.get(position));
-            if let Some(ExpressionKind::Variable(place)) = lender.map(|lender| &lender.kind) {
+            let variable = position(name).and_then(|position| call.arguments.get(position));
+            if let Some(ExpressionKind::Variable(place)) = variable.map(|variable| &variable.kind) {
                 _ = self.agent.set(place.name(), value.value(), self.clock.now());
             }
         }
@@ -94,7 +94,7 @@ impl Player<'_> {
     }
 
     fn encode(&self, ty: &Type, value: Value<'_>) -> Option<Raw> {
-        self.subject.interface().encode(ty.runtime(), value)
+        self.loaded.schema().interface().encode(ty.runtime(), value)
     }
 }
 

@@ -27,7 +27,7 @@ impl PartKind {
 /// A subtree's node counts once, however many `Use`s it has.
 #[derive(Default)]
 pub struct Coverage {
-    files: BTreeMap<PathBuf, FileCoverage>,
+    pub files: BTreeMap<PathBuf, FileCoverage>,
 }
 
 pub struct FileCoverage {
@@ -78,10 +78,5 @@ impl Coverage {
                 self.files.entry(identity(&path)).or_insert(FileCoverage { source, is_reached: BTreeMap::new() });
             is_reached.into_iter().for_each(|(part, reached)| *file.is_reached.entry(part).or_default() |= reached);
         }
-    }
-
-    /// In order of their paths.
-    pub fn files(&self) -> impl Iterator<Item = &FileCoverage> {
-        self.files.values()
     }
 }

@@ -12,22 +12,22 @@ use aicc_runtime::glue::Observation;
 use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
-use crate::Subject;
+use crate::LoadedBehaviour;
 use crate::trace::Trace;
 
 pub(crate) struct Game<'a> {
     pub trace: Trace<'a>,
-    subjects: Subjects,
+    versions: Versions,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
     scripts: HashMap<&'a str, Script<'a>>,
     /// In a replay, what the real game said. It stands in for the answers and the scripts.
     pub recorded: Option<Replies<'a>>,
 }
 
-/// A reload runs the old behaviour and then the new.
-struct Subjects {
-    previous: Rc<Subject>,
-    latest: Rc<Subject>,
+/// The behaviours before and after the latest reload, which runs the old one's code and then the new one's.
+struct Versions {
+    previous: Rc<LoadedBehaviour>,
+    latest: Rc<LoadedBehaviour>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,9 +42,9 @@ struct Script<'a> {
     place: usize,
 }
 
-impl Subjects {
+impl Versions {
     /// The one that was loaded with this schema.
-    fn of(&self, schema: &Schema) -> &Subject {
+    fn of(&self, schema: &Schema) -> &LoadedBehaviour {
         if self.latest.schema().is(schema) { &self.latest } else { &self.previous }
     }
 }
@@ -64,16 +64,16 @@ impl<'a> Answer<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(subject: &Rc<Subject>, trace: Trace<'a>) -> Self {
-        trace.observer.subject(subject);
-        let subjects = Subjects { previous: Rc::clone(subject), latest: Rc::clone(subject) };
-        Game { trace, subjects, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
+    pub fn new(loaded: &Rc<LoadedBehaviour>, trace: Trace<'a>) -> Self {
+        trace.observer.loaded(loaded);
+        let versions = Versions { previous: Rc::clone(loaded), latest: Rc::clone(loaded) };
+        Game { trace, versions, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
     }
 
     /// Gets ready for the agent to move to another behaviour.
-    pub fn hand_over(&mut self, new: &Rc<Subject>) {
-        self.trace.observer.subject(new);
-        self.subjects.previous = std::mem::replace(&mut self.subjects.latest, Rc::clone(new));
+    pub fn switch_to(&mut self, new: &Rc<LoadedBehaviour>) {
+        self.trace.observer.loaded(new);
+        self.versions.previous = std::mem::replace(&mut self.versions.latest, Rc::clone(new));
     }
 
     pub fn add_answer(&mut self, answer: Answer<'a>) {
@@ -125,7 +125,7 @@ impl Host for Game<'_> {
         if let Some(replies) = &mut self.recorded {
             replies.answer(&mut call);
         }
-        self.trace.log(format_args!("call {}", Written(self.subjects.of(call.schema), &call)));
+        self.trace.log(format_args!("call {}", Written(self.versions.of(call.schema), &call)));
     }
 
     fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
@@ -134,7 +134,7 @@ impl Host for Game<'_> {
             None => self.next_result(call.function.name(), starting),
         };
         let verb = if starting { "start" } else { "resume" };
-        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(self.subjects.of(call.schema), &call)));
+        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(self.versions.of(call.schema), &call)));
         result
     }
 
@@ -143,8 +143,8 @@ impl Host for Game<'_> {
     }
 
     fn observe(&mut self, schema: &Schema, observation: Observation) {
-        let (trace, subject) = (&mut self.trace, self.subjects.of(schema));
-        let program = &subject.behaviour;
+        let (trace, loaded) = (&mut self.trace, self.versions.of(schema));
+        let program = &loaded.behaviour;
         match observation {
             Observation::Set(address, raw) => {
                 if let Some((name, value)) = variable_at(program, address, raw) {
@@ -152,22 +152,22 @@ impl Host for Game<'_> {
                 }
             }
             Observation::Raise(id) => {
-                let mut events = subject.interface().of_kind(EntryKind::Event);
+                let mut events = loaded.schema().interface().of_kind(EntryKind::Event);
                 if let Some(event) = events.find(|event| event.link() == usize::from(id.0)) {
                     trace.log(format_args!("raise {}", event.name()));
                 }
             }
             Observation::Enter(StateId::ROOT) | Observation::Exit(StateId::ROOT) => {}
             Observation::Enter(state) => {
-                trace.observer.entered(subject, state);
+                trace.observer.entered(loaded, state);
                 trace.log(format_args!("enter {}", program.path(state)));
             }
             Observation::Exit(state) => trace.log(format_args!("exit {}", program.path(state))),
             Observation::Fault(fault) => trace.log(format_args!("fault {}", program.explain(fault))),
             Observation::Probe(number, raw) => {
-                if let Some(probe) = subject.probes.get(number as usize) {
+                if let Some(probe) = loaded.probes.get(number as usize) {
                     let value = if let ProbeKind::Saw(ty) = &probe.kind { Some(ty.decode(raw)) } else { None };
-                    trace.observer.probe(subject, number as usize, probe, value);
+                    trace.observer.probe(loaded, number as usize, probe, value);
                 }
             }
             _ => {}
@@ -176,18 +176,18 @@ impl Host for Game<'_> {
 }
 
 /// Displays a call as `chase(speed: 3.5)`.
-struct Written<'a, 'c>(&'a Subject, &'a Invocation<'c>);
+struct Written<'a, 'c>(&'a LoadedBehaviour, &'a Invocation<'c>);
 
 impl fmt::Display for Written<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Written(subject, call) = *self;
+        let Written(loaded, call) = *self;
         f.write_str(call.function.name())?;
         let mut has_any = false;
         for parameter in call.function.parameters() {
             write!(f, "{}{}: ", if has_any { ", " } else { "(" }, parameter.name())?;
             has_any = true;
             if parameter.kind() == EntryKind::OutParameter {
-                let variable = variable_at(&subject.behaviour, call.out_address(parameter), Raw::ZERO);
+                let variable = variable_at(&loaded.behaviour, call.out_address(parameter), Raw::ZERO);
                 f.write_str(variable.map_or("?", |(name, _)| name))?;
             } else if let Some(value) = call.argument(parameter) {
                 value.fmt(f)?;

@@ -8,12 +8,12 @@ mod assertion;
 mod clock;
 mod coverage;
 mod diff;
-mod examiner;
 mod failure;
 mod game;
 mod loaded;
 mod player;
 mod replay;
+mod test_observer;
 mod trace;
 mod update;
 
@@ -25,18 +25,18 @@ use aicc_runtime::{StateId, View};
 pub use clock::Tick;
 pub use coverage::{Coverage, FileCoverage, PartKind};
 pub use diff::Diff;
-pub use examiner::Examiner;
 pub use failure::{Failure, FailureKind};
-pub use loaded::Subject;
+pub use loaded::LoadedBehaviour;
 pub use replay::{ReplayError, Replayed, replay, was_recorded};
+pub use test_observer::TestObserver;
 use trace::line_matches;
 pub use update::with_updated_lists;
 
-/// Hears what happens, in the order in which it does.
+/// Is told what happens, in the order in which it does.
 #[allow(unused_variables)]
 pub trait Observer {
     /// The agent is about to be spawned in this behaviour, or moved onto it.
-    fn subject(&mut self, subject: &Subject) {}
+    fn loaded(&mut self, loaded: &LoadedBehaviour) {}
 
     /// A tick is about to run.
     fn tick(&mut self, tick: Tick) {}
@@ -44,13 +44,13 @@ pub trait Observer {
     /// A line of the trace, with its tick's number.
     fn line(&mut self, line: &str) {}
 
-    /// The run passed `subject.probes[number]`, with a value if that is a `Saw`. Only with [`Detail::Probes`].
+    /// The run passed `loaded.probes[number]`, with a value if that is a `Saw`. Only with [`Detail::Probes`].
     ///
-    /// While a reload leaves what is gone, `subject` is still the old behaviour.
-    fn probe(&mut self, subject: &Subject, number: usize, probe: &Probe, value: Option<Constant>) {}
+    /// While a reload leaves what is gone, `loaded` is still the old behaviour.
+    fn probe(&mut self, loaded: &LoadedBehaviour, number: usize, probe: &Probe, value: Option<Constant>) {}
 
     /// A state is being entered, if only for a moment.
-    fn entered(&mut self, subject: &Subject, state: StateId) {}
+    fn entered(&mut self, loaded: &LoadedBehaviour, state: StateId) {}
 
     /// An `Expect` or an `Assert` did not hold. The run goes on.
     fn failure(&mut self, failure: Failure) {}
@@ -62,7 +62,7 @@ pub trait Observer {
     fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {}
 
     /// Whether to end the run early, as when nobody reads its output any more.
-    fn has_heard_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         false
     }
 }

@@ -7,12 +7,12 @@ use aicc_compiler::base::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::format::{EntryKind, Interface, Item, Magic, Writer};
+use aicc_runtime::format::{EntryKind, Item, Magic, Writer};
 use aicc_runtime::{Behaviour, LoadError};
 
 /// A scenario's first behaviour, or one that it reloads or restores into.
-pub struct Subject {
-    /// Counts a run's subjects from 0.
+pub struct LoadedBehaviour {
+    /// Counts a run's behaviours from 0.
     pub number: usize,
     /// Absent for a blob.
     pub model: Option<Arc<model::Behaviour>>,
@@ -21,14 +21,14 @@ pub struct Subject {
     pub(crate) behaviour: Behaviour<Schema>,
 }
 
-impl Subject {
-    /// `site` is where the scenario asks for it, and `before` is the subject that it takes over from.
+impl LoadedBehaviour {
+    /// `site` is where the scenario asks for it, and `before` is the behaviour that it takes over from.
     pub(crate) fn load(
         subject: &model::Subject,
-        before: Option<&Subject>,
+        before: Option<&LoadedBehaviour>,
         detail: Detail,
         site: &Site,
-    ) -> Result<Subject, Diagnostic> {
+    ) -> Result<LoadedBehaviour, Diagnostic> {
         let number = before.map_or(0, |before| before.number + 1);
         let (model, lowered, schema) = match subject {
             model::Subject::Blob(blob) => {
@@ -41,7 +41,9 @@ impl Subject {
                 (Some(model), lowered, lower::schema(&model.schema))
             }
         };
-        Schema::new(schema).and_then(|schema| Subject::link(number, model, lowered, schema)).map_err(refusal(site))
+        Schema::new(schema)
+            .and_then(|schema| LoadedBehaviour::link(number, model, lowered, schema))
+            .map_err(refusal(site))
     }
 
     pub(crate) fn link(
@@ -49,27 +51,23 @@ impl Subject {
         model: Option<&Arc<model::Behaviour>>,
         Lowered { blob, probes }: Lowered,
         schema: Schema,
-    ) -> Result<Subject, LoadError> {
+    ) -> Result<LoadedBehaviour, LoadError> {
         let behaviour = Behaviour::load(schema, &blob)?;
-        Ok(Subject { number, model: model.cloned(), probes, behaviour })
+        Ok(LoadedBehaviour { number, model: model.cloned(), probes, behaviour })
     }
 
     pub(crate) fn schema(&self) -> &Schema {
         self.behaviour.bindings()
     }
-
-    pub(crate) fn interface(&self) -> Interface<'_> {
-        self.schema().interface()
-    }
 }
 
 /// A blob names only what it uses, but a game's blackboard is whole. So the variables from before are kept too.
-fn with_variables_of(before: Option<&Subject>, needed: &Schema) -> Vec<u8> {
+fn with_variables_of(before: Option<&LoadedBehaviour>, needed: &Schema) -> Vec<u8> {
     let is_kept = |item: &Item<'_>| {
         matches!(item.kind(), EntryKind::Enum | EntryKind::Variable)
             && needed.interface().find(item.kind(), item.name()).is_none()
     };
-    let kept = before.into_iter().flat_map(|before| before.interface().items()).filter(is_kept);
+    let kept = before.into_iter().flat_map(|before| before.schema().interface().items()).filter(is_kept);
     let mut schema = Writer::default();
     needed.interface().items().chain(kept).for_each(|item| schema.redeclare(item));
     schema.finish(Magic::Schema)

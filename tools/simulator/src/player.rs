@@ -16,46 +16,46 @@ use crate::clock::Clock;
 use crate::game::{Answer, Game};
 use crate::loaded::refusal;
 use crate::trace::Trace;
-use crate::{Failure, FailureKind, Observer, Subject, line_matches};
+use crate::{Failure, FailureKind, LoadedBehaviour, Observer, line_matches};
 
 pub(crate) struct Player<'a> {
     scenario: &'a Scenario,
     detail: Detail,
-    pub subject: Rc<Subject>,
+    pub loaded: Rc<LoadedBehaviour>,
     pub agent: Agent<Schema>,
     pub game: Game<'a>,
     pub clock: Clock,
     /// Events that wait for the next tick.
     pending: Vec<Sent<'a>>,
-    pub past: Past<'a>,
+    pub history: History<'a>,
 }
 
 pub(crate) type Sent<'a> = (&'a Event, &'a [Constant]);
 
 /// What an `Assert` may ask about, though an agent keeps it only if its behaviour does.
-pub(crate) struct Past<'a> {
+pub(crate) struct History<'a> {
     pub latest_events: HashMap<&'a str, Sent<'a>>,
     pub dt: Duration,
     /// When the agent first ticked, unless it has been stopped since.
     pub started: Option<Duration>,
-    /// Apart from the agent's, so that an `Assert` does not change its luck.
-    pub luck: fastrand::Rng,
+    /// Apart from the agent's, so that an `Assert` does not change its random numbers.
+    pub rng: fastrand::Rng,
 }
 
 impl<'a> Player<'a> {
     pub fn new(scenario: &'a Scenario, detail: Detail, observer: &'a mut dyn Observer) -> Result<Self, Diagnostic> {
-        let subject = Rc::new(Subject::load(&scenario.subject, None, detail, &site(scenario, Span::default()))?);
+        let loaded = Rc::new(LoadedBehaviour::load(&scenario.subject, None, detail, &site(scenario, Span::default()))?);
         let expects = scenario.steps.iter().filter(|step| matches!(step.kind, StepKind::Expect { .. })).count();
-        let luck = fastrand::Rng::with_seed(scenario.seed);
+        let rng = fastrand::Rng::with_seed(scenario.seed);
         Ok(Player {
             scenario,
             detail,
-            agent: subject.behaviour.spawn(scenario.seed),
-            game: Game::new(&subject, Trace::new(observer, expects)),
-            subject,
+            agent: loaded.behaviour.spawn(scenario.seed),
+            game: Game::new(&loaded, Trace::new(observer, expects)),
+            loaded,
             clock: Clock::new(scenario.dt),
             pending: Vec::new(),
-            past: Past { latest_events: HashMap::new(), dt: Duration::ZERO, started: None, luck },
+            history: History { latest_events: HashMap::new(), dt: Duration::ZERO, started: None, rng },
         })
     }
 
@@ -63,7 +63,7 @@ impl<'a> Player<'a> {
         for step in &self.scenario.steps {
             let times = if let StepKind::Tick(count) = step.kind { count } else { 1 };
             for _ in 0..times {
-                if self.game.trace.observer.has_heard_enough() {
+                if self.game.trace.observer.should_stop() {
                     return Ok(());
                 }
                 self.take(step)?;
@@ -78,13 +78,13 @@ impl<'a> Player<'a> {
         match &step.kind {
             StepKind::Tick(_) => self.tick(),
             StepKind::Phase(phase) => {
-                if let Some(phase) = self.subject.schema().phase(&phase.name) {
+                if let Some(phase) = self.loaded.schema().phase(&phase.name) {
                     self.agent.phase(&mut self.game, now, phase);
                 }
             }
             StepKind::Stop => {
                 self.agent.stop(&mut self.game, now);
-                self.past.started = None;
+                self.history.started = None;
             }
             StepKind::Send(event, data) => self.pending.push((event, data)),
             // The checker has seen to the name and the type.
@@ -94,8 +94,8 @@ impl<'a> Player<'a> {
             }
             StepKind::Script(action, results) => self.game.set_script(action, results),
             StepKind::Reload(edited) => {
-                self.turn_to(edited, step)?;
-                self.agent.reload(&self.subject.behaviour, &mut self.game, now);
+                self.switch_to(edited, step)?;
+                self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
             }
             StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), step)?,
             StepKind::Expect { list, lines } => self.expect(*list, lines, step),
@@ -112,33 +112,33 @@ impl<'a> Player<'a> {
         let before = self.clock.tick.time;
         self.clock.advance();
         let tick = self.clock.tick;
-        self.past.dt = tick.time - before;
-        self.past.started.get_or_insert(tick.time);
+        self.history.dt = tick.time - before;
+        self.history.started.get_or_insert(tick.time);
         self.game.trace.tick = tick.number;
         self.game.trace.observer.tick(tick);
 
-        let events: Vec<_> = self.pending.iter().filter_map(|&sent| encode(self.subject.schema(), sent)).collect();
-        self.past.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
+        let events: Vec<_> = self.pending.iter().filter_map(|&sent| encode(self.loaded.schema(), sent)).collect();
+        self.history.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
         let outcome = self.agent.tick(&mut self.game, self.clock.now(), &events);
         self.game.trace.log(format_args!("result {:?}", outcome.status));
     }
 
-    fn turn_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
+    fn switch_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
         let site = site(self.scenario, step.span);
-        let edited = Rc::new(Subject::load(edited, Some(&self.subject), self.detail, &site)?);
-        self.game.hand_over(&edited);
-        self.subject = edited;
+        let edited = Rc::new(LoadedBehaviour::load(edited, Some(&self.loaded), self.detail, &site)?);
+        self.game.switch_to(&edited);
+        self.loaded = edited;
         Ok(())
     }
 
     fn save_and_restore(&mut self, edited: Option<&model::Subject>, step: &Step) -> Result<(), Diagnostic> {
         let bytes = Vec::from(self.agent.save(self.clock.now()));
         if let Some(edited) = edited {
-            self.turn_to(edited, step)?;
+            self.switch_to(edited, step)?;
         }
         self.clock.replace();
         // Another seed, so that nothing comes from anywhere but the save.
-        self.agent = self.subject.behaviour.spawn(!self.scenario.seed);
+        self.agent = self.loaded.behaviour.spawn(!self.scenario.seed);
         let restored = self.agent.restore(bytes, Actions::Resume, &mut self.game, self.clock.now());
         restored.map(drop).map_err(refusal(&site(self.scenario, step.span)))
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
+use aicc_compiler::base::spell_call;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::model;
 use aicc_runtime::dynamic::Schema;
@@ -13,7 +14,7 @@ use aicc_runtime::{Behaviour, LoadError, Value};
 
 use crate::game::Game;
 use crate::trace::Trace;
-use crate::{Observer, Subject, Tick};
+use crate::{LoadedBehaviour, Observer, Tick};
 
 /// A tick or a phase of a recording.
 pub struct Replayed<'a> {
@@ -30,7 +31,7 @@ pub enum ReplayError {
     OtherBehaviour,
     Unreadable(LoadError),
     /// In this tick, the behaviour did not make the calls that were recorded.
-    Strayed(u64),
+    Diverged(u64),
 }
 
 impl From<LoadError> for ReplayError {
@@ -58,8 +59,8 @@ pub fn replay(
     // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
     let schema = &recording.schema;
     let recorded = Behaviour::load(schema.clone(), &plain)?;
-    let subject = Rc::new(Subject::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
-    let mut game = Game::new(&subject, Trace::new(observer, 0));
+    let loaded = Rc::new(LoadedBehaviour::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
+    let mut game = Game::new(&loaded, Trace::new(observer, 0));
 
     let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);
     let (first_tick, mut last_tick) = (readable.find(|moment| moment.phase.is_none()).map(|tick| tick.now), None);
@@ -69,7 +70,7 @@ pub fn replay(
         let is_later = last_tick.map_or(first_tick == Some(moment.now), |last| last < moment.now);
         let is_early = moment.phase.is_some() && is_later;
         let number = moment.ticks.saturating_add(is_early.into());
-        let mut agent = moment.agent(&recorded, &subject.behaviour);
+        let mut agent = moment.agent(&recorded, &loaded.behaviour);
         (game.trace.tick, game.recorded) = (number, Some(moment.replies));
         if let Some(phase) = moment.phase {
             agent.phase(&mut game, moment.now, phase);
@@ -80,7 +81,7 @@ pub fn replay(
             last_tick = Some(moment.now);
         }
         if !game.recorded.is_some_and(|replies| replies.were_followed()) {
-            return Err(ReplayError::Strayed(number));
+            return Err(ReplayError::Diverged(number));
         }
 
         let mut phases = schema.interface().of_kind(EntryKind::Phase);
@@ -103,6 +104,5 @@ fn fields<'a>(schema: &'a Schema, event: &Item<'a>, data: &[Raw]) -> Vec<(&'a st
 }
 
 fn written(event: &Item<'_>, fields: &[(&str, Value<'_>)]) -> String {
-    let fields: Vec<_> = fields.iter().map(|(name, value)| format!("{name}: {value}")).collect();
-    if fields.is_empty() { event.name().into() } else { format!("{}({})", event.name(), fields.join(", ")) }
+    spell_call(event.name(), fields.iter().map(|(name, value)| format!("{name}: {value}")))
 }

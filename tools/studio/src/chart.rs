@@ -16,7 +16,7 @@ pub enum Language {
 }
 
 #[derive(Clone, Copy)]
-enum Outline {
+enum Border {
     Square,
     Rounded,
     Hexagon,
@@ -60,21 +60,21 @@ impl Chart<'_> {
         }
         let heading =
             if part.detail.is_empty() { part.name.clone() } else { format!("{} ({})", part.name, part.detail) };
-        let (outline, lines) = match &part.shape {
-            Shape::Node { family: Family::Test, .. } => (Outline::Hexagon, vec![part.label()]),
-            Shape::Node { .. } => (Outline::Square, vec![part.label()]),
+        let (border, lines) = match &part.shape {
+            Shape::Node { family: Family::Test, .. } => (Border::Hexagon, vec![part.label()]),
+            Shape::Node { .. } => (Border::Square, vec![part.label()]),
             Shape::State { hooks } => {
                 let hooks = hooks.iter().map(|(key, text)| format!("{key}: {text}"));
-                (Outline::Rounded, std::iter::once(heading).chain(hooks).collect())
+                (Border::Rounded, std::iter::once(heading).chain(hooks).collect())
             }
-            Shape::AnyState => (Outline::Rounded, vec![heading]),
+            Shape::AnyState => (Border::Rounded, vec![heading]),
             // `Previous` is no one state, so it gets a box of its own.
-            Shape::Transition { target: None } if !part.name.is_empty() => (Outline::Rounded, vec!["Previous".into()]),
+            Shape::Transition { target: None } if !part.name.is_empty() => (Border::Rounded, vec!["Previous".into()]),
             Shape::Transition { .. } => return,
         };
         let is_empty_frame = id == PartId::ROOT && lines.len() == 1 && self.holds_only_cards(id);
         if !is_empty_frame {
-            self.line(&self.language.shape(id, outline, &lines));
+            self.line(&self.language.shape(id, border, &lines));
         }
         part.children.iter().for_each(|&child| self.part(child));
         if is_group {
@@ -113,15 +113,15 @@ impl Language {
         }
     }
 
-    fn shape(self, PartId(id): PartId, outline: Outline, lines: &[String]) -> String {
+    fn shape(self, PartId(id): PartId, border: Border, lines: &[String]) -> String {
         let label = self.quoted(lines);
-        match (self, outline) {
-            (Language::Dot, Outline::Square) => format!("p{id} [shape=box, ordering=out, label={label}]"),
-            (Language::Dot, Outline::Rounded) => format!("p{id} [shape=box, style=\"rounded,bold\", label={label}]"),
-            (Language::Dot, Outline::Hexagon) => format!("p{id} [shape=hexagon, label={label}]"),
-            (Language::Mermaid, Outline::Square) => format!("p{id}[{label}]"),
-            (Language::Mermaid, Outline::Rounded) => format!("p{id}({label})"),
-            (Language::Mermaid, Outline::Hexagon) => format!("p{id}{{{{{label}}}}}"),
+        match (self, border) {
+            (Language::Dot, Border::Square) => format!("p{id} [shape=box, ordering=out, label={label}]"),
+            (Language::Dot, Border::Rounded) => format!("p{id} [shape=box, style=\"rounded,bold\", label={label}]"),
+            (Language::Dot, Border::Hexagon) => format!("p{id} [shape=hexagon, label={label}]"),
+            (Language::Mermaid, Border::Square) => format!("p{id}[{label}]"),
+            (Language::Mermaid, Border::Rounded) => format!("p{id}({label})"),
+            (Language::Mermaid, Border::Hexagon) => format!("p{id}{{{{{label}}}}}"),
         }
     }
 

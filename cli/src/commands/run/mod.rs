@@ -99,7 +99,7 @@ impl Observer for Printer<'_> {
         print_failure(self.console, Stream::Err, self.reporting, &failure);
     }
 
-    fn has_heard_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         self.console.is_closed()
     }
 }

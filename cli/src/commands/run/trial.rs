@@ -129,7 +129,7 @@ impl Trial {
         let own = compiled.diagnostics.extract_if(.., |it| it.path().file_name() == path.file_name());
         let mut mistakes: Vec<_> = own.filter(|it| it.severity() == Severity::Error).map(blame).collect();
         let last = mistakes.pop();
-        mistakes.iter().for_each(|mistake| console.complain(mistake));
+        mistakes.iter().for_each(|mistake| console.print_error(mistake));
         last.map_or(Ok(compiled), Err)
     }
 }

@@ -35,7 +35,7 @@ impl Game {
         Game { seed, frame: 0, now: Time::ZERO, behaviour: None, trace: None }
     }
 
-    /// The same, with its clock at `now`.
+    /// This game with its clock at `now`.
     pub fn at(self, now: Time) -> Game {
         Game { now, ..self }
     }
@@ -55,7 +55,7 @@ impl Game {
         }
     }
 
-    /// The same, and returns a line for each thing that the agent did.
+    /// Plays so many frames, and returns a line for each thing that the agent did.
     pub fn trace(&mut self, agent: &mut Agent<Schema>, frames: usize) -> String {
         self.trace = Some(String::new());
         self.play(agent, frames);

@@ -72,7 +72,7 @@ pub fn any_value(rng: &mut Rng, item: Item<'_>) -> Value<'static> {
     }
 }
 
-/// The same agents twice.
+/// A crowd, and a lone twin of each of its members.
 struct Twins {
     crowd: Crowd<Schema>,
     crowd_hosts: Vec<Witness>,

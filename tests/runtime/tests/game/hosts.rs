@@ -194,7 +194,7 @@ pub fn hit(damage: i32) -> knight::Event {
 }
 
 impl ByName {
-    /// The same as [`hit`].
+    /// What [`hit`] gives, as an event of this host.
     pub fn hit(&self, damage: i32) -> registry::Event {
         self.hit.with((damage, [7.0, 8.0, 9.0].into(), Handle::new(0), Pose::Stand))
     }

@@ -148,7 +148,7 @@ fn no_damage_under_a_right_checksum_causes_a_panic() {
     let errors: Vec<_> = damaged.filter_map(Result::err).collect();
     assert!(errors.contains(&ReplayError::OtherBehaviour));
     assert!(errors.iter().any(|error| matches!(error, ReplayError::Unreadable(_))));
-    assert!(errors.iter().any(|error| matches!(error, ReplayError::Strayed(_))));
+    assert!(errors.iter().any(|error| matches!(error, ReplayError::Diverged(_))));
 }
 
 #[test]

@@ -20,11 +20,11 @@ struct OpenCall<'a> {
 impl Request<'_> {
     pub(super) fn in_expression(&self, typed: &str) -> Vec<Offer> {
         let is_in_text = typed.matches('\'').count() % 2 == 1;
-        if is_in_text || matches!(self.place.expected, Expected::Value(Some(Type::Text))) {
+        if is_in_text || matches!(self.context.expected, Expected::Value(Some(Type::Text))) {
             return Vec::new();
         }
         let (expected, fields) =
-            open_call(typed).map_or((self.place.expected.clone(), Vec::new()), |it| self.argument(&it));
+            open_call(typed).map_or((self.context.expected.clone(), Vec::new()), |it| self.argument(&it));
         let path = last_path(typed);
         let before = typed[..typed.len() - path.len()].trim_end();
         let mut offers = match (path.rsplit_once('.'), &expected) {

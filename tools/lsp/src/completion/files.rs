@@ -19,7 +19,7 @@ impl Request<'_> {
         let (folder, begun) = typed.split_at(typed.rfind('/').map_or(0, |slash| slash + 1));
         let (own, on_disk) = (self.document.source.path(), Inputs::default());
         let sources = self.workspace.sources(self.document, "", &on_disk);
-        let names: BTreeSet<String> = match self.place.expected.kind() {
+        let names: BTreeSet<String> = match self.context.expected.kind() {
             Some(kind @ (Kind::Schema | Kind::Schemas)) => {
                 let (name, is_include) = (format!("{folder}{STAND_IN}"), matches!(kind, Kind::Schemas));
                 let files = self.workspace.compiler(sources).schemas_near(own, &name, is_include);

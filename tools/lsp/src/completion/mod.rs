@@ -2,11 +2,11 @@
 //!
 //! A stand-in letter is put at the cursor first, so that even an empty place holds a name for the parser to find.
 
+mod context;
 mod expression;
 mod files;
 mod item;
 mod names;
-mod place;
 mod states;
 
 use aicc_compiler::base::Span;
@@ -16,8 +16,8 @@ use aicc_compiler::{Code, Severity, syntax};
 use aicc_runtime::watch::Inputs;
 use gen_lsp_types::{CompletionItemKind, CompletionParams, CompletionResponse};
 
+use self::context::{Context, Search};
 use self::item::{Offer, Rank};
-use self::place::{Form, Place, Search};
 use super::expected::{Expected, Slot, parameters_of};
 use super::workspace::{Document, Workspace};
 
@@ -29,7 +29,7 @@ struct Request<'a> {
     document: &'a Document,
     /// The declared names in scope.
     symbols: &'a [Symbol],
-    place: &'a Place<'a>,
+    context: &'a Context<'a>,
 }
 
 pub fn complete(workspace: &Workspace, params: CompletionParams) -> Option<CompletionResponse> {
@@ -56,8 +56,8 @@ pub fn complete(workspace: &Workspace, params: CompletionParams) -> Option<Compl
         };
         let symbols = index.symbols_at(cursor);
         let search = Search { text: &text, cursor, symbols, parameters_at: &parameters_at };
-        let place = search.find(&parsed.root)?;
-        Request { workspace, document, symbols, place: &place }.offers(before)
+        let context = search.find(&parsed.root)?;
+        Request { workspace, document, symbols, context: &context }.offers(before)
     };
 
     let finish = |offer: Offer| {
@@ -69,15 +69,13 @@ pub fn complete(workspace: &Workspace, params: CompletionParams) -> Option<Compl
 
 impl Request<'_> {
     fn offers(&self, before: &str) -> Vec<Offer> {
-        let Place { expected, fields, form, .. } = self.place;
-        match (*form, expected, expected.kind()) {
-            (Form::Quoted(typed), _, Some(Kind::Path | Kind::Behaviour | Kind::Schema | Kind::Schemas)) => {
-                self.files(typed)
-            }
-            (Form::Quoted(typed), _, Some(Kind::State)) => self.states(expected, typed),
-            (Form::Quoted(typed), Expected::Value(_), _) => self.in_expression(typed),
-            (Form::Quoted(_), ..) => self.names(expected).into_iter().map(Offer::bare).collect(),
-            (Form::Bare, _, kind) => {
+        let Context { expected, fields, quoted, .. } = self.context;
+        match (*quoted, expected, expected.kind()) {
+            (Some(typed), _, Some(Kind::Path | Kind::Behaviour | Kind::Schema | Kind::Schemas)) => self.files(typed),
+            (Some(typed), _, Some(Kind::State)) => self.states(expected, typed),
+            (Some(typed), Expected::Value(_), _) => self.in_expression(typed),
+            (Some(_), ..) => self.names(expected).into_iter().map(Offer::bare).collect(),
+            (None, _, kind) => {
                 let mut offers = fields.iter().map(Offer::field).chain(self.names(expected)).collect::<Vec<_>>();
                 match kind {
                     Some(Kind::Path | Kind::Behaviour | Kind::Schema | Kind::Schemas) => {

@@ -6,15 +6,15 @@ use aicc_compiler::vocabulary::{Builtin, Kind, Word, Words};
 use gen_lsp_types::CompletionItemKind;
 
 use super::Request;
+use super::context::Part;
 use super::item::{Offer, Rank};
-use super::place::{Form, Part};
 use crate::expected::Expected;
 
 impl Request<'_> {
     pub(super) fn names(&self, expected: &Expected) -> Vec<Offer> {
         let wanted = if let Expected::Value(wanted) = expected { wanted.as_ref() } else { None };
         // Inside an expression, a value of any type may be the start of one of the right type.
-        let is_whole = matches!(self.place.form, Form::Bare);
+        let is_whole = self.context.quoted.is_none();
         if wanted == Some(&Type::Text) && !is_whole {
             return Vec::new();
         }
@@ -49,19 +49,19 @@ impl Request<'_> {
     }
 
     pub(super) fn can_use(&self, symbol: &Symbol) -> bool {
-        self.place.part != Part::Declarations
+        self.context.part != Part::Declarations
             || matches!(symbol, Symbol::Const(_) | Symbol::Enum(_) | Symbol::Variant(..))
     }
 
     /// Some built-ins speak of a running agent, of its states or of a scenario.
     fn knows(&self, builtin: Builtin) -> bool {
         match builtin {
-            Builtin::Random | Builtin::DeltaTime => self.place.part != Part::Declarations,
+            Builtin::Random | Builtin::DeltaTime => self.context.part != Part::Declarations,
             Builtin::TimeInState | Builtin::In | Builtin::CameFrom => {
-                self.place.part != Part::Declarations
+                self.context.part != Part::Declarations
                     && self.symbols.iter().any(|symbol| matches!(symbol, Symbol::State(..)))
             }
-            Builtin::Running => self.place.part == Part::Steps,
+            Builtin::Running => self.context.part == Part::Steps,
             _ => true,
         }
     }

@@ -12,7 +12,7 @@ use crate::expected::Expected;
 impl Request<'_> {
     /// Once `typed` has a dot, these are the states directly inside the one that it names.
     pub(super) fn states(&self, expected: &Expected, typed: &str) -> Vec<Offer> {
-        let here = &self.place.state[..];
+        let here = &self.context.state[..];
         let is_initial = matches!(expected, Expected::Field(Field { name: "initial", .. }));
         let mut states: Vec<(&Symbol, Vec<&str>)> = Vec::new();
         for symbol in self.symbols {

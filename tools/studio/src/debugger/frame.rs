@@ -74,15 +74,16 @@ impl Line {
     }
 }
 
+/// What the agent did in one step.
 #[derive(Default)]
-pub struct Happenings {
+pub struct StepLog {
     marks: BTreeMap<PartId, Mark>,
     pub reasons: Vec<Reason>,
     lines: Vec<Line>,
     is_cut: bool,
 }
 
-impl Happenings {
+impl StepLog {
     pub fn mark(&mut self, part: PartId, mark: Mark) {
         self.marks.entry(part).and_modify(|earlier| *earlier = mark.max(*earlier)).or_insert(mark);
     }
@@ -114,9 +115,9 @@ pub struct Frame {
     title: String,
     tick: Tick,
     pub sheet: usize,
-    happenings: Happenings,
+    pub step: StepLog,
     was_running: BTreeSet<PartId>,
-    running: BTreeSet<PartId>,
+    pub running: BTreeSet<PartId>,
     /// With the seconds spent in each.
     active: Vec<(PartId, f64)>,
     variables: Vec<(String, String)>,
@@ -124,24 +125,16 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(title: String, tick: Tick, sheet: usize, was_running: BTreeSet<PartId>) -> Frame {
-        let (happenings, running, active, variables) = Default::default();
-        Frame { title, tick, sheet, happenings, was_running, running, active, variables }
-    }
-
-    pub fn running(&self) -> BTreeSet<PartId> {
-        self.running.clone()
-    }
-
-    pub fn log(&mut self, line: Line) {
-        self.happenings.log(line);
+        let (step, running, active, variables) = Default::default();
+        Frame { title, tick, sheet, step, was_running, running, active, variables }
     }
 
     /// Takes in one run of the agent, and how that left it.
-    pub fn add(&mut self, given: Vec<Line>, run: Happenings, diagram: Option<&Diagram>, agent: View<'_>) {
-        given.into_iter().chain(run.lines).for_each(|line| self.happenings.log(line));
-        run.reasons.into_iter().for_each(|reason| self.happenings.explain(reason));
-        run.marks.into_iter().for_each(|(part, mark)| self.happenings.mark(part, mark));
-        self.happenings.is_cut |= run.is_cut;
+    pub fn add(&mut self, given: Vec<Line>, run: StepLog, diagram: Option<&Diagram>, agent: View<'_>) {
+        given.into_iter().chain(run.lines).for_each(|line| self.step.log(line));
+        run.reasons.into_iter().for_each(|reason| self.step.explain(reason));
+        run.marks.into_iter().for_each(|(part, mark)| self.step.mark(part, mark));
+        self.step.is_cut |= run.is_cut;
         self.variables = agent.variables().map(|(name, value)| (printable(name), value.to_string())).collect();
         if let Some(diagram) = diagram {
             self.running = agent.running_nodes().map(|node| diagram.node(node.id)).collect();
@@ -151,7 +144,7 @@ impl Frame {
 
     /// As `Frame` in page/model.js.
     pub fn into_json(self) -> String {
-        let Happenings { mut marks, reasons, mut lines, is_cut } = self.happenings;
+        let StepLog { mut marks, reasons, mut lines, is_cut } = self.step;
         // Whatever ran and did not finish was halted, unless it runs still.
         for &node in &self.was_running {
             marks.entry(node).or_insert(Mark::Halted);

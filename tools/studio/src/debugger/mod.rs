@@ -10,9 +10,9 @@ use aicc_compiler::base::{Source, printable};
 use aicc_compiler::lower::Probe;
 use aicc_compiler::model::{Constant, Step, StepKind};
 use aicc_runtime::{StateId, View};
-use aicc_simulator::{Failure, Observer, Replayed, Subject, Tick};
+use aicc_simulator::{Failure, LoadedBehaviour, Observer, Replayed, Tick};
 
-use self::frame::{Frame, Happenings, Line, Mark};
+use self::frame::{Frame, Line, Mark, StepLog};
 use self::reasons::Reasoner;
 use super::Diagram;
 use super::page::{Page, Sheet};
@@ -33,7 +33,7 @@ pub struct Debugger<'a> {
     reasoner: Reasoner,
     /// What the game did since the agent last ran, and what the agent has done in the step in progress.
     given: Vec<Line>,
-    happenings: Happenings,
+    current: StepLog,
     /// The latest frame, which a phase or a failed check may still add to.
     open: Option<Frame>,
     /// As JSON.
@@ -53,7 +53,7 @@ impl<'a> Debugger<'a> {
         Debugger::default()
     }
 
-    /// The page of all that it has heard.
+    /// The page of all that it has observed.
     pub fn finish(mut self, title: String) -> Page {
         self.close_frame();
         let (end, whole) = if self.scenario.is_some() { ("first", "scenario") } else { ("last", "recording") };
@@ -69,7 +69,7 @@ impl<'a> Debugger<'a> {
     /// Starts a frame for what has just happened.
     fn open_frame(&mut self, title: String) {
         let sheet = self.sheets.len() - 1;
-        let running = self.open.as_ref().filter(|last| last.sheet == sheet).map(Frame::running).unwrap_or_default();
+        let running = self.open.as_ref().filter(|last| last.sheet == sheet).map(|last| last.running.clone());
         self.close_frame();
         while self.scenario.is_none()
             && self.is_full()
@@ -77,7 +77,7 @@ impl<'a> Debugger<'a> {
         {
             (self.bytes, self.is_cut) = (self.bytes - oldest.len(), true);
         }
-        self.open = Some(Frame::new(title, self.tick, sheet, running));
+        self.open = Some(Frame::new(title, self.tick, sheet, running.unwrap_or_default()));
     }
 
     fn close_frame(&mut self) {
@@ -89,16 +89,16 @@ impl<'a> Debugger<'a> {
 
     /// Adds what has just happened to the latest frame.
     fn fill_frame(&mut self, agent: View<'_>) {
-        let (given, happenings) = (std::mem::take(&mut self.given), std::mem::take(&mut self.happenings));
+        let (given, step) = (std::mem::take(&mut self.given), std::mem::take(&mut self.current));
         self.reasoner = Reasoner::default();
         if let Some(frame) = &mut self.open {
-            frame.add(given, happenings, self.diagram.as_ref(), agent);
+            frame.add(given, step, self.diagram.as_ref(), agent);
         }
     }
 
     /// Most phases do nothing in most ticks, and are not worth a line then.
     fn name_phase(&mut self, name: &str) {
-        if self.happenings.has_lines() {
+        if self.current.has_lines() {
             self.given.push(Line::given(format!("Phase({name})")));
         }
     }
@@ -109,10 +109,10 @@ impl<'a> Debugger<'a> {
 }
 
 impl Observer for Debugger<'_> {
-    fn subject(&mut self, subject: &Subject) {
-        self.diagram = subject.model.as_deref().map(Diagram::new);
+    fn loaded(&mut self, loaded: &LoadedBehaviour) {
+        self.diagram = loaded.model.as_deref().map(Diagram::new);
         let sheet = self.diagram.as_ref().map_or_else(Sheet::of_blob, Sheet::new);
-        self.bytes += sheet.bytes();
+        self.bytes += sheet.0.len();
         self.sheets.push(sheet);
     }
 
@@ -121,19 +121,19 @@ impl Observer for Debugger<'_> {
     }
 
     fn line(&mut self, line: &str) {
-        self.happenings.log(Line::traced(line.split_once(' ').map_or(line, |(_tick, rest)| rest)));
+        self.current.log(Line::traced(line.split_once(' ').map_or(line, |(_tick, rest)| rest)));
     }
 
-    fn probe(&mut self, subject: &Subject, _: usize, probe: &Probe, value: Option<Constant>) {
+    fn probe(&mut self, loaded: &LoadedBehaviour, _: usize, probe: &Probe, value: Option<Constant>) {
         // What a reload leaves of the old behaviour has no place in the new picture.
-        if let Some(diagram) = self.diagram.as_ref().filter(|_| subject.number + 1 == self.sheets.len()) {
-            self.reasoner.hear(diagram, probe, value, &mut self.happenings);
+        if let Some(diagram) = self.diagram.as_ref().filter(|_| loaded.number + 1 == self.sheets.len()) {
+            self.reasoner.add_probe(diagram, probe, value, &mut self.current);
         }
     }
 
-    fn entered(&mut self, _: &Subject, state: StateId) {
+    fn entered(&mut self, _: &LoadedBehaviour, state: StateId) {
         if let Some(diagram) = self.diagram.as_ref().filter(|_| state != StateId::ROOT) {
-            self.happenings.mark(diagram.state(state), Mark::Visited);
+            self.current.mark(diagram.state(state), Mark::Visited);
         }
     }
 
@@ -142,7 +142,7 @@ impl Observer for Debugger<'_> {
         let text = format!("line {}: {}; {}", diagnostic.start().line, diagnostic.message(), diagnostic.help());
         let line = Line::failed(printable(&text));
         match &mut self.open {
-            Some(frame) => frame.log(line),
+            Some(frame) => frame.step.log(line),
             None => self.given.push(line),
         }
     }
@@ -183,7 +183,7 @@ impl Observer for Debugger<'_> {
         self.fill_frame(agent);
     }
 
-    fn has_heard_enough(&self) -> bool {
+    fn should_stop(&self) -> bool {
         self.is_cut
     }
 }

@@ -10,7 +10,7 @@ use aicc_compiler::model::{Constant, Site};
 use aicc_runtime::Status;
 use aicc_runtime::format::NodeKind;
 
-use super::frame::{Happenings, Mark, Reason};
+use super::frame::{Mark, Reason, StepLog};
 use crate::Diagram;
 use crate::diagram::{PartId, Seen, Shape};
 
@@ -23,11 +23,11 @@ pub struct Reasoner {
 }
 
 impl Reasoner {
-    pub fn hear(&mut self, diagram: &Diagram, probe: &Probe, value: Option<Constant>, happenings: &mut Happenings) {
+    pub fn add_probe(&mut self, diagram: &Diagram, probe: &Probe, value: Option<Constant>, step: &mut StepLog) {
         let (part, mark, verdict, seen) = match probe.kind {
             ProbeKind::Saw(_) => return self.seen.extend(value.map(|value| Seen { site: probe.site.clone(), value })),
             ProbeKind::Considered(..) => return self.seen.clear(),
-            ProbeKind::Taken(id) => return take(diagram.transition(id), happenings),
+            ProbeKind::Taken(id) => return take(diagram.transition(id), step),
             ProbeKind::Ticked(node, status) => {
                 let node = diagram.node(node);
                 (node, status.into(), self.verdict(diagram, node, status), self.claim(diagram, node))
@@ -41,13 +41,15 @@ impl Reasoner {
             ProbeKind::Refused(id, refusal) => {
                 (diagram.transition(id), Mark::Refused, Some(refused(refusal)), self.claim_latest(|_| true))
             }
-            ProbeKind::Picked(id) => (diagram.transition(id), Mark::Refused, Some(OUTBID), self.claim_latest(|_| true)),
+            ProbeKind::Picked(id) => {
+                (diagram.transition(id), Mark::Refused, Some(PREEMPTED), self.claim_latest(|_| true))
+            }
         };
-        happenings.mark(part, mark);
+        step.mark(part, mark);
         self.last = Some((part, mark));
         if let Some(verdict) = verdict {
             let reason = Reason { part, mark, verdict, facts: facts(diagram, part, &seen) };
-            happenings.explain(reason);
+            step.explain(reason);
         }
     }
 
@@ -102,11 +104,11 @@ impl Reasoner {
 }
 
 /// What a picked transition comes to, unless it is then taken.
-const OUTBID: &str = "not taken: another layer's transition won";
+const PREEMPTED: &str = "not taken: another layer's transition won";
 
-fn take(transition: PartId, happenings: &mut Happenings) {
-    happenings.mark(transition, Mark::Taken);
-    if let Some(picked) = happenings.reasons.iter_mut().rfind(|it| it.part == transition && it.verdict == OUTBID) {
+fn take(transition: PartId, step: &mut StepLog) {
+    step.mark(transition, Mark::Taken);
+    if let Some(picked) = step.reasons.iter_mut().rfind(|it| it.part == transition && it.verdict == PREEMPTED) {
         (picked.mark, picked.verdict) = (Mark::Taken, "transition taken");
     }
 }

@@ -34,7 +34,7 @@ pub struct Page {
 }
 
 /// One behaviour, as the JSON of `Sheet` in model.js.
-pub struct Sheet(String);
+pub struct Sheet(pub String);
 
 impl Sheet {
     pub fn new(diagram: &Diagram) -> Sheet {
@@ -49,10 +49,6 @@ impl Sheet {
     /// A blob has nothing to draw.
     pub fn of_blob() -> Sheet {
         Sheet(json!({ "svg": null, "parts": [] }).to_string())
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.0.len()
     }
 }
 

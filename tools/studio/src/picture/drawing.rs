@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::layout::*;
+use super::layout::{Bounds, HEADER, LINK, Layout, NODE_HEIGHT, PADDING, Pixels, TEXT_ROW, fitted, key_width};
 use super::wiring::Wire;
 use crate::diagram::{Diagram, Family, Part, PartId, Shape};
 
@@ -72,13 +72,13 @@ impl Drawing<'_> {
     }
 
     fn part(&self, id: PartId) -> String {
-        let (part, place @ Place { x, y, width, height, band, .. }) = (&self.diagram[id], &self.layout[id]);
+        let (part, bounds @ Bounds { x, y, width, height, band, .. }) = (&self.diagram[id], &self.layout[id]);
         let mut texts = line(PADDING, HEADER.min(*height) / 2, &label(part));
         let mut edge = String::new();
         let (class, radius) = match &part.shape {
             Shape::Node { family, worth, .. } => {
-                texts.extend(worth.iter().map(|worth| line(place.front - x + 4, height / 2, &span("worth", worth))));
-                edge.extend(part.parent.and_then(|parent| self.edge(parent, place)));
+                texts.extend(worth.iter().map(|worth| line(bounds.front - x + 4, height / 2, &span("worth", worth))));
+                edge.extend(part.parent.and_then(|parent| self.edge(parent, bounds)));
                 (format!("node {}", family.name()), if *family == Family::Test { NODE_HEIGHT / 2 } else { 5 })
             }
             Shape::State { hooks } => {
@@ -106,7 +106,7 @@ impl Drawing<'_> {
     }
 
     /// The line from a node to one of its children.
-    fn edge(&self, parent: PartId, child: &Place) -> Option<String> {
+    fn edge(&self, parent: PartId, child: &Bounds) -> Option<String> {
         let Shape::Node { .. } = self.diagram[parent].shape else { return None };
         let from = &self.layout[parent];
         let (right, start, end) = (from.x + from.width, from.y + NODE_HEIGHT / 2, child.y + NODE_HEIGHT / 2);

@@ -29,7 +29,7 @@ const BETWEEN_CARDS: Pixels = 10;
 const LONGEST: usize = 80;
 
 #[derive(Clone, Default)]
-pub struct Place {
+pub struct Bounds {
     pub x: Pixels,
     pub y: Pixels,
     pub width: Pixels,
@@ -43,16 +43,16 @@ pub struct Place {
 pub struct Layout<'a> {
     diagram: &'a Diagram,
     pub wiring: Wiring,
-    places: Vec<Place>,
+    bounds: Vec<Bounds>,
     pub width: Pixels,
     pub height: Pixels,
 }
 
 impl Index<PartId> for Layout<'_> {
-    type Output = Place;
+    type Output = Bounds;
 
-    fn index(&self, part: PartId) -> &Place {
-        &self.places[part.0]
+    fn index(&self, part: PartId) -> &Bounds {
+        &self.bounds[part.0]
     }
 }
 
@@ -78,21 +78,21 @@ pub fn key_width(hooks: &[(String, String)]) -> Pixels {
 
 /// How far right and down something reaches.
 #[derive(Clone, Copy)]
-struct Reach {
+struct Extent {
     right: Pixels,
     bottom: Pixels,
 }
 
 impl<'a> Layout<'a> {
     pub fn new(diagram: &'a Diagram) -> Self {
-        let places = vec![Place::default(); diagram.parts.len()];
-        let mut layout = Layout { diagram, wiring: Wiring::new(diagram), places, width: 0, height: 0 };
-        let reach = layout.place(PartId::ROOT, MARGIN, MARGIN);
-        layout.stretch(PartId::ROOT, reach.right);
-        Layout { width: reach.right + MARGIN, height: reach.bottom + MARGIN, ..layout }
+        let bounds = vec![Bounds::default(); diagram.parts.len()];
+        let mut layout = Layout { diagram, wiring: Wiring::new(diagram), bounds, width: 0, height: 0 };
+        let extent = layout.place(PartId::ROOT, MARGIN, MARGIN);
+        layout.stretch(PartId::ROOT, extent.right);
+        Layout { width: extent.right + MARGIN, height: extent.bottom + MARGIN, ..layout }
     }
 
-    fn place(&mut self, id: PartId, x: Pixels, y: Pixels) -> Reach {
+    fn place(&mut self, id: PartId, x: Pixels, y: Pixels) -> Extent {
         let part = &self.diagram[id];
         match &part.shape {
             Shape::Node { worth, .. } => self.node(id, worth.as_deref(), x, y),
@@ -100,40 +100,40 @@ impl<'a> Layout<'a> {
             Shape::AnyState => self.card(id, &[], x, y),
             Shape::Transition { .. } => {
                 let width = label_width(part) + 2 * PADDING;
-                self.places[id.0] = Place { x, y, width, height: TEXT_ROW, front: x, band: None };
-                Reach { right: x + width, bottom: y + TEXT_ROW }
+                self.bounds[id.0] = Bounds { x, y, width, height: TEXT_ROW, front: x, band: None };
+                Extent { right: x + width, bottom: y + TEXT_ROW }
             }
         }
     }
 
-    fn node(&mut self, id: PartId, worth: Option<&str>, front: Pixels, top: Pixels) -> Reach {
+    fn node(&mut self, id: PartId, worth: Option<&str>, front: Pixels, top: Pixels) -> Extent {
         let part = &self.diagram[id];
         let x = front + worth.map_or(0, |worth| text_width(worth) + PADDING + 3);
         let (width, own_row) = (label_width(part) + 2 * PADDING, top + NODE_ROW);
         let is_use = matches!(part.shape, Shape::Node { kind: NodeKind::Use, .. });
         let is_wide = is_use || part.label().width() > WIDEST_WITH_CHILDREN_BESIDE;
         let (left, bottom) = if is_wide { (x + INDENT, own_row) } else { (x + width + LINK, top) };
-        let mut reach = Reach { right: x + width, bottom };
+        let mut extent = Extent { right: x + width, bottom };
         for &child in &part.children {
-            let inner = self.place(child, left, reach.bottom);
-            reach = Reach { right: reach.right.max(inner.right), bottom: inner.bottom };
+            let inner = self.place(child, left, extent.bottom);
+            extent = Extent { right: extent.right.max(inner.right), bottom: inner.bottom };
         }
-        reach.bottom = reach.bottom.max(own_row);
-        let band = (!part.children.is_empty()).then_some(own_row..reach.bottom);
+        extent.bottom = extent.bottom.max(own_row);
+        let band = (!part.children.is_empty()).then_some(own_row..extent.bottom);
         let y = top + (NODE_ROW - NODE_HEIGHT) / 2;
-        self.places[id.0] = Place { x, y, width, height: NODE_HEIGHT, front, band };
-        reach
+        self.bounds[id.0] = Bounds { x, y, width, height: NODE_HEIGHT, front, band };
+        extent
     }
 
-    fn card(&mut self, id: PartId, hooks: &[(String, String)], x: Pixels, y: Pixels) -> Reach {
+    fn card(&mut self, id: PartId, hooks: &[(String, String)], x: Pixels, y: Pixels) -> Extent {
         let part = &self.diagram[id];
         // The name is in larger type, and the page puts the time in the state beside it.
         let title = label_width(part) * 7 / 6 + 10 * PADDING;
         let widest = hooks.iter().map(|(_, text)| key_width(hooks) + text_width(text)).fold(title, Pixels::max);
-        let mut reach =
-            Reach { right: x + widest + 2 * PADDING, bottom: y + HEADER + TEXT_ROW * hooks.len() as Pixels };
+        let mut extent =
+            Extent { right: x + widest + 2 * PADDING, bottom: y + HEADER + TEXT_ROW * hooks.len() as Pixels };
         // A state's own transitions stay in sight when it is folded.
-        let mut band = y + HEADER..reach.bottom;
+        let mut band = y + HEADER..extent.bottom;
         for &child in &part.children {
             let shape = &self.diagram[child].shape;
             let (left, below) = match shape {
@@ -141,24 +141,25 @@ impl<'a> Layout<'a> {
                 Shape::Node { .. } => (x + PADDING, 2),
                 Shape::State { .. } | Shape::AnyState => (x + PADDING + self.wiring.gutter(id), BETWEEN_CARDS),
             };
-            let is_first_card = below == BETWEEN_CARDS && reach.bottom == y + HEADER + TEXT_ROW * hooks.len() as Pixels;
-            let inner = self.place(child, left, reach.bottom + if is_first_card { 4 } else { 0 });
-            reach = Reach { right: reach.right.max(inner.right + PADDING), bottom: inner.bottom + below };
+            let is_first_card =
+                below == BETWEEN_CARDS && extent.bottom == y + HEADER + TEXT_ROW * hooks.len() as Pixels;
+            let inner = self.place(child, left, extent.bottom + if is_first_card { 4 } else { 0 });
+            extent = Extent { right: extent.right.max(inner.right + PADDING), bottom: inner.bottom + below };
             if !matches!(shape, Shape::Transition { .. }) {
-                band.end = reach.bottom;
+                band.end = extent.bottom;
             }
         }
-        reach.bottom += if reach.bottom > y + HEADER { 5 } else { 0 };
+        extent.bottom += if extent.bottom > y + HEADER { 5 } else { 0 };
         let band = Some(band).filter(|band| !band.is_empty());
-        self.places[id.0] = Place { x, y, width: 0, height: reach.bottom - y, front: x, band };
-        reach
+        self.bounds[id.0] = Bounds { x, y, width: 0, height: extent.bottom - y, front: x, band };
+        extent
     }
 
     /// Makes cards and their rows as wide as what holds them.
     fn stretch(&mut self, id: PartId, right: Pixels) {
         let diagram = self.diagram;
         if !matches!(diagram[id].shape, Shape::Node { .. }) {
-            self.places[id.0].width = right - self[id].x;
+            self.bounds[id.0].width = right - self[id].x;
             for &child in &diagram[id].children {
                 let is_row = matches!(diagram[child].shape, Shape::Transition { .. });
                 self.stretch(child, if is_row { right } else { right - PADDING });

@@ -9,11 +9,12 @@ use super::unfilled;
 use crate::expected::{Expected, Slot};
 
 /// What can be written at the cursor.
-pub struct Place<'a> {
+pub struct Context<'a> {
     pub expected: Expected,
     /// The fields that could be named here instead.
     pub fields: Vec<Slot>,
-    pub form: Form<'a>,
+    /// Inside a string, as much of it as is before the cursor.
+    pub quoted: Option<&'a str>,
     /// The path of the state around it, which is empty outside any.
     pub state: Vec<&'a str>,
     pub part: Part,
@@ -28,13 +29,6 @@ pub enum Part {
     Steps,
 }
 
-#[derive(Clone, Copy)]
-pub enum Form<'a> {
-    Bare,
-    /// In a string, of which this much is before the cursor.
-    Quoted(&'a str),
-}
-
 pub struct Search<'a> {
     /// With the stand-in at the cursor.
     pub text: &'a str,
@@ -45,89 +39,89 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn find(&self, root: &'a Value) -> Option<Place<'a>> {
-        let place = Place {
+    pub fn find(&self, root: &'a Value) -> Option<Context<'a>> {
+        let context = Context {
             expected: Expected::File,
             fields: Vec::new(),
-            form: Form::Bare,
+            quoted: None,
             state: Vec::new(),
             part: Part::Behaviour,
         };
-        self.value(Some(root).filter(|root| self.is_in(root.span))?, place)
+        self.value(Some(root).filter(|root| self.is_in(root.span))?, context)
     }
 
     fn is_in(&self, span: Span) -> bool {
         (span.start..span.end).contains(&self.cursor)
     }
 
-    fn value(&self, value: &'a Value, mut place: Place<'a>) -> Option<Place<'a>> {
-        match place.expected.kind() {
-            Some(Kind::Steps) => place.part = Part::Steps,
-            Some(Kind::Constants | Kind::Variables | Kind::Parameters) => place.part = Part::Declarations,
-            Some(Kind::Behaviour) => place.part = Part::Behaviour,
+    fn value(&self, value: &'a Value, mut context: Context<'a>) -> Option<Context<'a>> {
+        match context.expected.kind() {
+            Some(Kind::Steps) => context.part = Part::Steps,
+            Some(Kind::Constants | Kind::Variables | Kind::Parameters) => context.part = Part::Declarations,
+            Some(Kind::Behaviour) => context.part = Part::Behaviour,
             _ => {}
         }
         match &value.kind {
-            ValueKind::Name(_) => Some(place),
-            ValueKind::Call(call) if call.name.as_ref().is_some_and(|name| self.is_in(name.span)) => Some(place),
+            ValueKind::Name(_) => Some(context),
+            ValueKind::Call(call) if call.name.as_ref().is_some_and(|name| self.is_in(name.span)) => Some(context),
             ValueKind::Call(call) => {
-                let slots = place.expected.slots(name_of(call), self.symbols);
-                self.call(call, slots, place)
+                let slots = context.expected.slots(name_of(call), self.symbols);
+                self.call(call, slots, context)
             }
             ValueKind::List(items) => {
                 let item = items.iter().find(|item| self.is_in(item.span))?;
-                self.value(item, place.expected.item().at(place))
+                self.value(item, context.expected.item().at(context))
             }
-            ValueKind::Map(entries) => self.map(entries, place),
+            ValueKind::Map(entries) => self.map(entries, context),
             // An unclosed string is an error, and so is a closed one with the stand-in stuck to its end.
             ValueKind::Text(_) | ValueKind::Error => {
                 let (opener, typed) = self.text[value.span.start as usize..self.cursor as usize].split_once('"')?;
                 let is_open = matches!(value.kind, ValueKind::Text(_)) || (opener.is_empty() && !typed.contains('"'));
-                is_open.then_some(Place { form: Form::Quoted(typed), fields: Vec::new(), ..place })
+                is_open.then_some(Context { quoted: Some(typed), fields: Vec::new(), ..context })
             }
             ValueKind::Bool(_) | ValueKind::Number(_) => None,
         }
     }
 
-    fn map(&self, entries: &'a [(Value, Value)], mut place: Place<'a>) -> Option<Place<'a>> {
+    fn map(&self, entries: &'a [(Value, Value)], mut context: Context<'a>) -> Option<Context<'a>> {
         let (key, value) = entries.iter().find(|(key, value)| self.is_in(key.span) || self.is_in(value.span))?;
-        let (expected_key, expected) = place.expected.entry();
+        let (expected_key, expected) = context.expected.entry();
         if self.is_in(key.span) {
-            return self.value(key, expected_key.at(place));
+            return self.value(key, expected_key.at(context));
         }
         if let (Expected::Record(Record::State), ValueKind::Name(name) | ValueKind::Text(name)) = (&expected, &key.kind)
         {
-            place.state.push(name);
+            context.state.push(name);
         }
-        self.value(value, expected.at(place))
+        self.value(value, expected.at(context))
     }
 
-    fn call(&self, call: &'a Call, slots: Vec<Slot>, place: Place<'a>) -> Option<Place<'a>> {
+    fn call(&self, call: &'a Call, slots: Vec<Slot>, context: Context<'a>) -> Option<Context<'a>> {
         let is_on_name = |field: &Field| field.name.as_ref().is_some_and(|name| self.is_in(name.span));
         let position = call.fields.iter().position(|field| is_on_name(field) || self.is_in(field.value.span))?;
         let field = &call.fields[position];
         let others = call.fields.iter().filter(|other| !std::ptr::eq(*other, field));
         let given = others.clone().filter_map(field_name);
-        let must_name = matches!(place.expected, Expected::Record(_) | Expected::File)
-            || matches!(place.expected.kind(), Some(Kind::Schema | Kind::Behaviour))
+        let must_name = matches!(context.expected, Expected::Record(_) | Expected::File)
+            || matches!(context.expected.kind(), Some(Kind::Schema | Kind::Behaviour))
             || given.clone().next().is_some();
         let is_bare = field.name.is_none() && matches!(field.value.kind, ValueKind::Name(_));
         if is_on_name(field) || (is_bare && must_name) {
-            return Some(Place { fields: unfilled(slots, given), ..Expected::Anything.at(place) });
+            return Some(Context { fields: unfilled(slots, given), ..Expected::Anything.at(context) });
         }
 
         let expected = match Slot::filled_by(&slots, field_name(field), position) {
             Some(slot) => slot.expected(),
-            None => place.expected.inside(name_of(call), position, self.symbols),
+            None => context.expected.inside(name_of(call), position, self.symbols),
         };
         if let (Some(Kind::Arguments), ValueKind::Call(arguments)) = (expected.kind(), &field.value.kind) {
             let parameters = (self.parameters_at)(filled(call, &slots, Kind::Path)?.span)?;
-            return self.call(arguments, parameters.into_iter().map(Slot::Declared).collect(), expected.at(place));
+            return self.call(arguments, parameters.into_iter().map(Slot::Declared).collect(), expected.at(context));
         }
         let expected = self.typed_like_its_sibling(expected, call, &slots);
         // The only field of a word is hardly ever named.
         let may_name = is_bare && others.count() == 0 && !matches!(slots[..], [Slot::Field(_)]);
-        self.value(&field.value, Place { fields: if may_name { slots } else { Vec::new() }, ..expected.at(place) })
+        self.value(&field.value, Context { fields: if may_name { slots } else { Vec::new() }, ..expected.at(context) })
     }
 
     /// The value of a `Set` or an `Answer` has the type of the name before it.
@@ -149,9 +143,9 @@ impl<'a> Search<'a> {
 }
 
 impl Expected {
-    /// A place for this, further inside `outer`.
-    fn at(self, outer: Place<'_>) -> Place<'_> {
-        Place { expected: self, fields: Vec::new(), ..outer }
+    /// The context for this, further inside `outer`.
+    fn at(self, outer: Context<'_>) -> Context<'_> {
+        Context { expected: self, fields: Vec::new(), ..outer }
     }
 }
 
