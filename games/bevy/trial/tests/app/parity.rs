@@ -13,7 +13,8 @@ fn text(path: &str) -> String {
 
 /// `input` carries out the commands that only this schema has.
 fn check<C: Character>(name: &str, input: fn(&mut Agent<C>, &[&str])) {
-    let sources = [format!("trees/{name}.ron"), format!("tests/games/parity/{name}_edited.ron")].map(|path| source(&path));
+    let sources =
+        [format!("trees/{name}.ron"), format!("tests/games/parity/{name}_edited.ron")].map(|path| source(&path));
     let blobs = [blob(name), blob(&format!("{name}_edited"))];
     for (extension, [first, edited]) in [("aib", blobs), ("ron", sources)] {
         let (mut game, path) = (Game::new(), format!("trees/{name}.{extension}"));
