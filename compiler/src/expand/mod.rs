@@ -32,11 +32,11 @@ pub struct Expansion<'a> {
 impl<'a> Expansion<'a> {
     /// `arguments` are for the behaviour's own parameters: its [`default_arguments`] or its [`unknown_arguments`].
     pub fn new(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
-        let mut expansion = Expansion { nodes: Vec::new(), states: Vec::new(), scopes: Vec::new() };
-        let top = expansion.add_scope(behaviour, None, ScopeId::TOP, arguments);
+        let top = ExpandedScope { behaviour, owner: None, caller: ScopeId::TOP, arguments, states: Vec::new() };
+        let mut expansion = Expansion { nodes: Vec::new(), states: Vec::new(), scopes: vec![top] };
         match &behaviour.body {
-            Body::Tree(root) => _ = expansion.add_node(root, top, NodeId::NONE),
-            Body::Graph(graph) => _ = expansion.add_state(graph, StateId::ROOT, top, StateId::NONE),
+            Body::Tree(root) => _ = expansion.add_node(root, ScopeId::TOP, NodeId::NONE),
+            Body::Graph(graph) => _ = expansion.add_state(graph, StateId::ROOT, ScopeId::TOP, StateId::NONE),
         }
         expansion.resolve_destinations();
         expansion.mark_preemptible();

@@ -1,6 +1,5 @@
 //! The nodes, each with what follows from those inside it and around it.
 
-use std::iter::successors;
 use std::ops::Index;
 
 use aicc_runtime::format::{NodeId, NodeKind, Run};
@@ -8,13 +7,14 @@ use aicc_runtime::format::{NodeId, NodeKind, Run};
 use super::{Expansion, Properties, ScopeId, Scoped};
 use crate::model::{Body, Expression, Form, Node};
 
-#[derive(Clone, Copy)]
 pub struct ExpandedNode<'a> {
     pub written: &'a Node,
     pub kind: NodeKind,
     pub properties: Properties,
     pub scope: ScopeId,
     pub parent: NodeId,
+    /// The child of a `Use` is the root of its subtree.
+    pub children: Vec<NodeId>,
     /// The node and all inside it.
     pub ids: Run,
     /// The root of its lane.
@@ -77,21 +77,20 @@ impl<'a> Expansion<'a> {
         (node.0..self[node].end()).map(NodeId)
     }
 
-    /// The child of a `Use` is the root of its subtree.
-    pub fn children(&self, parent: NodeId) -> Vec<NodeId> {
-        let inside = |number: u16| (number < self[parent].end()).then_some(NodeId(number));
-        successors(inside(parent.0 + 1), |&child| inside(self[child].end())).collect()
+    fn node_mut(&mut self, node: NodeId) -> &mut ExpandedNode<'a> {
+        &mut self.nodes[usize::from(node.0) - 1]
     }
 
     pub(super) fn add_node(&mut self, written: &'a Node, scope: ScopeId, parent: NodeId) -> NodeId {
         let (id, kind, properties) = (NodeId(self.nodes.len() as u16 + 1), written.kind(), Properties::of(written));
         let starts_lane = parent == NodeId::NONE || self[parent].kind.is_parallel();
-        let mut node = ExpandedNode {
+        self.nodes.push(ExpandedNode {
             written,
             kind,
             properties,
             scope,
             parent,
+            children: Vec::new(),
             ids: Run::only(id.0),
             lane: if starts_lane { id } else { self[parent].lane },
             is_test: properties.may_be_test,
@@ -99,33 +98,33 @@ impl<'a> Expansion<'a> {
             holds_commit: kind == NodeKind::Commit,
             holds_cleanup: properties.cleanup.is_some(),
             preemptible: Preemptible::Nothing,
-        };
-        self.nodes.push(node);
+        });
         let (children, scope) = if let Form::Use(used) = &written.form
             && let Body::Tree(root) = &used.tree.body
         {
-            (std::slice::from_ref(root), self.add_scope(&used.tree, Some((id, &used.path)), scope, &used.arguments))
+            (std::slice::from_ref(root), self.add_use(id, used, scope))
         } else {
             (written.contents().children, scope)
         };
         for child in children {
             let child = self.add_node(child, scope, id);
-            let child = &self[child];
-            node.ids.count += child.ids.count;
-            node.is_test &= child.is_test;
-            node.can_run |= child.can_run;
-            node.holds_commit |= child.holds_commit;
-            node.holds_cleanup |= child.holds_cleanup;
+            let ExpandedNode { ids, is_test, can_run, holds_commit, holds_cleanup, .. } = self[child];
+            let node = self.node_mut(id);
+            node.children.push(child);
+            node.ids.count += ids.count;
+            node.is_test &= is_test;
+            node.can_run |= can_run;
+            node.holds_commit |= holds_commit;
+            node.holds_cleanup |= holds_cleanup;
         }
-        self.nodes[usize::from(id.0) - 1] = node;
         id
     }
 
     pub(super) fn mark_preemptible(&mut self) {
         for parent in self.node_ids() {
             let ExpandedNode { kind, properties, mut preemptible, .. } = self[parent];
-            for child in self.children(parent).into_iter().rev().filter(|_| !kind.is_parallel()) {
-                let child = &mut self.nodes[usize::from(child.0) - 1];
+            for child in self[parent].children.clone().into_iter().rev().filter(|_| !kind.is_parallel()) {
+                let child = self.node_mut(child);
                 child.preemptible = preemptible;
                 if properties.preempts && child.can_run {
                     let own = if child.holds_cleanup { Preemptible::WithCleanup } else { Preemptible::Plain };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use aicc_runtime::format::{NodeId, Raw, StateId};
 
 use super::Expansion;
-use crate::model::{Behaviour, Expression, ExpressionKind, Parameter, Passing, Place, Variable};
+use crate::model::{Behaviour, Expression, ExpressionKind, Parameter, Passing, Place, Use, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub usize);
@@ -21,8 +21,9 @@ pub struct ExpandedScope<'a> {
     pub behaviour: &'a Behaviour,
     /// The `Use`, and its path.
     pub owner: Option<(NodeId, &'a str)>,
-    caller: ScopeId,
-    arguments: &'a [Expression],
+    /// The scope in which its arguments are written.
+    pub(super) caller: ScopeId,
+    pub(super) arguments: &'a [Expression],
     /// The number of each state of its file, in the order of that file.
     pub(super) states: Vec<StateId>,
 }
@@ -76,14 +77,10 @@ impl<'a> Expansion<'a> {
         (0..self.scopes.len()).map(ScopeId)
     }
 
-    pub(super) fn add_scope(
-        &mut self,
-        behaviour: &'a Behaviour,
-        owner: Option<(NodeId, &'a str)>,
-        caller: ScopeId,
-        arguments: &'a [Expression],
-    ) -> ScopeId {
-        self.scopes.push(ExpandedScope { behaviour, owner, caller, arguments, states: Vec::new() });
+    /// Adds the scope inside a `Use`.
+    pub(super) fn add_use(&mut self, node: NodeId, used: &'a Use, caller: ScopeId) -> ScopeId {
+        let (owner, arguments) = (Some((node, &*used.path)), &used.arguments);
+        self.scopes.push(ExpandedScope { behaviour: &used.tree, owner, caller, arguments, states: Vec::new() });
         ScopeId(self.scopes.len() - 1)
     }
 

@@ -1,7 +1,7 @@
 //! Collects instructions, drops those that nothing reaches, and lays out the rest.
 //!
-//! Code is written backwards, so that each instruction's successors exist before it does. Until [`Assembler::finish`], a
-//! [`Target`] counts from the first instruction written.
+//! Code is written backwards, so that each instruction's successors exist before it does. Until [`Assembler::finish`],
+//! a [`Target`] counts from the first instruction written.
 
 use std::cmp::Reverse;
 

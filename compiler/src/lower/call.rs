@@ -30,13 +30,14 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn hooks(&mut self, hooks: &'a [Hook], scope: ScopeId, next: Target) -> Target {
-        hooks.iter().rev().fold(next, |next, hook| self.hook(hook, scope, next))
+        hooks.iter().rfold(next, |next, hook| self.hook(hook, scope, next))
     }
 
     fn hook(&mut self, hook: &'a Hook, scope: ScopeId, next: Target) -> Target {
         match &hook.kind {
             HookKind::Call(call) => {
-                let (function, next) = (self.function(&call.function), self.write_back(call, scope, FIRST, next));
+                let (function, next) =
+                    (self.entries.function(&call.function), self.write_back(call, scope, FIRST, next));
                 let next = self.code.push(Instruction::Call { function, next });
                 self.arguments(call, scope, FIRST, next)
             }
@@ -48,7 +49,7 @@ impl<'a> Lowering<'a> {
                 self.value(Scoped { expression, scope }, FIRST, next)
             }
             HookKind::Raise(event) => {
-                let event = self.event(event);
+                let event = self.entries.event(event);
                 self.code.push(Instruction::Raise { event, next })
             }
         }

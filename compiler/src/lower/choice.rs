@@ -3,7 +3,6 @@
 use aicc_runtime::format::{Binary, Instruction, NodeId, Register, Target, Unary};
 
 use super::Lowering;
-use super::composite::ChildStarts;
 use super::tree::Exits;
 use crate::model::Expression;
 
@@ -20,11 +19,13 @@ const HEAVIEST: f32 = 1e30;
 
 impl<'a> Lowering<'a> {
     /// Each open option replaces the choice with its share of the weight so far, so each weight is computed once.
-    pub(super) fn random(&mut self, node: NodeId, weights: &'a [Expression], exits: Exits) -> Target {
-        let starts = self.options(node, exits);
+    pub(super) fn random(&mut self, node: NodeId, exits: Exits) -> Target {
+        let expanded = &self.expansion[node];
+        let starts = self.chain(&expanded.children, None, exits);
         let jumps = self.code.table(starts.iter().map(|&(_, entry)| entry));
         let mut next = self.code.push(Instruction::Choose { index: CHOSEN, jumps, otherwise: exits.failure });
-        for (position, (&(child, _), weight)) in starts.iter().zip(weights).enumerate().rev() {
+        for (position, (&(child, _), weight)) in starts.iter().zip(expanded.written.contents().scores).enumerate().rev()
+        {
             let wins = self.constant(position as i32, CHOSEN, next);
             let mut draw = self.if_less(SPARE, SCORE, wins, next);
             draw = self.roll(SPARE, SO_FAR, draw);
@@ -34,21 +35,15 @@ impl<'a> Lowering<'a> {
             draw = self.constant(HEAVIEST, SPARE, draw);
             let if_open = self.if_passed_over(child, SPARE, next, draw);
             let if_positive = self.if_score_is_positive(if_open, next);
-            next = self.value(self.expansion[node].scoped(weight), SCORE, if_positive);
+            next = self.value(expanded.scoped(weight), SCORE, if_positive);
         }
         let start = self.start_choosing(next);
         self.resume(node, &starts, start)
     }
 
-    pub(super) fn utility(
-        &mut self,
-        node: NodeId,
-        scores: &'a [Expression],
-        inertia: &'a Expression,
-        exits: Exits,
-    ) -> Target {
-        let expanded = self.expansion[node];
-        let starts = self.options(node, exits);
+    pub(super) fn utility(&mut self, node: NodeId, inertia: &'a Expression, exits: Exits) -> Target {
+        let expanded = &self.expansion[node];
+        let starts = self.chain(&expanded.children, None, exits);
         let switch_to = |&(child, entry): &(NodeId, Target)| {
             let halted = self.halt_inside(node, entry);
             self.if_running(child, entry, halted)
@@ -56,30 +51,24 @@ impl<'a> Lowering<'a> {
         let switches: Vec<_> = starts.iter().map(switch_to).collect();
         let (jumps, otherwise) = (self.code.table(switches), self.halt_inside(node, exits.failure));
         let mut next = self.code.push(Instruction::Choose { index: CHOSEN, jumps, otherwise });
-        for (position, (&(child, _), score)) in starts.iter().zip(scores).enumerate().rev() {
+        for (position, (&(child, _), score)) in starts.iter().zip(expanded.written.contents().scores).enumerate().rev()
+        {
             let wins = self.constant(position as i32, CHOSEN, next);
             let wins =
                 self.code.push(Instruction::Unary { operator: Unary::Copy, to: SO_FAR, from: SCORE, next: wins });
             let if_open = self.if_passed_over(child, SPARE, next, wins);
-            let if_idle = self.if_less(SO_FAR, SCORE, if_open, next);
-            let mut if_running = self.if_less(SO_FAR, SCORE, wins, next);
+            let idle = self.if_less(SO_FAR, SCORE, if_open, next);
+            let mut running = self.if_less(SO_FAR, SCORE, wins, next);
             if self.expansion.constant(expanded.scoped(inertia)).is_none_or(|bits| bits != Default::default()) {
-                if_running = self.binary(SCORE, Binary::AddFloat, SPARE, if_running);
-                if_running = self.value(expanded.scoped(inertia), SPARE, if_running);
-                if_running = self.if_score_is_positive(if_running, next);
+                running = self.binary(SCORE, Binary::AddFloat, SPARE, running);
+                running = self.value(expanded.scoped(inertia), SPARE, running);
+                running = self.if_score_is_positive(running, next);
             }
-            let compare = self.if_running(child, if_running, if_idle);
+            let compare = self.if_running(child, running, idle);
             next = self.value(expanded.scoped(score), SCORE, compare);
         }
         let start = self.start_choosing(next);
         self.unless_committed(node, &starts, start)
-    }
-
-    fn options(&mut self, node: NodeId, exits: Exits) -> ChildStarts {
-        let backwards = self.expansion.children(node).into_iter().rev();
-        let mut starts: ChildStarts = backwards.map(|child| (child, self.node(child, exits))).collect();
-        starts.reverse();
-        starts
     }
 
     fn start_choosing(&mut self, next: Target) -> Target {

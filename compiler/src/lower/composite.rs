@@ -31,7 +31,7 @@ impl Lowering<'_> {
         yes: Target,
         no: Target,
     ) -> Target {
-        let children = self.expansion.children(node).into_iter();
+        let children = self.expansion[node].children.iter().copied();
         match composite {
             Composite::Sequence | Composite::Steps => {
                 let is_gate =
@@ -48,15 +48,13 @@ impl Lowering<'_> {
 
     /// Tests are never passed over, so each tick checks them again on its way to the running child.
     fn sequence(&mut self, node: NodeId, exits: Exits) -> Target {
-        let children = self.expansion.children(node);
-        let halted = self.halt_inside(node, exits.failure);
+        let (expansion, halted) = (self.expansion, self.halt_inside(node, exits.failure));
         let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.success, false);
-        let expansion = self.expansion;
-        for group in children.chunk_by(|&a, &b| expansion[a].is_test == expansion[b].is_test).rev() {
+        for group in expansion[node].children.chunk_by(|&a, &b| expansion[a].is_test == expansion[b].is_test).rev() {
             let is_test = self.expansion[group[0]].is_test;
             let failure = if is_test && later_can_run { halted } else { exits.failure };
-            let own = self.chain(group, Status::Success, exits.finishing(next, failure));
+            let own = self.chain(group, Some(Status::Success), exits.finishing(next, failure));
             let mut start = self.resume(node, &own[1..], own[0].1);
             if !is_test && later_can_run {
                 let later = Run::between(self.expansion[group[group.len() - 1]].end(), self.expansion[node].end());
@@ -71,18 +69,17 @@ impl Lowering<'_> {
     }
 
     fn selector(&mut self, node: NodeId, exits: Exits) -> Target {
-        let children = self.expansion.children(node);
+        let children = &self.expansion[node].children;
         let halted = self.halt_inside(node, exits.success);
         let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.failure, false);
-        if children
-            .iter()
-            .any(|&child| self.expansion[child].can_run && self.expansion[child].kind == NodeKind::Sequence)
-        {
+        let mut sequences =
+            children.iter().map(|&child| &self.expansion[child]).filter(|it| it.kind == NodeKind::Sequence);
+        if sequences.any(|sequence| sequence.can_run) {
             // One halt here spares each branch its own, when one of its tests fails.
             next = self.halt(self.lane(node), self.expansion[node].inside(), false, next);
         }
-        for child in children.into_iter().rev() {
+        for &child in children.iter().rev() {
             next = self.node(child, exits.finishing(if later_can_run { halted } else { exits.success }, next));
             later_can_run |= self.expansion[child].can_run;
             starts.push((child, next));
@@ -93,15 +90,20 @@ impl Lowering<'_> {
 
     /// From the running child on, for as long as the children give `go_on`.
     fn in_order(&mut self, node: NodeId, go_on: Status, exits: Exits) -> Target {
-        let starts = self.chain(&self.expansion.children(node), go_on, exits);
+        let starts = self.chain(&self.expansion[node].children, Some(go_on), exits);
         self.resume(node, &starts[1..], starts[0].1)
     }
 
-    fn chain(&mut self, nodes: &[NodeId], go_on: Status, mut exits: Exits) -> ChildStarts {
+    /// Writes the code of siblings. Each goes on to the next when it gives `go_on`.
+    pub(super) fn chain(&mut self, nodes: &[NodeId], go_on: Option<Status>, mut exits: Exits) -> ChildStarts {
         let mut starts = ChildStarts::new();
         for &node in nodes.iter().rev() {
             let entry = self.node(node, exits);
-            *(if go_on == Status::Success { &mut exits.success } else { &mut exits.failure }) = entry;
+            match go_on {
+                Some(Status::Success) => exits.success = entry,
+                Some(Status::Failure) => exits.failure = entry,
+                _ => {}
+            }
             starts.push((node, entry));
         }
         starts.reverse();
@@ -120,41 +122,26 @@ impl Lowering<'_> {
 
     /// A child that finishes decides the node, unless it gives `unanimous`, which takes all of them.
     fn parallel(&mut self, node: NodeId, unanimous: Option<Status>, exits: Exits) -> Target {
-        let children = self.expansion.children(node);
+        let children = &self.expansion[node].children;
         let done = Run::only(Cell::DONE.bits);
         let [success, failure] = [exits.success, exits.failure].map(|next| self.leave(node, next));
         let mut next = self.stay(node, exits);
         if let Some(status) = unanimous {
             let all_done = if status == Status::Success { success } else { failure };
-            next = children
-                .iter()
-                .rev()
-                .fold(all_done, |yes, &child| self.code.dispatch(self.lane(child), &[(done, yes)], next));
+            next = children.iter().rfold(all_done, |yes, &it| self.code.dispatch(self.lane(it), &[(done, yes)], next));
         }
-        let [success, failure] = [success, failure].map(|next| self.halt_lanes(&children, next));
+        // The lanes are halted from the last to the first.
+        let mut halt_lane = |next, &root: &NodeId| self.halt_part(root, self.expansion[root].ids, next);
+        let [success, failure] = [success, failure].map(|next| children.iter().fold(next, &mut halt_lane));
         for &child in children.iter().rev() {
             let cell = self.lane(child);
             let finished = self.set_cell(cell, Cell::DONE, next);
-            let unless_unanimous = |status, decided| if unanimous == Some(status) { finished } else { decided };
-            let exits = Exits::new(
-                unless_unanimous(Status::Success, success),
-                unless_unanimous(Status::Failure, failure),
-                next,
-            );
-            let entry = self.node(child, exits);
+            let on = |status, decided| if unanimous == Some(status) { finished } else { decided };
+            let entry = self.node(child, Exits::new(on(Status::Success, success), on(Status::Failure, failure), next));
             next = if unanimous.is_some() { self.code.dispatch(cell, &[(done, next)], entry) } else { entry };
         }
         // The lanes share their bytes with whatever ran here before.
-        let cleared =
-            children.iter().rev().fold(next, |next, &child| self.set_cell(self.lane(child), Cell::IDLE, next));
+        let cleared = children.iter().rfold(next, |next, &child| self.set_cell(self.lane(child), Cell::IDLE, next));
         self.if_running(node, next, cleared)
-    }
-
-    /// Halts the lanes of these roots, from the last to the first.
-    fn halt_lanes(&mut self, roots: &[NodeId], next: Target) -> Target {
-        roots.iter().fold(next, |next, &root| {
-            let expanded = self.expansion[root];
-            if expanded.can_run { self.halt(self.lane(root), expanded.ids, expanded.holds_cleanup, next) } else { next }
-        })
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use aicc_runtime::format::{Address, Binary, Data, Instruction, Raw, Register, Run, State, Target, Unary};
 
-use super::value::above;
+use super::value::{Applied, above};
 use super::{Detail, Lowering};
 use crate::expand::Scoped;
 use crate::model::{ExpressionKind, Operation, StateId, Type};
@@ -56,12 +56,14 @@ impl<'a> Lowering<'a> {
         }
         match &value.expression.kind {
             ExpressionKind::All(terms) => {
-                terms.iter().rev().fold(yes, |yes, term| self.condition(value.part(term), free, yes, no))
+                terms.iter().rfold(yes, |yes, term| self.condition(value.part(term), free, yes, no))
             }
             ExpressionKind::Any(terms) => {
-                terms.iter().rev().fold(no, |no, term| self.condition(value.part(term), free, yes, no))
+                terms.iter().rfold(no, |no, term| self.condition(value.part(term), free, yes, no))
             }
-            ExpressionKind::Apply(first, operations) => self.test_result(value.part(first), operations, free, yes, no),
+            ExpressionKind::Apply(first, operations) => {
+                self.test_result(Applied { first: value.part(first), operations }, free, yes, no)
+            }
             _ => self.test_input(value, free, yes, no),
         }
     }
@@ -81,7 +83,8 @@ impl<'a> Lowering<'a> {
         let (yes, no) = (self.saw_answer(value, true, free, yes), self.saw_answer(value, false, free, no));
         match &value.expression.kind {
             ExpressionKind::Ask(call) => {
-                let (function, yes) = (self.function(&call.function), self.write_back(call, value.scope, free, yes));
+                let (function, yes) =
+                    (self.entries.function(&call.function), self.write_back(call, value.scope, free, yes));
                 let ask = self.code.push(Instruction::Ask { function, arguments: free, yes, no });
                 self.arguments(call, value.scope, free, ask)
             }
@@ -99,32 +102,22 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn test_result(
-        &mut self,
-        first: Scoped<'a>,
-        mut operations: &'a [Operation],
-        free: Register,
-        mut yes: Target,
-        mut no: Target,
-    ) -> Target {
-        while let [rest @ .., Operation::Unary(Unary::Not)] = operations {
-            (operations, yes, no) = (rest, no, yes);
+    fn test_result(&mut self, mut value: Applied<'a>, free: Register, mut yes: Target, mut no: Target) -> Target {
+        while let [rest @ .., Operation::Unary(Unary::Not)] = value.operations {
+            (value.operations, yes, no) = (rest, no, yes);
         }
-        let Some((last, before)) = operations.split_last() else { return self.condition(first, free, yes, no) };
-        self.compare_in_place(first, before, last, yes, no).unwrap_or_else(|| {
+        if value.operations.is_empty() {
+            return self.condition(value.first, free, yes, no);
+        }
+        self.compare_in_place(value, yes, no).unwrap_or_else(|| {
             let next = self.code.push(Instruction::If { value: free, yes, no });
-            self.apply(first, operations, free, next)
+            self.apply(value, free, next)
         })
     }
 
-    fn compare_in_place(
-        &mut self,
-        first: Scoped<'a>,
-        before: &'a [Operation],
-        last: &'a Operation,
-        yes: Target,
-        no: Target,
-    ) -> Option<Target> {
+    /// The one instruction that does it all, if the value compares a variable with a constant.
+    fn compare_in_place(&mut self, value: Applied<'a>, yes: Target, no: Target) -> Option<Target> {
+        let (first, (last, before)) = (value.first, value.operations.split_last()?);
         let (operator, operand, side) = match last {
             Operation::Binary(operator, operand) => (*operator, operand, Ordering::Less),
             Operation::Swapped(operator, operand) => (*operator, operand, Ordering::Greater),
@@ -156,7 +149,7 @@ impl<'a> Lowering<'a> {
             Type::Float => bound.floats().map(|(low, high)| Instruction::IfFloat { variable, low, high, yes, no }),
             Type::Int => bound.ints().map(|(low, high)| Instruction::IfInt { variable, low, high, yes, no }),
             Type::Enum(enumeration) => {
-                let variant = self.variant(enumeration, bound.constant.0[0] as usize);
+                let variant = self.entries.variant(enumeration, bound.constant.0[0] as usize);
                 Some(Instruction::IfVariant { variable, variant, yes, no })
             }
             _ => return None,

@@ -22,7 +22,7 @@ impl<'a> Lowering<'a> {
             Decorator::Finally(_) => self.interrupt_from(node, child),
             Decorator::Every(_, hooks) => {
                 let again = self.hooks(hooks, self.expansion[node].scope, child);
-                let again = self.code.push(Instruction::Stamp { since: self.tally(node).slot, next: again });
+                let again = self.code.push(Instruction::Stamp { since: self.memory.tallies[&node].slot, next: again });
                 let running = self.if_time_is_up(node, FIRST, again, child);
                 let first_time = self.effect_hooks(node, child);
                 let entering = self.start_timer(node, first_time);
@@ -87,7 +87,7 @@ impl<'a> Lowering<'a> {
 
     /// What a node does however it ends.
     fn clean_up(&mut self, node: NodeId, next: Target) -> Target {
-        let expanded = self.expansion[node];
+        let expanded = &self.expansion[node];
         match expanded.properties.cleanup {
             Some(Cleanup::RunHooks) => self.hooks(expanded.written.contents().hooks, expanded.scope, next),
             Some(Cleanup::StartTimer) => self.start_timer(node, next),

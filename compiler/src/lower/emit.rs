@@ -9,7 +9,7 @@ use aicc_runtime::limits;
 use super::variables::BLACKBOARD;
 use super::{Detail, Lowered, Lowering, Starts};
 use crate::base::{Code, Problem};
-use crate::expand::ScopeId;
+use crate::expand::{ExpandedNode, ScopeId};
 use crate::model::Form;
 
 macro_rules! tables {
@@ -55,28 +55,17 @@ tables! {
 impl Lowering<'_> {
     pub(super) fn describe_nodes(&mut self) {
         for id in self.expansion.node_ids() {
-            let expanded = self.expansion[id];
-            let action = if let Form::Action(call) = &expanded.written.form {
-                self.function(&call.function)
-            } else {
-                FunctionId::NONE
+            let ExpandedNode { written, kind, parent, .. } = self.expansion[id];
+            let action = match &written.form {
+                Form::Action(call) => self.entries.function(&call.function),
+                _ => FunctionId::NONE,
             };
-            let (lane, cleanup) = (self.lane(id), self.cleanup_routine(id));
-            let around =
-                self.tables.nodes.get(usize::from(expanded.parent.0).wrapping_sub(1)).filter(|_| expanded.lane != id);
-            let halts_simply = !expanded.kind.is_parallel()
-                && cleanup == Routine::NONE
-                && around.is_none_or(|parent| parent.halts_simply);
-            self.tables.nodes.push(Node {
-                kind: expanded.kind,
-                parent: expanded.parent,
-                end: expanded.end(),
-                lane,
-                action,
-                halts_simply,
-                cleanup,
-            });
-            self.tables.tallies.extend(self.memory.tally(id));
+            let (end, lane, cleanup) = (self.expansion[id].end(), self.lane(id), self.cleanup_routine(id));
+            let starts_lane = self.expansion[id].lane == id;
+            let is_simple_above = starts_lane || self.tables.nodes[usize::from(parent.0) - 1].halts_simply;
+            let halts_simply = !kind.is_parallel() && cleanup == Routine::NONE && is_simple_above;
+            self.tables.nodes.push(Node { kind, parent, end, lane, action, halts_simply, cleanup });
+            self.tables.tallies.extend(self.memory.tallies.get(&id));
         }
         self.tables.identities = self.identities();
     }
@@ -117,12 +106,8 @@ impl Lowering<'_> {
         };
         let blackboard: usize = behaviour.schema.blackboard.iter().map(|variable| variable.ty.width().bytes()).sum();
         require(code.len(), limits::INSTRUCTIONS, "instructions", "split it into smaller behaviours")?;
-        require(
-            memory.bytes + blackboard,
-            limits::BYTES,
-            "bytes an agent",
-            "use fewer `vars`, or fewer subtrees that have them",
-        )?;
+        let help = "use fewer `vars`, or fewer subtrees that have them";
+        require(memory.bytes + blackboard, limits::BYTES, "bytes an agent", help)?;
         require(writer.length(Section::Strings), limits::BYTES, "bytes of text", "shorten its texts and names")?;
 
         let own_bytes = memory.bytes as u32;

@@ -88,7 +88,7 @@ impl<'a> Lowering<'a> {
     fn if_done(&mut self, id: StateId, yes: Target, no: Target) -> Target {
         let state = &self.expansion[id];
         if state.kind == StateKind::Layers {
-            return state.children.iter().rev().fold(yes, |yes, &layer| self.if_done(layer, yes, no));
+            return state.children.iter().rfold(yes, |yes, &layer| self.if_done(layer, yes, no));
         }
         self.active_child(id, no, |this, child, _| if this.expansion[child].written.is_final { yes } else { no })
     }
@@ -112,7 +112,7 @@ impl<'a> Lowering<'a> {
         let mut hooks: BTreeMap<PhaseId, HashMap<StateId, _>> = BTreeMap::new();
         for state in expansion.state_ids() {
             for (phase, own) in &expansion[state].written.phases {
-                hooks.entry(PhaseId(self.entries.phase(phase) as u16)).or_default().insert(state, own);
+                hooks.entry(self.entries.phase(phase)).or_default().insert(state, own);
             }
         }
         for (phase, hooks) in hooks {
@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
     fn each_active(&mut self, id: StateId, next: Target, visit: Visit<'_, 'a>) -> Target {
         let state = &self.expansion[id];
         let below = if state.kind == StateKind::Layers {
-            state.children.iter().rev().fold(next, |next, &layer| self.each_active(layer, next, visit))
+            state.children.iter().rfold(next, |next, &layer| self.each_active(layer, next, visit))
         } else {
             self.active_child(id, next, |this, child, next| this.each_active(child, next, visit))
         };

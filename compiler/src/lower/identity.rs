@@ -1,9 +1,10 @@
 //! The hashes by which a reload tells a node again. Saves hold them, so what goes into them is part of the format.
 
-use aicc_runtime::format::{Identity, NodeId, TypeKind, hash, hash_on};
+use aicc_runtime::format::{Identity, Name, TypeKind, hash, hash_on};
 use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
+use crate::expand::ExpandedNode;
 use crate::model::{Call, Constant, Contents, Expression, ExpressionKind, Form, Hook, Node, Operation, Type};
 
 #[derive(Clone, Copy)]
@@ -99,21 +100,20 @@ fn shape(node: &Node) -> Hash {
 impl Lowering<'_> {
     /// One for each node, in order.
     pub(super) fn identities(&mut self) -> Vec<Identity> {
-        let mut backwards: Vec<Identity> = Vec::new();
-        let last = self.expansion.node_ids().count();
+        let count = self.expansion.node_ids().count();
+        let mut all = vec![Identity { exact: 0, shape: 0, label: Name::NONE }; count];
         for id in self.expansion.node_ids().rev() {
-            let node = self.expansion[id].written;
-            let mut shape = shape(node);
-            let mut exact = node.expressions().fold(shape, Hash::expression);
+            let ExpandedNode { written, children, .. } = &self.expansion[id];
+            let mut shape = shape(written);
+            let mut exact = written.expressions().fold(shape, Hash::expression);
             // A `Use` stays the same however its file is edited.
-            let children = if matches!(node.form, Form::Use(_)) { Vec::new() } else { self.expansion.children(id) };
-            for child in children.into_iter().map(|NodeId(number)| backwards[last - usize::from(number)]) {
+            for child in children.iter().filter(|_| !matches!(written.form, Form::Use(_))) {
+                let child = all[usize::from(child.0) - 1];
                 (exact, shape) = (exact.number(child.exact), shape.number(child.shape));
             }
-            let label = self.name(node.contents().label);
-            backwards.push(Identity { exact: exact.finish(), shape: shape.finish(), label });
+            let label = self.name(written.contents().label);
+            all[usize::from(id.0) - 1] = Identity { exact: exact.finish(), shape: shape.finish(), label };
         }
-        backwards.reverse();
-        backwards
+        all
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use aicc_runtime::format::{EntryKind, Magic, Raw, Writer};
+use aicc_runtime::format::{EntryKind, EventId, FunctionId, Magic, PhaseId, Raw, VariantId, Writer};
 
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Passing, Schema, Type, Variable};
 
@@ -18,7 +18,7 @@ pub fn schema(schema: &Schema) -> Vec<u8> {
     entries.writer.finish(Magic::Schema)
 }
 
-/// A container that declares each thing once. The methods give the index of its entry.
+/// A container that declares each thing once. The id of a thing is the index of its entry.
 #[derive(Default)]
 pub(super) struct Entries<'a> {
     pub writer: Writer,
@@ -26,7 +26,7 @@ pub(super) struct Entries<'a> {
 }
 
 impl<'a> Entries<'a> {
-    pub fn enumeration(&mut self, enumeration: &'a Enum) -> usize {
+    fn enumeration(&mut self, enumeration: &'a Enum) -> usize {
         self.once(EntryKind::Enum, &enumeration.declaration, None, Raw::ZERO, |writer| {
             for variant in &enumeration.variants {
                 writer.declare(EntryKind::Variant, &variant.name, None, Raw::ZERO);
@@ -34,12 +34,16 @@ impl<'a> Entries<'a> {
         })
     }
 
+    pub fn variant(&mut self, enumeration: &'a Enum, position: usize) -> VariantId {
+        VariantId((self.enumeration(enumeration) + 1 + position) as u16)
+    }
+
     pub fn variable(&mut self, variable: &'a Variable) -> usize {
         self.mention(&variable.ty);
         self.once(EntryKind::Variable, &variable.declaration, Some(&variable.ty), variable.default.raw(), |_| {})
     }
 
-    pub fn function(&mut self, function: &'a Function) -> usize {
+    pub fn function(&mut self, function: &'a Function) -> FunctionId {
         let (kind, returns) = match &function.kind {
             FunctionKind::Condition => (EntryKind::Condition, Some(&Type::Bool)),
             FunctionKind::Query { returns } => (EntryKind::Query, Some(returns)),
@@ -51,25 +55,25 @@ impl<'a> Entries<'a> {
             .chain(function.memory().iter().map(|field| &field.ty))
             .chain(returns)
             .for_each(|ty| self.mention(ty));
-        self.once(kind, &function.declaration, returns, Raw::ZERO, |writer| {
+        let index = self.once(kind, &function.declaration, returns, Raw::ZERO, |writer| {
             for parameter in &function.parameters {
                 let is_out = matches!(parameter.passing, Passing::Out);
                 let kind = if is_out { EntryKind::OutParameter } else { EntryKind::Parameter };
                 writer.declare(kind, &parameter.declaration.name, Some(parameter.ty.runtime()), Raw::ZERO);
             }
             declare_fields(writer, EntryKind::Memory, function.memory());
-        })
+        });
+        FunctionId(index as u16)
     }
 
-    pub fn event(&mut self, event: &'a Event) -> usize {
+    pub fn event(&mut self, event: &'a Event) -> EventId {
         event.fields.iter().for_each(|field| self.mention(&field.ty));
-        self.once(EntryKind::Event, &event.declaration, None, Raw::ZERO, |writer| {
-            declare_fields(writer, EntryKind::Parameter, &event.fields);
-        })
+        let fields = |writer: &mut Writer| declare_fields(writer, EntryKind::Parameter, &event.fields);
+        EventId(self.once(EntryKind::Event, &event.declaration, None, Raw::ZERO, fields) as u16)
     }
 
-    pub fn phase(&mut self, phase: &'a Declaration) -> usize {
-        self.once(EntryKind::Phase, phase, None, Raw::ZERO, |_| {})
+    pub fn phase(&mut self, phase: &'a Declaration) -> PhaseId {
+        PhaseId(self.once(EntryKind::Phase, phase, None, Raw::ZERO, |_| {}) as u16)
     }
 
     /// Declares the enum that a type is, if it is one.

@@ -2,6 +2,8 @@
 //!
 //! What can never be alive together shares bytes. What must outlive a run of its node has bytes of its own.
 
+use std::collections::HashMap;
+
 use aicc_runtime::format::{Cell, Field, History, NodeId, NodeKind, STAMP_BYTES, Slot, State, Tally, Width};
 
 use crate::expand::{ExpandedNode, Expansion};
@@ -24,10 +26,9 @@ pub(super) struct StateSlots {
 pub(super) struct Memory<'a> {
     expansion: &'a Expansion<'a>,
     pub bytes: Offset,
-    /// By node; only the roots of lanes have one.
-    lanes: Vec<Slot>,
-    /// By node.
-    tallies: Vec<Option<Tally>>,
+    /// The cell of each lane, by its root.
+    pub lanes: HashMap<NodeId, Slot>,
+    pub tallies: HashMap<NodeId, Tally>,
     states: Vec<StateSlots>,
     /// By scope, then by position in its `vars`.
     pub variables: Vec<Vec<Slot>>,
@@ -35,13 +36,12 @@ pub(super) struct Memory<'a> {
 
 impl<'a> Memory<'a> {
     pub fn new(expansion: &'a Expansion<'a>) -> Self {
-        let nodes = expansion.node_ids().count() + 1;
         let unplaced = StateSlots { cell: Slot::NONE, since: Slot::NONE, history: Slot::NONE };
         let mut memory = Memory {
             expansion,
             bytes: 0,
-            lanes: vec![Slot::NONE; nodes],
-            tallies: vec![None; nodes],
+            lanes: HashMap::new(),
+            tallies: HashMap::new(),
             states: vec![unplaced; expansion.state_ids().count() + 1],
             variables: Vec::new(),
         };
@@ -65,14 +65,6 @@ impl<'a> Memory<'a> {
         slot(self.bytes - bytes)
     }
 
-    pub fn lane(&self, root: NodeId) -> Slot {
-        self.lanes[usize::from(root.0)]
-    }
-
-    pub fn tally(&self, node: NodeId) -> Option<Tally> {
-        self.tallies[usize::from(node.0)]
-    }
-
     pub fn state(&self, state: StateId) -> StateSlots {
         self.states[usize::from(state.0)]
     }
@@ -91,7 +83,7 @@ impl<'a> Memory<'a> {
 
     /// Places a lane's cell, the memory of its actions and its nodes from `start` on, and says where they end.
     fn place_lane(&mut self, root: NodeId, start: Offset) -> Offset {
-        self.lanes[usize::from(root.0)] = slot(start);
+        self.lanes.insert(root, slot(start));
         let nodes = self.expansion.within(root).map(|node| &self.expansion[node]);
         let action_bytes = nodes.filter(|node| node.lane == root).map(|node| match &node.written.form {
             Form::Action(call) => call.function.memory_bytes(),
@@ -101,9 +93,9 @@ impl<'a> Memory<'a> {
     }
 
     fn place_node(&mut self, node: NodeId, start: Offset) -> Offset {
-        let ExpandedNode { kind, properties, .. } = self.expansion[node];
+        let ExpandedNode { kind, properties, ref children, .. } = self.expansion[node];
         let start = if kind.has_tally() && !kind.remembers() { self.place_tally(node, start) } else { start };
-        self.expansion.children(node).into_iter().fold(start, |end, child| match kind.is_parallel() {
+        children.iter().fold(start, |end, &child| match kind.is_parallel() {
             true => self.place_lane(child, end),
             // Earlier branches are tried while a later one is alive.
             false if properties.preempts => self.place_node(child, end),
@@ -117,7 +109,7 @@ impl<'a> Memory<'a> {
         // `MaxSuccesses` looks at its limit only on entry, so it has no need to keep it.
         let computed = limit.is_some() && constant.is_none() && kind != NodeKind::MaxSuccesses;
         let constant = constant.unwrap_or_default().0[0];
-        self.tallies[usize::from(node.0)] = Some(Tally { node, slot: slot(start), computed, constant });
+        self.tallies.insert(node, Tally { node, slot: slot(start), computed, constant });
         start + Tally::bytes(kind) + if computed { u32::SIZE } else { 0 }
     }
 

@@ -72,7 +72,7 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
         code: Assembler::default(),
         entries: Entries::default(),
         tables: Tables::default(),
-        implicit: Vec::new(),
+        implicit: HashMap::new(),
         payloads: HashMap::new(),
         afters: HashMap::new(),
         arrivals: HashMap::new(),
@@ -82,7 +82,7 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
     lowering.describe_nodes();
     let Starts { tick, quiet_tick, other_phases } =
         if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
-    let clock = lowering.existing(Role::Clock);
+    let clock = lowering.implicit.get(&Role::Clock).copied();
     let [tick, quiet_tick] = [tick, quiet_tick]
         .map(|next| clock.map_or(next, |clock| lowering.code.push(Instruction::Clock { clock, next })));
     lowering.emit(Starts { tick, quiet_tick, other_phases })
@@ -105,7 +105,7 @@ struct Lowering<'a> {
     entries: Entries<'a>,
     tables: Tables,
     /// The clock and the random numbers, once they are needed.
-    implicit: Vec<(Role, Slot)>,
+    implicit: HashMap<Role, Slot>,
     /// The fields of events that are read.
     payloads: HashMap<(EventId, u16), Slot>,
     /// The `after` of each transition that has one.

@@ -129,9 +129,9 @@ impl<'a> Lowering<'a> {
         }
         let yes = self.probe_transition(ProbeKind::Considered(id), transition, start);
         let Trigger::Signals(signals) = &written.on else { return yes };
-        signals.iter().rev().fold(next, |no, signal| {
+        signals.iter().rfold(next, |no, signal| {
             let test = match signal {
-                Signal::Event(event) => Instruction::IfEvent { event: self.event(event), yes, no },
+                Signal::Event(event) => Instruction::IfEvent { event: self.entries.event(event), yes, no },
                 &Signal::Ending(ending) => Instruction::IfEnded { state: source, ending, yes, no },
             };
             self.code.push(test)

@@ -20,12 +20,8 @@ fn word(slot: Slot) -> Stored {
 }
 
 impl<'a> Lowering<'a> {
-    pub(super) fn tally(&self, node: NodeId) -> Tally {
-        self.memory.tally(node).unwrap_or(Tally { node, slot: Slot::NONE, computed: false, constant: 0 })
-    }
-
     fn limit_slot(&self, node: NodeId) -> Slot {
-        self.tally(node).limit(self.expansion[node].kind)
+        self.memory.tallies[&node].limit(self.expansion[node].kind)
     }
 
     /// Computes an `Int` or a `Float`, and keeps it.
@@ -35,17 +31,17 @@ impl<'a> Lowering<'a> {
     }
 
     fn keep_limit(&mut self, node: NodeId, next: Target) -> Target {
-        let limit = self.expansion[node].limit().filter(|_| self.tally(node).computed);
+        let limit = self.expansion[node].limit().filter(|_| self.memory.tallies[&node].computed);
         limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
     }
 
     pub(super) fn start_timer(&mut self, node: NodeId, next: Target) -> Target {
-        let next = self.code.push(Instruction::Stamp { since: self.tally(node).slot, next });
+        let next = self.code.push(Instruction::Stamp { since: self.memory.tallies[&node].slot, next });
         self.keep_limit(node, next)
     }
 
     pub(super) fn if_time_is_up(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
-        let Tally { slot, computed, constant, .. } = self.tally(node);
+        let Tally { slot, computed, constant, .. } = self.memory.tallies[&node];
         let seconds =
             if computed { Seconds::Kept(self.limit_slot(node)) } else { Seconds::Constant(f32::from_bits(constant)) };
         self.if_passed(slot, seconds, free, yes, no)
@@ -72,7 +68,7 @@ impl<'a> Lowering<'a> {
 
     /// Goes to `at_once` if the limit is below 1.
     pub(super) fn start_count(&mut self, node: NodeId, at_once: Target, next: Target) -> Target {
-        let tally = self.tally(node);
+        let tally = self.memory.tallies[&node];
         let next = match tally.constant as i32 {
             _ if tally.computed => self.if_count_is_reached(node, FIRST, at_once, next),
             1.. => next,
@@ -84,7 +80,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn count_one(&mut self, node: NodeId, next: Target) -> Target {
-        let count = word(self.tally(node).slot);
+        let count = word(self.memory.tallies[&node].slot);
         let next = self.store(count, FIRST, next);
         let next = self.binary(FIRST, Binary::AddInt, above(FIRST, 1), next);
         let next = self.constant(1, above(FIRST, 1), next);
@@ -92,7 +88,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn if_count_is_reached(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
-        let (tally, Some(limit)) = (self.tally(node), self.expansion[node].limit()) else { return yes };
+        let (tally, Some(limit)) = (self.memory.tallies[&node], self.expansion[node].limit()) else { return yes };
         if let Some(low) = self.expansion.constant(limit).map(i32::from_raw) {
             return self.code.push(Instruction::IfInt { variable: tally.slot.into(), low, high: i32::MAX, yes, no });
         }

@@ -5,7 +5,7 @@ use aicc_runtime::format::{Cell, Instruction, NodeId, Register, Run, Slot, Targe
 
 use super::value::{FIRST, above};
 use super::{Lowering, ProbeKind, Starts};
-use crate::expand::Preemptible;
+use crate::expand::{ExpandedNode, Preemptible};
 use crate::model::{Call, Expression, ExpressionKind, Form};
 
 /// Where a node's results lead.
@@ -39,13 +39,13 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn node(&mut self, node: NodeId, exits: Exits) -> Target {
-        let expanded = self.expansion[node];
+        let expanded = &self.expansion[node];
         let exits = self.with_probes(node, exits);
         let Exits { success, failure, .. } = exits;
         match &expanded.written.form {
             Form::Composite(composite, _) => self.composite(node, *composite, exits),
-            Form::Random { weights, .. } => self.random(node, weights, exits),
-            Form::Utility { scores, inertia, .. } => self.utility(node, scores, inertia, exits),
+            Form::Random { .. } => self.random(node, exits),
+            Form::Utility { inertia, .. } => self.utility(node, inertia, exits),
             Form::Decorated(decorator, _) => self.decorator(node, decorator, exits),
             Form::Use(_) => self.only_child(node, exits),
             Form::If(_) | Form::Got(_) => self.if_closed(node, FIRST, failure, success),
@@ -76,7 +76,7 @@ impl<'a> Lowering<'a> {
             Form::Use(_) => self.if_closed(NodeId(node.0 + 1), free, yes, no),
             Form::If(value) => self.condition(self.expansion[node].scoped(value), free, no, yes),
             Form::Got(event) => {
-                let event = self.event(event);
+                let event = self.entries.event(event);
                 self.code.push(Instruction::IfGot { event, yes: no, no: yes })
             }
             Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
@@ -95,7 +95,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn action(&mut self, node: NodeId, call: &'a Call, exits: Exits) -> Target {
-        let (expanded, lane, function) = (self.expansion[node], self.lane(node), self.function(&call.function));
+        let (expanded, lane, function) =
+            (&self.expansion[node], self.lane(node), self.entries.function(&call.function));
         let running = if exits.is_timed { self.stay(node, exits) } else { exits.running };
         let [success, failure] =
             [exits.success, exits.failure].map(|next| self.code.thread_jumps(lane, Cell::IDLE, next));
@@ -127,7 +128,7 @@ impl<'a> Lowering<'a> {
 
     /// Runs the hooks of a node that is being entered.
     pub(super) fn effect_hooks(&mut self, node: NodeId, next: Target) -> Target {
-        let expanded = self.expansion[node];
+        let expanded = &self.expansion[node];
         let hooks = self.hooks(expanded.written.contents().hooks, expanded.scope, next);
         if hooks == next { next } else { self.interrupt_from(node, hooks) }
     }
@@ -135,7 +136,7 @@ impl<'a> Lowering<'a> {
     /// Before an effect: halts the later branch of any `Selector` around the node, in its lane or an outer one.
     pub(super) fn interrupt_from(&mut self, mut node: NodeId, mut next: Target) -> Target {
         while node != NodeId::NONE {
-            let expanded = self.expansion[node];
+            let expanded = &self.expansion[node];
             if expanded.preemptible != Preemptible::Nothing {
                 next = self.code.push(Instruction::Interrupt { lane: self.lane(node), node, next });
             }
@@ -145,7 +146,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn lane(&self, node: NodeId) -> Slot {
-        self.memory.lane(self.expansion[node].lane)
+        self.memory.lanes[&self.expansion[node].lane]
     }
 
     pub(super) fn if_running(&mut self, node: NodeId, yes: Target, no: Target) -> Target {
@@ -174,12 +175,13 @@ impl<'a> Lowering<'a> {
 
     /// Halts whatever runs inside a node that is not parallel.
     pub(super) fn halt_inside(&mut self, node: NodeId, next: Target) -> Target {
-        let expanded = self.expansion[node];
-        if expanded.can_run {
-            self.halt(self.lane(node), expanded.inside(), expanded.holds_cleanup, next)
-        } else {
-            next
-        }
+        self.halt_part(node, self.expansion[node].inside(), next)
+    }
+
+    /// Halts whichever of `ids` runs, all of which lie within `node`.
+    pub(super) fn halt_part(&mut self, node: NodeId, ids: Run, next: Target) -> Target {
+        let ExpandedNode { can_run, holds_cleanup, .. } = self.expansion[node];
+        if can_run { self.halt(self.lane(node), ids, holds_cleanup, next) } else { next }
     }
 
     pub(super) fn halt(&mut self, lane: Slot, run: Run, has_cleanup: bool, next: Target) -> Target {
@@ -192,11 +194,7 @@ impl<'a> Lowering<'a> {
     /// Puts a probe ahead of each exit.
     fn with_probes(&mut self, node: NodeId, exits: Exits) -> Exits {
         let mut report = |status, next| self.probe_node(ProbeKind::Ticked(node, status), node, next);
-        Exits {
-            success: report(Status::Success, exits.success),
-            failure: report(Status::Failure, exits.failure),
-            running: report(Status::Running, exits.running),
-            ..exits
-        }
+        let (success, failure) = (report(Status::Success, exits.success), report(Status::Failure, exits.failure));
+        Exits { success, failure, running: report(Status::Running, exits.running), ..exits }
     }
 }

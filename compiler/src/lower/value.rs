@@ -14,6 +14,13 @@ pub(super) fn above(register: Register, count: usize) -> Register {
     Register(register.0.saturating_add(count.try_into().unwrap_or(u16::MAX)))
 }
 
+/// A value, and what is done to it in turn.
+#[derive(Clone, Copy)]
+pub(super) struct Applied<'a> {
+    pub first: Scoped<'a>,
+    pub operations: &'a [Operation],
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn value(&mut self, value: Scoped<'a>, to: Register, next: Target) -> Target {
         let value = self.expansion.resolve(value);
@@ -25,9 +32,11 @@ impl<'a> Lowering<'a> {
             return self.load(stored, to, next);
         }
         match &value.expression.kind {
-            ExpressionKind::Apply(first, operations) => self.apply(value.part(first), operations, to, next),
+            ExpressionKind::Apply(first, operations) => {
+                self.apply(Applied { first: value.part(first), operations }, to, next)
+            }
             ExpressionKind::Ask(call) if matches!(call.function.kind, FunctionKind::Query { .. }) => {
-                let (function, next) = (self.function(&call.function), self.saw(value, to, next));
+                let (function, next) = (self.entries.function(&call.function), self.saw(value, to, next));
                 let query = self.code.push(Instruction::Query { function, arguments: to, next });
                 self.arguments(call, value.scope, to, query)
             }
@@ -49,15 +58,9 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    pub(super) fn apply(
-        &mut self,
-        first: Scoped<'a>,
-        operations: &'a [Operation],
-        to: Register,
-        next: Target,
-    ) -> Target {
+    pub(super) fn apply(&mut self, Applied { first, operations }: Applied<'a>, to: Register, next: Target) -> Target {
         let other = above(to, 1);
-        let next = operations.iter().rev().fold(next, |next, operation| {
+        let next = operations.iter().rfold(next, |next, operation| {
             let (operator, operand, left, right) = match operation {
                 &Operation::Unary(operator) => {
                     return self.code.push(Instruction::Unary { operator, to, from: to, next });
@@ -75,7 +78,7 @@ impl<'a> Lowering<'a> {
     fn known_value(&mut self, value: Scoped<'a>, raw: Raw, to: Register, next: Target) -> Target {
         let value = match (&value.expression.ty, value.expression.constant()) {
             (Type::Enum(enumeration), _) => {
-                let variant = self.variant(enumeration, raw.0[0] as usize);
+                let variant = self.entries.variant(enumeration, raw.0[0] as usize);
                 return self.code.push(Instruction::Variant { to, variant, next });
             }
             (_, Some(Constant::Text(text))) => self.entries.writer.text(&text),

@@ -1,8 +1,6 @@
 //! Where the things that expressions read are kept, and the rows that say so.
 
-use aicc_runtime::format::{
-    Address, Data, EventId, FunctionId, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width,
-};
+use aicc_runtime::format::{Address, Data, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width};
 
 use super::Lowering;
 use crate::expand::{ExpandedScope, ScopeId, Scoped};
@@ -56,25 +54,20 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// The clock or the random numbers, if anything has asked for it so far.
-    pub(super) fn existing(&self, role: Role) -> Option<Slot> {
-        self.implicit.iter().find(|(known, _)| *known == role).map(|&(_, slot)| slot)
-    }
-
     /// The clock or the random numbers, which an agent has only if it needs them.
     pub(super) fn implicit(&mut self, role: Role) -> Slot {
-        self.existing(role).unwrap_or_else(|| {
+        self.implicit.get(&role).copied().unwrap_or_else(|| {
             let (name, ty) = if role == Role::Clock { ("dt", Some(&Type::Float)) } else { ("", None) };
             let mut row = self.variable_row(name, role, ty);
             row.slot = self.memory.reserve(row.width().bytes());
             self.tables.variables.push(row);
-            self.implicit.push((role, row.slot));
+            self.implicit.insert(role, row.slot);
             row.slot
         })
     }
 
     fn payload(&mut self, event: &'a model::Event, position: usize) -> Slot {
-        let (id, field) = (self.event(event), position as u16);
+        let (id, field) = (self.entries.event(event), position as u16);
         if let Some(&slot) = self.payloads.get(&(id, field)) {
             return slot;
         }
@@ -98,7 +91,9 @@ impl<'a> Lowering<'a> {
                 row.owner = owner.map_or(NodeId::NONE, |(node, _)| node);
                 row.slot = self.memory.variables[scope.0][position];
                 match &variable.default {
-                    Constant::Variant(enumeration, position) => row.variant = self.variant(enumeration, *position),
+                    Constant::Variant(enumeration, position) => {
+                        row.variant = self.entries.variant(enumeration, *position)
+                    }
                     _ if variable.is_timer => row.default = f32::INFINITY.to_raw(),
                     default => row.default = default.raw(),
                 }
@@ -113,17 +108,5 @@ impl<'a> Lowering<'a> {
         let (name, ty) = (writer.name(name), writer.stored_type(ty.map(Type::runtime)));
         let (owner, slot) = (NodeId::NONE, Slot::NONE);
         Variable { name, owner, role, ty, slot, default: Raw::ZERO, variant: VariantId::NONE }
-    }
-
-    pub(super) fn variant(&mut self, enumeration: &'a model::Enum, position: usize) -> VariantId {
-        VariantId((self.entries.enumeration(enumeration) + 1 + position) as u16)
-    }
-
-    pub(super) fn event(&mut self, event: &'a model::Event) -> EventId {
-        EventId(self.entries.event(event) as u16)
-    }
-
-    pub(super) fn function(&mut self, function: &'a model::Function) -> FunctionId {
-        FunctionId(self.entries.function(function) as u16)
     }
 }

@@ -12,8 +12,8 @@ use aicc_runtime::format::{NodeId, NodeKind};
 pub(super) use self::traits::Results;
 use self::traits::Traits;
 use crate::base::{Problem, Span, quoted};
-use crate::expand::{Expansion, ScopeId, Scoped};
-use crate::model::{Call, Expression, ExpressionKind, Form, Hook, HookKind, Passing, Place};
+use crate::expand::{ExpandedNode, Expansion, ScopeId, Scoped};
+use crate::model::{Call, Expression, ExpressionKind, Form, Passing, Place};
 
 /// A behaviour's tree, or those of all its states, with subtrees in place.
 pub(super) struct Trees<'a> {
@@ -76,12 +76,9 @@ impl<'a> Trees<'a> {
 
     /// Such as "`flee`", or "`flee` in `parts/coward.ron`".
     fn name(&self, node: NodeId) -> String {
-        let name = match &self.expansion[node].written.form {
-            Form::Action(call) | Form::Hook(Hook { kind: HookKind::Call(call), .. }) => {
-                quoted(&call.function.declaration.name)
-            }
-            _ => quoted(self.expansion[node].kind.name()),
-        };
+        let ExpandedNode { kind, written, .. } = self.expansion[node];
+        let is_call = matches!(kind, NodeKind::Action | NodeKind::Instant);
+        let name = quoted(if is_call { written.contents().label } else { kind.name() });
         match &self.expansion[self.anchor(node)].written.form {
             Form::Use(used) if !self.is_own(node) => format!("{name} in {}", quoted(&used.path)),
             _ => name,
@@ -101,9 +98,8 @@ impl<'a> Trees<'a> {
 
     /// Whether it is a test in a `Sequence` that is checked on every tick while a later child runs.
     fn is_checked_again(&self, test: NodeId, parent: NodeId) -> bool {
-        self.expansion[parent].kind == NodeKind::Sequence
-            && self.expansion[test].is_test
-            && self.traits(test).precedes_interruptible
+        let is_in_sequence = self.expansion[parent].kind == NodeKind::Sequence;
+        is_in_sequence && self.expansion[test].is_test && self.traits(test).precedes_interruptible
     }
 
     fn identify(&self, place: &'a Place, scope: ScopeId) -> Option<VariableKey<'a>> {

@@ -73,7 +73,7 @@ impl<'a> Trees<'a> {
 
     fn readers(&self, sequence: NodeId) -> Readers<'a> {
         let mut readers = Readers::new();
-        let tests = self.expansion.children(sequence).into_iter().filter(|&child| self.expansion[child].is_test);
+        let tests = self.expansion[sequence].children.iter().copied().filter(|&child| self.expansion[child].is_test);
         for test in tests.flat_map(|test| self.expansion.within(test)) {
             if let Form::If(value) = &self.expansion[test].written.form {
                 let around = self.ascent(test).take_while(|&(_, parent)| parent != sequence);

@@ -25,7 +25,7 @@ impl<'a> Trees<'a> {
             _ if self.expansion[parent].kind == NodeKind::Selector => (&[][..], "a later branch"),
             _ => return Vec::new(),
         };
-        let children = self.expansion.children(parent);
+        let children = &self.expansion[parent].children;
         let writes = children.iter().enumerate().map(|(at, &child)| self.writes(parent, child, scores.get(at)));
         let writes: Vec<Vec<Write>> = writes.collect();
 

@@ -47,9 +47,9 @@ pub(super) struct Traits {
 pub(super) fn of(expansion: &Expansion) -> Vec<Traits> {
     let mut all = vec![Traits::default(); expansion.node_ids().count() + 1];
     for node in expansion.node_ids().rev() {
-        let ids = expansion.children(node);
+        let ids = &expansion[node].children;
         let children: Vec<Traits> = ids.iter().map(|child| all[usize::from(child.0)]).collect();
-        all[usize::from(node.0)] = from_children(expansion, node, &ids, &children);
+        all[usize::from(node.0)] = from_children(expansion, node, &children);
 
         let last_interruptible = children.iter().rposition(|child| child.is_interruptible);
         let first_pace = children.iter().position(|child| child.sets_pace);
@@ -64,7 +64,7 @@ pub(super) fn of(expansion: &Expansion) -> Vec<Traits> {
     all
 }
 
-fn from_children(expansion: &Expansion, node: NodeId, ids: &[NodeId], children: &[Traits]) -> Traits {
+fn from_children(expansion: &Expansion, node: NodeId, children: &[Traits]) -> Traits {
     use NodeKind::*;
     let expanded = &expansion[node];
     let dead_end = children[..children.len().saturating_sub(1)]
@@ -99,7 +99,7 @@ fn from_children(expansion: &Expansion, node: NodeId, ids: &[NodeId], children: 
         sets_pace: runs_itself
             || matches!(expanded.kind, Got | Cooldown | Set)
             || children.iter().any(|it| it.sets_pace),
-        dead_end: dead_end.map(|position| ids[position]),
+        dead_end: dead_end.map(|position| expanded.children[position]),
         ..Traits::default()
     }
 }

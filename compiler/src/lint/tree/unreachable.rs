@@ -38,7 +38,7 @@ impl Trees<'_> {
 
     /// Only literals count: a `const` is there to be tuned.
     fn never_picked(&self, parent: NodeId, scores: &[Expression], noun: &str) -> Vec<Problem> {
-        let options = scores.iter().zip(self.expansion.children(parent));
+        let options = scores.iter().zip(self.expansion[parent].children.iter().copied());
         let fixed: Vec<_> = options
             .filter_map(|(score, node)| match score.kind {
                 ExpressionKind::Literal(Constant::Float(value)) => Some((value, score.span, node)),

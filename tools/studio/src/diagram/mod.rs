@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::ops::Index;
 
 pub use aicc_compiler::expand::Family;
-use aicc_compiler::model::{Behaviour, Site, StateId};
+use aicc_compiler::model::{Site, StateId};
 use aicc_runtime::format::{NodeId, NodeKind, TransitionId};
 pub use reading::{Reading, Seen};
 
@@ -73,10 +73,6 @@ impl Index<PartId> for Diagram {
 }
 
 impl Diagram {
-    pub fn new(behaviour: &Behaviour) -> Diagram {
-        building::build(behaviour)
-    }
-
     pub fn ids(&self) -> impl Iterator<Item = PartId> + use<> {
         (0..self.parts.len()).map(PartId)
     }

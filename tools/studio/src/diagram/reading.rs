@@ -2,23 +2,9 @@
 
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
-use aicc_compiler::expand::{Expansion, ScopeId};
-use aicc_compiler::model::{Constant, Expression, ExpressionKind, Node, Site};
+use aicc_compiler::expand::{Expansion, ScopeId, Scoped};
+use aicc_compiler::model::{Constant, Expression, ExpressionKind, Place, Site};
 use aicc_runtime::format::Raw;
-
-/// The value of each parameter of a scope, if that is the same on every tick.
-pub(super) fn fixed_arguments(expansion: &Expansion<'_>, scope: ScopeId) -> Vec<Option<Constant>> {
-    let fixed = |position| {
-        let value = expansion.resolve(expansion.argument(scope, position));
-        value.expression.constant().or_else(|| Some(value.expression.ty.decode(expansion.constant(value)?)))
-    };
-    (0..expansion[scope].behaviour.parameters.len()).map(fixed).collect()
-}
-
-fn argument_of(arguments: &[Option<Constant>], input: &Expression) -> Option<Raw> {
-    let ExpressionKind::Parameter(position, _) = input.kind else { return None };
-    arguments.get(position)?.as_ref().map(Constant::raw)
-}
 
 /// A value that a run read, and where.
 pub struct Seen {
@@ -34,38 +20,40 @@ pub struct Reading {
     pub takes_arguments: bool,
     /// The constants and fixed arguments that it names. No run reports those.
     pub constants: Vec<(String, Constant)>,
-    /// The weights or scores of its options, and the arguments to work them out with.
+    /// Where it names a fixed argument, and the value of that.
+    fixed_arguments: Vec<(Span, Raw)>,
+    /// The weights or scores of its options.
     worths: Vec<Expression>,
-    arguments: Vec<Option<Constant>>,
 }
 
 impl Reading {
-    pub(super) fn of<'a>(expressions: impl Iterator<Item = &'a Expression>, arguments: &[Option<Constant>]) -> Reading {
-        let mut reading = Reading::default();
+    pub(super) fn of<'a>(
+        expansion: &Expansion<'_>,
+        scope: ScopeId,
+        expressions: impl Iterator<Item = &'a Expression>,
+        worths: &[Expression],
+    ) -> Reading {
+        let mut reading = Reading { worths: worths.to_vec(), ..Reading::default() };
         for expression in expressions {
             reading.spans.push(expression.span);
-            expression.walk(&mut |input| reading.note(input, arguments));
+            expression.walk(&mut |expression| reading.note(expansion, Scoped { expression, scope }));
         }
         reading
     }
 
-    pub(super) fn of_node(node: &Node, arguments: &[Option<Constant>]) -> Reading {
-        let (reading, worths) = (Reading::of(node.expressions(), arguments), node.contents().scores.to_vec());
-        if worths.is_empty() { reading } else { Reading { worths, arguments: arguments.to_vec(), ..reading } }
-    }
-
-    fn note(&mut self, input: &Expression, arguments: &[Option<Constant>]) {
-        use aicc_compiler::model::Place::Lent;
-        match &input.kind {
+    fn note(&mut self, expansion: &Expansion<'_>, input: Scoped<'_>) {
+        match &input.expression.kind {
             ExpressionKind::Const(declared) => {
                 self.constants.push((printable(&declared.declaration.name), declared.value.clone()));
             }
-            ExpressionKind::Parameter(position, parameter) | ExpressionKind::Variable(Lent(position, parameter)) => {
-                match arguments.get(*position) {
-                    Some(Some(value)) => self.constants.push((printable(&parameter.declaration.name), value.clone())),
-                    _ => self.takes_arguments = true,
-                }
+            ExpressionKind::Parameter(_, parameter) => {
+                let Some(raw) = expansion.constant(input) else { return self.takes_arguments = true };
+                // The bits of a text do not spell it, so that comes from the argument itself.
+                let value = expansion.resolve(input).expression.constant().unwrap_or_else(|| parameter.ty.decode(raw));
+                self.constants.push((printable(&parameter.declaration.name), value));
+                self.fixed_arguments.push((input.expression.span, raw));
             }
+            ExpressionKind::Variable(Place::Lent(..)) => self.takes_arguments = true,
             _ => {}
         }
     }
@@ -79,7 +67,7 @@ impl Reading {
     pub fn worths(&self, source: &Source, seen: &[Seen]) -> Vec<(String, Constant)> {
         let mut input = |input: &Expression| {
             let read = seen.iter().rfind(|seen| seen.site.span == input.span).map(|seen| seen.value.raw());
-            read.or_else(|| argument_of(&self.arguments, input))
+            read.or_else(|| self.fixed_arguments.iter().find(|(span, _)| *span == input.span).map(|&(_, raw)| raw))
         };
         let computed = self.worths.iter().filter(|worth| worth.constant().is_none());
         let worked_out = computed.filter_map(|worth| Some((worth, worth.evaluate(&mut input)?)));
