@@ -1,4 +1,6 @@
 //! Measures a behaviour as if its subtrees and arguments were in place, without putting them there.
+//!
+//! A `Use` adds the totals of its file, so subtrees that multiply are refused before anything expands them.
 
 use aicc_runtime::format::Unary;
 use aicc_runtime::limits::{DEPTH, NODES};
@@ -6,7 +8,7 @@ use aicc_runtime::limits::{DEPTH, NODES};
 use super::read::Reader;
 use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, OPERATIONS};
 use crate::base::{Code, Span};
-use crate::model::{Call, Expression, ExpressionKind, Operation};
+use crate::model::{Expression, ExpressionKind, Operation};
 
 #[derive(Clone, Default)]
 pub struct Size {
@@ -49,23 +51,11 @@ impl Size {
     fn add(&mut self, expression: &Expression, times: usize, level: usize) -> usize {
         let level = level + 1;
         let (mut own, mut deepest) = (1, level);
-        let mut add_part = |size: &mut Self, part| deepest = deepest.max(size.add(part, times, level));
+        expression.for_each_part(|part| deepest = deepest.max(self.add(part, times, level)));
         match &expression.kind {
-            ExpressionKind::Apply(first, operations) => {
+            ExpressionKind::Apply(_, operations) => {
                 own = operations.iter().filter(|it| !matches!(it, Operation::Unary(Unary::Widen))).count();
-                add_part(self, first);
-                for operand in operations.iter().filter_map(Operation::operand) {
-                    add_part(self, operand);
-                }
             }
-            ExpressionKind::Ask(Call { arguments: parts, .. })
-            | ExpressionKind::All(parts)
-            | ExpressionKind::Any(parts) => {
-                for part in parts {
-                    add_part(self, part);
-                }
-            }
-            ExpressionKind::Random(ends) => ends.iter().for_each(|end| add_part(self, end)),
             ExpressionKind::Parameter(position, _) => {
                 let usage = self.parameter(*position);
                 (usage.times, usage.level) = (usage.times.saturating_add(times), usage.level.max(level));

@@ -39,14 +39,9 @@ pub enum Preemptible {
 }
 
 impl<'a> ExpandedNode<'a> {
-    /// The number after that of its last descendant.
-    pub fn end(&self) -> u16 {
-        self.ids.first + self.ids.count
-    }
-
     /// Its descendants.
     pub fn inside(&self) -> Run {
-        Run::between(self.ids.first + 1, self.end())
+        Run::between(self.ids.first + 1, self.ids.end())
     }
 
     pub fn scoped(&self, expression: &'a Expression) -> Scoped<'a> {
@@ -74,7 +69,7 @@ impl<'a> Expansion<'a> {
 
     /// The node and all inside it.
     pub fn within(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<> {
-        (node.0..self[node].end()).map(NodeId)
+        (node.0..self[node].ids.end()).map(NodeId)
     }
 
     fn node_mut(&mut self, node: NodeId) -> &mut ExpandedNode<'a> {

@@ -30,12 +30,8 @@ struct Cleared {
 
 const EVERY_NODE: Run = Run { first: 0, count: u16::MAX };
 
-fn end(run: Run) -> u16 {
-    run.first + run.count
-}
-
 fn covers(outer: Run, inner: Run) -> bool {
-    outer.first <= inner.first && end(inner) <= end(outer)
+    outer.first <= inner.first && inner.end() <= outer.end()
 }
 
 impl Assembler {
@@ -67,9 +63,9 @@ impl Assembler {
             [] => otherwise,
             [&(run, yes)] => self.push(Instruction::IfCell { cell, run, yes, no: otherwise }),
             [&(Run { first, .. }, _), .., &(last, _)] => {
-                let mut targets = vec![otherwise; usize::from(end(last) - first)];
+                let mut targets = vec![otherwise; usize::from(last.end() - first)];
                 for &(run, target) in cases {
-                    for bits in run.first..end(run) {
+                    for bits in run.first..run.end() {
                         targets[usize::from(bits - first)] = self.thread_jumps(cell, Cell { bits }, target);
                     }
                 }
@@ -194,7 +190,7 @@ impl Assembler {
 
 fn intersection(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
     let (left, right) = left.zip(right).filter(|(left, right)| left.lane == right.lane)?;
-    let run = Run::between(left.run.first.max(right.run.first), end(left.run).min(end(right.run)));
+    let run = Run::between(left.run.first.max(right.run.first), left.run.end().min(right.run.end()));
     Some(Cleared { run, ..left })
 }
 

@@ -15,7 +15,7 @@ const SCORE: Register = Register(2);
 const SPARE: Register = Register(3);
 
 /// No sum of weights overflows if each is at most this.
-const HEAVIEST: f32 = 1e30;
+const MAX_WEIGHT: f32 = 1e30;
 
 impl<'a> Lowering<'a> {
     /// Each open option replaces the choice with its share of the weight so far, so each weight is computed once.
@@ -32,7 +32,7 @@ impl<'a> Lowering<'a> {
             draw = self.constant(0.0, SPARE, draw);
             draw = self.binary(SO_FAR, Binary::AddFloat, SCORE, draw);
             draw = self.binary(SCORE, Binary::MinFloat, SPARE, draw);
-            draw = self.constant(HEAVIEST, SPARE, draw);
+            draw = self.constant(MAX_WEIGHT, SPARE, draw);
             let if_open = self.if_passed_over(child, SPARE, next, draw);
             let if_positive = self.if_score_is_positive(if_open, next);
             next = self.value(expanded.scoped(weight), SCORE, if_positive);

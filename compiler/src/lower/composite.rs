@@ -52,16 +52,16 @@ impl Lowering<'_> {
         let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.success, false);
         for group in expansion[node].children.chunk_by(|&a, &b| expansion[a].is_test == expansion[b].is_test).rev() {
-            let is_test = self.expansion[group[0]].is_test;
+            let is_test = expansion[group[0]].is_test;
             let failure = if is_test && later_can_run { halted } else { exits.failure };
             let own = self.chain(group, Some(Status::Success), exits.finishing(next, failure));
             let mut start = self.resume(node, &own[1..], own[0].1);
             if !is_test && later_can_run {
-                let later = Run::between(self.expansion[group[group.len() - 1]].end(), self.expansion[node].end());
+                let later = Run::between(expansion[group[group.len() - 1]].ids.end(), expansion[node].ids.end());
                 start = self.code.dispatch(self.lane(node), &[(later, next)], start);
             }
             next = start;
-            later_can_run |= group.iter().any(|&child| self.expansion[child].can_run);
+            later_can_run |= group.iter().any(|&child| expansion[child].can_run);
             starts.extend(own.into_iter().rev());
         }
         starts.reverse();
@@ -73,9 +73,8 @@ impl Lowering<'_> {
         let halted = self.halt_inside(node, exits.success);
         let mut starts = ChildStarts::new();
         let (mut next, mut later_can_run) = (exits.failure, false);
-        let mut sequences =
-            children.iter().map(|&child| &self.expansion[child]).filter(|it| it.kind == NodeKind::Sequence);
-        if sequences.any(|sequence| sequence.can_run) {
+        let is_sequence = |child: NodeId| self.expansion[child].kind == NodeKind::Sequence;
+        if children.iter().any(|&child| is_sequence(child) && self.expansion[child].can_run) {
             // One halt here spares each branch its own, when one of its tests fails.
             next = self.halt(self.lane(node), self.expansion[node].inside(), false, next);
         }

@@ -60,7 +60,7 @@ impl Lowering<'_> {
                 Form::Action(call) => self.entries.function(&call.function),
                 _ => FunctionId::NONE,
             };
-            let (end, lane, cleanup) = (self.expansion[id].end(), self.lane(id), self.cleanup_routine(id));
+            let (end, lane, cleanup) = (self.expansion[id].ids.end(), self.lane(id), self.cleanup_routine(id));
             let starts_lane = self.expansion[id].lane == id;
             let is_simple_above = starts_lane || self.tables.nodes[usize::from(parent.0) - 1].halts_simply;
             let halts_simply = !kind.is_parallel() && cleanup == Routine::NONE && is_simple_above;

@@ -80,12 +80,12 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
     };
     lowering.declare_variables();
     lowering.describe_nodes();
-    let Starts { tick, quiet_tick, other_phases } =
-        if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
-    let clock = lowering.implicit.get(&Role::Clock).copied();
-    let [tick, quiet_tick] = [tick, quiet_tick]
-        .map(|next| clock.map_or(next, |clock| lowering.code.push(Instruction::Clock { clock, next })));
-    lowering.emit(Starts { tick, quiet_tick, other_phases })
+    let mut starts = if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
+    if let Some(&clock) = lowering.implicit.get(&Role::Clock) {
+        starts.tick = lowering.code.push(Instruction::Clock { clock, next: starts.tick });
+        starts.quiet_tick = lowering.code.push(Instruction::Clock { clock, next: starts.quiet_tick });
+    }
+    lowering.emit(starts)
 }
 
 /// Where the runtime enters the code, as the [`Summary`](aicc_runtime::format::Summary) has it.

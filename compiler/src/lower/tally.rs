@@ -47,15 +47,9 @@ impl<'a> Lowering<'a> {
         self.if_passed(slot, seconds, free, yes, no)
     }
 
-    pub(super) fn if_passed(
-        &mut self,
-        since: Slot,
-        seconds: Seconds,
-        free: Register,
-        yes: Target,
-        no: Target,
-    ) -> Target {
-        match seconds {
+    /// Goes to `yes` if so many seconds have passed since a stamp.
+    pub(super) fn if_passed(&mut self, since: Slot, time: Seconds, free: Register, yes: Target, no: Target) -> Target {
+        match time {
             Seconds::Constant(seconds) => {
                 self.code.push(Instruction::IfPassed { since, duration: Nanos::from_seconds(seconds), yes, no })
             }

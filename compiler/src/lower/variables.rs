@@ -45,10 +45,8 @@ impl<'a> Lowering<'a> {
             }
             Place::Own(position, variable) => {
                 let slot = self.memory.variables[scope.0][*position];
-                Some(Stored {
-                    stamp: variable.is_timer.then(|| Variable::stamp(slot)),
-                    ..Stored::plain(slot, &variable.ty)
-                })
+                let stamp = variable.is_timer.then(|| Variable::stamp(slot));
+                Some(Stored { stamp, ..Stored::plain(slot, &variable.ty) })
             }
             Place::Lent(position, _) => self.stored(self.expansion.argument(scope, *position)),
         }
@@ -91,9 +89,7 @@ impl<'a> Lowering<'a> {
                 row.owner = owner.map_or(NodeId::NONE, |(node, _)| node);
                 row.slot = self.memory.variables[scope.0][position];
                 match &variable.default {
-                    Constant::Variant(enumeration, position) => {
-                        row.variant = self.entries.variant(enumeration, *position)
-                    }
+                    Constant::Variant(of, position) => row.variant = self.entries.variant(of, *position),
                     _ if variable.is_timer => row.default = f32::INFINITY.to_raw(),
                     default => row.default = default.raw(),
                 }

@@ -126,15 +126,20 @@ impl Expression {
     /// Visits it and everything inside it, in the order of evaluation but outer parts first.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expression)) {
         visit(self);
+        self.for_each_part(|part| part.walk(visit));
+    }
+
+    /// Visits the operands or arguments directly inside it, in the order of evaluation.
+    pub fn for_each_part<'a>(&'a self, mut visit: impl FnMut(&'a Expression)) {
         match &self.kind {
             ExpressionKind::Apply(first, operations) => {
-                first.walk(visit);
-                operations.iter().filter_map(Operation::operand).for_each(|operand| operand.walk(visit));
+                visit(first);
+                operations.iter().filter_map(Operation::operand).for_each(visit);
             }
             ExpressionKind::Ask(Call { arguments: parts, .. })
             | ExpressionKind::All(parts)
-            | ExpressionKind::Any(parts) => parts.iter().for_each(|part| part.walk(visit)),
-            ExpressionKind::Random(ends) => ends.iter().for_each(|end| end.walk(visit)),
+            | ExpressionKind::Any(parts) => parts.iter().for_each(visit),
+            ExpressionKind::Random(ends) => ends.iter().for_each(visit),
             _ => {}
         }
     }

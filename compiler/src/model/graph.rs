@@ -10,7 +10,8 @@ use crate::base::Span;
 
 #[derive(Debug)]
 pub struct Graph {
-    /// In the order of the file, from [`StateId::ROOT`], which is the graph itself.
+    /// In the order of the file, from [`StateId::ROOT`], which is the graph itself. These ids count within
+    /// the file: those of a blob come from the expansion.
     pub states: Vec<State>,
 }
 

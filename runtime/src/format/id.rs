@@ -284,6 +284,11 @@ impl Run {
         Run { first: position, count: 1 }
     }
 
+    /// The number after its last.
+    pub fn end(self) -> u16 {
+        self.first + self.count
+    }
+
     #[inline(always)]
     pub fn contains(self, position: u16) -> bool {
         position.wrapping_sub(self.first) < self.count

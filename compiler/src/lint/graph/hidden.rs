@@ -24,6 +24,7 @@ enum TriggerKey<'a> {
 
 struct Candidate<'a> {
     source: StateId,
+    is_interrupt: bool,
     to: Option<Destination>,
     transition: &'a Transition,
     /// The text of its `when`, unless that may give two answers in a row.
@@ -31,41 +32,33 @@ struct Candidate<'a> {
     comparison: Option<Comparison<'a>>,
 }
 
-/// For each trigger, the positions of the transitions in one list that may hide others.
-type Earlier<'a> = HashMap<TriggerKey<'a>, Vec<usize>>;
+/// For each trigger, the transitions in one list that may hide others.
+type Earlier<'a> = HashMap<TriggerKey<'a>, Vec<&'a Candidate<'a>>>;
 
 struct Search<'a> {
     graph: &'a Expansion<'a>,
-    candidates: Vec<Candidate<'a>>,
     /// The states whose transitions may be passed over for another state's lock.
     lockable: HashSet<StateId>,
 }
 
 pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
-    let mut search = Search { graph, candidates: Vec::new(), lockable: lockable(graph) };
+    let search = Search { graph, lockable: lockable(graph) };
+    let candidates: Vec<_> = graph.transitions().map(|transition| Candidate::new(graph, transition)).collect();
     let (mut warnings, mut interrupts) = (Vec::new(), HashMap::<StateId, Earlier>::new());
-    for source in graph.state_ids() {
-        for (list, are_interrupts) in [(&graph[source].interrupts, true), (&graph[source].transitions, false)] {
-            let outer: Vec<&Earlier> = graph.lineage(source).filter_map(|state| interrupts.get(&state)).collect();
-            let mut earlier = Earlier::new();
-            for expanded @ &ExpandedTransition { written: transition, scope, to, .. } in list {
-                let (when, text) = (expanded.when(), graph[scope].behaviour.source.text());
-                let guard = when.filter(|&when| roll(graph, when).is_none());
-                let guard = guard.and_then(|when| Some((scope, text.get(when.expression.span.range())?)));
-                let comparison = transition.when.as_ref().and_then(Comparison::of);
-                let candidate = Candidate { source, to, transition, guard, comparison };
-                warnings.extend(search.warning(&candidate, &earlier, &outer));
-                for trigger in candidate.triggers() {
-                    let list = earlier.entry(trigger).or_default();
-                    if list.len() < MOST_COMPARED * if candidate.is_unconditional() { 2 } else { 1 } {
-                        list.push(search.candidates.len());
-                    }
+    for list in candidates.chunk_by(|a, b| (a.source, a.is_interrupt) == (b.source, b.is_interrupt)) {
+        let outer: Vec<&Earlier> = graph.lineage(list[0].source).filter_map(|state| interrupts.get(&state)).collect();
+        let mut earlier = Earlier::new();
+        for candidate in list {
+            warnings.extend(search.warning(candidate, &earlier, &outer));
+            for trigger in candidate.triggers() {
+                let list = earlier.entry(trigger).or_default();
+                if list.len() < MOST_COMPARED * if candidate.is_unconditional() { 2 } else { 1 } {
+                    list.push(candidate);
                 }
-                search.candidates.push(candidate);
             }
-            if are_interrupts && !earlier.is_empty() {
-                interrupts.insert(source, earlier);
-            }
+        }
+        if list[0].is_interrupt {
+            interrupts.insert(list[0].source, earlier);
         }
     }
     warnings
@@ -74,7 +67,7 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
 impl<'a> Search<'a> {
     fn warning(&self, later: &Candidate<'a>, earlier: &Earlier<'a>, outer: &[&Earlier<'a>]) -> Option<Problem> {
         let on = |trigger, list: &Earlier<'a>, hides: &dyn Fn(&Candidate) -> bool| {
-            list.get(&trigger)?.iter().map(|&position| &self.candidates[position]).find(|it| hides(it))
+            list.get(&trigger)?.iter().copied().find(|it| hides(it))
         };
         let in_list =
             |trigger| on(trigger, earlier, &|first| first.covers(later) && !self.may_be_locked_out(first, later));
@@ -82,21 +75,17 @@ impl<'a> Search<'a> {
         let hiders: Option<Vec<_>> =
             later.triggers().into_iter().map(|trigger| in_list(trigger).or_else(|| in_outer(trigger))).collect();
         let first = *hiders?.first()?;
-        let (cause, help) = if in_list(later.triggers()[0]).is_none() {
-            (
-                "an interrupt",
-                "interrupts are tried before the states inside; give the interrupt a `when`, or move it to `transitions`",
-            )
+        let is_in_list = in_list(later.triggers()[0]).is_some();
+        let help = if !is_in_list {
+            "interrupts are tried before the states inside; give the interrupt a `when`, or move it to `transitions`"
         } else if first.seconds().zip(later.seconds()).is_some_and(|(first, later)| first < later) {
-            (
-                "an earlier one",
-                "the state is left before this `after` has passed; shorten it, or give the other a `when`",
-            )
+            "the state is left before this `after` has passed; shorten it, or give the other a `when`"
         } else if later.covers(first) {
-            ("an earlier one", "only the first that fits is taken; give them different `when`s, or remove one")
+            "only the first that fits is taken; give them different `when`s, or remove one"
         } else {
-            ("an earlier one", "only the first that fits is taken, so move this one above the other")
+            "only the first that fits is taken, so move this one above the other"
         };
+        let cause = if is_in_list { "an earlier one" } else { "an interrupt" };
         let message = format!("this transition is never taken, because {cause} always gets there first");
         let problem = Problem::new(Code::HiddenTransition, later.transition.span, message, help);
         Some(problem.with_note(first.transition.span, "this is taken instead"))
@@ -132,6 +121,15 @@ impl<'a> Search<'a> {
 }
 
 impl<'a> Candidate<'a> {
+    fn new(graph: &Expansion<'a>, expanded: &ExpandedTransition<'a>) -> Self {
+        let ExpandedTransition { written: transition, source, is_interrupt, to, scope, .. } = *expanded;
+        let (when, text) =
+            (expanded.when().filter(|&it| roll(graph, it).is_none()), graph[scope].behaviour.source.text());
+        let guard = when.and_then(|when| Some((scope, text.get(when.expression.span.range())?)));
+        let comparison = transition.when.as_ref().and_then(Comparison::of);
+        Candidate { source, is_interrupt, to, transition, guard, comparison }
+    }
+
     fn triggers(&self) -> Vec<TriggerKey<'a>> {
         let trigger = |signal: &'a Signal| match signal {
             Signal::Event(event) => TriggerKey::Event(&event.declaration.name),

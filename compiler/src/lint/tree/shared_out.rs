@@ -69,14 +69,12 @@ impl<'a> Trees<'a> {
             let expanded = &self.expansion[node];
             let is_in_order = matches!(self.expansion[expanded.parent].kind, NodeKind::Sequence | NodeKind::Steps);
             if is_in_order && self.traits(node).follows_start {
-                started_until = started_until.max(expanded.end());
+                started_until = started_until.max(expanded.ids.end());
             }
             let is_tried = node.0 >= started_until && expanded.kind == NodeKind::If;
             if expanded.kind != NodeKind::Use {
-                expanded
-                    .written
-                    .expressions()
-                    .for_each(|it| self.asks(node, expanded.scoped(it), is_tried, &mut writes));
+                let values = expanded.written.expressions().map(|it| expanded.scoped(it));
+                values.for_each(|value| self.asks(node, value, is_tried, &mut writes));
             }
             if let Form::Action(call) = &expanded.written.form {
                 writes.extend(self.lent(node, call, expanded.scope, None));

@@ -67,9 +67,8 @@ pub(super) fn of(expansion: &Expansion) -> Vec<Traits> {
 fn from_children(expansion: &Expansion, node: NodeId, children: &[Traits]) -> Traits {
     use NodeKind::*;
     let expanded = &expansion[node];
-    let dead_end = children[..children.len().saturating_sub(1)]
-        .iter()
-        .position(|it| ends_list(&expanded.written.form, it.results));
+    let before_last = &children[..children.len().saturating_sub(1)];
+    let dead_end = before_last.iter().position(|it| ends_list(&expanded.written.form, it.results));
     let mut results = results(expanded.kind, children);
     let mut opening = opening(expanded.kind, node, children);
     if let scores @ [_, ..] = expanded.written.contents().scores {

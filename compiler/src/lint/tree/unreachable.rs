@@ -31,7 +31,7 @@ impl Trees<'_> {
             _ => ("decides it at once", "to do that first and then the rest, put it ahead in `Steps([.., ..])`"),
         };
         let message = format!("this is never reached, because the child before it in the `{}` {cause}", kind.name());
-        let next = NodeId(self.expansion[last].end());
+        let next = NodeId(self.expansion[last].ids.end());
         Problem::new(Code::UnreachableChild, self.span(next), message, help)
             .with_note(self.span(last), format!("this {cause}"))
     }
