@@ -138,7 +138,7 @@ impl Speller {
     }
 }
 
-/// The same for `moveTo`, `MoveTo` and `move_to`.
+/// Without case and separators, so that `moveTo`, `MoveTo` and `move_to` are equal.
 fn folded(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }

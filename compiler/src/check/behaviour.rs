@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Symbol;
 use super::expression::{ExpressionChecker, TypeUse};
 use super::graph::check_graph;
-use super::import::{BehaviourSummary, ImportResolver, Search, schema_named};
+use super::import::{BehaviourSummary, Imports, Search};
 use super::names::{NameResolver, SchemaSummary, Scope, Space, SymbolTable};
 use super::read::{CallSite, Fields, Reader, Term};
 use super::schema::check_schema;
@@ -25,12 +25,8 @@ struct Own {
     lacks_parameters: bool,
 }
 
-pub fn check_behaviour(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    call: &CallSite<'_>,
-    kind: FileKind,
-) -> Arc<BehaviourSummary> {
+pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) -> Arc<BehaviourSummary> {
+    let file = imports.file;
     let mut values = ExpressionChecker::new(file, Scope::default());
     let (is_tree, span) = (kind == FileKind::Tree, call.name.span);
     let fields = file.named_fields(call, kind.word());
@@ -65,37 +61,22 @@ pub fn check_behaviour(
 }
 
 /// An empty one stands in if there is none to be had.
-fn schema_of(
-    values: &mut ExpressionChecker,
-    imports: &mut dyn ImportResolver,
-    fields: &Fields<'_>,
-    span: Span,
-) -> Arc<SchemaSummary> {
+fn schema_of(values: &mut ExpressionChecker, imports: Imports, fields: &Fields<'_>, span: Span) -> Arc<SchemaSummary> {
     let written = fields.value("schema");
     values.names.scope.lacks_schema = written.is_none() && !fields.bound.has_unmatched;
-    written.and_then(|value| named_or_inline_schema(values, imports, value)).unwrap_or_else(|| {
+    let schema = written.and_then(|value| match CallSite::bracketed(value) {
+        Some(call) if call.name.text.is_empty() || values.file.word(call.name) == Some(FileKind::Schema) => {
+            Some(check_schema(imports, &call, Some(&mut values.size)))
+        }
+        _ => imports.schema_named(values.file.name(value, Kind::Schema)?, Search::Schema),
+    });
+    schema.unwrap_or_else(|| {
         let mut names = SymbolTable::default();
         if !values.names.scope.lacks_schema {
             names.mark_partial(&Space::ALL);
         }
         Arc::new(SchemaSummary::new(values.file.site(span), Vec::new(), names))
     })
-}
-
-fn named_or_inline_schema(
-    values: &mut ExpressionChecker,
-    imports: &mut dyn ImportResolver,
-    value: &Value,
-) -> Option<Arc<SchemaSummary>> {
-    match CallSite::bracketed(value) {
-        Some(call) if call.name.text.is_empty() || values.file.word(call.name) == Some(FileKind::Schema) => {
-            Some(check_schema(values.file, imports, &call, Some(&mut values.size)))
-        }
-        _ => {
-            let name = values.file.name(value, Kind::Schema)?;
-            schema_named(values.file, imports, name, Search::Schema)
-        }
-    }
 }
 
 /// The problem with a constant that is written like a variable, as `Float(3)`.

@@ -16,6 +16,7 @@ pub enum Summary {
     Schema(Arc<SchemaSummary>),
     Behaviour(Arc<BehaviourSummary>),
     Scenario(Option<Arc<Scenario>>),
+    Blob(Arc<[u8]>),
 }
 
 impl Summary {
@@ -25,6 +26,7 @@ impl Summary {
             Summary::Schema(schema) => Some(model::File::Schema(Arc::clone(&schema.model))),
             Summary::Behaviour(behaviour) => behaviour.model.clone().map(model::File::Behaviour),
             Summary::Scenario(scenario) => scenario.clone().map(model::File::Scenario),
+            Summary::Blob(_) => None,
         }
     }
 
@@ -54,13 +56,8 @@ pub enum Search {
     Include,
 }
 
-pub enum Content {
-    Source(Summary),
-    Blob(Arc<[u8]>),
-}
-
 pub enum Lookup {
-    Found(Content),
+    Found(Summary),
     /// It is there, but not checked yet, or so broken that its own errors must do.
     Unusable,
     Missing,
@@ -72,104 +69,93 @@ pub enum Lookup {
 /// The other files, as the checker sees them from one.
 pub trait ImportResolver {
     /// Also gives the file's path, or where it would best be put.
-    fn find(&mut self, name: &str, search: Search) -> (PathBuf, Lookup);
+    fn find(&self, name: &str, search: Search) -> (PathBuf, Lookup);
 
     /// The names of the files in the folders where this one was looked for.
-    fn near(&mut self, name: &str, search: Search) -> Vec<String>;
+    fn near(&self, name: &str, search: Search) -> Vec<String>;
 }
 
-pub fn schema_named(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    name: NameRef<'_>,
-    search: Search,
-) -> Option<Arc<SchemaSummary>> {
-    let name = file.portable(name)?;
-    match find_file(file, imports, name, search)? {
-        Content::Source(Summary::Schema(schema)) => Some(schema),
-        other => wrong_file(file, name, &other, "a `Schema` is needed here"),
-    }
+/// Finds the files that one names, and reports those that cannot be used.
+#[derive(Clone, Copy)]
+pub struct Imports<'a> {
+    pub file: &'a Reader<'a>,
+    pub resolver: &'a dyn ImportResolver,
 }
 
-/// What the named file holds.
-pub fn find_file(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    name: NameRef<'_>,
-    search: Search,
-) -> Option<Content> {
-    let (path, lookup) = imports.find(name.text, search);
-    if !matches!(lookup, Lookup::Missing) {
-        file.refer(name.span, || Meaning::File(path.clone()));
-    }
-    let shown = || quoted(&path.to_string_lossy());
-    match lookup {
-        Lookup::Found(content) => Some(content),
-        Lookup::Unusable => None,
-        Lookup::Missing => {
-            let problem = missing(file, imports, name, search, &shown());
-            file.refuse(problem)
-        }
-        Lookup::Unreadable(cause) => {
-            let message = format!("{} cannot be read: {cause}", shown());
-            file.fail(Code::UnreadableFile, name.span, message, "check that it is a file that you may read")
-        }
-        Lookup::Cycle(files) => {
-            let names: Vec<String> = files.iter().map(|file| quoted(&file.to_string_lossy())).collect();
-            let message = match &names[1..] {
-                [] => format!("{} needs itself", shown()),
-                [between @ .., _] if between.len() > 4 => {
-                    format!("{} needs itself, by way of {} and {} more", shown(), names[1], between.len())
-                }
-                others => format!("{} needs itself, by way of {}", shown(), others.join(", then ")),
-            };
-            let help = "move what they share to a file of its own; to repeat a tree, use `Repeat` or `Forever`";
-            file.fail(Code::FileCycle, name.span, message, help)
+impl Imports<'_> {
+    pub fn schema_named(self, name: NameRef<'_>, search: Search) -> Option<Arc<SchemaSummary>> {
+        let name = self.file.portable(name)?;
+        match self.find(name, search)? {
+            Summary::Schema(schema) => Some(schema),
+            other => self.wrong_file(name, &other, "a `Schema` is needed here"),
         }
     }
-}
 
-fn missing(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    name: NameRef<'_>,
-    search: Search,
-    likeliest: &str,
-) -> Problem {
-    let (folder, file_name) = name.text.split_at(name.text.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
-    let nearby = if file.speller.is_spent() { Vec::new() } else { imports.near(name.text, search) };
-    // The extension is no likeness between two names.
-    let stem = |file: &'_ str| file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
-    let stems: Vec<String> = nearby.iter().map(|file| stem(file)).collect();
-    let meant = file.speller.nearest(&stem(file_name), stems.iter().map(String::as_str));
-    let meant = stems.iter().position(|stem| Some(&**stem) == meant);
-    let (message, help, choices) = if search == Search::Beside {
-        let help =
-            format!("paths start from this file's folder, so this one means {likeliest}; create it, or mend the path");
-        (format!("there is no file {}", quoted(name.text)), help, &nearby)
-    } else {
-        let help = format!(
-            "create {likeliest}; schemas are looked for in `schemas/` folders beside and above this file, or in `--schemas`"
-        );
-        (format!("there is no schema {}", quoted(name.text)), help, &stems)
-    };
-    match meant
-        .map(|position| format!("{}{}", folder.replace('\\', "/"), choices[position]))
-        .filter(|it| it != name.text)
-    {
-        Some(meant) => file.suggest_path(name, Code::MissingFile, message, &meant),
-        None => Problem::new(Code::MissingFile, name.span, message, help),
+    /// What the named file holds.
+    pub fn find(self, name: NameRef<'_>, search: Search) -> Option<Summary> {
+        let (path, lookup) = self.resolver.find(name.text, search);
+        if !matches!(lookup, Lookup::Missing) {
+            self.file.refer(name.span, || Meaning::File(path.clone()));
+        }
+        let shown = || quoted(&path.to_string_lossy());
+        match lookup {
+            Lookup::Found(content) => Some(content),
+            Lookup::Unusable => None,
+            Lookup::Missing => self.file.refuse(self.missing(name, search, &shown())),
+            Lookup::Unreadable(cause) => {
+                let message = format!("{} cannot be read: {cause}", shown());
+                self.file.fail(Code::UnreadableFile, name.span, message, "check that it is a file that you may read")
+            }
+            Lookup::Cycle(files) => {
+                let names: Vec<String> = files.iter().map(|file| quoted(&file.to_string_lossy())).collect();
+                let message = match &names[1..] {
+                    [] => format!("{} needs itself", shown()),
+                    [between @ .., _] if between.len() > 4 => {
+                        format!("{} needs itself, by way of {} and {} more", shown(), names[1], between.len())
+                    }
+                    others => format!("{} needs itself, by way of {}", shown(), others.join(", then ")),
+                };
+                let help = "move what they share to a file of its own; to repeat a tree, use `Repeat` or `Forever`";
+                self.file.fail(Code::FileCycle, name.span, message, help)
+            }
+        }
     }
-}
 
-pub fn wrong_file<T>(file: &Reader, path: NameRef<'_>, content: &Content, need: &str) -> Option<T> {
-    let found = match content {
-        Content::Blob(_) => "a compiled blob",
-        Content::Source(Summary::Schema(_)) => "a `Schema`",
-        Content::Source(Summary::Scenario(_)) => "a `Scenario`",
-        Content::Source(Summary::Behaviour(behaviour)) if behaviour.is_tree => "a `Tree`",
-        Content::Source(Summary::Behaviour(_)) => "a `Graph`",
-    };
-    let message = format!("`{}` holds {found}", abridged(path.text));
-    file.fail(Code::WrongForm, path.span, message, format!("{need}, so name a file that holds one"))
+    fn missing(self, name: NameRef<'_>, search: Search, likeliest: &str) -> Problem {
+        let (folder, file_name) = name.text.split_at(name.text.rfind(['/', '\\']).map_or(0, |slash| slash + 1));
+        let nearby = if self.file.speller.is_spent() { Vec::new() } else { self.resolver.near(name.text, search) };
+        // The extension is no likeness between two names.
+        let stem = |file: &'_ str| file.rsplit_once('.').map_or(file, |(stem, _)| stem).to_owned();
+        let stems: Vec<String> = nearby.iter().map(|file| stem(file)).collect();
+        let meant = self.file.speller.nearest(&stem(file_name), stems.iter().map(String::as_str));
+        let meant = stems.iter().position(|stem| Some(&**stem) == meant);
+        let (message, help, choices) = if search == Search::Beside {
+            let help = format!(
+                "paths start from this file's folder, so this one means {likeliest}; create it, or mend the path"
+            );
+            (format!("there is no file {}", quoted(name.text)), help, &nearby)
+        } else {
+            let help = format!(
+                "create {likeliest}; schemas are looked for in `schemas/` folders beside and above this file, or in `--schemas`"
+            );
+            (format!("there is no schema {}", quoted(name.text)), help, &stems)
+        };
+        let meant = meant.map(|position| format!("{}{}", folder.replace('\\', "/"), choices[position]));
+        match meant.filter(|it| it != name.text) {
+            Some(meant) => self.file.suggest_path(name, Code::MissingFile, message, &meant),
+            None => Problem::new(Code::MissingFile, name.span, message, help),
+        }
+    }
+
+    pub fn wrong_file<T>(self, path: NameRef<'_>, content: &Summary, need: &str) -> Option<T> {
+        let found = match content {
+            Summary::Blob(_) => "a compiled blob",
+            Summary::Schema(_) => "a `Schema`",
+            Summary::Scenario(_) => "a `Scenario`",
+            Summary::Behaviour(behaviour) if behaviour.is_tree => "a `Tree`",
+            Summary::Behaviour(_) => "a `Graph`",
+        };
+        let message = format!("`{}` holds {found}", abridged(path.text));
+        self.file.fail(Code::WrongForm, path.span, message, format!("{need}, so name a file that holds one"))
+    }
 }

@@ -18,16 +18,16 @@ mod schema;
 mod size;
 mod symbol;
 mod tree;
-mod wording;
 
 use std::sync::Arc;
 
-pub(crate) use import::{Content, ImportResolver, Lookup, Search, Summary};
+pub(crate) use import::{ImportResolver, Lookup, Search, Summary};
 pub use index::{Index, Meaning, Reference, Region};
 pub use names::Wanted;
 pub use symbol::Symbol;
 
 use self::behaviour::check_behaviour;
+use self::import::Imports;
 use self::read::{CallSite, Reader};
 use self::scenario::check_scenario;
 use self::schema::check_schema;
@@ -51,18 +51,19 @@ pub(crate) struct Findings {
 pub(crate) fn file(
     source: &Arc<Source>,
     document: &Document,
-    imports: &mut dyn ImportResolver,
+    resolver: &dyn ImportResolver,
     index: Option<Index>,
 ) -> Findings {
     let (file, mut behaviours) = (Reader::new(source, document, index), Vec::new());
+    let imports = Imports { file: &file, resolver };
     let summary = file_kind(&file, &document.root).map(|(kind, call)| match kind {
-        FileKind::Schema => Summary::Schema(check_schema(&file, imports, &call, None)),
+        FileKind::Schema => Summary::Schema(check_schema(imports, &call, None)),
         FileKind::Tree | FileKind::Graph => {
-            let behaviour = check_behaviour(&file, imports, &call, kind);
+            let behaviour = check_behaviour(imports, &call, kind);
             behaviours.extend(behaviour.model.clone());
             Summary::Behaviour(behaviour)
         }
-        FileKind::Scenario => Summary::Scenario(check_scenario(&file, imports, &call, &mut behaviours).map(Arc::new)),
+        FileKind::Scenario => Summary::Scenario(check_scenario(imports, &call, &mut behaviours).map(Arc::new)),
     });
     let (problems, index) = file.finish();
     Findings { summary, problems, behaviours, index }

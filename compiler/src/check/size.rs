@@ -79,12 +79,8 @@ impl Size {
             self.exceed(file, span, message, "flatten the tree; a list can have any number of children")
         } else if self.nodes > NODES {
             let message = format!("with subtrees in place, this behaviour has more nodes than the limit of {NODES}");
-            self.exceed(
-                file,
-                span,
-                message,
-                "each `Use` is a copy of its tree; use large trees in fewer places, or split the behaviour",
-            )
+            let help = "each `Use` is a copy of its tree; use large trees in fewer places, or split the behaviour";
+            self.exceed(file, span, message, help)
         } else {
             (!self.is_exceeded).then_some(())
         }
@@ -123,12 +119,8 @@ impl Size {
         let message = format!(
             "with subtrees and arguments in place, this behaviour has more operands and operators than the limit of {OPERATIONS}"
         );
-        self.exceed(
-            file,
-            span,
-            message,
-            "an argument is computed at each use; `Set` a variable once and pass that instead",
-        )
+        let help = "an argument is computed at each use; `Set` a variable once and pass that instead";
+        self.exceed(file, span, message, help)
     }
 
     pub fn too_deep<T>(&mut self, file: &Reader, span: Span) -> Option<T> {

@@ -109,30 +109,14 @@ impl Symbol {
     /// The type that it has in an expression, if it can stand in one.
     pub fn ty(&self) -> Option<Type> {
         match self {
-            Symbol::Variable(place) => Some(type_of(place).clone()),
+            Symbol::Variable(place) => Some(place.ty().clone()),
             Symbol::Const(constant) => Some(constant.value.ty()),
             Symbol::Parameter(_, parameter) => Some(parameter.ty.clone()),
-            Symbol::Function(function) => answer_type(function),
+            Symbol::Function(function) => function.answer_type(),
             Symbol::EventField(event, position) => Some(event.fields[*position].ty.clone()),
             Symbol::Variant(enumeration, _) => Some(Type::Enum(Arc::clone(enumeration))),
             _ => None,
         }
-    }
-}
-
-pub(super) fn type_of(place: &Place) -> &Type {
-    match place {
-        Place::Blackboard(variable) | Place::Own(_, variable) => &variable.ty,
-        Place::Lent(_, parameter) => &parameter.ty,
-    }
-}
-
-/// Only conditions and queries have one.
-pub(super) fn answer_type(function: &Function) -> Option<Type> {
-    match &function.kind {
-        FunctionKind::Condition => Some(Type::Bool),
-        FunctionKind::Query { returns } => Some(returns.clone()),
-        FunctionKind::Action { .. } | FunctionKind::Instant => None,
     }
 }
 

@@ -58,42 +58,41 @@ impl Build {
     ///
     /// If there are errors it prints them all, writes nothing, and ends the process with status 1.
     pub fn run(self) {
-        let mut findings = self.compile();
-        if findings.errors.is_empty()
-            && let Err(error) = findings.write()
+        let mut result = self.compile();
+        if result.errors.is_empty()
+            && let Err(error) = result.write()
         {
-            findings.fail(error);
+            result.fail(error);
         }
-        findings.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
-        findings.warnings.iter().for_each(|warning| print!("cargo::warning={warning}"));
-        if !findings.errors.is_empty() {
-            eprint!("{}", findings.errors.concat());
+        result.inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={}", input.display()));
+        result.warnings.iter().for_each(|warning| print!("cargo::warning={warning}"));
+        if !result.errors.is_empty() {
+            eprint!("{}", result.errors.concat());
             process::exit(1);
         }
     }
 
-    fn compile(&self) -> Findings {
+    fn compile(&self) -> BuildResult {
         let mut compiler = Compiler::new(Disk).strip(self.strip);
         if let Some(folder) = &self.schemas {
             compiler = compiler.schemas(folder);
         }
-        let mut findings = Findings::default();
+        let mut result = BuildResult::default();
         for root in &self.bindings {
-            findings.build(&mut compiler, root, "rs", "schema", |compiled| match compiled.model? {
+            result.build(&mut compiler, root, "rs", "schema", |compiled| match compiled.model? {
                 File::Schema(schema) => Some(generate(&schema, Language::Rust).map(String::into_bytes)),
                 _ => None,
             });
         }
         for root in &self.behaviours {
-            findings
-                .build(&mut compiler, root, "aib", "behaviour that runs by itself", |compiled| compiled.blob.map(Ok));
+            result.build(&mut compiler, root, "aib", "behaviour that runs by itself", |compiled| compiled.blob.map(Ok));
         }
-        findings
+        result
     }
 }
 
 #[derive(Default)]
-struct Findings {
+struct BuildResult {
     inputs: BTreeSet<PathBuf>,
     /// The source and the bytes of each file to write, by its path in `OUT_DIR`.
     outputs: BTreeMap<PathBuf, (PathBuf, Vec<u8>)>,
@@ -102,7 +101,7 @@ struct Findings {
     reported: HashSet<String>,
 }
 
-impl Findings {
+impl BuildResult {
     /// Compiles the files under `root`, of which `product` must make something of at least one.
     fn build(
         &mut self,
@@ -118,7 +117,7 @@ impl Findings {
             Err(error) => return self.fail(error.to_string()),
         };
         let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
-        let mut is_fruitless = true;
+        let mut has_no_output = true;
         for file in files {
             let mut compiled = compiler.compile(&file);
             // A clash in Rust comes again as an error, and one in another language is no concern here.
@@ -126,9 +125,9 @@ impl Findings {
             // Cargo would run the script on every build if it were told of a file that is not there.
             self.inputs.extend(compiled.inputs.iter().filter(|input| input.exists()).cloned());
             self.report(&compiled.diagnostics);
-            is_fruitless &= compiled.model.is_some();
+            has_no_output &= compiled.model.is_some();
             let Some(made) = product(compiled) else { continue };
-            is_fruitless = false;
+            has_no_output = false;
             match made {
                 Ok(bytes) => {
                     self.keep(file.strip_prefix(folder).unwrap_or(&file).with_extension(extension), &file, bytes)
@@ -136,7 +135,7 @@ impl Findings {
                 Err(clashes) => self.report(&clashes),
             }
         }
-        if is_fruitless {
+        if has_no_output {
             self.fail(format!("{} holds no {wanted}", root.display()));
         }
     }
@@ -186,7 +185,7 @@ mod tests {
     const TREE: &str = r#"Tree(schema: "imp", root: flee)"#;
 
     /// Builds `schemas/` and each of `trees` in a folder of these files.
-    fn build(files: &[(&str, &str)], trees: &[&str]) -> (Findings, tempfile::TempDir) {
+    fn build(files: &[(&str, &str)], trees: &[&str]) -> (BuildResult, tempfile::TempDir) {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in files {
             let path = folder.path().join(name);
@@ -199,11 +198,11 @@ mod tests {
 
     #[test]
     fn subfolders_are_mirrored_and_only_what_exists_is_watched() {
-        let (findings, folder) = build(&[SCHEMA, ("trees/cave/imp.ron", TREE)], &["trees"]);
-        assert!(findings.errors.is_empty(), "{}", findings.errors.concat());
-        assert_eq!(Vec::from_iter(findings.outputs.keys()), ["cave/imp.aib", "imp.rs"].map(Path::new));
+        let (result, folder) = build(&[SCHEMA, ("trees/cave/imp.ron", TREE)], &["trees"]);
+        assert!(result.errors.is_empty(), "{}", result.errors.concat());
+        assert_eq!(Vec::from_iter(result.outputs.keys()), ["cave/imp.aib", "imp.rs"].map(Path::new));
         let inputs = ["schemas", "schemas/imp.ron", "trees", "trees/cave/imp.ron"];
-        assert_eq!(findings.inputs, inputs.map(|name| folder.path().join(name)).into());
+        assert_eq!(result.inputs, inputs.map(|name| folder.path().join(name)).into());
     }
 
     #[test]

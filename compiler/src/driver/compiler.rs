@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::files::Files;
+use super::search::FileSearch;
 use crate::base::Diagnostic;
-use crate::check::{Index, Search};
+use crate::check::{ImportResolver, Index, Search};
 use crate::lower::Detail;
 use crate::model;
 
@@ -112,7 +113,8 @@ impl<S: Sources> Compiler<S> {
     /// The names of the files in the folders where `file` would look for the schema `name`, to use or to include it.
     #[doc(hidden)]
     pub fn schemas_near(&mut self, file: &Path, name: &str, is_include: bool) -> Vec<String> {
-        self.files.near(&self.sources, file, name, if is_include { Search::Include } else { Search::Schema })
+        let search = if is_include { Search::Include } else { Search::Schema };
+        FileSearch::new(&mut self.files, &self.sources, file).near(name, search)
     }
 }
 

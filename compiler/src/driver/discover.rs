@@ -4,11 +4,13 @@ use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use walkdir::WalkDir;
+
 /// Whether the name is that of a `.ron` file, and not of an editor's backup or lock for one.
 pub fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let is_litter = [".#", "._", "~$"].iter().any(|prefix| name.starts_with(prefix));
-    !is_litter && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+    let is_backup = [".#", "._", "~$"].iter().any(|prefix| name.starts_with(prefix));
+    !is_backup && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
 /// The source files under `root`, sorted, or `root` itself if it is not a folder.
@@ -19,61 +21,38 @@ pub fn discover(root: &Path) -> io::Result<Vec<PathBuf>> {
     if !fs::metadata(root).map_err(naming(root))?.is_dir() {
         return Ok(vec![root.into()]);
     }
-    let mut search = Search::default();
-    search.enter(root)?;
-    while let Some(link) = search.links.pop_front() {
-        // A link to nothing is what some editors leave as a lock.
-        if let Ok(target) = fs::metadata(&link) {
-            search.visit(link, target.file_type())?;
-        }
-    }
-    search.files.sort();
-    Ok(search.files)
-}
-
-#[derive(Default)]
-struct Search {
-    files: Vec<PathBuf>,
-    /// Links wait until the real paths have had their turn.
-    links: VecDeque<PathBuf>,
-    /// The canonical paths of the files and folders met so far.
-    seen: HashSet<PathBuf>,
-}
-
-impl Search {
-    fn enter(&mut self, folder: &Path) -> io::Result<()> {
-        if !self.is_new(folder)? {
-            return Ok(());
-        }
-        let mut entries =
-            fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>).map_err(naming(folder))?;
-        entries.sort_by_cached_key(fs::DirEntry::file_name);
-        for entry in entries {
+    // Links wait until the real paths have had their turn. `seen` holds canonical paths.
+    let (mut files, mut links, mut seen) = (Vec::new(), VecDeque::from([root.to_owned()]), HashSet::new());
+    while let Some(start) = links.pop_front() {
+        let mut walk = WalkDir::new(&start).sort_by_file_name().into_iter();
+        while let Some(entry) = walk.next() {
+            let entry = entry.map_err(|error| {
+                let path = error.path().unwrap_or(&start).to_owned();
+                naming(&path)(error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
+            })?;
             let path = entry.path();
-            let kind = entry.file_type().map_err(naming(&path))?;
-            self.visit(path, kind)?;
+            let kind =
+                if path == start { fs::metadata(path).map_err(naming(path))?.file_type() } else { entry.file_type() };
+            // A link to nothing is what some editors leave as a lock.
+            if kind.is_symlink() && path.exists() {
+                links.push_back(entry.into_path());
+            } else if kind.is_dir() && (path != root && is_hidden(path) || !is_new(&mut seen, path)?) {
+                walk.skip_current_dir();
+            } else if kind.is_file() && is_source(path) && is_new(&mut seen, path)? {
+                files.push(entry.into_path());
+            }
         }
-        Ok(())
     }
+    files.sort();
+    Ok(files)
+}
 
-    fn visit(&mut self, path: PathBuf, kind: fs::FileType) -> io::Result<()> {
-        if kind.is_symlink() {
-            self.links.push_back(path);
-        } else if kind.is_dir() && !is_hidden(&path) {
-            self.enter(&path)?;
-        } else if kind.is_file() && is_source(&path) && self.is_new(&path)? {
-            self.files.push(path);
-        }
-        Ok(())
-    }
-
-    fn is_new(&mut self, path: &Path) -> io::Result<bool> {
-        match fs::canonicalize(path) {
-            Ok(canonical) => Ok(self.seen.insert(canonical)),
-            // Editors save by replacing a file, so one may vanish while its folder is read.
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-            Err(error) => Err(naming(path)(error)),
-        }
+fn is_new(seen: &mut HashSet<PathBuf>, path: &Path) -> io::Result<bool> {
+    match fs::canonicalize(path) {
+        Ok(canonical) => Ok(seen.insert(canonical)),
+        // Editors save by replacing a file, so one may vanish while its folder is read.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
+        Err(error) => Err(naming(path)(error)),
     }
 }
 

@@ -15,13 +15,13 @@ use super::search::{self, FileSearch};
 use super::{Compiled, Sources, path};
 use crate::base::limits::INCLUDE_LEVELS;
 use crate::base::{Code, Diagnostic, Problem, Severity, Source, Span};
-use crate::check::{self, Findings, ImportResolver, Index, Search, Summary};
+use crate::check::{self, Findings, Index, Summary};
 use crate::lower::{self, Detail};
 use crate::syntax::{self, Document};
 use crate::{generate, lint};
 
 /// No file that compiles needs one that is further away. The results of a longer chain do not each list all of it.
-const HORIZON: usize = DEPTH + INCLUDE_LEVELS + 4;
+const LONGEST_CHAIN: usize = DEPTH + INCLUDE_LEVELS + 4;
 
 /// Every file that one compiler has met.
 #[derive(Default)]
@@ -63,7 +63,7 @@ pub(super) struct Checked {
     /// What it read or looked for.
     needs: Vec<FileId>,
     /// A file whose errors stop this one from compiling, which may be itself.
-    culprit: Option<FileId>,
+    broken: Option<FileId>,
     blob: Option<Vec<u8>>,
 }
 
@@ -92,7 +92,7 @@ impl Files {
             return Compiled { blob: None, diagnostics, inputs, model: None };
         };
         let diagnostics = files.iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.diagnostics);
-        let model = checked.summary.as_ref().filter(|_| checked.culprit.is_none()).and_then(Summary::model);
+        let model = checked.summary.as_ref().filter(|_| checked.broken.is_none()).and_then(Summary::model);
         Compiled { blob: checked.blob.clone(), diagnostics: diagnostics.cloned().collect(), inputs, model }
     }
 
@@ -101,15 +101,11 @@ impl Files {
         let id = self.load(sources, path);
         let source = self.checked(id)?.source.clone()?;
         let document = syntax::parse(source.text());
-        let mut imports = FileSearch::new(self, sources, source.path());
-        let mut index = check::file(&source, &document, &mut imports, Some(Index::new(Arc::clone(&source)))).index?;
+        let imports = FileSearch::new(self, sources, source.path());
+        let mut index = check::file(&source, &document, &imports, Some(Index::new(Arc::clone(&source)))).index?;
         index.references.sort_by_key(|reference| reference.span);
         index.references.dedup_by_key(|reference| reference.span);
         Some(index)
-    }
-
-    pub fn near(&mut self, sources: &dyn Sources, file: &Path, name: &str, search: Search) -> Vec<String> {
-        FileSearch::new(self, sources, file).near(name, search)
     }
 
     /// Reads a file, unless it has been met before.
@@ -124,7 +120,7 @@ impl Files {
                     Ok(source) => State::Read(Arc::new(source)),
                     Err(refusal) => State::Checked(Box::new(Checked {
                         diagnostics: vec![refusal],
-                        culprit: Some(id),
+                        broken: Some(id),
                         ..Checked::default()
                     })),
                 },
@@ -134,7 +130,7 @@ impl Files {
         })
     }
 
-    /// Sees to it that a file is checked, if it is a source.
+    /// Checks a file and those that it needs, unless that is done already.
     fn load(&mut self, sources: &dyn Sources, path: &Path) -> FileId {
         let root = self.open(sources, path);
         let mut attempts = Vec::from_iter(self.begin(root));
@@ -143,13 +139,13 @@ impl Files {
                 attempts.extend(self.begin(needed));
                 continue;
             }
-            let mut imports = FileSearch::new(self, sources, attempt.source.path());
-            let findings = check::file(&attempt.source, &attempt.document, &mut imports, None);
-            let needs = imports.into_needs();
+            let imports = FileSearch::new(self, sources, attempt.source.path());
+            let findings = check::file(&attempt.source, &attempt.document, &imports, None);
+            let needs = imports.into_inner().into_needs();
             let is_unready = |file: &FileId| matches!(self.entries[file.0].state, State::Read(_));
             attempt.unready = needs.iter().rev().copied().filter(is_unready).collect();
             if attempt.unready.is_empty() {
-                self.entries[attempt.id.0].state = State::Checked(Box::new(self.conclude(attempt, findings, needs)));
+                self.entries[attempt.id.0].state = State::Checked(Box::new(self.finish(attempt, findings, needs)));
                 self.waiting.pop();
                 attempts.pop();
             }
@@ -167,12 +163,12 @@ impl Files {
     }
 
     /// Lowers and warns, if all is well so far.
-    fn conclude(&self, attempt: &Attempt, findings: Findings, needs: Vec<FileId>) -> Checked {
+    fn finish(&self, attempt: &Attempt, findings: Findings, needs: Vec<FileId>) -> Checked {
         let Findings { summary, mut problems, behaviours, .. } = findings;
         let has_errors = |problems: &[Problem]| problems.iter().any(|it| it.code.severity() == Severity::Error);
-        let other_culprit = needs.iter().find_map(|&file| self.checked(file)?.culprit);
+        let broken_import = needs.iter().find_map(|&file| self.checked(file)?.broken);
         let mut blob = None;
-        if other_culprit.is_none() && !has_errors(&problems) {
+        if broken_import.is_none() && !has_errors(&problems) {
             for behaviour in behaviours.iter().filter(|behaviour| behaviour.stands_alone()) {
                 match lower::behaviour(behaviour, self.detail) {
                     Ok(lowered) => blob = Some(lowered.blob).filter(|_| matches!(summary, Some(Summary::Behaviour(_)))),
@@ -184,11 +180,11 @@ impl Files {
         } else {
             problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));
         }
-        let culprit = has_errors(&problems).then_some(attempt.id).or(other_culprit);
+        let broken = has_errors(&problems).then_some(attempt.id).or(broken_import);
         problems.sort_by_key(|problem| problem.span.start);
         problems.dedup();
         let diagnostics = problems.into_iter().map(|it| Diagnostic::new(Arc::clone(&attempt.source), it)).collect();
-        Checked { source: Some(Arc::clone(&attempt.source)), summary, diagnostics, needs, culprit, blob }
+        Checked { source: Some(Arc::clone(&attempt.source)), summary, diagnostics, needs, broken, blob }
     }
 
     fn checked(&self, file: FileId) -> Option<&Checked> {
@@ -198,7 +194,7 @@ impl Files {
     /// The file, and all that it read or looked for, nearest first.
     fn needed_by(&self, root: FileId) -> Vec<FileId> {
         let (mut files, mut seen, mut nearer) = (vec![root], HashSet::from([root]), 0);
-        for _ in 0..HORIZON {
+        for _ in 0..LONGEST_CHAIN {
             let needs = files[nearer..].iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.needs);
             let further: Vec<FileId> = needs.copied().filter(|&file| seen.insert(file)).collect();
             if further.is_empty() {
@@ -207,7 +203,7 @@ impl Files {
             nearer = files.len();
             files.extend(further);
         }
-        files.extend(self.checked(root).and_then(|root| root.culprit).filter(|culprit| !seen.contains(culprit)));
+        files.extend(self.checked(root).and_then(|root| root.broken).filter(|broken| !seen.contains(broken)));
         files
     }
 }

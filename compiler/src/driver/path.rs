@@ -15,7 +15,7 @@ pub fn normalised(path: &Path) -> PathBuf {
     normal
 }
 
-/// The same for every way to write one path, as far as the working directory is known.
+/// One spelling for every way to write a path, as far as the working directory is known.
 pub fn absolute(working_directory: Option<&Path>, path: &Path) -> PathBuf {
     normalised(&working_directory.unwrap_or(Path::new("")).join(path))
 }

@@ -1,5 +1,6 @@
 //! Finds the files that one file names.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,7 @@ use std::sync::Arc;
 
 use super::files::{FileId, Files, State};
 use super::{Sources, path};
-use crate::check::{Content, ImportResolver, Lookup, Search};
+use crate::check::{ImportResolver, Lookup, Search, Summary};
 
 /// How many files of a folder are held against a misspelt name. Every file of a project may have the same one.
 const MOST_LISTED: usize = 1000;
@@ -20,8 +21,8 @@ pub(super) struct FileSearch<'a> {
 }
 
 impl<'a> FileSearch<'a> {
-    pub fn new(files: &'a mut Files, sources: &'a dyn Sources, file: &'a Path) -> Self {
-        FileSearch { files, sources, folder: file.parent().unwrap_or(Path::new("")), needs: Vec::new() }
+    pub fn new(files: &'a mut Files, sources: &'a dyn Sources, file: &'a Path) -> RefCell<Self> {
+        RefCell::new(FileSearch { files, sources, folder: file.parent().unwrap_or(Path::new("")), needs: Vec::new() })
     }
 
     /// What was read or looked for, in order and once each.
@@ -62,36 +63,36 @@ impl<'a> FileSearch<'a> {
     }
 }
 
-impl ImportResolver for FileSearch<'_> {
-    fn find(&mut self, name: &str, search: Search) -> (PathBuf, Lookup) {
-        let places = self.places(name, search);
+impl ImportResolver for RefCell<FileSearch<'_>> {
+    fn find(&self, name: &str, search: Search) -> (PathBuf, Lookup) {
+        let this = &mut *self.borrow_mut();
+        let places = this.places(name, search);
         for place in &places {
-            let id = self.files.open(self.sources, place);
-            self.needs.push(id);
-            let Files { entries, waiting, .. } = &*self.files;
+            let id = this.files.open(this.sources, place);
+            this.needs.push(id);
+            let Files { entries, waiting, .. } = &*this.files;
             let lookup = match &entries[id.0].state {
                 State::Unreadable(error) if is_absence(error) => continue,
                 State::Unreadable(error) => Lookup::Unreadable(error.to_string()),
-                State::Blob(bytes) => Lookup::Found(Content::Blob(Arc::clone(bytes))),
+                State::Blob(bytes) => Lookup::Found(Summary::Blob(Arc::clone(bytes))),
                 State::Read(_) => Lookup::Unusable,
                 State::Waiting => {
                     let cycle = waiting.iter().skip_while(|&&file| file != id);
                     Lookup::Cycle(cycle.map(|file| entries[file.0].path.clone()).collect())
                 }
-                State::Checked(checked) => {
-                    checked.summary.clone().map_or(Lookup::Unusable, |it| Lookup::Found(Content::Source(it)))
-                }
+                State::Checked(checked) => checked.summary.clone().map_or(Lookup::Unusable, Lookup::Found),
             };
             return (entries[id.0].path.clone(), lookup);
         }
-        let likeliest = places.iter().find(|place| !self.listing(place).is_empty()).or(places.first());
+        let likeliest = places.iter().find(|place| !this.listing(place).is_empty()).or(places.first());
         (likeliest.map(|place| path::normalised(place)).unwrap_or_default(), Lookup::Missing)
     }
 
-    fn near(&mut self, name: &str, search: Search) -> Vec<String> {
-        let mut places = self.places(name, search);
+    fn near(&self, name: &str, search: Search) -> Vec<String> {
+        let this = &mut *self.borrow_mut();
+        let mut places = this.places(name, search);
         places.dedup_by(|one, other| one.parent() == other.parent());
-        places.iter().flat_map(|place| self.listing(place).to_vec()).collect()
+        places.iter().flat_map(|place| this.listing(place).to_vec()).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::is_unprintable;
 
-/// Adds formatted lines to a [`Code`].
+/// Adds formatted lines to a [`CodeWriter`].
 macro_rules! emit {
     ($code:expr, $($format:tt)*) => { $code.lines(&format!($($format)*)) };
 }
@@ -10,16 +10,16 @@ pub(super) use emit;
 
 /// A file in the making.
 #[derive(Default)]
-pub(super) struct Code {
+pub(super) struct CodeWriter {
     text: String,
     depth: usize,
     are_braces_apart: bool,
 }
 
-impl Code {
+impl CodeWriter {
     /// Puts each opening brace on a line of its own.
-    pub fn with_braces_apart() -> Code {
-        Code { are_braces_apart: true, ..Code::default() }
+    pub fn with_braces_apart() -> CodeWriter {
+        CodeWriter { are_braces_apart: true, ..CodeWriter::default() }
     }
 
     /// Adds lines, whatever their own indentation. Blank lines never double, nor stand at either end of a block.

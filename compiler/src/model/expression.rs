@@ -78,6 +78,13 @@ pub struct Call {
 }
 
 impl Place {
+    pub fn ty(&self) -> &Type {
+        match self {
+            Place::Blackboard(variable) | Place::Own(_, variable) => &variable.ty,
+            Place::Lent(_, parameter) => &parameter.ty,
+        }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Place::Blackboard(variable) | Place::Own(_, variable) => &variable.declaration.name,

@@ -84,6 +84,15 @@ impl Schema {
 }
 
 impl Function {
+    /// Only conditions and queries have one.
+    pub fn answer_type(&self) -> Option<Type> {
+        match &self.kind {
+            FunctionKind::Condition => Some(Type::Bool),
+            FunctionKind::Query { returns } => Some(returns.clone()),
+            FunctionKind::Action { .. } | FunctionKind::Instant => None,
+        }
+    }
+
     /// The fields that a lasting action keeps in the agent.
     pub fn memory(&self) -> &[Variable] {
         if let FunctionKind::Action { memory } = &self.kind { memory } else { &[] }

@@ -23,7 +23,7 @@ pub(super) fn length(text: &str) -> usize {
     if text.starts_with(|c| c == '_' || is_xid_start(c)) { prefix_length(text, is_xid_continue) } else { 0 }
 }
 
-/// The same for what follows `r#`, which may start with a digit and hold `.`, `+` and `-`.
+/// The length of a name after `r#`, which may start with a digit and hold `.`, `+` and `-`.
 pub(super) fn raw_length(text: &str) -> usize {
     prefix_length(text, |c| matches!(c, '.' | '+' | '-') || is_xid_continue(c))
 }

@@ -2,6 +2,10 @@
 
 use aicc_compiler::base::Span;
 use gen_lsp_types::{Position, PositionEncodingKind, Range};
+use line_index::{LineIndex, WideEncoding};
+
+/// To the protocol, a carriage return on its own ends a line too.
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 pub const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
@@ -42,26 +46,13 @@ pub struct Lines<'a> {
     encoding: Encoding,
     /// The columns that a byte order mark takes in the editor's copy.
     mark: u32,
-    starts: Vec<u32>,
-    /// The offset and column after each character that is not ASCII, so that one huge line is no slower than many.
-    landmarks: Vec<(u32, u32)>,
+    index: LineIndex,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(text: &'a str, encoding: Encoding, has_mark: bool) -> Self {
         let mark = if has_mark { encoding.width(BYTE_ORDER_MARK) } else { 0 };
-        let (mut starts, mut landmarks, mut column) = (vec![0], vec![(0, mark)], mark);
-        for (offset, character) in text.char_indices() {
-            let end = (offset + character.len_utf8()) as u32;
-            column += encoding.width(character);
-            if is_line_end(character) {
-                starts.push(end);
-                column = 0;
-            } else if !character.is_ascii() {
-                landmarks.push((end, column));
-            }
-        }
-        Lines { text, encoding, mark, starts, landmarks }
+        Lines { text, encoding, mark, index: LineIndex::new(&text.replace(LINE_ENDS, "\n")) }
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -69,21 +60,24 @@ impl<'a> Lines<'a> {
     }
 
     fn position(&self, offset: u32) -> Position {
-        let offset = self.text.floor_char_boundary(offset as usize) as u32;
-        let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        let landmark = self.landmarks[self.landmarks.partition_point(|&(end, _)| end <= offset) - 1];
-        let (from, column) = landmark.max((self.starts[line], 0));
-        Position { line: line as u32, character: column + offset - from }
+        let bytes = self.index.line_col((self.text.floor_char_boundary(offset as usize) as u32).into());
+        let wide = match self.encoding {
+            Encoding::Utf8 => None,
+            Encoding::Utf16 => self.index.to_wide(WideEncoding::Utf16, bytes),
+            Encoding::Utf32 => self.index.to_wide(WideEncoding::Utf32, bytes),
+        };
+        let mark = if bytes.line == 0 { self.mark } else { 0 };
+        Position { line: bytes.line, character: mark + wide.map_or(bytes.col, |wide| wide.col) }
     }
 
     /// A position beyond a line or the text means its end, and one inside a character means its start.
     pub fn offset(&self, position: Position) -> u32 {
-        let Some(&start) = self.starts.get(position.line as usize) else { return self.text.len() as u32 };
+        let start = self.index.line(position.line).map_or(self.text.len() as u32, |line| line.start().into());
         let mut column = if start == 0 { self.mark } else { 0 };
         let line = &self.text[start as usize..];
         let length = line.find(|character| {
             column += self.encoding.width(character);
-            column > position.character || is_line_end(character)
+            column > position.character || LINE_ENDS.contains(&character)
         });
         start + length.unwrap_or(line.len()) as u32
     }
@@ -92,9 +86,4 @@ impl<'a> Lines<'a> {
         let (start, end) = (self.offset(range.start), self.offset(range.end));
         Span { start: start.min(end), end: start.max(end) }
     }
-}
-
-/// To the protocol, a carriage return on its own ends a line too.
-fn is_line_end(character: char) -> bool {
-    matches!(character, '\n' | '\r')
 }

@@ -4,10 +4,9 @@ mod encoding;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use self::encoding::Encoding;
-use crate::base::Diagnostic;
 
 /// How many bytes lie between the positions that a [`Source`] remembers.
 const LANDMARK_SPACING: usize = 256;
@@ -82,14 +81,6 @@ impl Source {
             text = text.replace("\r\n", "\n");
         }
         Self { path: path.into(), text, encoding: Encoding::UTF_8, uses_crlf, landmarks: OnceLock::new() }
-    }
-
-    /// Reads the bytes of a file as UTF-8 or UTF-16, with or without a byte order mark.
-    pub fn decode(path: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self, Diagnostic> {
-        match encoding::decode(bytes) {
-            Ok((text, encoding)) => Ok(Self { encoding, ..Self::new(path, text) }),
-            Err(refusal) => Err(Diagnostic::new(Arc::new(Self::new(path, refusal.text)), *refusal.problem)),
-        }
     }
 
     /// The bytes that put `new_text` in this file with its encoding, and with the line end that most of its lines had.

@@ -7,8 +7,7 @@ use super::operator::{is_number, is_vector, on_numbers};
 use crate::base::Code;
 use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
-use crate::check::read::{CallSite, Slot, Term};
-use crate::check::wording::described;
+use crate::check::read::{CallSite, Slot, Term, described};
 use crate::model::{Expression, ExpressionKind, Operation, StateId, StateKind, Type};
 use crate::vocabulary::{Builtin, Field, Kind, Words};
 
@@ -35,12 +34,8 @@ impl ExpressionChecker<'_> {
         match field.kind {
             Kind::Vector if !is_vector(&argument.ty) => {
                 let message = format!("{} must be a vector, but this is {}", what(), described(&argument.ty));
-                self.file.fail(
-                    Code::WrongType,
-                    argument.span,
-                    message,
-                    "give it a `Vec2` or a `Vec3`; for numbers there is `abs`",
-                )
+                let help = "give it a `Vec2` or a `Vec3`; for numbers there is `abs`";
+                self.file.fail(Code::WrongType, argument.span, message, help)
             }
             Kind::Number if !is_number(&argument.ty) => self.mismatch(&argument, &Type::Float, &what()),
             _ => Some(argument),
@@ -104,7 +99,7 @@ impl ExpressionChecker<'_> {
             let state = states.name(self.names.scope.state.unwrap_or(StateId::ROOT));
             return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(state) });
         }
-        let state = self.names.state(term?)?;
+        let state = self.names.state(term?, None)?;
         let kind = match builtin {
             Builtin::In => ExpressionKind::In(states.name(state)),
             _ if states[states[state].parent].kind == StateKind::Layers => {
@@ -119,12 +114,8 @@ impl ExpressionChecker<'_> {
     fn running(&mut self, call: &CallSite<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {
         if !self.names.scope.is_game {
             let help = "keep track with a variable, or in a graph ask `in(State)`";
-            return self.file.fail(
-                Code::OutOfPlace,
-                call.name.span,
-                "`running` works only in a scenario's `Assert`",
-                help,
-            );
+            let message = "`running` works only in a scenario's `Assert`";
+            return self.file.fail(Code::OutOfPlace, call.name.span, message, help);
         }
         let name = self.file.term_name(term?, Kind::Action)?;
         if self.names.is_absent_from_blob(name, Wanted::Action) {

@@ -6,9 +6,7 @@ use super::ExpressionChecker;
 use crate::base::{Code, Problem, abridged, quoted};
 use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
-use crate::check::read::{CallSite, Slot, Term};
-use crate::check::symbol::{answer_type, type_of};
-use crate::check::wording::a_type;
+use crate::check::read::{CallSite, Slot, Term, a_type};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
 use crate::syntax::ValueKind;
 
@@ -26,7 +24,7 @@ impl ExpressionChecker<'_> {
     }
 
     pub fn ask(&mut self, function: Arc<Function>, call: &CallSite<'_>) -> Option<Expression> {
-        let ty = answer_type(&function)?;
+        let ty = function.answer_type()?;
         Some(Expression { span: call.span, ty, kind: ExpressionKind::Ask(self.call(function, call)?) })
     }
 
@@ -81,15 +79,11 @@ impl ExpressionChecker<'_> {
 
     fn out_argument(&mut self, term: Term<'_>, parameter: &Parameter) -> Option<Expression> {
         let (place, ty) = (self.place(term)?, parameter.ty.clone());
-        if *type_of(&place) != ty {
-            let (name, found) = (&parameter.declaration.name, type_of(&place));
+        if *place.ty() != ty {
+            let (name, found) = (&parameter.declaration.name, place.ty());
             let message = format!("`{name}` writes {}, but `{}` is {}", a_type(&ty), place.name(), a_type(found));
-            return self.file.fail(
-                Code::WrongType,
-                term.span(),
-                message,
-                format!("give it a variable of the type `{ty}`"),
-            );
+            let help = format!("give it a variable of the type `{ty}`");
+            return self.file.fail(Code::WrongType, term.span(), message, help);
         }
         Some(Expression { span: term.span(), ty, kind: ExpressionKind::Variable(place) })
     }

@@ -15,9 +15,8 @@ pub use self::variable::TypeUse;
 use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS};
 use crate::base::{Code, Problem, Span, abridged, quoted};
 use crate::check::names::{NameResolver, Scope};
-use crate::check::read::{CallSite, NameRef, Reader, Term};
+use crate::check::read::{CallSite, NameRef, Reader, Term, described, example, variants};
 use crate::check::size::Size;
-use crate::check::wording::{described, example, variants};
 use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
 use crate::syntax::expression::{self as written, Argument, ExpressionKind as Written};
 use crate::syntax::{Name, Number, Value, ValueKind};
@@ -82,12 +81,8 @@ impl<'a> ExpressionChecker<'a> {
         match seconds.kind {
             ExpressionKind::Literal(Constant::Float(literal)) if literal < 0.0 || literal.is_nan() => {
                 let message = format!("a duration cannot be {}", quoted(self.file.text(seconds.span)));
-                self.file.fail(
-                    Code::NumberOutOfRange,
-                    seconds.span,
-                    message,
-                    "write 0 or more seconds, or `inf` for ever",
-                )
+                let help = "write 0 or more seconds, or `inf` for ever";
+                self.file.fail(Code::NumberOutOfRange, seconds.span, message, help)
             }
             _ => Some(seconds),
         }

@@ -6,8 +6,7 @@ use super::ExpressionChecker;
 use crate::base::{Code, Problem, Span, quoted};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
-use crate::check::read::Term;
-use crate::check::wording::a_type;
+use crate::check::read::{Term, a_type};
 use crate::model::{Expression, ExpressionKind, Operation, Type};
 use crate::syntax::expression::{self as written, Link, Operator};
 

@@ -119,7 +119,7 @@ impl<'a> GraphChecker<'_, 'a> {
 
     fn initial(&mut self, id: StateId, name: &'a Value) -> Option<StateId> {
         let (message, help) = match self.states[id].kind {
-            StateKind::States => return self.values.names.state_from(Term::Ron(name), Some(id)),
+            StateKind::States => return self.values.names.state(Term::Ron(name), Some(id)),
             _ if self.states.is_partial => return None,
             StateKind::Layers => {
                 ("all layers are entered, so none is `initial`", "give each layer an `initial` of its own")

@@ -129,12 +129,8 @@ impl<'a> StateFinder<'_, 'a> {
             (Some(_), None) => StateKind::States,
             (Some((state, _)), Some((layer, _))) => {
                 let help = "children either take turns or are all active; put the `states` inside one more layer";
-                self.file.error(
-                    Code::InvalidState,
-                    state.site.span.max(layer.site.span),
-                    "a state cannot have both `states` and `layers`",
-                    help,
-                );
+                let message = "a state cannot have both `states` and `layers`";
+                self.file.error(Code::InvalidState, state.site.span.max(layer.site.span), message, help);
                 StateKind::States
             }
         };

@@ -85,12 +85,8 @@ impl<'a> GraphChecker<'_, 'a> {
             }
             let signal = self.signal(name, draft)?;
             if !seen.insert(name.text) {
-                return self.file.fail(
-                    Code::Duplicate,
-                    name.span,
-                    format!("`{}` is listed twice", name.text),
-                    "remove one of the two",
-                );
+                let message = format!("`{}` is listed twice", name.text);
+                return self.file.fail(Code::Duplicate, name.span, message, "remove one of the two");
             }
             Some(signal)
         });
@@ -138,7 +134,7 @@ impl<'a> GraphChecker<'_, 'a> {
 
     fn destination(&mut self, to: &'a Value, source: StateId) -> Option<Destination> {
         let Some(Target::Previous) = NameRef::of(to).and_then(|name| self.file.word(name)) else {
-            return self.values.names.state(Term::Ron(to)).map(Destination::State);
+            return self.values.names.state(Term::Ron(to), None).map(Destination::State);
         };
         let what = match source {
             StateId::ROOT => "the graph itself",
@@ -146,11 +142,7 @@ impl<'a> GraphChecker<'_, 'a> {
             _ => return Some(Destination::Previous),
         };
         let message = format!("`Previous` is the sibling that was active before, and {what} never has one");
-        self.file.fail(
-            Code::InvalidTransition,
-            to.span,
-            message,
-            "move this transition into the state that should go back",
-        )
+        let help = "move this transition into the state that should go back";
+        self.file.fail(Code::InvalidTransition, to.span, message, help)
     }
 }

@@ -3,8 +3,7 @@
 use super::NameResolver;
 use super::scope::Space;
 use crate::base::{Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
-use crate::check::read::{NameRef, is_capitalised};
-use crate::check::wording::variants;
+use crate::check::read::{NameRef, is_capitalised, variants};
 use crate::check::{Meaning, Symbol};
 use crate::model::{FunctionKind, Type};
 use crate::syntax::is_identifier;

@@ -101,13 +101,9 @@ impl States {
 }
 
 impl NameResolver<'_> {
-    /// The state that a term names, seen from the state in which it is written.
-    pub fn state(&self, term: Term<'_>) -> Option<StateId> {
-        self.state_from(term, None)
-    }
-
-    /// The state that a term names. With `within`, only the descendants of that state count.
-    pub fn state_from(&self, term: Term<'_>, within: Option<StateId>) -> Option<StateId> {
+    /// The state that a term names, seen from the one in which it is written. With `within`, only that state's
+    /// descendants count.
+    pub fn state(&self, term: Term<'_>, within: Option<StateId>) -> Option<StateId> {
         let states = self.scope.states.clone()?;
         let dotted = if let Term::Inner(inner) = term { dotted_path(inner) } else { None };
         let name = match &dotted {

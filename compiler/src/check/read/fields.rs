@@ -6,8 +6,8 @@ use super::Reader;
 use super::declaration::is_capitalised;
 use super::term::{CallSite, NameRef, Term};
 use super::value::FieldValue;
+use super::wording::{described, example};
 use crate::base::{Code, Problem, listed, quoted, spell_call};
-use crate::check::wording::{described, example};
 use crate::check::{Meaning, Symbol};
 use crate::model::{Event, Parameter, Passing, Type};
 use crate::syntax::{Value, ValueKind};
@@ -286,11 +286,8 @@ impl Reader<'_> {
             return Some(missing_fields(call, &missing));
         } else if !missing.is_empty() {
             let needed = listed(slots.iter().filter(|slot| slot.is_required()).map(|slot| slot.name()), "and");
-            let message = format!(
-                "{} needs {needed}, but is given only {}",
-                name(),
-                if call.given.len() == 1 { "one".into() } else { call.given.len().to_string() }
-            );
+            let given = if call.given.len() == 1 { "one".into() } else { call.given.len().to_string() };
+            let message = format!("{} needs {needed}, but is given only {given}", name());
             return Some(Problem::new(Code::MissingField, call.name.span, message, usage()));
         }
         let message = || format!("{} takes its fields in another order", name());

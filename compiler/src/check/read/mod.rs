@@ -5,6 +5,7 @@ mod fields;
 mod follow_on;
 mod term;
 mod value;
+mod wording;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub use self::fields::{Bound, Fields, Slot};
 use self::follow_on::drop_follow_on_errors;
 pub use self::term::{CallSite, NameRef, Term};
 pub use self::value::FieldValue;
+pub use self::wording::{a_type, described, example, variants};
 use crate::base::limits::ERRORS;
 use crate::base::{Code, Problem, Source, Span, Speller};
 use crate::check::{Index, Meaning, Reference, Region, Symbol};

@@ -33,12 +33,6 @@ impl Reader<'_> {
         self.expected(value, &kind.description(), format!("write it like `{}`", kind.example()))
     }
 
-    /// Says what should have stood at a place inside an expression.
-    pub fn expected_at<T>(&self, span: Span, kind: Kind) -> Option<T> {
-        let message = format!("expected {}, but found {}", kind.description(), quoted(self.text(span)));
-        self.fail(Code::WrongForm, span, message, format!("write it like `{}`", kind.example()))
-    }
-
     /// The problem with two neighbouring values that are really one number, such as `0,5`.
     pub fn decimal_comma(&self, span: Span) -> Option<Problem> {
         let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
@@ -157,7 +151,10 @@ impl Reader<'_> {
     pub fn term_name<'t>(&self, term: Term<'t>, kind: Kind) -> Option<NameRef<'t>> {
         match term {
             Term::Ron(value) => self.name(value, kind),
-            Term::Inner(_) => term.name().or_else(|| self.expected_at(term.span(), kind)),
+            Term::Inner(_) => term.name().or_else(|| {
+                let message = format!("expected {}, but found {}", kind.description(), quoted(self.text(term.span())));
+                self.fail(Code::WrongForm, term.span(), message, format!("write it like `{}`", kind.example()))
+            }),
         }
     }
 

@@ -57,13 +57,8 @@ impl BlobNames {
         for row in blob.states().iter() {
             // The verifier does not bound names, and paths repeat them.
             let name = strings.get(row.name);
-            states.add(
-                self.declaration(
-                    &name[..name.floor_char_boundary(NAME_BYTES.saturating_sub(states.path_in(row.parent, "").len()))],
-                ),
-                row.parent,
-                row.kind,
-            );
+            let room = NAME_BYTES.saturating_sub(states.path_in(row.parent, "").len());
+            states.add(self.declaration(&name[..name.floor_char_boundary(room)]), row.parent, row.kind);
         }
         Scope {
             schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names))),

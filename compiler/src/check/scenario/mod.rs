@@ -9,7 +9,7 @@ use self::blob::blob_scope;
 use crate::base::{Code, Span, quoted};
 use crate::check::behaviour::check_behaviour;
 use crate::check::expression::ExpressionChecker;
-use crate::check::import::{BehaviourSummary, Content, ImportResolver, Search, Summary, find_file, wrong_file};
+use crate::check::import::{BehaviourSummary, Imports, Search, Summary};
 use crate::check::names::Scope;
 use crate::check::read::{CallSite, Reader};
 use crate::model::{Behaviour, Passing, Scenario, Subject};
@@ -18,12 +18,8 @@ use crate::syntax::{Number, Value, ValueKind};
 use crate::vocabulary::{FileKind, Kind, Words};
 
 /// Checks a scenario, and adds the behaviours that are written in it to `behaviours`.
-pub fn check_scenario(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    call: &CallSite<'_>,
-    behaviours: &mut Vec<Arc<Behaviour>>,
-) -> Option<Scenario> {
+pub fn check_scenario(imports: Imports, call: &CallSite<'_>, behaviours: &mut Vec<Arc<Behaviour>>) -> Option<Scenario> {
+    let file = imports.file;
     let fields = file.named_fields(call, FileKind::Scenario.word());
     let values = ExpressionChecker::new(file, Scope::default());
     let mut checker = ScenarioChecker { file, imports, values, behaviours };
@@ -36,7 +32,7 @@ pub fn check_scenario(
 
 struct ScenarioChecker<'a> {
     file: &'a Reader<'a>,
-    imports: &'a mut dyn ImportResolver,
+    imports: Imports<'a>,
     /// With the names of the behaviour that is running at the present step.
     values: ExpressionChecker<'a>,
     behaviours: &'a mut Vec<Arc<Behaviour>>,
@@ -59,17 +55,17 @@ impl<'a> ScenarioChecker<'a> {
             let Some(kind @ (FileKind::Tree | FileKind::Graph)) = self.file.word(call.name) else {
                 return self.file.expected_kind(value, Kind::Behaviour);
             };
-            let behaviour = check_behaviour(self.file, self.imports, &call, kind);
+            let behaviour = check_behaviour(self.imports, &call, kind);
             self.behaviours.extend(behaviour.model.clone());
             return Some(self.source_subject(&behaviour, call.name.span));
         } else if !matches!(value.kind, ValueKind::Text(_)) {
             return self.file.expected_kind(value, Kind::Behaviour);
         }
         let path = self.file.path(value)?;
-        match find_file(self.file, self.imports, path, Search::Beside)? {
-            Content::Source(Summary::Behaviour(behaviour)) => Some(self.source_subject(&behaviour, path.span)),
-            Content::Blob(blob) => Some((blob_scope(self.file, &blob, path)?, Some(Subject::Blob(blob)))),
-            other => wrong_file(self.file, path, &other, "a scenario runs a `Tree`, a `Graph` or a blob"),
+        match self.imports.find(path, Search::Beside)? {
+            Summary::Behaviour(behaviour) => Some(self.source_subject(&behaviour, path.span)),
+            Summary::Blob(blob) => Some((blob_scope(self.file, &blob, path)?, Some(Subject::Blob(blob)))),
+            other => self.imports.wrong_file(path, &other, "a scenario runs a `Tree`, a `Graph` or a blob"),
         }
     }
 

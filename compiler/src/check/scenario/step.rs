@@ -8,7 +8,6 @@ use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
-use crate::check::symbol::{answer_type, type_of};
 use crate::model::{Constant, Step, StepKind, Type};
 use crate::syntax::{Value, ValueKind};
 use crate::vocabulary::{Kind, StepWord, Words};
@@ -124,7 +123,7 @@ impl<'a> ScenarioChecker<'a> {
             StepWord::Send => self.send(first?),
             StepWord::Set => {
                 let place = self.values.place(Term::Ron(first?))?;
-                let value = self.values.constant(Term::Ron(second?), type_of(&place), place.name())?;
+                let value = self.values.constant(Term::Ron(second?), place.ty(), place.name())?;
                 Some(StepKind::Set(place.name().into(), value))
             }
             StepWord::Answer => self.answer(first?, second),
@@ -176,7 +175,7 @@ impl<'a> ScenarioChecker<'a> {
         let slots: Vec<Slot> =
             function.parameters.iter().enumerate().map(|(position, it)| Slot::Pattern(position, it)).collect();
         let arguments = self.constants(&call, &slots);
-        let answer = self.values.constant(Term::Ron(answer?), &answer_type(&function)?, "the answer")?;
+        let answer = self.values.constant(Term::Ron(answer?), &function.answer_type()?, "the answer")?;
         Some(StepKind::Answer { function, arguments: arguments?, answer })
     }
 

@@ -11,7 +11,7 @@ use crate::base::limits::INCLUDE_LEVELS;
 use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::expression::{ExpressionChecker, TypeUse};
-use crate::check::import::{ImportResolver, Search, schema_named};
+use crate::check::import::{Imports, Search};
 use crate::check::names::{SchemaSummary, Scope, Space};
 use crate::check::read::{CallSite, FieldValue, Reader, each};
 use crate::check::size::Size;
@@ -20,12 +20,8 @@ use crate::syntax::Value;
 use crate::vocabulary::{FileKind, Kind, Record, Words};
 
 /// Checks a schema. One that is written inside a behaviour is given that behaviour's size, and shares its limits.
-pub fn check_schema(
-    file: &Reader,
-    imports: &mut dyn ImportResolver,
-    call: &CallSite<'_>,
-    inline_in: Option<&mut Size>,
-) -> Arc<SchemaSummary> {
+pub fn check_schema(imports: Imports, call: &CallSite<'_>, inline_in: Option<&mut Size>) -> Arc<SchemaSummary> {
+    let file = imports.file;
     let mut checker = SchemaChecker { file, imports, values: ExpressionChecker::new(file, Scope::default()) };
     let is_inline = inline_in.is_some();
     let (includes, levels) = checker.declare_fields(call, is_inline);
@@ -38,7 +34,7 @@ pub fn check_schema(
 
 struct SchemaChecker<'a> {
     file: &'a Reader<'a>,
-    imports: &'a mut dyn ImportResolver,
+    imports: Imports<'a>,
     values: ExpressionChecker<'a>,
 }
 
@@ -82,26 +78,18 @@ impl<'a> SchemaChecker<'a> {
         let included = items.and_then(|items| {
             each(items, |item| {
                 let name = self.file.name(item, Kind::Schemas)?;
-                let schema = schema_named(self.file, self.imports, name, search)?;
+                let schema = self.imports.schema_named(name, search)?;
                 levels = levels.max(schema.levels + 1);
                 if schema.levels == INCLUDE_LEVELS {
                     let message =
                         format!("schemas include one another deeper than the limit of {INCLUDE_LEVELS} levels");
-                    self.file.error(
-                        Code::LimitExceeded,
-                        name.span,
-                        message,
-                        "list several schemas in one `include` instead",
-                    );
+                    let help = "list several schemas in one `include` instead";
+                    self.file.error(Code::LimitExceeded, name.span, message, help);
                 }
                 (schema.levels < INCLUDE_LEVELS).then_some(())?;
                 if includes.iter().any(|earlier| Arc::ptr_eq(earlier, &schema.model)) {
-                    self.file.error(
-                        Code::Duplicate,
-                        name.span,
-                        "this schema is included twice",
-                        "remove one of the two",
-                    );
+                    let message = "this schema is included twice";
+                    self.file.error(Code::Duplicate, name.span, message, "remove one of the two");
                 } else {
                     self.include(&schema, name.span);
                     includes.push(Arc::clone(&schema.model));

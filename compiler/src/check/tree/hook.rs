@@ -7,7 +7,6 @@ use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Term, each};
-use crate::check::symbol::type_of;
 use crate::model::{Event, Function, Hook, HookKind};
 use crate::syntax::{Value, ValueKind, as_set};
 use crate::vocabulary::{Kind, NodeKind, Words};
@@ -31,11 +30,8 @@ fn hook(values: &mut ExpressionChecker, value: &Value) -> Option<Hook> {
         if let Some(problem) = assignment(value) {
             return values.file.refuse(problem);
         }
-        return values.file.expected(
-            value,
-            "a hook",
-            "write an instant action, `Set(variable, value)` or `Raise(event)`",
-        );
+        let help = "write an instant action, `Set(variable, value)` or `Raise(event)`";
+        return values.file.expected(value, "a hook", help);
     };
     if let Some(kind @ (NodeKind::Set | NodeKind::Raise)) = values.file.word(call.name) {
         return built_in_hook(values, kind, &call);
@@ -63,7 +59,7 @@ fn set(values: &mut ExpressionChecker, variable: Option<&Value>, value: Option<&
     let Some(place) = variable.and_then(|variable| values.place(Term::Ron(variable))) else {
         return values.untyped(Term::Ron(value?)).and(None);
     };
-    let value = values.value(value?, type_of(&place), place.name())?;
+    let value = values.value(value?, place.ty(), place.name())?;
     Some(HookKind::Set(place, value))
 }
 
@@ -77,12 +73,8 @@ fn raise(values: &mut ExpressionChecker, value: &Value) -> Option<HookKind> {
     };
     values.names.find(name, Wanted::Event);
     let message = format!("`{}` has data, so only the game can send it", name.text);
-    values.file.fail(
-        Code::OutOfPlace,
-        value.span,
-        message,
-        "raise an event without data, and `Set` a variable before it",
-    )
+    let help = "raise an event without data, and `Set` a variable before it";
+    values.file.fail(Code::OutOfPlace, value.span, message, help)
 }
 
 pub fn named_event(values: &mut ExpressionChecker, value: &Value) -> Option<Arc<Event>> {

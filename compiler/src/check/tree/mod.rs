@@ -119,11 +119,8 @@ impl TreeChecker<'_, '_, '_> {
             ValueKind::List(items) if !items.is_empty() => "Sequence",
             ValueKind::Bool(_) => return self.file.expected(value, "a node", "write `Succeed` or `Fail`"),
             _ => {
-                return self.file.expected(
-                    value,
-                    "a node",
-                    "write an action, a condition or a built-in node like `Wait(1)`",
-                );
+                let help = "write an action, a condition or a built-in node like `Wait(1)`";
+                return self.file.expected(value, "a node", help);
             }
         };
         let written = self.file.text(value.span);
@@ -192,11 +189,8 @@ impl TreeChecker<'_, '_, '_> {
         if std::mem::replace(&mut parts.has_odd_option, true) {
             return None;
         }
-        self.file.expected(
-            option,
-            "a number and a node",
-            "write each option like `(3, attack)`, with its weight or score first",
-        )
+        let help = "write each option like `(3, attack)`, with its weight or score first";
+        self.file.expected(option, "a number and a node", help)
     }
 
     fn plain_part(&mut self, FieldValue { field, value }: FieldValue<'_>, parts: &mut Parts) -> Option<()> {
@@ -217,12 +211,8 @@ impl TreeChecker<'_, '_, '_> {
         let label = self.file.name(value, Kind::Label)?;
         if label.text.is_empty() || matches!(value.kind, ValueKind::Name(_)) && is_reserved(label.text) {
             let message = format!("{} cannot be a label", quoted(self.file.text(value.span)));
-            return self.file.fail(
-                Code::InvalidName,
-                value.span,
-                message,
-                "write a name in quotes, such as `\"retreat\"`",
-            );
+            let help = "write a name in quotes, such as `\"retreat\"`";
+            return self.file.fail(Code::InvalidName, value.span, message, help);
         }
         Some(label.text.into())
     }

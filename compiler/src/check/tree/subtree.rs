@@ -6,16 +6,16 @@ use std::sync::Arc;
 use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
-use crate::check::import::{BehaviourSummary, Content, ImportResolver, Search, Summary, find_file, wrong_file};
+use crate::check::import::{BehaviourSummary, Imports, Search, Summary};
 use crate::check::names::{NameResolver, SchemaSummary, Space};
 use crate::check::read::{CallSite, NameRef};
-use crate::check::symbol::{spell_field, type_of};
+use crate::check::symbol::spell_field;
 use crate::model::{Form, Passing, Schema, Use};
 use crate::vocabulary::{Kind, NodeKind, Words};
 
 /// Checks the `Use` nodes of one behaviour.
 pub struct Subtrees<'i> {
-    pub imports: &'i mut dyn ImportResolver,
+    pub imports: Imports<'i>,
     /// The schemas of subtrees that were compared with the behaviour's.
     pub compared_schemas: HashSet<*const SchemaSummary>,
 }
@@ -24,9 +24,9 @@ impl Subtrees<'_> {
     pub fn check(&mut self, values: &mut ExpressionChecker, call: &CallSite<'_>) -> Option<Form> {
         let fields = values.names.fields(call, NodeKind::Use.word());
         let path = values.file.path(fields.value("path")?).and_then(|path| values.file.portable(path))?;
-        let tree = match find_file(values.file, self.imports, path, Search::Beside)? {
-            Content::Source(Summary::Behaviour(tree)) if tree.is_tree => tree,
-            other => return wrong_file(values.file, path, &other, "`Use` takes a `Tree`"),
+        let tree = match self.imports.find(path, Search::Beside)? {
+            Summary::Behaviour(tree) if tree.is_tree => tree,
+            other => return self.imports.wrong_file(path, &other, "`Use` takes a `Tree`"),
         };
         self.compare_schemas(&values.names, &tree, path);
 
@@ -88,7 +88,7 @@ fn offers(names: &NameResolver, space: Space, theirs: &Symbol) -> bool {
 /// All of a declaration that linking looks at, so not its defaults.
 fn shape(symbol: &Symbol) -> Vec<String> {
     match symbol {
-        Symbol::Variable(place) => vec![type_of(place).to_string()],
+        Symbol::Variable(place) => vec![place.ty().to_string()],
         Symbol::Function(function) => {
             let parameters = function
                 .parameters

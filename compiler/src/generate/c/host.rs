@@ -1,13 +1,13 @@
 //! The table of functions that a game fills in, and the `switch` that calls them.
 
 use super::spelling::{C, doc, write};
-use crate::generate::code::{Code, emit, list};
+use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
 use crate::generate::{is_lasting, is_out, numbered, outs};
 use crate::model::{Function, FunctionKind, Schema, Type};
 
 impl C {
-    pub(super) fn functions(&self, code: &mut Code, schema: &Schema) {
+    pub(super) fn functions(&self, code: &mut CodeWriter, schema: &Schema) {
         let type_prefix = &self.type_prefix;
         code.lines("\n/** What behaviours can ask of the game, and have it do. */");
         emit!(code, "typedef struct {type_prefix}Functions {{");
@@ -28,7 +28,7 @@ impl C {
         );
     }
 
-    fn declare(&self, code: &mut Code, function: &Function) {
+    fn declare(&self, code: &mut CodeWriter, function: &Function) {
         let declaration = &function.declaration;
         let memory =
             (!function.memory().is_empty()).then(|| format!("{} *memory", self.name(Role::Memory, declaration)));
@@ -60,7 +60,7 @@ impl C {
         }
     }
 
-    pub(super) fn dispatch(&self, code: &mut Code, schema: &Schema) {
+    pub(super) fn dispatch(&self, code: &mut CodeWriter, schema: &Schema) {
         let C { prefix, type_prefix, constant_prefix } = self;
         emit!(
             code,
@@ -107,7 +107,7 @@ impl C {
         );
     }
 
-    fn call(&self, code: &mut Code, function: &Function) {
+    fn call(&self, code: &mut CodeWriter, function: &Function) {
         let (name, first_field) = (self.name(Role::Function, &function.declaration), function.parameters.len());
         let mut arguments = vec!["host->user".to_string()];
         arguments.extend(is_lasting(function).then(|| "call->turn".into()));
@@ -137,7 +137,7 @@ impl C {
     }
 
     /// Reads an action's memory from the call's values, if it has any, and gives the argument that lends it.
-    fn recall(&self, code: &mut Code, action: &Function, first_field: usize) -> Option<String> {
+    fn recall(&self, code: &mut CodeWriter, action: &Function, first_field: usize) -> Option<String> {
         action.memory().first()?;
         let fields =
             action.memory().iter().zip(first_field..).map(|(field, index)| self.read(&field.ty, &value(index)));

@@ -5,13 +5,13 @@ mod spelling;
 
 pub(super) use self::spelling::C;
 use self::spelling::{doc, fill};
-use super::code::{Code, emit, list};
+use super::code::{CodeWriter, emit, list};
 use super::names::{Naming, Role};
 use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> String {
     let c = C::new(schema);
-    let mut code = Code::default();
+    let mut code = CodeWriter::default();
     code.verbatim(&super::banner(schema));
     let guard = format!("{}_SCHEMA_H", c.constant_prefix);
     emit!(code, "\n#ifndef {guard}\n#define {guard}\n\n#include <string.h>\n\n#include \"aicc.h\"\n");
@@ -26,7 +26,7 @@ pub(super) fn generate(schema: &Schema) -> String {
 }
 
 impl C {
-    fn types(&self, code: &mut Code, schema: &Schema) {
+    fn types(&self, code: &mut CodeWriter, schema: &Schema) {
         // C has no empty enums.
         let enumerations = super::enumerations(schema, self, &self.type_prefix);
         for enumeration in enumerations.iter().filter(|enumeration| !enumeration.members.is_empty()) {
@@ -59,7 +59,7 @@ impl C {
         }
     }
 
-    fn loading(&self, code: &mut Code, schema: &Schema) {
+    fn loading(&self, code: &mut CodeWriter, schema: &Schema) {
         let (C { prefix, constant_prefix, .. }, (rows, id)) = (self, super::byte_rows(schema));
         emit!(
             code,
@@ -83,7 +83,7 @@ impl C {
         );
     }
 
-    fn events(&self, code: &mut Code, schema: &Schema) {
+    fn events(&self, code: &mut CodeWriter, schema: &Schema) {
         let C { prefix, type_prefix, .. } = self;
         let width = 1 + schema.events.iter().map(|event| event.fields.len()).max().unwrap_or(0);
         emit!(
@@ -120,7 +120,7 @@ impl C {
         );
     }
 
-    fn blackboard(&self, code: &mut Code, schema: &Schema) {
+    fn blackboard(&self, code: &mut CodeWriter, schema: &Schema) {
         for (position, variable) in schema.blackboard.iter().enumerate() {
             let place = format!("agent, {}_SCHEMA_ID, {position}", self.constant_prefix);
             let [getter, setter] = [Role::Getter, Role::Setter].map(|role| self.name(role, &variable.declaration));

@@ -1,6 +1,6 @@
 //! Names, types, values and doc comments as C and C++ both read them.
 
-use crate::generate::code::{Code, one_line};
+use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::names::{Naming, Role, avoiding, normalised, pascal_case, screaming_case};
 use crate::generate::{is_lasting, title};
 use crate::model::{Declaration, Schema, Type};
@@ -132,7 +132,7 @@ pub(super) fn fill(ty: &Type, place: &str, value: &str) -> String {
 }
 
 /// Writes a doc comment that nothing in it can end or nest. `??/` is a trigraph for the backslash.
-pub(super) fn doc(code: &mut Code, text: &str) {
+pub(super) fn doc(code: &mut CodeWriter, text: &str) {
     let tame = |line: &str| one_line(line).replace("*/", "* /").replace("/*", "/ *").replace("??/", "?? /");
     match &text.lines().map(tame).collect::<Vec<_>>()[..] {
         [] => {}

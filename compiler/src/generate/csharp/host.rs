@@ -1,13 +1,13 @@
 //! The interface that a game implements, and the agent that calls it.
 
 use super::spelling::{CSharp, doc, element, wrap};
-use crate::generate::code::{Code, emit, list};
+use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
 use crate::generate::{is_lasting, is_out, numbered, outs};
 use crate::model::{Function, FunctionKind, Schema, Type};
 
 impl CSharp {
-    pub(super) fn interfaces(&self, code: &mut Code, schema: &Schema) {
+    pub(super) fn interfaces(&self, code: &mut CodeWriter, schema: &Schema) {
         code.lines(
             "/// <summary>What behaviours can ask of the game, and have it do.</summary>\npublic interface IHost {",
         );
@@ -29,7 +29,7 @@ impl CSharp {
         );
     }
 
-    fn declare(&self, code: &mut Code, function: &Function) {
+    fn declare(&self, code: &mut CodeWriter, function: &Function) {
         let declaration = &function.declaration;
         let memory =
             (!function.memory().is_empty()).then(|| format!("{} memory", self.name(Role::Memory, declaration)));
@@ -59,7 +59,7 @@ impl CSharp {
         }
     }
 
-    pub(super) fn agent(&self, code: &mut Code, schema: &Schema) {
+    pub(super) fn agent(&self, code: &mut CodeWriter, schema: &Schema) {
         emit!(
             code,
             "
@@ -103,7 +103,7 @@ impl CSharp {
         );
     }
 
-    fn call(&self, code: &mut Code, function: &Function) {
+    fn call(&self, code: &mut CodeWriter, function: &Function) {
         let first_field = function.parameters.len();
         let mut arguments = Vec::from_iter(is_lasting(function).then(|| "call.Turn".to_string()));
         if let Some(memory) = self.recall(function, first_field) {

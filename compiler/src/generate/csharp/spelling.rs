@@ -2,7 +2,7 @@
 
 use unicode_normalization::char::is_combining_mark;
 
-use crate::generate::code::{Code, one_line};
+use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::names::{Naming, Role, avoiding, is_among, normalised, pascal_case};
 use crate::generate::{is_lasting, title};
 use crate::model::{Schema, Type};
@@ -91,7 +91,7 @@ fn camel(name: &str) -> String {
 }
 
 /// Writes an element of a doc comment, unless it would be empty.
-pub(super) fn element(code: &mut Code, tag: &str, attributes: &str, text: &str) {
+pub(super) fn element(code: &mut CodeWriter, tag: &str, attributes: &str, text: &str) {
     let escape = |line: &str| one_line(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     match &text.lines().map(escape).collect::<Vec<_>>()[..] {
         [] => {}
@@ -104,6 +104,6 @@ pub(super) fn element(code: &mut Code, tag: &str, attributes: &str, text: &str) 
     }
 }
 
-pub(super) fn doc(code: &mut Code, text: &str) {
+pub(super) fn doc(code: &mut CodeWriter, text: &str) {
     element(code, "summary", "", text);
 }

@@ -2,13 +2,13 @@
 
 use super::Module;
 use super::spelling::{Rust, doc, ty, value};
-use crate::generate::code::{Code, emit, list};
+use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
 use crate::generate::with_offsets;
 use crate::model::{Event, Function, Type};
 
 impl Module<'_> {
-    pub(super) fn enums(&self, code: &mut Code) {
+    pub(super) fn enums(&self, code: &mut CodeWriter) {
         for enumeration in &self.schema.enums {
             let name = Rust.name(Role::Enum, &enumeration.declaration);
             let spell = |variant| Rust.name(Role::Variant(&enumeration.declaration), variant);
@@ -42,13 +42,13 @@ impl Module<'_> {
         }
     }
 
-    pub(super) fn memories(&self, code: &mut Code) {
+    pub(super) fn memories(&self, code: &mut CodeWriter) {
         for action in self.schema.functions.iter().filter(|function| !function.memory().is_empty()) {
             self.memory(code, action);
         }
     }
 
-    fn memory(&self, code: &mut Code, action: &Function) {
+    fn memory(&self, code: &mut CodeWriter, action: &Function) {
         let (name, default) = (Rust.name(Role::Memory, &action.declaration), self.prelude("default", "Default"));
         let role = Role::MemoryField(&action.declaration);
         let fields = || with_offsets(action.memory()).map(|(f, offset)| (f, Rust.name(role, &f.declaration), offset));
@@ -70,7 +70,7 @@ impl Module<'_> {
         code.lines("}\n}");
     }
 
-    pub(super) fn events(&self, code: &mut Code) {
+    pub(super) fn events(&self, code: &mut CodeWriter) {
         let name = |event: &Event| Rust.name(Role::Event, &event.declaration);
         code.lines(
             "\n/// What the game can send to a tick.\n#[derive(Clone, Copy, Debug, PartialEq)]\npub enum Event {",
@@ -108,7 +108,7 @@ impl Module<'_> {
         code.lines("_ => glue::Raw::ZERO,\n}\n}\n}");
     }
 
-    pub(super) fn phases(&self, code: &mut Code) {
+    pub(super) fn phases(&self, code: &mut CodeWriter) {
         code.lines("\n/// What the game can run apart from the tick.");
         code.lines("#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]\npub enum Phase {");
         for phase in &self.schema.phases {
@@ -124,7 +124,7 @@ impl Module<'_> {
         code.lines("}\n}\n}");
     }
 
-    pub(super) fn blackboard(&self, code: &mut Code) {
+    pub(super) fn blackboard(&self, code: &mut CodeWriter) {
         let variables = || self.schema.blackboard.iter().map(|variable| (&variable.declaration, ty(&variable.ty)));
         let bytes = self.generic("B");
         let (as_ref, as_mut) = (self.prelude("convert", "AsRef"), self.prelude("convert", "AsMut"));
@@ -154,7 +154,7 @@ impl Module<'_> {
         self.keys(code);
     }
 
-    fn keys(&self, code: &mut Code) {
+    fn keys(&self, code: &mut CodeWriter) {
         code.lines("\n/// The variables of the blackboard, each as a value that names it.\npub mod variables {");
         let variables = || self.schema.blackboard.iter().map(|variable| &**variable);
         let enums = self.schema.enums.iter().map(|enumeration| Type::Enum(enumeration.clone()));

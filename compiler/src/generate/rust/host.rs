@@ -2,13 +2,13 @@
 
 use super::Module;
 use super::spelling::{Rust, doc, ty};
-use crate::generate::code::{Code, emit, list};
+use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
 use crate::generate::{is_lasting, is_out, numbered, outs};
 use crate::model::{Function, FunctionKind, Type};
 
 impl Module<'_> {
-    pub(super) fn host(&self, code: &mut Code) {
+    pub(super) fn host(&self, code: &mut CodeWriter) {
         code.lines("\n/// What behaviours can ask of the game, and have it do.\npub trait Host {");
         for function in &self.schema.functions {
             declare(code, function);
@@ -27,7 +27,7 @@ impl Module<'_> {
         );
     }
 
-    pub(super) fn dispatch(&self, code: &mut Code) {
+    pub(super) fn dispatch(&self, code: &mut CodeWriter) {
         let (host, sized) = (self.generic("H"), self.prelude("marker", "Sized"));
         let arguments = "mut arguments: glue::Arguments<'_>";
         emit!(code, "\nimpl<{host}: Host + ?{sized}> aicc::Dispatch<{host}> for Schema {{");
@@ -55,7 +55,7 @@ impl Module<'_> {
     /// One method of `Dispatch`, with an arm for each function that `arm` gives one for.
     fn method(
         &self,
-        code: &mut Code,
+        code: &mut CodeWriter,
         name: &str,
         rest: &str,
         otherwise: &str,
@@ -72,7 +72,7 @@ impl Module<'_> {
         emit!(code, "_ => {otherwise},\n}}\n}}");
     }
 
-    fn specialise(&self, code: &mut Code) {
+    fn specialise(&self, code: &mut CodeWriter) {
         code.lines(
             "
             #[inline(always)]
@@ -87,7 +87,7 @@ impl Module<'_> {
         code.lines("_ => job.run::<{ glue::ANY_ACTION }>(),\n}\n}");
     }
 
-    fn observe(&self, code: &mut Code, host: &str) {
+    fn observe(&self, code: &mut CodeWriter, host: &str) {
         emit!(
             code,
             "
@@ -113,7 +113,7 @@ impl Module<'_> {
     }
 }
 
-fn declare(code: &mut Code, function: &Function) {
+fn declare(code: &mut CodeWriter, function: &Function) {
     let declaration = &function.declaration;
     let memory = (!function.memory().is_empty()).then(|| Rust.name(Role::Memory, declaration));
     let (receiver, returns) = match &function.kind {

@@ -7,14 +7,14 @@ mod spelling;
 use std::collections::HashSet;
 
 pub(super) use self::spelling::Rust;
-use super::code::{Code, emit};
+use super::code::{CodeWriter, emit};
 use super::names::{Naming, Role};
 use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> String {
     let enums = schema.enums.iter().map(|enumeration| Rust.name(Role::Enum, &enumeration.declaration));
     let module = Module { schema, enums: enums.collect() };
-    let mut file = Code::default();
+    let mut file = CodeWriter::default();
     let code = &mut file;
     code.verbatim(&super::banner(schema));
     // `include!` takes no inner attributes, so an inner module carries them.
@@ -51,7 +51,7 @@ struct Module<'a> {
 }
 
 impl Module<'_> {
-    fn loading(&self, code: &mut Code) {
+    fn loading(&self, code: &mut CodeWriter) {
         let (bytes, result) = (self.generic("B"), self.prelude("result", "Result"));
         emit!(
             code,
@@ -102,7 +102,7 @@ impl Module<'_> {
         );
     }
 
-    fn bytes(&self, code: &mut Code) {
+    fn bytes(&self, code: &mut CodeWriter) {
         code.lines("\n/// The schema as the linker reads it.\nstatic BYTES: &[u8] = b\"\\");
         for row in crate::lower::schema(self.schema).chunks(24) {
             // The backslash that ends a line would swallow a space at the start of the next.

@@ -1,7 +1,7 @@
 //! Names, types, values and doc comments as Rust writes them.
 
 use super::Module;
-use crate::generate::code::{Code, one_line};
+use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::is_lasting;
 use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case};
 use crate::model::{Constant, Declaration, Type};
@@ -89,7 +89,7 @@ fn float(value: f32) -> String {
 }
 
 /// Writes a doc comment so that rustdoc finds no code in it to run as a test.
-pub(super) fn doc(code: &mut Code, declaration: &Declaration) {
+pub(super) fn doc(code: &mut CodeWriter, declaration: &Declaration) {
     let mut is_fenced = false;
     for line in declaration.doc.lines().map(one_line) {
         let words = line.split_whitespace().collect::<Vec<_>>().join(" ");
