@@ -29,10 +29,6 @@ impl Summary {
             Summary::Blob(_) => None,
         }
     }
-
-    pub fn schema(&self) -> Option<&model::Schema> {
-        if let Summary::Schema(schema) = self { Some(&schema.model) } else { None }
-    }
 }
 
 /// A behaviour, as far as it could be made out.

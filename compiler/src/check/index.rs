@@ -50,10 +50,6 @@ pub struct Region {
 }
 
 impl Index {
-    pub(crate) fn new(source: Arc<Source>) -> Self {
-        Index { source, references: Vec::new(), regions: Vec::new() }
-    }
-
     /// The reference at or just before a byte.
     pub fn reference_at(&self, offset: u32) -> Option<&Reference> {
         let started = self.references.partition_point(|reference| reference.span.start <= offset);

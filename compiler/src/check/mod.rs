@@ -47,14 +47,14 @@ pub(crate) struct Findings {
     pub index: Option<Index>,
 }
 
-/// Checks a parsed file, and fills the index if it is given one.
+/// Checks a parsed file, and makes its index if asked.
 pub(crate) fn file(
     source: &Arc<Source>,
     document: &Document,
     resolver: &dyn ImportResolver,
-    index: Option<Index>,
+    is_indexed: bool,
 ) -> Findings {
-    let (file, mut behaviours) = (Reader::new(source, document, index), Vec::new());
+    let (file, mut behaviours) = (Reader::new(source, document, is_indexed), Vec::new());
     let imports = Imports { file: &file, resolver };
     let summary = file_kind(&file, &document.root).map(|(kind, call)| match kind {
         FileKind::Schema => Summary::Schema(check_schema(imports, &call, None)),

@@ -66,12 +66,8 @@ impl Size {
         deepest
     }
 
-    /// Counts a node that is about to be checked.
-    pub fn count_node(&mut self, file: &Reader, span: Span) -> Option<()> {
-        self.count_nodes(file, 1, 1, span)
-    }
-
-    fn count_nodes(&mut self, file: &Reader, nodes: usize, levels: usize, span: Span) -> Option<()> {
+    /// Counts nodes that reach `levels` below the one being checked.
+    pub fn count_nodes(&mut self, file: &Reader, nodes: usize, levels: usize, span: Span) -> Option<()> {
         self.nodes += nodes;
         self.levels = self.levels.max(self.open_nodes + levels);
         if self.levels > DEPTH {

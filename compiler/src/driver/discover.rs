@@ -33,10 +33,11 @@ pub fn discover(root: &Path) -> io::Result<Vec<PathBuf>> {
             let path = entry.path();
             let kind =
                 if path == start { fs::metadata(path).map_err(naming(path))?.file_type() } else { entry.file_type() };
+            let is_hidden = path != root && entry.file_name().as_encoded_bytes().starts_with(b".");
             // A link to nothing is what some editors leave as a lock.
             if kind.is_symlink() && path.exists() {
                 links.push_back(entry.into_path());
-            } else if kind.is_dir() && (path != root && is_hidden(path) || !is_new(&mut seen, path)?) {
+            } else if kind.is_dir() && (is_hidden || !is_new(&mut seen, path)?) {
                 walk.skip_current_dir();
             } else if kind.is_file() && is_source(path) && is_new(&mut seen, path)? {
                 files.push(entry.into_path());
@@ -54,10 +55,6 @@ fn is_new(seen: &mut HashSet<PathBuf>, path: &Path) -> io::Result<bool> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
         Err(error) => Err(naming(path)(error)),
     }
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {

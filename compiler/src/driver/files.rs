@@ -102,7 +102,7 @@ impl Files {
         let source = self.checked(id)?.source.clone()?;
         let document = syntax::parse(source.text());
         let imports = FileSearch::new(self, sources, source.path());
-        let mut index = check::file(&source, &document, &imports, Some(Index::new(Arc::clone(&source)))).index?;
+        let mut index = check::file(&source, &document, &imports, true).index?;
         index.references.sort_by_key(|reference| reference.span);
         index.references.dedup_by_key(|reference| reference.span);
         Some(index)
@@ -140,7 +140,7 @@ impl Files {
                 continue;
             }
             let imports = FileSearch::new(self, sources, attempt.source.path());
-            let findings = check::file(&attempt.source, &attempt.document, &imports, None);
+            let findings = check::file(&attempt.source, &attempt.document, &imports, false);
             let needs = imports.into_inner().into_needs();
             let is_unready = |file: &FileId| matches!(self.entries[file.0].state, State::Read(_));
             attempt.unready = needs.iter().rev().copied().filter(is_unready).collect();
@@ -175,7 +175,8 @@ impl Files {
                     Err(problem) => problems.push(*problem),
                 }
             }
-            let clashes = summary.as_ref().and_then(Summary::schema).map(generate::name_clashes).unwrap_or_default();
+            let clashes =
+                if let Some(Summary::Schema(it)) = &summary { generate::name_clashes(&it.model) } else { Vec::new() };
             problems.extend(lint::file(&attempt.source, &attempt.document, clashes, &behaviours));
         } else {
             problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));

@@ -154,9 +154,7 @@ impl<'a> ExpressionChecker<'a> {
             (_, Type::Bool) if is_literal => "write `true` or `false`".into(),
             (Type::Float, Type::Int) if is_literal => "write a number without a point".into(),
             (Type::Float, Type::Int) => format!("use a whole number, or drop the fraction with `int({written})`"),
-            (Type::Int | Type::Float, Type::Bool) => {
-                format!("compare it, as in `\"{written} > 0\"`")
-            }
+            (Type::Int | Type::Float, Type::Bool) => format!("compare it, as in `\"{written} > 0\"`"),
             (Type::Handle, Type::Bool) => format!("compare it, as in `\"{written} != none\"`"),
             (Type::Enum(_), Type::Bool) => format!("compare it, as in `\"{written} == {}\"`", example(&found.ty)),
             (Type::Vec2 | Type::Vec3, Type::Float) => format!("take `length({written})`, or a part such as `.x`"),

@@ -56,7 +56,7 @@ impl<'a> GraphChecker<'_, 'a> {
         let [enter, update, exit] = ["enter", "update", "exit"].map(hook_list);
         let phases = fields.get("phases").map_or(Some(Vec::new()), |map| self.phases(map));
         let tree = optional(fields.value("tree"), |root| check_tree(self.values, subtrees, root));
-        let is_final = fields.get("final").map_or(Some(false), |flag| self.is_final(id, flag));
+        let is_final = fields.value("final").map_or(Some(false), |flag| self.is_final(id, flag));
         let is_whole = [&enter, &update, &exit].iter().all(|it| it.is_some())
             && phases.is_some()
             && tree.is_some()
@@ -108,11 +108,11 @@ impl<'a> GraphChecker<'_, 'a> {
         })
     }
 
-    fn is_final(&mut self, id: StateId, flag: FieldValue<'a>) -> Option<bool> {
-        let is_final = self.file.flag(Some(flag))?;
+    fn is_final(&mut self, id: StateId, flag: &Value) -> Option<bool> {
+        let is_final = self.file.flag(flag)?;
         if is_final && self.states[self.states[id].parent].kind == StateKind::Layers {
             let help = "make one of the states inside it `final`; the layer is done when that is entered";
-            return self.file.fail(Code::InvalidState, flag.value.span, "a layer cannot be `final`", help);
+            return self.file.fail(Code::InvalidState, flag.span, "a layer cannot be `final`", help);
         }
         Some(is_final)
     }

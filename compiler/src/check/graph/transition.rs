@@ -22,7 +22,7 @@ impl<'a> GraphChecker<'_, 'a> {
         let to = optional(fields.value("to"), |to| self.destination(to, source));
         let hooks = optional(fields.value("do"), |list| check_hooks(self.values, list));
         let history = optional(fields.value("history"), |word| self.file.choice(word, "kind of history"));
-        let (reenter, force) = (self.file.flag(fields.get("reenter")), self.file.flag(fields.get("force")));
+        let [reenter, force] = ["reenter", "force"].map(|name| self.file.flag(fields.value(name)?));
         if fields.bound.has_unmatched {
             return None;
         } else if fields.value("to").is_none() && !self.file.has_syntax_error(value.span) {

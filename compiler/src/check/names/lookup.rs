@@ -321,9 +321,7 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             None => format!("wait for it with `on: {name}` in a transition, or with the node `Got({name})`"),
         },
         (Wanted::Value, Some(Symbol::State(..))) => format!("write `in({name})` to ask whether it is active"),
-        (Wanted::Value, Some(Symbol::Enum(enumeration))) => {
-            format!("write {}", variants(enumeration))
-        }
+        (Wanted::Value, Some(Symbol::Enum(enumeration))) => format!("write {}", variants(enumeration)),
         (Wanted::Value | Wanted::Function, Some(Symbol::Function(_))) => {
             format!("run it as a node of its own; only a scenario's `Assert` can ask `running({name})`")
         }

@@ -139,12 +139,9 @@ impl NameResolver<'_> {
             message = format!("{} is {}, not a state", quoted(name.text), a(other.noun()));
         }
         let ids = (2..=states.len() as u16).map(StateId);
-        let allowed: Vec<&StateEntry> = match self.file.speller.spend(20 * states.len()) {
-            Some(()) => {
-                ids.filter(|&id| within.is_none_or(|outer| states.is_inside(id, outer))).map(|id| &states[id]).collect()
-            }
-            None => return Problem::new(Code::UnknownState, name.span, message, "declare it under `states`"),
-        };
+        let may_guess = self.file.speller.spend(20 * states.len()).is_some();
+        let ids = ids.take_while(|_| may_guess).filter(|&id| within.is_none_or(|outer| states.is_inside(id, outer)));
+        let allowed: Vec<&StateEntry> = ids.map(|id| &states[id]).collect();
         let (names, paths) = (allowed.iter().map(|it| &*it.declaration.name), allowed.iter().map(|it| &*it.path));
         let previous = (is_ron && within.is_none()).then_some(Target::Previous.word().name);
         let last = name.text.rsplit('.').next().unwrap_or(name.text);

@@ -57,11 +57,10 @@ impl Reader<'_> {
 
     /// A declaration that is a name alone.
     pub fn declared_name(&self, value: &Value, noun: &str) -> Option<Declaration> {
+        let text = self.text(value.span);
         let name = match &value.kind {
-            ValueKind::Bool(_) => Some(NameRef { text: self.text(value.span), span: value.span }),
-            ValueKind::Number(_) if is_reserved(self.text(value.span)) => {
-                Some(NameRef { text: self.text(value.span), span: value.span })
-            }
+            ValueKind::Bool(_) => Some(NameRef { text, span: value.span }),
+            ValueKind::Number(_) if is_reserved(text) => Some(NameRef { text, span: value.span }),
             _ => NameRef::of(value),
         };
         match name {

@@ -137,10 +137,8 @@ impl Reader<'_> {
         let names = listed(word.fields.iter().map(|field| field.name), "and");
         let message = format!("the fields of `{}` need their names", word.name);
         self.error(Code::WrongForm, first.span(), message, format!("write each as `name: value`; it has {names}"));
-        Fields {
-            word,
-            bound: Bound { terms: vec![None; word.fields.len()], has_unmatched: true, has_unmatched_map: true },
-        }
+        let bound = Bound { terms: vec![None; word.fields.len()], has_unmatched: true, has_unmatched_map: true };
+        Fields { word, bound }
     }
 
     pub fn record<'v>(&self, value: &'v Value, record: Record) -> Option<Fields<'v>> {
@@ -262,9 +260,8 @@ impl Reader<'_> {
             {
                 let (span, message) = (from(0)?, format!("{} takes one list", name()));
                 let help = format!("put square brackets around these: `{}([.., ..])`", call.name.text);
-                return Some(
-                    Problem::new(Code::WrongForm, span, message, help).with_fix(format!("[{}]", self.text(span))),
-                );
+                let fix = format!("[{}]", self.text(span));
+                return Some(Problem::new(Code::WrongForm, span, message, help).with_fix(fix));
             }
             let message = match slots.len() {
                 0 => format!("{} takes nothing in brackets", name()),

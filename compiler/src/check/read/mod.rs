@@ -32,8 +32,9 @@ pub struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    /// Fills the index, if it is given one.
-    pub fn new(source: &'a Arc<Source>, document: &'a Document, index: Option<Index>) -> Self {
+    pub fn new(source: &'a Arc<Source>, document: &'a Document, is_indexed: bool) -> Self {
+        let index =
+            is_indexed.then(|| Index { source: Arc::clone(source), references: Vec::new(), regions: Vec::new() });
         Reader { source, document, speller: Speller::default(), problems: RefCell::default(), index: index.into() }
     }
 

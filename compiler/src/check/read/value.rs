@@ -105,8 +105,7 @@ impl Reader<'_> {
         }
     }
 
-    pub fn flag(&self, filled: Option<FieldValue<'_>>) -> Option<bool> {
-        let value = filled?.value;
+    pub fn flag(&self, value: &Value) -> Option<bool> {
         match &value.kind {
             ValueKind::Bool(flag) => Some(*flag),
             _ => self.expected(value, &Kind::Flag.description(), "write one of the two, without quotes"),

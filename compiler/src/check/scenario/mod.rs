@@ -104,11 +104,10 @@ fn interval(file: &Reader, value: &Value) -> Option<f64> {
             let message = format!("the time between ticks cannot be {}", quoted(file.text(value.span)));
             file.fail(Code::NumberOutOfRange, value.span, message, "write 0 or more seconds, such as `0.1`")
         }
-        None => file.expected(
-            value,
-            &Kind::Seconds.description(),
-            "write a number like `0.1`, or a fraction like `\"1 / 60\"`",
-        ),
+        None => {
+            let help = "write a number like `0.1`, or a fraction like `\"1 / 60\"`";
+            file.expected(value, &Kind::Seconds.description(), help)
+        }
     }
 }
 

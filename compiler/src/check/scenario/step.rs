@@ -151,12 +151,10 @@ impl<'a> ScenarioChecker<'a> {
     fn ticks(&mut self, times: &'a Value) -> Option<StepKind> {
         match self.values.constant(Term::Ron(times), &Type::Int, "the number of ticks")? {
             Constant::Int(count @ 1..) => Some(StepKind::Tick(count.unsigned_abs())),
-            count => self.file.fail(
-                Code::CountBelowOne,
-                times.span,
-                format!("there cannot be {count} ticks"),
-                "write 1 or more",
-            ),
+            count => {
+                let message = format!("there cannot be {count} ticks");
+                self.file.fail(Code::CountBelowOne, times.span, message, "write 1 or more")
+            }
         }
     }
 

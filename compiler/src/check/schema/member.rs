@@ -55,7 +55,7 @@ fn action(values: &mut ExpressionChecker, fields: &Fields<'_>) -> Option<Functio
     let declared = values.file.entries(fields.get("memory"), "field of memory");
     let memory =
         members_of(values, declared, |values, declaration, value| values.variable(declaration, value, TypeUse::Stored));
-    if !values.file.flag(fields.get("instant"))? {
+    if !values.file.flag(fields.value("instant")?)? {
         return Some(FunctionKind::Action { memory: memory.unwrap_or_default() });
     }
     if let Some(written) = fields.value("memory").filter(|_| memory.is_some_and(|memory| !memory.is_empty())) {

@@ -65,11 +65,10 @@ fn set(values: &mut ExpressionChecker, variable: Option<&Value>, value: Option<&
 
 fn raise(values: &mut ExpressionChecker, value: &Value) -> Option<HookKind> {
     // Data is explained below, so it should not stop the name from being read.
-    let name = match CallSite::named(value) {
-        Some(call) if matches!(values.names.peek(call.name.text, Wanted::Event), Some(Symbol::Event(it)) if !it.fields.is_empty()) => {
-            call.name
-        }
-        _ => return named_event(values, value).map(HookKind::Raise),
+    let has_data =
+        |name| matches!(values.names.peek(name, Wanted::Event), Some(Symbol::Event(it)) if !it.fields.is_empty());
+    let Some(CallSite { name, .. }) = CallSite::named(value).filter(|call| has_data(call.name.text)) else {
+        return named_event(values, value).map(HookKind::Raise);
     };
     values.names.find(name, Wanted::Event);
     let message = format!("`{}` has data, so only the game can send it", name.text);

@@ -72,9 +72,9 @@ impl TreeChecker<'_, '_, '_> {
 
     fn head<'v>(&mut self, value: &'v Value) -> Option<(CallSite<'v>, Head)> {
         let Some(call) = CallSite::named(value) else {
-            return self.values.size.count_node(self.file, value.span).and_then(|()| self.not_a_node(value));
+            return self.values.size.count_nodes(self.file, 1, 1, value.span).and_then(|()| self.not_a_node(value));
         };
-        self.values.size.count_node(self.file, call.name.span)?;
+        self.values.size.count_nodes(self.file, 1, 1, call.name.span)?;
         let head = match (self.file.word(call.name), self.values.names.find(call.name, Wanted::Node)) {
             (Some(kind), _) => Head::BuiltIn(kind),
             (None, Some(Symbol::Function(function))) => Head::Declared(function),
