@@ -25,7 +25,7 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// A RON string that holds `text`.
-pub fn quoted(text: &str) -> String {
+pub fn ron_string(text: &str) -> String {
     let escape =
         |c: char| if c.is_control() || matches!(c, '"' | '\\') { c.escape_default().to_string() } else { c.into() };
     format!("\"{}\"", text.chars().map(escape).collect::<String>())

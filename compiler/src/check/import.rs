@@ -12,21 +12,21 @@ use crate::model::{self, Behaviour, Parameter, Scenario};
 
 /// What other files need to know of one. Much of it is there even if the file has errors.
 #[derive(Clone)]
-pub enum Summary {
+pub enum FileSummary {
     Schema(Arc<SchemaSummary>),
     Behaviour(Arc<BehaviourSummary>),
     Scenario(Option<Arc<Scenario>>),
     Blob(Arc<[u8]>),
 }
 
-impl Summary {
+impl FileSummary {
     /// It means something only if neither the file nor those that it needs have errors.
     pub fn model(&self) -> Option<model::File> {
         match self {
-            Summary::Schema(schema) => Some(model::File::Schema(Arc::clone(&schema.model))),
-            Summary::Behaviour(behaviour) => behaviour.model.clone().map(model::File::Behaviour),
-            Summary::Scenario(scenario) => scenario.clone().map(model::File::Scenario),
-            Summary::Blob(_) => None,
+            FileSummary::Schema(schema) => Some(model::File::Schema(Arc::clone(&schema.model))),
+            FileSummary::Behaviour(behaviour) => behaviour.model.clone().map(model::File::Behaviour),
+            FileSummary::Scenario(scenario) => scenario.clone().map(model::File::Scenario),
+            FileSummary::Blob(_) => None,
         }
     }
 }
@@ -53,7 +53,7 @@ pub enum Search {
 }
 
 pub enum Lookup {
-    Found(Summary),
+    Found(FileSummary),
     /// It is there, but not checked yet, or so broken that its own errors must do.
     Unusable,
     Missing,
@@ -82,13 +82,13 @@ impl Imports<'_> {
     pub fn schema_named(self, name: NameRef<'_>, search: Search) -> Option<Arc<SchemaSummary>> {
         let name = self.file.portable(name)?;
         match self.find(name, search)? {
-            Summary::Schema(schema) => Some(schema),
+            FileSummary::Schema(schema) => Some(schema),
             other => self.wrong_file(name, &other, "a `Schema` is needed here"),
         }
     }
 
     /// What the named file holds.
-    pub fn find(self, name: NameRef<'_>, search: Search) -> Option<Summary> {
+    pub fn find(self, name: NameRef<'_>, search: Search) -> Option<FileSummary> {
         let (path, lookup) = self.resolver.find(name.text, search);
         if !matches!(lookup, Lookup::Missing) {
             self.file.refer(name.span, || Meaning::File(path.clone()));
@@ -143,13 +143,13 @@ impl Imports<'_> {
         }
     }
 
-    pub fn wrong_file<T>(self, path: NameRef<'_>, content: &Summary, need: &str) -> Option<T> {
+    pub fn wrong_file<T>(self, path: NameRef<'_>, content: &FileSummary, need: &str) -> Option<T> {
         let found = match content {
-            Summary::Blob(_) => "a compiled blob",
-            Summary::Schema(_) => "a `Schema`",
-            Summary::Scenario(_) => "a `Scenario`",
-            Summary::Behaviour(behaviour) if behaviour.is_tree => "a `Tree`",
-            Summary::Behaviour(_) => "a `Graph`",
+            FileSummary::Blob(_) => "a compiled blob",
+            FileSummary::Schema(_) => "a `Schema`",
+            FileSummary::Scenario(_) => "a `Scenario`",
+            FileSummary::Behaviour(behaviour) if behaviour.is_tree => "a `Tree`",
+            FileSummary::Behaviour(_) => "a `Graph`",
         };
         let message = format!("`{}` holds {found}", abridged(path.text));
         self.file.fail(Code::WrongForm, path.span, message, format!("{need}, so name a file that holds one"))

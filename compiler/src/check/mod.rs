@@ -21,7 +21,7 @@ mod tree;
 
 use std::sync::Arc;
 
-pub(crate) use import::{ImportResolver, Lookup, Search, Summary};
+pub(crate) use import::{FileSummary, ImportResolver, Lookup, Search};
 pub use index::{Index, Meaning, Reference, Region};
 pub use names::Wanted;
 pub use symbol::Symbol;
@@ -39,7 +39,7 @@ use crate::vocabulary::{FileKind, NodeKind, Words};
 /// What came of checking one file.
 pub(crate) struct Findings {
     /// `None` if not even the kind of file is clear.
-    pub summary: Option<Summary>,
+    pub summary: Option<FileSummary>,
     /// Its errors, syntax errors included.
     pub problems: Vec<Problem>,
     /// The behaviours written in it: itself, or those inside a scenario.
@@ -57,13 +57,13 @@ pub(crate) fn file(
     let (file, mut behaviours) = (Reader::new(source, document, is_indexed), Vec::new());
     let imports = Imports { file: &file, resolver };
     let summary = file_kind(&file, &document.root).map(|(kind, call)| match kind {
-        FileKind::Schema => Summary::Schema(check_schema(imports, &call, None)),
+        FileKind::Schema => FileSummary::Schema(check_schema(imports, &call, None)),
         FileKind::Tree | FileKind::Graph => {
             let behaviour = check_behaviour(imports, &call, kind);
             behaviours.extend(behaviour.model.clone());
-            Summary::Behaviour(behaviour)
+            FileSummary::Behaviour(behaviour)
         }
-        FileKind::Scenario => Summary::Scenario(check_scenario(imports, &call, &mut behaviours).map(Arc::new)),
+        FileKind::Scenario => FileSummary::Scenario(check_scenario(imports, &call, &mut behaviours).map(Arc::new)),
     });
     let (problems, index) = file.finish();
     Findings { summary, problems, behaviours, index }

@@ -15,7 +15,7 @@ use super::search::{self, FileSearch};
 use super::{Compiled, Sources, path};
 use crate::base::limits::INCLUDE_LEVELS;
 use crate::base::{Code, Diagnostic, Problem, Severity, Source, Span};
-use crate::check::{self, Findings, Index, Summary};
+use crate::check::{self, FileSummary, Findings, Index};
 use crate::lower::{self, Detail};
 use crate::syntax::{self, Document};
 use crate::{generate, lint};
@@ -58,7 +58,7 @@ pub(super) enum State {
 #[derive(Default)]
 pub(super) struct Checked {
     source: Option<Arc<Source>>,
-    pub summary: Option<Summary>,
+    pub summary: Option<FileSummary>,
     diagnostics: Vec<Diagnostic>,
     /// What it read or looked for.
     needs: Vec<FileId>,
@@ -92,7 +92,7 @@ impl Files {
             return Compiled { blob: None, diagnostics, inputs, model: None };
         };
         let diagnostics = files.iter().filter_map(|&file| self.checked(file)).flat_map(|file| &file.diagnostics);
-        let model = checked.summary.as_ref().filter(|_| checked.broken.is_none()).and_then(Summary::model);
+        let model = checked.summary.as_ref().filter(|_| checked.broken.is_none()).and_then(FileSummary::model);
         Compiled { blob: checked.blob.clone(), diagnostics: diagnostics.cloned().collect(), inputs, model }
     }
 
@@ -171,12 +171,17 @@ impl Files {
         if broken_import.is_none() && !has_errors(&problems) {
             for behaviour in behaviours.iter().filter(|behaviour| behaviour.stands_alone()) {
                 match lower::behaviour(behaviour, self.detail) {
-                    Ok(lowered) => blob = Some(lowered.blob).filter(|_| matches!(summary, Some(Summary::Behaviour(_)))),
+                    Ok(lowered) => {
+                        blob = Some(lowered.blob).filter(|_| matches!(summary, Some(FileSummary::Behaviour(_))))
+                    }
                     Err(problem) => problems.push(*problem),
                 }
             }
-            let clashes =
-                if let Some(Summary::Schema(it)) = &summary { generate::name_clashes(&it.model) } else { Vec::new() };
+            let clashes = if let Some(FileSummary::Schema(it)) = &summary {
+                generate::name_clashes(&it.model)
+            } else {
+                Vec::new()
+            };
             problems.extend(lint::file(&attempt.source, &attempt.document, clashes, &behaviours));
         } else {
             problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::files::{FileId, Files, State};
 use super::{Sources, path};
-use crate::check::{ImportResolver, Lookup, Search, Summary};
+use crate::check::{FileSummary, ImportResolver, Lookup, Search};
 
 /// How many files of a folder are held against a misspelt name. Every file of a project may have the same one.
 const MOST_LISTED: usize = 1000;
@@ -74,7 +74,7 @@ impl ImportResolver for RefCell<FileSearch<'_>> {
             let lookup = match &entries[id.0].state {
                 State::Unreadable(error) if is_absence(error) => continue,
                 State::Unreadable(error) => Lookup::Unreadable(error.to_string()),
-                State::Blob(bytes) => Lookup::Found(Summary::Blob(Arc::clone(bytes))),
+                State::Blob(bytes) => Lookup::Found(FileSummary::Blob(Arc::clone(bytes))),
                 State::Read(_) => Lookup::Unusable,
                 State::Waiting => {
                     let cycle = waiting.iter().skip_while(|&&file| file != id);

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use aicc_runtime::format::{NodeId, NodeKind, Run};
+use aicc_runtime::format::{IdRange, NodeId, NodeKind};
 
 use super::{Expansion, Properties, ScopeId, Scoped};
 use crate::model::{Body, Expression, Form, Node};
@@ -16,7 +16,7 @@ pub struct ExpandedNode<'a> {
     /// The child of a `Use` is the root of its subtree.
     pub children: Vec<NodeId>,
     /// The node and all inside it.
-    pub ids: Run,
+    pub ids: IdRange,
     /// The root of its lane.
     pub lane: NodeId,
     /// It only asks, so a `Sequence` checks it again while a later child runs.
@@ -40,8 +40,8 @@ pub enum Preemptible {
 
 impl<'a> ExpandedNode<'a> {
     /// Its descendants.
-    pub fn inside(&self) -> Run {
-        Run::between(self.ids.first + 1, self.ids.end())
+    pub fn inside(&self) -> IdRange {
+        IdRange::between(self.ids.first + 1, self.ids.end())
     }
 
     pub fn scoped(&self, expression: &'a Expression) -> Scoped<'a> {
@@ -86,7 +86,7 @@ impl<'a> Expansion<'a> {
             scope,
             parent,
             children: Vec::new(),
-            ids: Run::only(id.0),
+            ids: IdRange::only(id.0),
             lane: if starts_lane { id } else { self[parent].lane },
             is_test: properties.may_be_test,
             can_run: properties.runs_itself,

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use aicc_runtime::format::{Cell, Field, Instruction, Jumps, Operand, Run, Slot, Target, Tier};
+use aicc_runtime::format::{Cell, Field, IdRange, Instruction, Jumps, Operand, Slot, Target, Tier};
 use aicc_runtime::limits;
 
 #[derive(Default)]
@@ -25,12 +25,12 @@ struct Written {
 #[derive(Clone, Copy)]
 struct Cleared {
     lane: Slot,
-    run: Run,
+    run: IdRange,
 }
 
-const EVERY_NODE: Run = Run { first: 0, count: u16::MAX };
+const EVERY_NODE: IdRange = IdRange { first: 0, count: u16::MAX };
 
-fn covers(outer: Run, inner: Run) -> bool {
+fn covers(outer: IdRange, inner: IdRange) -> bool {
     outer.first <= inner.first && inner.end() <= outer.end()
 }
 
@@ -57,12 +57,12 @@ impl Assembler {
     }
 
     /// Goes to the case whose run holds the cell. The cases are in order.
-    pub fn dispatch(&mut self, cell: Slot, cases: &[(Run, Target)], otherwise: Target) -> Target {
+    pub fn dispatch(&mut self, cell: Slot, cases: &[(IdRange, Target)], otherwise: Target) -> Target {
         let cases: Vec<_> = cases.iter().filter(|(_, target)| *target != otherwise).collect();
         match *cases {
             [] => otherwise,
             [&(run, yes)] => self.push(Instruction::IfCell { cell, run, yes, no: otherwise }),
-            [&(Run { first, .. }, _), .., &(last, _)] => {
+            [&(IdRange { first, .. }, _), .., &(last, _)] => {
                 let mut targets = vec![otherwise; usize::from(last.end() - first)];
                 for &(run, target) in cases {
                     for bits in run.first..run.end() {
@@ -101,7 +101,7 @@ impl Assembler {
     }
 
     /// Whether halting these nodes can be left to the code at `next`, given that no hook or cooldown hangs on it.
-    pub fn will_halt(&self, next: Target, lane: Slot, run: Run) -> bool {
+    pub fn will_halt(&self, next: Target, lane: Slot, run: IdRange) -> bool {
         self.cleared_at(next).is_some_and(|cleared| cleared.lane == lane && covers(cleared.run, run))
     }
 
@@ -190,7 +190,7 @@ impl Assembler {
 
 fn intersection(left: Option<Cleared>, right: Option<Cleared>) -> Option<Cleared> {
     let (left, right) = left.zip(right).filter(|(left, right)| left.lane == right.lane)?;
-    let run = Run::between(left.run.first.max(right.run.first), left.run.end().min(right.run.end()));
+    let run = IdRange::between(left.run.first.max(right.run.first), left.run.end().min(right.run.end()));
     Some(Cleared { run, ..left })
 }
 

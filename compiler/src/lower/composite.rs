@@ -1,7 +1,7 @@
 //! Code for the nodes that run their children in order, or all at once.
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Cell, Instruction, NodeId, NodeKind, Register, Run, Target};
+use aicc_runtime::format::{Cell, IdRange, Instruction, NodeId, NodeKind, Register, Target};
 
 use super::Lowering;
 use super::tree::Exits;
@@ -57,7 +57,7 @@ impl Lowering<'_> {
             let own = self.chain(group, Some(Status::Success), exits.finishing(next, failure));
             let mut start = self.resume(node, &own[1..], own[0].1);
             if !is_test && later_can_run {
-                let later = Run::between(expansion[group[group.len() - 1]].ids.end(), expansion[node].ids.end());
+                let later = IdRange::between(expansion[group[group.len() - 1]].ids.end(), expansion[node].ids.end());
                 start = self.code.dispatch(self.lane(node), &[(later, next)], start);
             }
             next = start;
@@ -122,7 +122,7 @@ impl Lowering<'_> {
     /// A child that finishes decides the node, unless it gives `unanimous`, which takes all of them.
     fn parallel(&mut self, node: NodeId, unanimous: Option<Status>, exits: Exits) -> Target {
         let children = &self.expansion[node].children;
-        let done = Run::only(Cell::DONE.bits);
+        let done = IdRange::only(Cell::DONE.bits);
         let [success, failure] = [exits.success, exits.failure].map(|next| self.leave(node, next));
         let mut next = self.stay(node, exits);
         if let Some(status) = unanimous {

@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 
-use aicc_runtime::format::{Address, Binary, Data, Instruction, Raw, Register, Run, State, Target, Unary};
+use aicc_runtime::format::{Address, Binary, Data, IdRange, Instruction, Raw, Register, State, Target, Unary};
 
 use super::value::{Applied, above};
 use super::{Detail, Lowering};
@@ -76,7 +76,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn if_active(&mut self, state: StateId, yes: Target, no: Target) -> Target {
-        self.code.dispatch(self.memory.state(state).cell, &[(Run::only(state.0), yes)], no)
+        self.code.dispatch(self.memory.state(state).cell, &[(IdRange::only(state.0), yes)], no)
     }
 
     fn test_input(&mut self, value: Scoped<'a>, free: Register, yes: Target, no: Target) -> Target {
@@ -93,7 +93,7 @@ impl<'a> Lowering<'a> {
                 let state = self.expansion.state_in(value.scope, state.id);
                 let Some(parent) = self.exclusive_parent(state) else { return no };
                 let cell = State::came_from_after(self.memory.state(state).since);
-                let came_from = self.code.dispatch(cell, &[(Run::only(state.0), yes)], no);
+                let came_from = self.code.dispatch(cell, &[(IdRange::only(state.0), yes)], no);
                 self.if_active(parent, came_from, no)
             }
             _ => self

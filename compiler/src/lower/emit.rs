@@ -1,8 +1,8 @@
 //! Writes the code and the tables out as a blob.
 
 use aicc_runtime::format::{
-    Address, Delay, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers, Place, Routine,
-    Section, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
+    Address, Delay, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers, Routine, Section,
+    SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
 };
 use aicc_runtime::limits;
 
@@ -49,7 +49,7 @@ tables! {
     phases: Phase in Phases,
     variables: Variable in Variables,
     payloads: Payload in Payloads,
-    places: Place in Places,
+    places: SourceLine in Places,
 }
 
 impl Lowering<'_> {
@@ -82,7 +82,7 @@ impl Lowering<'_> {
         for (scope, span) in nodes.chain(states) {
             let line = expansion[scope].behaviour.source.position(span.start).line;
             let file = self.name(expansion[scope].owner.map_or("", |(_, path)| path));
-            self.tables.places.push(Place { file, line });
+            self.tables.places.push(SourceLine { file, line });
         }
     }
 

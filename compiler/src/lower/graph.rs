@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use aicc_runtime::format::{Cell, Ending, Instruction, Phase, PhaseId, Pickers, Run, Target};
+use aicc_runtime::format::{Cell, Ending, IdRange, Instruction, Phase, PhaseId, Pickers, Target};
 
 use super::picking::StepKind;
 use super::tree::Exits;
@@ -153,7 +153,7 @@ impl<'a> Lowering<'a> {
         let mut cases = Vec::new();
         for &child in children.iter().rev() {
             let next = self.code.thread_jumps(cell, Cell::active(child), next);
-            cases.push((Run::only(child.0), case(self, child, next)));
+            cases.push((IdRange::only(child.0), case(self, child, next)));
         }
         cases.reverse();
         self.code.dispatch(cell, &cases, next)

@@ -1,7 +1,7 @@
 //! Code for a node, given where each of its results leads.
 
 use aicc_runtime::Status;
-use aicc_runtime::format::{Cell, Instruction, NodeId, Register, Run, Slot, Target};
+use aicc_runtime::format::{Cell, IdRange, Instruction, NodeId, Register, Slot, Target};
 
 use super::value::{FIRST, above};
 use super::{Lowering, ProbeKind, Starts};
@@ -170,7 +170,7 @@ impl<'a> Lowering<'a> {
 
     /// Clears the lane if it was left at this node, which is finishing.
     pub(super) fn leave(&mut self, node: NodeId, next: Target) -> Target {
-        self.halt(self.lane(node), Run::only(node.0), false, next)
+        self.halt(self.lane(node), IdRange::only(node.0), false, next)
     }
 
     /// Halts whatever runs inside a node that is not parallel.
@@ -179,12 +179,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Halts whichever of `ids` runs, all of which lie within `node`.
-    pub(super) fn halt_part(&mut self, node: NodeId, ids: Run, next: Target) -> Target {
+    pub(super) fn halt_part(&mut self, node: NodeId, ids: IdRange, next: Target) -> Target {
         let ExpandedNode { can_run, holds_cleanup, .. } = self.expansion[node];
         if can_run { self.halt(self.lane(node), ids, holds_cleanup, next) } else { next }
     }
 
-    pub(super) fn halt(&mut self, lane: Slot, run: Run, has_cleanup: bool, next: Target) -> Target {
+    pub(super) fn halt(&mut self, lane: Slot, run: IdRange, has_cleanup: bool, next: Target) -> Target {
         if !has_cleanup && self.code.will_halt(next, lane, run) {
             return next;
         }

@@ -2,7 +2,7 @@
 
 use super::{Machine, MaybeScratch};
 use crate::Dispatch;
-use crate::format::{Cell, Field, Node, NodeId, NodeKind, Run, Slot, Table, Target};
+use crate::format::{Cell, Field, IdRange, Node, NodeId, NodeKind, Slot, Table, Target};
 use crate::memory::{AgentStorage, HostContext};
 
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
@@ -41,13 +41,13 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     /// Halts all that runs in the lane which starts at `root`.
     pub fn halt_lane(&mut self, root: NodeId) {
         if let Some(row) = self.blob.nodes().row(root) {
-            self.halt(row.lane, Run::between(root.0, row.end), Target::SUCCESS);
+            self.halt(row.lane, IdRange::between(root.0, row.end), Target::SUCCESS);
         }
     }
 
     /// Halts from `cell` upwards, while the nodes are in `run`.
     #[inline(never)]
-    pub fn halt_within(&mut self, lane: Slot, cell: Cell, run: Run) {
+    pub fn halt_within(&mut self, lane: Slot, cell: Cell, run: IdRange) {
         self.agent.put(lane, Cell::IDLE);
         self.halt_upwards(cell, |node, _| run.contains(node.0));
     }
@@ -55,7 +55,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     /// Halts upwards from a node that has just given `Running`, whatever the cell says. What runs outside `run` goes
     /// on, since the `Timeout` that does this fails, and so interrupts nothing.
     #[inline(never)]
-    pub fn halt_unparked(&mut self, lane: Slot, node: NodeId, run: Run) {
+    pub fn halt_unparked(&mut self, lane: Slot, node: NodeId, run: IdRange) {
         if run.contains(self.agent.cell(lane).position()) {
             self.interrupt(lane, node, Target::SUCCESS);
             self.agent.put(lane, Cell::IDLE);
@@ -67,7 +67,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     #[inline(never)]
     pub fn halt_apart_from(&mut self, lane: Slot, cell: Cell, spared: NodeId) {
         self.agent.put(lane, Cell::IDLE);
-        self.halt_upwards(cell, |node, row| !Run::between(node.0, row.end).contains(spared.0));
+        self.halt_upwards(cell, |node, row| !IdRange::between(node.0, row.end).contains(spared.0));
     }
 
     #[inline(always)]

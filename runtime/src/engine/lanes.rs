@@ -5,7 +5,7 @@
 
 use super::{Machine, MaybeScratch, either};
 use crate::format::{
-    Cell, Field, FunctionId, Jumps, Node, NodeId, NodeKind, Register, Run, Slot, Table, Target, rarely,
+    Cell, Field, FunctionId, IdRange, Jumps, Node, NodeId, NodeKind, Register, Slot, Table, Target, rarely,
 };
 use crate::host::{Arguments, Turn};
 use crate::memory::{AgentStorage, HostContext};
@@ -13,7 +13,7 @@ use crate::{Dispatch, Status};
 
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
     #[inline(always)]
-    pub fn if_cell(&mut self, cell: Slot, run: Run, yes: Target, no: Target) -> Target {
+    pub fn if_cell(&mut self, cell: Slot, run: IdRange, yes: Target, no: Target) -> Target {
         either(run.contains(self.agent.cell(cell).position()), yes, no)
     }
 
@@ -74,7 +74,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     }
 
     #[inline(always)]
-    pub fn halt(&mut self, lane: Slot, run: Run, next: Target) -> Option<Target> {
+    pub fn halt(&mut self, lane: Slot, run: IdRange, next: Target) -> Option<Target> {
         let cell = self.agent.cell(lane);
         if run.contains(cell.position()) && !self.halt_simply(lane, cell) {
             self.full()?.halt_within(lane, cell, run);
@@ -99,7 +99,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     }
 
     #[inline(always)]
-    pub fn expire(&mut self, lane: Slot, node: Register, run: Run, next: Target) -> Option<Target> {
+    pub fn expire(&mut self, lane: Slot, node: Register, run: IdRange, next: Target) -> Option<Target> {
         let node = self.node_in(node);
         self.full()?.halt_unparked(lane, node, run);
         Some(next)

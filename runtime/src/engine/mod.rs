@@ -28,8 +28,8 @@ use scratch::{MaybeScratch, NoScratch, Scratch};
 pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
-    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, Jumps, Nanos, NodeId, Opcode, Raw, Reader,
-    Register, Run, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, IdRange, Jumps, Nanos, NodeId, Opcode, Raw,
+    Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 use crate::host::{Observation, States};
 use crate::memory::{AgentStorage, HostContext};

@@ -1,7 +1,7 @@
 //! A step of a graph: the transitions that its code picks, which of them stand, and taking those.
 
 use super::{Machine, MaybeScratch, either};
-use crate::format::{History, Run, StateId, Target, TransitionId};
+use crate::format::{History, IdRange, StateId, Target, TransitionId};
 use crate::memory::AgentStorage;
 use crate::{Dispatch, limits};
 
@@ -21,7 +21,7 @@ impl PlannedTransition {
         PlannedTransition { transition: None, source: layer, target: StateId::NONE, domain: StateId::NONE }
     }
 
-    fn is_turn_in(&self, states: Run) -> bool {
+    fn is_turn_in(&self, states: IdRange) -> bool {
         self.transition.is_none() && states.contains(self.source.0)
     }
 }

@@ -222,7 +222,7 @@ records! {
     }
 
     /// Nodes or states that follow each other in pre-order.
-    Run {
+    IdRange {
         first: u16,
         count: u16,
     }
@@ -275,13 +275,13 @@ impl Cell {
     }
 }
 
-impl Run {
-    pub fn between(first: u16, end: u16) -> Run {
-        Run { first, count: end.saturating_sub(first) }
+impl IdRange {
+    pub fn between(first: u16, end: u16) -> IdRange {
+        IdRange { first, count: end.saturating_sub(first) }
     }
 
-    pub fn only(position: u16) -> Run {
-        Run { first: position, count: 1 }
+    pub fn only(position: u16) -> IdRange {
+        IdRange { first: position, count: 1 }
     }
 
     /// The number after its last.

@@ -4,8 +4,8 @@
 //! Every instruction names its successors, and they all lie after it, so running code always ends.
 
 use super::{
-    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, Jumps, Nanos, NodeId, Operand, Raw, Reader,
-    Register, Run, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, IdRange, Jumps, Nanos, NodeId, Operand, Raw,
+    Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
@@ -95,7 +95,7 @@ macro_rules! with_instructions {
             Plain Clock clock [] { clock: Slot, next: Target }
 
             /// Tests whether one of some nodes is running, or one of some states is active.
-            Plain IfCell if_cell [FAST PURE IDLE TWO_WAYS] { cell: Slot, run: Run, yes: Target, no: Target }
+            Plain IfCell if_cell [FAST PURE IDLE TWO_WAYS] { cell: Slot, run: IdRange, yes: Target, no: Target }
             /// Jumps by how far past `first` the cell is.
             Plain Switch switch [FAST PURE IDLE MANY_WAYS] { cell: Slot, first: u16, jumps: Jumps, otherwise: Target }
             /// Writes a cell, and halts nothing.
@@ -108,13 +108,13 @@ macro_rules! with_instructions {
             /// Halts whatever runs in the lane, as far up as it is not around `node`.
             Calling Interrupt interrupt [FAST] { lane: Slot, node: NodeId, next: Target }
             /// Halts whichever of these nodes run.
-            Calling Halt halt [FAST] { lane: Slot, run: Run, next: Target }
+            Calling Halt halt [FAST] { lane: Slot, run: IdRange, next: Target }
             /// Interrupts the lane, and leaves it at `node`.
             Calling Park park [FAST IDLE] { lane: Slot, node: NodeId, next: Target }
             /// Parks the lane at the node in a register, once every `Timeout` around that has let it run.
             Calling ParkAt park_at [IDLE] { lane: Slot, node: Register, next: Target }
             /// A `Timeout` around `run` halts the node in a register, which has not been parked.
-            Calling Expire expire [] { lane: Slot, node: Register, run: Run, next: Target }
+            Calling Expire expire [] { lane: Slot, node: Register, run: IdRange, next: Target }
             /// Tests whether a `Commit` runs inside a node.
             Plain IfCommitted if_committed [IDLE] { node: NodeId, yes: Target, no: Target }
 

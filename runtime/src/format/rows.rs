@@ -259,7 +259,7 @@ records! {
     }
 
     /// Where a node or a state was written.
-    Place {
+    SourceLine {
         /// The subtree's path as its `Use` has it, or none for the behaviour's own file.
         file: Name,
         line: u32,

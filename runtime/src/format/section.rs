@@ -45,7 +45,7 @@ macro_rules! with_sections {
             Memories memories: Byte, Behaviour, 1;
             Strings string_bytes: Byte, Layout, 1;
             /// One row for each node, then one for each state.
-            Places places: Place, Debug, 1;
+            Places places: SourceLine, Debug, 1;
             /// A container of its own. A save has the enums and variables, and a recording the whole schema.
             Schema schema: Byte, Game, 1;
             /// In a save, the agent's bytes. In a recording, its moments.

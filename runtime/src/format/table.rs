@@ -3,7 +3,7 @@
 use core::iter::successors;
 use core::marker::PhantomData;
 
-use super::{Field, Name, Node, NodeId, Run, State, StateId};
+use super::{Field, IdRange, Name, Node, NodeId, State, StateId};
 
 /// Rows of one type, one after another.
 #[derive(Clone, Copy)]
@@ -96,8 +96,8 @@ impl<'a, R: Nested> Table<'a, R> {
 
     /// The row itself and everything inside it.
     #[inline]
-    pub fn subtree(self, id: R::Id) -> Run {
-        Run::between(R::number(id), self.row(id).map_or(0, |row| row.end()))
+    pub fn subtree(self, id: R::Id) -> IdRange {
+        IdRange::between(R::number(id), self.row(id).map_or(0, |row| row.end()))
     }
 
     /// Whether `inner` is inside `outer`. Nothing is inside itself.

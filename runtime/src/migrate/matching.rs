@@ -4,7 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::format::{Container, Identity, NodeId, NodeKind, Run, StateId};
+use crate::format::{Container, IdRange, Identity, NodeId, NodeKind, StateId};
 
 /// Comparing siblings by their actions is quadratic, so beyond this many pairs they count as rewritten.
 const MOST_PAIRS: usize = 250_000;
@@ -69,7 +69,7 @@ impl<'a> Sibling<'a> {
 
     /// The actions inside it, in sorted order. An action's shape is its name and its memory.
     fn actions(&self) -> Vec<u32> {
-        let Run { first, count } = self.of.nodes().subtree(self.id);
+        let IdRange { first, count } = self.of.nodes().subtree(self.id);
         let inside = (first..first + count).filter_map(|id| Sibling::new(self.of, NodeId(id)));
         let is_action = |node: &Sibling<'_>| matches!(node.kind, NodeKind::Action | NodeKind::Instant);
         let mut actions: Vec<u32> = inside.filter(is_action).map(|node| node.identity.shape).collect();

@@ -1,6 +1,6 @@
 //! `--update`: rewrites the `Expect` lists that failed, and not a byte outside them.
 
-use aicc_compiler::base::text::quoted;
+use aicc_compiler::base::text::ron_string;
 use aicc_compiler::base::{Source, Span};
 use aicc_compiler::syntax::{self, COLUMNS, ValueKind};
 use similar::DiffTag;
@@ -73,7 +73,7 @@ impl<'a> List<'a> {
             for position in 0..old.len().max(new.len()) {
                 let (item, line) = (old.get(position), new.get(position));
                 let kept = item.filter(|_| tag == DiffTag::Equal).map(|item| item.literal.to_owned());
-                push_rows(&mut rows, item, kept.or_else(|| line.map(|line| quoted(line))));
+                push_rows(&mut rows, item, kept.or_else(|| line.map(|line| ron_string(line))));
             }
         }
         push_rows(&mut rows, self.items.last(), None);

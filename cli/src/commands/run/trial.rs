@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use aicc_compiler::base::text::quoted;
+use aicc_compiler::base::text::ron_string;
 use aicc_compiler::syntax::{self, ValueKind};
 use aicc_compiler::{Compiled, Diagnostic, Overlay, Severity};
 use aicc_runtime::watch::Inputs;
@@ -72,7 +72,7 @@ fn one_value(text: &str) -> Option<ValueKind> {
 
 /// Whatever is not RON is taken for an expression.
 fn as_value(text: &str) -> String {
-    if one_value(text).is_some() { text.into() } else { quoted(text) }
+    if one_value(text).is_some() { text.into() } else { ron_string(text) }
 }
 
 /// A line of the scenario, and the option that it stands for.
@@ -88,7 +88,7 @@ impl Trial {
             text,
             option: Some(format!("--{option} {name}={value}")),
         };
-        let name = quoted(&subject.file_name().unwrap_or_default().to_string_lossy());
+        let name = ron_string(&subject.file_name().unwrap_or_default().to_string_lossy());
         let mut lines = vec![plain(format!("Scenario(behaviour: {name},"))];
         lines.extend(self.dt.map(|dt| Line { text: format!("dt: {dt:?},"), option: Some(format!("--dt {dt}")) }));
         lines.extend(self.seed.map(|seed| plain(format!("seed: {seed},"))));

@@ -49,7 +49,7 @@ impl ExpressionChecker<'_> {
         (arguments.len() == parameters.len()).then_some(arguments)
     }
 
-    /// As [`Checker::typed`], but for a `Text` a string is the text itself.
+    /// Checks an argument against its type. For a `Text`, a string is the text itself and not an expression.
     pub fn argument_value(&mut self, term: Term<'_>, ty: &Type, role: &str) -> Option<Expression> {
         if *ty == Type::Text { self.text_argument(term, role) } else { self.typed(term, ty, role) }
     }

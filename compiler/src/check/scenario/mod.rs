@@ -9,7 +9,7 @@ use self::blob::blob_scope;
 use crate::base::{Code, Span, quoted};
 use crate::check::behaviour::check_behaviour;
 use crate::check::expression::ExpressionChecker;
-use crate::check::import::{BehaviourSummary, Imports, Search, Summary};
+use crate::check::import::{BehaviourSummary, FileSummary, Imports, Search};
 use crate::check::names::Scope;
 use crate::check::read::{CallSite, Reader};
 use crate::model::{Behaviour, Passing, Scenario, Subject};
@@ -63,8 +63,8 @@ impl<'a> ScenarioChecker<'a> {
         }
         let path = self.file.path(value)?;
         match self.imports.find(path, Search::Beside)? {
-            Summary::Behaviour(behaviour) => Some(self.source_subject(&behaviour, path.span)),
-            Summary::Blob(blob) => Some((blob_scope(self.file, &blob, path)?, Some(Subject::Blob(blob)))),
+            FileSummary::Behaviour(behaviour) => Some(self.source_subject(&behaviour, path.span)),
+            FileSummary::Blob(blob) => Some((blob_scope(self.file, &blob, path)?, Some(Subject::Blob(blob)))),
             other => self.imports.wrong_file(path, &other, "a scenario runs a `Tree`, a `Graph` or a blob"),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
-use crate::check::import::{BehaviourSummary, Imports, Search, Summary};
+use crate::check::import::{BehaviourSummary, FileSummary, Imports, Search};
 use crate::check::names::{NameResolver, SchemaSummary, Space};
 use crate::check::read::{CallSite, NameRef};
 use crate::check::symbol::spell_field;
@@ -25,7 +25,7 @@ impl Subtrees<'_> {
         let fields = values.names.fields(call, NodeKind::Use.word());
         let path = values.file.path(fields.value("path")?).and_then(|path| values.file.portable(path))?;
         let tree = match self.imports.find(path, Search::Beside)? {
-            Summary::Behaviour(tree) if tree.is_tree => tree,
+            FileSummary::Behaviour(tree) if tree.is_tree => tree,
             other => return self.imports.wrong_file(path, &other, "`Use` takes a `Tree`"),
         };
         self.compare_schemas(&values.names, &tree, path);
