@@ -113,7 +113,7 @@ impl<S: Bindings> Agent<S> {
 
     /// Becomes the saved agent, under its present behaviour and the clock of `now`. What it was doing is not halted.
     ///
-    /// `host` is called only to enter states that the save does not have.
+    /// `host` is called only if the behaviour was edited since, to begin what now stands in the place of what is gone.
     ///
     /// # Errors
     ///

@@ -61,6 +61,7 @@ mod host;
 pub mod limits;
 mod link;
 mod memory;
+mod origin;
 mod outcome;
 mod program;
 mod time;
@@ -72,6 +73,7 @@ pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
 pub use host::{Bindings, Call, Dispatch};
 pub use memory::{StatePath, Variable};
+pub use origin::Origin;
 pub use outcome::{Fault, Outcome, Status};
 pub use program::Program;
 pub use time::Time;
@@ -95,15 +97,15 @@ pub mod record;
 pub mod watch;
 
 #[cfg(feature = "alloc")]
-#[doc(hidden)]
-pub use host::dynamic;
-#[cfg(feature = "alloc")]
 #[doc(inline)]
 pub use {
     agent::{Agent, Snapshot},
     behaviour::Behaviour,
     crowd::{Chunk, Columnar, Crowd, Hosts, Member},
     host::registry::{self, Registry},
-    migrate::{Actions, Reloaded, Save},
+    migrate::{Actions, Loss, LossKind, Reloaded, Save},
     record::Recorder,
 };
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+pub use {host::dynamic, migrate::forecast};

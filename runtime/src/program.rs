@@ -7,7 +7,7 @@ use crate::format::{
     Container, Directory, Magic, PhaseId, Raw, Role, StateId, Summary, Target, VariantId, hash_on, rarely,
 };
 use crate::memory::{Layout, SingleAgent};
-use crate::{Bindings, Dispatch, Fault, LoadError, Outcome, StatePath, Status, Time, Value, ValueError, View};
+use crate::{Bindings, Dispatch, Fault, LoadError, Origin, Outcome, StatePath, Status, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
 
 /// A verified blob, linked to the game's schema `S`. It never changes, and any number of agents and threads share it.
@@ -66,6 +66,11 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     /// The schema that it was loaded with.
     pub fn bindings(&self) -> &S {
         &self.bindings
+    }
+
+    /// The behaviour and the schema that it was compiled from.
+    pub fn origin(&self) -> Option<Origin<'_>> {
+        Origin::of(self.bytes.as_ref(), &self.directory)
     }
 
     /// The bytes of one agent, its variables included.

@@ -9,7 +9,7 @@ use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{File, Scenario, Subject};
 use aicc_runtime::record::Recording;
 use aicc_runtime::watch::Inputs;
-use aicc_simulator::{ReplayError, play, replay, was_recorded};
+use aicc_simulator::{ReplayError, play, recorded_blob, replay};
 use aicc_studio::{Debugger, Format, draw};
 
 use crate::console::{Console, Stream};
@@ -127,7 +127,8 @@ impl View {
         let help = "name the behaviour or its folder: `aicc view BEHAVIOUR --recording FILE`";
         let files = places.find().map_err(|error| error.help(help))?;
         let matches = self.schemas.compile_all(&files, &Inputs::default(), true, |file, compiled| {
-            compiled.blob.filter(|blob| was_recorded(blob, recording)).map(|_| file.path.clone())
+            let Some(File::Behaviour(behaviour)) = compiled.blob.and(compiled.model) else { return None };
+            recorded_blob(&behaviour, recording).map(|_| file.path.clone())
         })?;
         matches.into_iter().flatten().next().ok_or_else(|| {
             let error = places.none_found("behaviours that match the recording");

@@ -9,6 +9,7 @@ use super::graph::check_graph;
 use super::import::{BehaviourSummary, Imports, Search};
 use super::names::{NameResolver, SchemaSummary, Scope, Space, SymbolTable};
 use super::read::{CallSite, Fields, Reader, Term};
+use super::renamed::check_renamed;
 use super::schema::check_schema;
 use super::tree::{Subtrees, check_tree};
 use crate::base::{Code, Problem, Span, quoted};
@@ -34,12 +35,15 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     values.names.scope.schema = Some(Arc::clone(&schema));
     let Own { consts, vars, parameters, lacks_parameters } = own_names(&mut values, &fields);
 
+    let written_renames = fields.get("renamed");
     let mut subtrees = Subtrees { imports, compared_schemas: HashSet::new() };
     let body = if is_tree {
         fields.value("root").and_then(|root| check_tree(&mut values, &mut subtrees, root)).map(Body::Tree)
     } else {
         check_graph(&mut values, &mut subtrees, fields, call).map(Body::Graph)
     };
+    let states = body.as_ref().map(|body| if let Body::Graph(graph) = body { &graph.states[..] } else { &[] });
+    let renamed = check_renamed(file, written_renames, &values.names.scope, states);
     if let Some(need) = values.names.scope.first_need_of_schema {
         let message = format!("this needs a schema to say what {} is", quoted(file.text(need)));
         let help = "add a first field like `schema: \"goblin\"`, which means `schemas/goblin.ron`";
@@ -56,7 +60,8 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     let ExpressionChecker { names: NameResolver { scope, .. }, size, folded, .. } = values;
     let (source, schema) = (Arc::clone(file.source), Arc::clone(&schema.model));
     let declared = (!lacks_parameters && !is_guessed).then(|| parameters.clone());
-    let model = body.map(|body| Arc::new(Behaviour { source, span, schema, consts, vars, parameters, folded, body }));
+    let model =
+        body.map(|body| Arc::new(Behaviour { source, span, schema, consts, vars, parameters, folded, renamed, body }));
     Arc::new(BehaviourSummary { is_tree, scope, parameters: declared, size, model })
 }
 
@@ -75,7 +80,7 @@ fn schema_of(values: &mut ExpressionChecker, imports: Imports, fields: &Fields<'
         if !values.names.scope.lacks_schema {
             names.mark_partial(&Space::ALL);
         }
-        Arc::new(SchemaSummary::new(values.file.site(span), Vec::new(), names))
+        Arc::new(SchemaSummary::new(values.file.site(span), Vec::new(), names, Vec::new()))
     })
 }
 

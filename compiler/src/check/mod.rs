@@ -3,7 +3,7 @@
 //! Whatever gives `None` has seen to it that an error is reported, here or in a file that this one needs, so its
 //! callers go on quietly. That is how one mistake gives one error.
 //!
-//! Each part owns its state, and uses only those before it: `read`, `names`, `import`, `expression`, then `schema`,
+//! Each part owns its state, and uses only those before it: `read`, `names`, `import`, `expression`, `renamed`, then `schema`,
 //! `tree`, `graph`, `behaviour` and `scenario`.
 
 mod behaviour;
@@ -13,6 +13,7 @@ mod import;
 mod index;
 mod names;
 mod read;
+mod renamed;
 mod scenario;
 mod schema;
 mod size;

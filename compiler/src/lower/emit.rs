@@ -1,8 +1,8 @@
 //! Writes the code and the tables out as a blob.
 
 use aicc_runtime::format::{
-    Address, Delay, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers, Routine, Section,
-    SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
+    Address, Delay, EntryPoint, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers,
+    Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
 };
 use aicc_runtime::limits;
 
@@ -50,6 +50,7 @@ tables! {
     variables: Variable in Variables,
     payloads: Payload in Payloads,
     places: SourceLine in Places,
+    entry_points: EntryPoint in EntryPoints,
 }
 
 impl Lowering<'_> {
@@ -90,11 +91,14 @@ impl Lowering<'_> {
         if self.detail != Detail::Stripped {
             self.describe_places();
         }
+        if self.version >= Section::Renames.since() {
+            self.describe_for_migration();
+        }
         // The graph itself may have been given a stamp since its row was written.
         if let Some(root) = self.tables.states.first_mut() {
             root.since = self.memory.state(StateId::ROOT).since;
         }
-        let Lowering { expansion, code, entries, memory, mut tables, probes, .. } = self;
+        let Lowering { expansion, code, entries, memory, mut tables, probes, version, .. } = self;
         let (behaviour, mut writer) = (expansion[ScopeId::TOP].behaviour, entries.writer);
         let require = |count: usize, limit: usize, what: &str, help: &str| {
             let message = || format!("this behaviour needs more than the limit of {limit} {what}");
@@ -131,6 +135,6 @@ impl Lowering<'_> {
         tables.summary[0].registers = registers;
         code.jumps.into_iter().for_each(|target| writer.push(Section::Jumps, target));
         tables.write(&mut writer);
-        Ok(Lowered { blob: writer.finish(Magic::Blob), probes })
+        Ok(Lowered { blob: writer.finish_as(Magic::Blob, version), probes })
     }
 }

@@ -5,7 +5,7 @@ use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
 use crate::expand::ExpandedNode;
-use crate::model::{Call, Constant, Contents, Expression, ExpressionKind, Form, Hook, Node, Operation, Type};
+use crate::model::{Call, Constant, Contents, Expression, ExpressionKind, Form, Hook, Node, Operation, State, Type};
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -85,6 +85,25 @@ fn wire_name(ty: &Type) -> &str {
 
 pub(super) fn of_expression(expression: &Expression) -> u32 {
     Hash::of("").expression(expression).finish()
+}
+
+/// All that a state does on entry, on exit and in between, apart from its tree. The states that it asks about are left
+/// out, since one of them may be itself under another name.
+pub(super) fn of_hooks(state: &State) -> u32 {
+    let in_phases = state.phases.iter().map(|(phase, hooks)| (phase.name.as_str(), hooks));
+    let lists =
+        [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)].into_iter().chain(in_phases);
+    let mut hash = Hash::of("");
+    for (list, hook) in lists.flat_map(|(list, hooks)| hooks.iter().map(move |hook| (list, hook))) {
+        hash = hash.word(list).word(hook.name());
+        for expression in hook.expressions() {
+            expression.walk(&mut |part| match part.kind {
+                ExpressionKind::In(_) | ExpressionKind::CameFrom(_) => {}
+                ref kind => hash = hash.part(kind),
+            });
+        }
+    }
+    hash.finish()
 }
 
 /// The node by itself, without numbers and expressions.

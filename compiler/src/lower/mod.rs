@@ -14,6 +14,7 @@ mod graph;
 mod identity;
 mod interface;
 mod memory;
+mod migration;
 mod picking;
 mod probe;
 mod state;
@@ -22,9 +23,9 @@ mod tree;
 mod value;
 mod variables;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use aicc_runtime::format::{EventId, Instruction, Role, Slot, StateId, Target, TransitionId};
+use aicc_runtime::format::{EventId, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION};
 pub use interface::schema;
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
@@ -62,11 +63,18 @@ pub struct Lowered {
 /// Compiles a behaviour that [stands alone](Behaviour::stands_alone). It fails only on a limit of the runtime, with
 /// a problem in the behaviour's own file.
 pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<Problem>> {
+    behaviour_as(behaviour, detail, VERSION)
+}
+
+/// Compiles a behaviour as the release with this format version did. A recording opens only with the blob that ran.
+pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Result<Lowered, Box<Problem>> {
     let defaults = default_arguments(behaviour);
     let expansion = &Expansion::new(behaviour, &defaults);
     let mut lowering = Lowering {
         expansion,
         detail,
+        version,
+        with_progress: migration::nodes_with_progress(expansion),
         uses: Features::of(expansion),
         memory: Memory::new(expansion),
         code: Assembler::default(),
@@ -99,6 +107,10 @@ struct Starts {
 struct Lowering<'a> {
     expansion: &'a Expansion<'a>,
     detail: Detail,
+    /// The format version to write, and whose rules to follow.
+    version: u16,
+    /// The nodes that get an entry point.
+    with_progress: BTreeSet<NodeId>,
     uses: Features,
     memory: Memory<'a>,
     code: Assembler,

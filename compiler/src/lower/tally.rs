@@ -30,7 +30,7 @@ impl<'a> Lowering<'a> {
         self.value(value, FIRST, next)
     }
 
-    fn keep_limit(&mut self, node: NodeId, next: Target) -> Target {
+    pub(super) fn keep_limit(&mut self, node: NodeId, next: Target) -> Target {
         let limit = self.expansion[node].limit().filter(|_| self.memory.tallies[&node].computed);
         limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
     }

@@ -39,9 +39,14 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn node(&mut self, node: NodeId, exits: Exits) -> Target {
-        let expanded = &self.expansion[node];
-        let exits = self.with_probes(node, exits);
-        let Exits { success, failure, .. } = exits;
+        let probed = self.with_probes(node, exits);
+        let start = self.node_by_form(node, probed);
+        self.add_entry_points(node, start, Exits { running: exits.running, ..probed });
+        start
+    }
+
+    fn node_by_form(&mut self, node: NodeId, exits: Exits) -> Target {
+        let (expanded, Exits { success, failure, .. }) = (&self.expansion[node], exits);
         match &expanded.written.form {
             Form::Composite(composite, _) => self.composite(node, *composite, exits),
             Form::Random { .. } => self.random(node, exits),

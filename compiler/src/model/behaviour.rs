@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Schema, Variable};
+use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Rename, Schema, Variable};
 use crate::base::{Source, Span};
 
 #[derive(Debug)]
@@ -17,6 +17,7 @@ pub struct Behaviour {
     pub parameters: Vec<Arc<Parameter>>,
     /// What was written for its `consts` and defaults, which the rest of the model holds only as values.
     pub folded: Vec<Expression>,
+    pub renamed: Vec<Rename>,
     pub body: Body,
 }
 

@@ -16,6 +16,15 @@ pub struct Schema {
     pub functions: Vec<Arc<Function>>,
     pub events: Vec<Arc<Event>>,
     pub phases: Vec<Arc<Declaration>>,
+    /// Only its own.
+    pub renamed: Vec<Rename>,
+}
+
+/// An entry of a `renamed`. Either side is a name, or names joined by dots.
+#[derive(Debug)]
+pub struct Rename {
+    pub old: String,
+    pub new: String,
 }
 
 #[derive(Debug)]

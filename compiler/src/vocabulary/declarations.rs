@@ -6,6 +6,8 @@ use crate::model::History;
 const SCHEMA: Field = Field::optional("schema", Kind::Schema, "What the game offers. Needed to use any of it.");
 const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, for tuning.");
 const VARS: Field = Field::optional("vars", Kind::Variables, "Variables that the game need not know about.");
+const RENAMED: Field =
+    Field::optional("renamed", Kind::Renames, "What earlier names have become, for saves and reloads.");
 const PARAMS: Field = Field::optional("params", Kind::Parameters, "What it is given. One with a default is optional.");
 
 const STATES: Field = Field::optional("states", Kind::States, "Children that take turns.");
@@ -38,11 +40,12 @@ words! {
             Field::optional("queries", Kind::Functions, "Questions that the game answers with a value."),
             Field::optional("actions", Kind::Functions, "What an agent can do."),
             Field::optional("events", Kind::Events, "What can happen to an agent, with any data."),
-            Field::optional("phases", Kind::Names, "Parts of the game's frame apart from the tick.")
+            Field::optional("phases", Kind::Names, "Parts of the game's frame apart from the tick."),
+            RENAMED
         ] "What a game offers to its behaviours.",
-        Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs.")]
+        Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
             "A behaviour tree.",
-        Graph [SCHEMA, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED]
+        Graph [SCHEMA, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, RENAMED]
             "A state graph.",
         Scenario [
             Field::required("behaviour", Kind::Behaviour, "What to run."),

@@ -59,6 +59,7 @@ kinds! {
     Variables "a map of names to types" "{ health: Float(100) }",
     Parameters "a map of names to types" "{ range: Float(2) }",
     Constants "a map of names to values" "{ speed: 3.5 }",
+    Renames "a map of old names to new ones" "{ Dead: Defeated }",
     Functions "a map of names to declarations" "{ name: (params: { range: Float }) }",
     Events "a list of events" "[died, hit(amount: Int)]",
     State "the name of a state" "Idle",

@@ -15,7 +15,7 @@ use crate::roles::{Actor, Role, Stage};
 use crate::world::{BodyId, Kind, World};
 
 /// What came of a good save.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Report {
     /// Whose behaviour it was.
     pub kind: Kind,

@@ -31,7 +31,7 @@ fn halt_simply<S: Dispatch<H>, H: ?Sized>(
 
 /// Tells the game, if the node in the cell is an action that it has started.
 #[inline(always)]
-fn halt_action<S: Dispatch<H>, H: ?Sized>(bindings: &S, host: &mut H, own: &[u8], row: &Node, cell: Cell) {
+pub(super) fn halt_action<S: Dispatch<H>, H: ?Sized>(bindings: &S, host: &mut H, own: &[u8], row: &Node, cell: Cell) {
     if row.kind == NodeKind::Action && cell.has_started() {
         bindings.halt(host, row.action, own.get(Node::action_memory(row.lane).0 as usize..).unwrap_or_default());
     }

@@ -13,6 +13,8 @@ mod arithmetic;
 mod events;
 mod halting;
 mod lanes;
+#[cfg(feature = "alloc")]
+mod migrating;
 mod picking;
 mod running;
 mod scratch;

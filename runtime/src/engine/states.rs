@@ -79,6 +79,12 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         if row.tree != NodeId::NONE {
             self.halt_lane(row.tree);
         }
+        self.exit_alone(state, &row);
+    }
+
+    /// Leaves a state, and neither halts its tree nor leaves its children.
+    #[inline(always)]
+    pub fn exit_alone(&mut self, state: StateId, row: &State) {
         self.depart(state, Target::SUCCESS);
         self.run_routine(row.exit);
         self.agent.put(row.cell, Cell::left(state));

@@ -3,13 +3,13 @@
 use core::ops::Range;
 
 use super::{
-    Encoded, Field, Identity, Instruction, Interface, Jumps, NodeId, Pickers, Purpose, Section, Strings, Summary,
-    Table, Target, hash, hash_on,
+    Encoded, EntryPointKind, Field, Identity, Instruction, Interface, Jumps, NodeId, Pickers, Purpose, Section,
+    Strings, Summary, Table, Target, hash, hash_on,
 };
 use crate::LoadError;
 
 /// The newest format version.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 records! {
     Header {
@@ -197,6 +197,10 @@ impl<'a> Container<'a> {
         Section::all_for(&[Purpose::Layout, Purpose::Game]).fold(self.directory.version.into(), |hash, section| {
             hash_on(hash_on(hash, &self.section(section).len().to_le_bytes()), self.section(section))
         })
+    }
+
+    pub fn entry_point(self, node: NodeId, kind: EntryPointKind) -> Option<Target> {
+        self.entry_points().find_sorted(|row| (row.node, row.kind).cmp(&(node, kind))).map(|row| row.code)
     }
 
     pub fn is_graph(self) -> bool {

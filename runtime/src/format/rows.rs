@@ -71,6 +71,18 @@ tags! {
         Deep,
     }
 
+    /// What lies at an [`EntryPoint`].
+    EntryPointKind {
+        /// The code that enters the node afresh.
+        Start,
+        /// The code that follows once all the children of a `Sequence`, `Steps` or `TryInOrder` have run.
+        End,
+        /// Code that computes the node's duration or count, and returns.
+        Limit,
+        /// The first code past the lane that starts at the node.
+        PastLane,
+    }
+
     /// What one of a behaviour's own variables is for.
     Role {
         /// Declared in `vars`.
@@ -121,6 +133,11 @@ impl NodeKind {
 
     pub fn has_tally(self) -> bool {
         matches!(self.memory(), NodeMemory::Tally { .. })
+    }
+
+    /// Whether it goes through its children in turn, and keeps its place among them.
+    pub fn is_ordered(self) -> bool {
+        matches!(self, NodeKind::Sequence | NodeKind::Steps | NodeKind::TryInOrder)
     }
 
     /// Whether its [`Tally`] is a count rather than a stamp.
@@ -256,6 +273,24 @@ records! {
         field: u16,
         width: Width,
         slot: Slot,
+    }
+
+    /// An entry of a `renamed`. Either side is a name, or names joined by dots.
+    Rename {
+        old: Name,
+        new: Name,
+    }
+
+    /// Tells a state that was renamed from one that was replaced.
+    HookHash {
+        hash: u32,
+    }
+
+    /// A place in the code from which a migration carries on, when the node that was running is gone.
+    EntryPoint {
+        node: NodeId,
+        kind: EntryPointKind,
+        code: Target,
     }
 
     /// Where a node or a state was written.

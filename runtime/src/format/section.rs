@@ -9,6 +9,8 @@ pub enum Purpose {
     Layout,
     /// For tools. Blobs that differ only here do the same.
     Debug,
+    /// Says whose the data is. Saves hold a copy, and no hash takes it in.
+    Label,
     /// The game's schema, as a save or a recording found it.
     Game,
     /// The saved or recorded agent itself.
@@ -52,6 +54,13 @@ macro_rules! with_sections {
             Agent agent: Byte, Agent, 1;
             /// One row, in a save or a recording.
             Saved saved: Saved, Agent, 1;
+            /// The behaviour's name, a line feed, and its schema's name.
+            Origin origin_bytes: Byte, Label, 2;
+            Renames renames: Rename, Layout, 2;
+            /// For each state, a hash of its hooks.
+            StateHooks state_hooks: HookHash, Layout, 2;
+            /// In the order of their nodes and kinds.
+            EntryPoints entry_points: EntryPoint, Behaviour, 2;
         }
     };
 }

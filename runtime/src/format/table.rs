@@ -1,5 +1,6 @@
 //! Sections read as rows, as trees of rows, and as strings.
 
+use core::cmp::Ordering;
 use core::iter::successors;
 use core::marker::PhantomData;
 
@@ -31,6 +32,21 @@ impl<'a, R: Field> Table<'a, R> {
     pub fn get(self, index: usize) -> Option<R> {
         let start = index.checked_mul(R::SIZE)?;
         self.bytes.get(start..start.checked_add(R::SIZE)?).map(R::read)
+    }
+
+    /// A binary search. `order` says how a row compares with the one that is wanted.
+    pub fn find_sorted(self, order: impl Fn(&R) -> Ordering) -> Option<R> {
+        let mut range = 0..self.len();
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            let row = self.get(middle)?;
+            match order(&row) {
+                Ordering::Less => range.start = middle + 1,
+                Ordering::Greater => range.end = middle,
+                Ordering::Equal => return Some(row),
+            }
+        }
+        None
     }
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = R> + ExactSizeIterator + Clone + use<'a, R> {

@@ -105,11 +105,17 @@ impl Writer {
     }
 
     pub fn finish(&self, magic: Magic) -> Vec<u8> {
-        let filled = || Section::ALL.iter().zip(&self.sections).filter(|(_, bytes)| !bytes.is_empty());
+        self.finish_as(magic, VERSION)
+    }
+
+    /// Leaves out the sections that are newer than `version`.
+    pub fn finish_as(&self, magic: Magic, version: u16) -> Vec<u8> {
+        let is_kept = |(section, bytes): &(&Section, &Vec<u8>)| !bytes.is_empty() && section.since() <= version;
+        let filled = || Section::ALL.iter().zip(&self.sections).filter(is_kept);
         let length = Header::SIZE + filled().map(|(_, bytes)| Listing::SIZE + bytes.len()).sum::<usize>();
         let mut header = Header {
             magic: u32::from_le_bytes(magic.bytes()),
-            version: VERSION,
+            version,
             sections: filled().count() as u16,
             length: length as u32,
             checksum: 0,

@@ -1,58 +1,53 @@
-//! Moves an agent onto an edited behaviour, in three steps: the old program ends what is gone, the bytes of what
-//! survives are carried over, and the new program enters what is missing.
+//! Moves an agent onto an edited behaviour. A reload and a restore are the same move.
+//!
+//! Once for a pair of programs, `matching` pairs their nodes and states, and `plan` turns that into copies. For each
+//! agent, `placing` then writes where it stands in the new behaviour, the old program ends what does not go on, the
+//! variables are copied, and the new program begins what is missing.
 
-mod copying;
+mod copy;
+pub mod forecast;
 mod matching;
+mod placing;
 mod plan;
+mod renames;
+mod report;
+mod resume;
 mod save;
+mod variables;
 
-use core::fmt;
-use core::ops::AddAssign;
+use alloc::vec::Vec;
 
-pub(crate) use copying::SourceAgent;
 pub(crate) use plan::Migration;
+pub use report::{Loss, LossKind, Reloaded};
 pub(crate) use save::restore;
 pub use save::{Actions, Save};
 
+use self::copy::Copier;
+use self::placing::{Ending, Placement};
 use crate::engine::Machine;
-use crate::format::{History, NodeId, StateId, StateKind};
-use crate::memory::AgentStorage;
-use crate::{Behaviour, Bindings, Dispatch, Fault, Time};
+use crate::format::{Cell, EntryPointKind, History, NodeId, StateId, StateKind};
+use crate::memory::{AgentStorage, Layout};
+use crate::{Behaviour, Bindings, Dispatch, Time};
 
-/// What a reload or a restore did to an agent. Those of many agents can be added up with `+=`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reloaded {
-    /// Running actions, waits and loops that go on where they were.
-    pub nodes_kept: usize,
-    /// Running nodes that are gone, so that their lanes start afresh.
-    pub lanes_restarted: usize,
-    /// Active states that stay active.
-    pub states_kept: usize,
-    /// Active states that are gone.
-    pub states_left: usize,
-    /// Variables that are new or changed their type, and so have their defaults.
-    pub variables_reset: usize,
-    /// The first fault while the graph settled.
-    pub fault: Option<Fault>,
+/// An agent as it leaves its old program.
+#[derive(Clone, Copy)]
+pub(crate) struct SourceAgent<'a> {
+    pub layout: Layout<'a>,
+    pub agent: &'a [u8],
+    pub seed: u64,
+    /// The time on the clock that it ran under.
+    pub then: Time,
+    pub actions: Actions,
 }
 
-impl AddAssign for Reloaded {
-    fn add_assign(&mut self, other: Reloaded) {
-        self.nodes_kept += other.nodes_kept;
-        self.lanes_restarted += other.lanes_restarted;
-        self.states_kept += other.states_kept;
-        self.states_left += other.states_left;
-        self.variables_reset += other.variables_reset;
-        self.fault = self.fault.or(other.fault);
-    }
-}
-
-impl fmt::Display for Reloaded {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Reloaded { nodes_kept, lanes_restarted, states_kept, states_left, variables_reset, .. } = self;
-        write!(f, "nodes: {nodes_kept} kept, {lanes_restarted} restarted; ")?;
-        write!(f, "states: {states_kept} kept, {states_left} left; variables: {variables_reset} reset")
+impl SourceAgent<'_> {
+    /// Whether it has been started, and has not ended or been stopped since.
+    fn is_running(&self) -> bool {
+        if self.layout.blob.is_graph() {
+            self.layout.is_active(self.agent, StateId::ROOT)
+        } else {
+            self.layout.running_in(self.agent, NodeId::ROOT).is_some()
+        }
     }
 }
 
@@ -74,80 +69,115 @@ impl<S: Bindings> Reload<'_, S> {
         S: Dispatch<H>,
     {
         let Reload { old, new, migration } = *self;
-        let layout = old.layout();
-        let before = SourceAgent { layout, agent, seed, then: now, actions: Actions::Resume };
-        // An agent that was not running waits for its next tick.
-        let graph_goes_on = new.blob().is_graph() && before.is_running();
-        let mut report = migration.carry(before, new.blob(), moved, now);
-        let newly_done = migration.newly_done(before, new.blob(), moved);
-        if report.lanes_restarted + report.states_left > 0 || layout.blob.is_graph() != new.blob().is_graph() {
-            // Hooks on the way out may set variables, so those are carried again.
-            old.with_machine(agent, host, now, |machine| migration.retire(machine));
-            let after = SourceAgent { layout, agent, seed, then: now, actions: Actions::Resume };
-            migration.carry(after, new.blob(), moved, now);
+        let (layout, actions) = (old.layout(), Actions::Resume);
+        let source = SourceAgent { layout, agent, seed, then: now, actions };
+        let was_running = source.is_running();
+        let (mut placement, report) = migration.place(source, new.layout(), moved, now);
+        if !placement.endings.is_empty() {
+            old.with_machine(agent, host, now, |machine| placement.endings.drain(..).for_each(|it| end(machine, it)));
         }
-        if graph_goes_on {
-            report.fault = new.with_machine(moved, host, now, |machine| migration.arrive(machine, &newly_done));
+        // Hooks on the way out may have set variables.
+        let source = SourceAgent { layout, agent, seed, then: now, actions };
+        let mut report = migration.copy_variables(source, new.layout(), moved, now, report);
+        if was_running && (new.blob().is_graph() || placement.has_work()) {
+            report.fault = new.with_machine(moved, host, now, |machine| migration.arrive(machine, &placement));
         }
         report
     }
 }
 
+impl Placement {
+    /// Whether a tree has any code to run.
+    fn has_work(&self) -> bool {
+        !(self.endings.is_empty() && self.started.is_empty() && self.resumptions.is_empty())
+    }
+}
+
+/// On the old program.
+fn end<S: Dispatch<A::Host>, A: AgentStorage>(old: &mut Machine<'_, S, A>, ending: Ending) {
+    match ending {
+        Ending::Halt(node) => old.halt_alone(node),
+        Ending::Finally(node) => _ = old.blob.nodes().row(node).map(|row| old.run_routine(row.cleanup)),
+        Ending::Exit(state) => _ = old.blob.states().row(state).map(|row| old.exit_alone(state, &row)),
+    }
+}
+
 impl Migration {
-    /// On the old program: halts and leaves what does not survive.
-    pub fn retire<S: Dispatch<A::Host>, A: AgentStorage>(&self, old: &mut Machine<'_, S, A>) {
-        if old.blob.is_graph() { self.retire_state(old, StateId::ROOT) } else { self.retire_lane(old, NodeId::ROOT) }
+    /// Fills `agent` and runs nothing, for two builds of one source.
+    pub fn copy(&self, old: SourceAgent<'_>, new: Layout<'_>, agent: &mut [u8]) {
+        let (_, report) = self.place(old, new, agent, old.then);
+        self.copy_variables(old, new, agent, old.then, report);
     }
 
-    fn retire_state<S: Dispatch<A::Host>, A: AgentStorage>(&self, old: &mut Machine<'_, S, A>, state: StateId) {
-        let states = old.blob.states();
-        let Some(row) = states.active_row(old.agent.own(), state) else { return };
-        if self.matches.state(state).is_none() {
-            return old.exit(state);
-        }
-        if row.kind == StateKind::Layers {
-            states.children_reversed(state).for_each(|layer| self.retire_state(old, layer));
-        } else if let Some((child, _)) = old.next_active_child(state, StateId::NONE) {
-            self.retire_state(old, child);
-        }
-        self.retire_lane(old, row.tree);
+    fn copy_variables(
+        &self,
+        old: SourceAgent<'_>,
+        new: Layout<'_>,
+        agent: &mut [u8],
+        now: Time,
+        report: Reloaded,
+    ) -> Reloaded {
+        let mut copier = Copier { old, states: &self.matches.states, blob: new.blob, agent, now, report };
+        copier.write(&self.variables.copies);
+        self.variables.lost.iter().for_each(|loss| copier.report.lose(loss.clone()));
+        Reloaded { variables_reset: self.variables.reset, ..copier.report }
     }
 
-    fn retire_lane<S: Dispatch<A::Host>, A: AgentStorage>(&self, old: &mut Machine<'_, S, A>, root: NodeId) {
-        let nodes = old.blob.nodes();
-        let Some(running) = nodes.row(root).map(|row| old.agent.cell(row.lane).node()) else { return };
-        if self.matches.node(running).is_none() {
-            old.halt_lane(root);
-        } else if nodes.subtree(root).contains(running.0)
-            && nodes.row(running).is_some_and(|row| row.kind.is_parallel())
-        {
-            nodes.children_reversed(running).for_each(|lane| self.retire_lane(old, lane));
-        }
-    }
-
-    /// On the new program, for a graph that goes on: enters the states that are missing, and settles.
-    pub fn arrive<S: Dispatch<A::Host>, A: AgentStorage>(&self, new: &mut Machine<'_, S, A>, newly_done: &[StateId]) {
-        newly_done.iter().for_each(|&state| new.queue_done(state));
-        for delay in &self.new_delays {
-            if new.is_active(delay.state) {
-                new.run_routine(delay.compute);
+    /// On the new program, for an agent that was running: begins what is missing, and settles.
+    fn arrive<S: Dispatch<A::Host>, A: AgentStorage>(&self, new: &mut Machine<'_, S, A>, placement: &Placement) {
+        let (blob, nodes) = (new.blob, new.blob.nodes());
+        // A save has no code, so in a restore the `Finally` nodes that are still there stand in for the old ones.
+        for ending in &placement.endings {
+            if let Ending::Finally(old) = *ending
+                && let Some(row) = self.matches.nodes.new_of(old).and_then(|node| nodes.row(node))
+            {
+                new.run_routine(row.cleanup);
             }
         }
-        complete(new, StateId::ROOT);
+        for code in placement.started.iter().filter_map(|&node| blob.entry_point(node, EntryPointKind::Limit)) {
+            new.run(code);
+        }
+        if blob.is_graph() {
+            placement.done.iter().for_each(|&state| new.queue_done(state));
+            for delay in &self.new_delays {
+                if new.is_active(delay.state) && !placement.entered.contains(&delay.state) {
+                    new.run_routine(delay.compute);
+                }
+            }
+            enter_missing(new, StateId::ROOT, &placement.entered);
+        }
+        for place in placement.resumptions.iter().rev() {
+            let holder = place.holder(nodes);
+            let (Some(row), Some(code)) = (nodes.row(holder), blob.entry_point(place.node, place.kind)) else {
+                continue;
+            };
+            // One that came before may have ended a parallel node around this one.
+            if new.agent.cell(row.lane) == Cell::unstarted(holder) {
+                let past_lanes = nodes.lineage(holder).filter_map(|it| blob.entry_point(it, EntryPointKind::PastLane));
+                new.agent.put(row.lane, Cell::IDLE);
+                new.run_to_next_node(code, &past_lanes.collect::<Vec<_>>());
+            }
+        }
         new.settle();
     }
 }
 
-fn complete<S: Dispatch<A::Host>, A: AgentStorage>(new: &mut Machine<'_, S, A>, state: StateId) {
+/// Runs the `enter` hooks of the states that are `entered`, and enters by default wherever nothing is active.
+fn enter_missing<S: Dispatch<A::Host>, A: AgentStorage>(
+    new: &mut Machine<'_, S, A>,
+    state: StateId,
+    entered: &[StateId],
+) {
     let states = new.blob.states();
-    if !new.is_active(state) {
-        return new.enter_by_default(state);
+    let Some(row) = states.active_row(new.agent.own(), state) else { return new.enter_by_default(state) };
+    if entered.contains(&state) {
+        new.enter_alone(state, &row);
     }
-    if states.row(state).is_some_and(|row| row.kind == StateKind::Layers) {
-        return states.children(state).for_each(|layer| complete(new, layer));
+    if row.kind == StateKind::Layers {
+        return states.children(state).for_each(|layer| enter_missing(new, layer, entered));
     }
     match new.next_active_child(state, StateId::NONE) {
-        Some((child, _)) => complete(new, child),
+        Some((child, _)) => enter_missing(new, child, entered),
         None => new.enter_below(state, state, History::Default),
     }
 }

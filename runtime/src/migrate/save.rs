@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::format::{Container, Directory, EntryKind, Item, Magic, Purpose, Saved, Section, Writer};
 use crate::memory::Layout;
 use crate::migrate::SourceAgent;
-use crate::{Agent, Behaviour, Bindings, Dispatch, LoadError, Reloaded, Time, verify};
+use crate::{Agent, Behaviour, Bindings, Dispatch, LoadError, Origin, Reloaded, Time, verify};
 
 /// What becomes of the actions that were running when a save was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +22,12 @@ pub enum Actions {
 pub struct Save(Vec<u8>);
 
 impl Save {
+    /// The behaviour and the schema that it was saved under, to tell which blob to restore it into. It is `None` if
+    /// the bytes are no sound save, or come from a blob of format version 1.
+    pub fn origin(&self) -> Option<Origin<'_>> {
+        Origin::of(&self.0, &Directory::read(&self.0, Magic::Save).ok()?)
+    }
+
     pub(crate) fn of<S: Bindings>(behaviour: &Behaviour<S>, agent: &[u8], seed: u64, now: Time) -> Save {
         let layout = behaviour.layout();
         let mut variables = Writer::default();
@@ -29,7 +35,9 @@ impl Save {
         layout.schema.items().filter(is_needed).for_each(|item| variables.redeclare(item));
 
         let mut save = Writer::default();
-        Section::all_for(&[Purpose::Layout]).for_each(|section| save.extend(section, layout.blob.section(section)));
+        for section in Section::all_for(&[Purpose::Layout, Purpose::Label]) {
+            save.extend(section, layout.blob.section(section));
+        }
         save.extend(Section::Schema, &variables.finish(Magic::Schema));
         save.extend(Section::Agent, agent);
         save.push(Section::Saved, Saved { now: now.as_nanos(), seed, content_hash: behaviour.content_hash });
@@ -78,12 +86,11 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     let old = SourceAgent { layout: Layout { blob: save, schema }, agent, seed, then: Time::from_nanos(then), actions };
     let mut memory = behaviour.zeroed_agent();
     let report = behaviour.with_migration(save.layout_hash(), old.layout, |migration| {
-        let mut report = migration.carry(old, behaviour.blob(), &mut memory, now);
+        let (placement, report) = migration.place(old, behaviour.layout(), &mut memory, now);
+        let mut report = migration.copy_variables(old, behaviour.layout(), &mut memory, now, report);
         // Under the same behaviour, the agent must go on as if it had never been saved.
-        if behaviour.blob().is_graph() && old.is_running() && content_hash != behaviour.content_hash {
-            let newly_done = migration.newly_done(old, behaviour.blob(), &memory);
-            report.fault =
-                behaviour.with_machine(&mut memory, host, now, |machine| migration.arrive(machine, &newly_done));
+        if old.is_running() && content_hash != behaviour.content_hash {
+            report.fault = behaviour.with_machine(&mut memory, host, now, |new| migration.arrive(new, &placement));
         }
         report
     });

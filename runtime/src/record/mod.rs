@@ -14,7 +14,9 @@ pub use replay::{Moment, Recording, Replies};
 
 use self::intercept::{RecordingBindings, RecordingHost};
 use self::ring::Ring;
-use crate::format::{EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Saved, Section, Writer};
+use crate::format::{
+    EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Saved, Section, VERSION, Writer,
+};
 use crate::host::Event;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
 
@@ -94,13 +96,15 @@ impl<S: Bindings> Recorder<S> {
 
     /// The recording so far, as the contents of a file for `aicc view`. By custom its name ends in `.air`.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = Writer::default();
+        let (mut file, mut version) = (Writer::default(), VERSION);
         if let Some(behaviour) = &self.behaviour {
+            // The version tells a tool which release's blob to make of the source.
+            version = behaviour.blob().directory.version;
             file.extend(Section::Schema, behaviour.bindings().schema());
             file.extend(Section::Agent, &self.ring.moments());
             file.push(Section::Saved, Saved { now: 0, seed: 0, content_hash: behaviour.content_hash });
         }
-        file.finish(Magic::Recording)
+        file.finish_as(Magic::Recording, version)
     }
 
     fn run<H: ?Sized>(

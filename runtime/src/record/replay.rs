@@ -16,6 +16,8 @@ pub struct Recording<'a> {
     pub schema: Schema,
     /// The [`Container::content_hash`] of the blob that ran.
     pub content_hash: u64,
+    /// The format version of that blob.
+    pub version: u16,
     moments: Unread<'a>,
 }
 
@@ -48,7 +50,12 @@ impl<'a> Recording<'a> {
         }
         let schema = Schema::new(section(Section::Schema).into()).or(Err(INCOMPLETE))?;
         let Saved { content_hash, .. } = Container { bytes, directory: &directory }.saved().get(0).ok_or(INCOMPLETE)?;
-        Ok(Some(Recording { schema, content_hash, moments: Unread(section(Section::Agent)) }))
+        Ok(Some(Recording {
+            schema,
+            content_hash,
+            version: directory.version,
+            moments: Unread(section(Section::Agent)),
+        }))
     }
 
     /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and the last.
@@ -89,9 +96,7 @@ impl Moment<'_> {
     pub fn agent<S: Bindings>(&self, recorded: &Behaviour<Schema>, build: &Behaviour<S>) -> Agent<S> {
         let (layout, mut memory) = (recorded.layout(), build.zeroed_agent());
         let before = SourceAgent { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
-        build.with_migration(recorded.fingerprint(), layout, |migration| {
-            migration.carry(before, build.blob(), &mut memory, self.now)
-        });
+        build.with_migration(recorded.fingerprint(), layout, |it| it.copy(before, build.layout(), &mut memory));
         Agent { behaviour: build.clone(), memory, seed: 0 }
     }
 }
@@ -154,7 +159,8 @@ mod tests {
     fn a_damaged_moment_is_the_last() {
         let schema = Schema::new(Writer::default().finish(Magic::Schema)).unwrap();
         for length in 1..10 {
-            let recording = Recording { schema: schema.clone(), content_hash: 0, moments: Unread(&[0; 10][..length]) };
+            let recording =
+                Recording { schema: schema.clone(), content_hash: 0, version: 1, moments: Unread(&[0; 10][..length]) };
             assert_eq!(Vec::from_iter(recording.moments(0).take(2).map(Result::err)), [Some(INCOMPLETE)]);
         }
     }

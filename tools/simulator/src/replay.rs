@@ -40,10 +40,11 @@ impl From<LoadError> for ReplayError {
     }
 }
 
-/// Whether this is the blob that was recorded, or one that differs only in its source lines.
-pub fn was_recorded(blob: &[u8], recording: &Recording<'_>) -> bool {
-    let content_hash = |directory| Container { bytes: blob, directory: &directory }.content_hash();
-    Directory::read(blob, Magic::Blob).map(content_hash) == Ok(recording.content_hash)
+/// The blob that was recorded, if this behaviour compiles to it, but for its source lines.
+pub fn recorded_blob(model: &model::Behaviour, recording: &Recording<'_>) -> Option<Vec<u8>> {
+    let blob = lower::behaviour_as(model, Detail::Stripped, recording.version).ok()?.blob;
+    let directory = Directory::read(&blob, Magic::Blob).ok()?;
+    (Container { bytes: &blob, directory: &directory }.content_hash() == recording.content_hash).then_some(blob)
 }
 
 pub fn replay(
@@ -51,15 +52,12 @@ pub fn replay(
     model: &Arc<model::Behaviour>,
     observer: &mut dyn Observer,
 ) -> Result<(), ReplayError> {
-    let build = |detail| lower::behaviour(model, detail).or(Err(ReplayError::OtherBehaviour));
-    let plain = build(Detail::Stripped)?.blob;
-    if !was_recorded(&plain, recording) {
-        return Err(ReplayError::OtherBehaviour);
-    }
+    let plain = recorded_blob(model, recording).ok_or(ReplayError::OtherBehaviour)?;
+    let probed = lower::behaviour_as(model, Detail::Probes, recording.version).or(Err(ReplayError::OtherBehaviour))?;
     // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
     let schema = &recording.schema;
     let recorded = Behaviour::load(schema.clone(), &plain)?;
-    let loaded = Rc::new(LoadedBehaviour::link(0, Some(model), build(Detail::Probes)?, schema.clone())?);
+    let loaded = Rc::new(LoadedBehaviour::link(0, Some(model), probed, schema.clone())?);
     let mut game = Game::new(&loaded, Trace::new(observer, 0));
 
     let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::states::States;
 use crate::base::Span;
 use crate::check::Symbol;
-use crate::model::{Declaration, Place, Schema, Site, StateId};
+use crate::model::{Declaration, Place, Rename, Schema, Site, StateId};
 
 /// Names clash only within a space, so an action and an event may both be called `jump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,9 +77,9 @@ pub struct SchemaSummary {
 }
 
 impl SchemaSummary {
-    pub fn new(site: Site, includes: Vec<Arc<Schema>>, names: SymbolTable) -> Self {
+    pub fn new(site: Site, includes: Vec<Arc<Schema>>, names: SymbolTable, renamed: Vec<Rename>) -> Self {
         let (enums, blackboard, functions, events, phases) = Default::default();
-        let mut model = Schema { site, includes, enums, blackboard, functions, events, phases };
+        let mut model = Schema { site, includes, enums, blackboard, functions, events, phases, renamed };
         for (_, symbol) in &names.symbols {
             match symbol.clone() {
                 Symbol::Enum(enumeration) => model.enums.push(enumeration),

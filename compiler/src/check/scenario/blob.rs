@@ -61,7 +61,7 @@ impl BlobNames {
             states.add(self.declaration(&name[..name.floor_char_boundary(room)]), row.parent, row.kind);
         }
         Scope {
-            schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names))),
+            schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names, Vec::new()))),
             own: Arc::new(own),
             states: blob.is_graph().then(|| Arc::new(states)),
             is_blob: true,

@@ -13,7 +13,8 @@ use crate::check::Symbol;
 use crate::check::expression::{ExpressionChecker, TypeUse};
 use crate::check::import::{Imports, Search};
 use crate::check::names::{SchemaSummary, Scope, Space};
-use crate::check::read::{CallSite, FieldValue, Reader, each};
+use crate::check::read::{CallSite, FieldValue, Fields, Reader, each};
+use crate::check::renamed::check_renamed;
 use crate::check::size::Size;
 use crate::model::{Place, Schema};
 use crate::syntax::Value;
@@ -24,12 +25,18 @@ pub fn check_schema(imports: Imports, call: &CallSite<'_>, inline_in: Option<&mu
     let file = imports.file;
     let mut checker = SchemaChecker { file, imports, values: ExpressionChecker::new(file, Scope::default()) };
     let is_inline = inline_in.is_some();
-    let (includes, levels) = checker.declare_fields(call, is_inline);
+    let fields = file.named_fields(call, FileKind::Schema.word());
+    let (includes, levels) = checker.declare_fields(call, &fields, is_inline);
+    let renamed = check_renamed(file, fields.get("renamed"), &checker.values.names.scope, Some(&[]));
     if let Some(size) = inline_in {
         size.is_exceeded |= checker.values.size.is_exceeded;
     }
     let names = Arc::unwrap_or_clone(checker.values.names.scope.own);
-    Arc::new(SchemaSummary { is_inline, levels, ..SchemaSummary::new(file.site(call.name.span), includes, names) })
+    Arc::new(SchemaSummary {
+        is_inline,
+        levels,
+        ..SchemaSummary::new(file.site(call.name.span), includes, names, renamed)
+    })
 }
 
 struct SchemaChecker<'a> {
@@ -40,8 +47,12 @@ struct SchemaChecker<'a> {
 
 impl<'a> SchemaChecker<'a> {
     /// Also gives the schemas that it includes, and how deep they go.
-    fn declare_fields(&mut self, call: &CallSite<'a>, is_inline: bool) -> (Vec<Arc<Schema>>, usize) {
-        let fields = self.file.named_fields(call, FileKind::Schema.word());
+    fn declare_fields(
+        &mut self,
+        call: &CallSite<'a>,
+        fields: &Fields<'a>,
+        is_inline: bool,
+    ) -> (Vec<Arc<Schema>>, usize) {
         if fields.bound.has_unmatched || !self.file.document.is_balanced {
             self.values.names.scope.mark_all_partial();
         }

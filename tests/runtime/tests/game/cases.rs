@@ -64,6 +64,11 @@ fn reload() {
 }
 
 #[test]
+fn edits() {
+    scenarios_pass("edits");
+}
+
+#[test]
 fn scenarios() {
     scenarios_pass("scenarios");
 }

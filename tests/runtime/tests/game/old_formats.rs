@@ -4,6 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::model::File;
+use aicc_compiler::{Compiler, Disk};
 use aicc_exercise::{Example, Game};
 use aicc_runtime::format::{Binary, Container, Directory, Field, Instruction, Magic, NodeKind, Opcode, Section, Unary};
 use aicc_runtime::{Actions, Behaviour, Time};
@@ -47,6 +50,7 @@ fn check(name: &str) -> [(Magic, Vec<u8>); 2] {
         let report = agent.restore(&save, Actions::Resume, &mut game, now).unwrap();
         assert!(report.nodes_kept + report.states_kept > 0, "{name}: {report}");
         assert_eq!(report.lanes_restarted + report.states_left + report.variables_reset, 0, "{name}: {report}");
+        assert_eq!(report.lost, [], "{name}");
         assert_eq!(game.trace(&mut agent, FRAMES_AFTER), after, "{name}");
     }
     [(Magic::Blob, blob), (Magic::Save, save)]
@@ -80,4 +84,15 @@ fn those_of_version_1_run_as_they_did_and_use_all_of_it() {
     unused.extend(Binary::ALL[..=Binary::Extend as usize].iter().map(|it| format!("operator {it:?}")));
     unused.retain(|part| !used.contains(part));
     assert_eq!(unused, [""; 0]);
+}
+
+/// A recording is replayed by compiling its source again, to the blob that ran.
+#[test]
+fn the_compiler_can_still_make_the_blobs_of_version_1() {
+    for name in NAMES {
+        let model = Compiler::new(Disk).compile(path(&format!("v1/{name}.ron"))).model;
+        let Some(File::Behaviour(model)) = model else { panic!("{name} does not compile") };
+        let blob = lower::behaviour_as(&model, Detail::Places, 1).unwrap().blob;
+        assert!(blob == fs::read(path(&format!("v1/{name}.aib"))).unwrap(), "{name}");
+    }
 }

@@ -1,0 +1,72 @@
+//! What a blob holds only so that agents and saves can be moved into it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, Target};
+
+use super::tree::Exits;
+use super::{Lowering, identity};
+use crate::expand::{ExpandedNode, Expansion, ScopeId};
+
+/// The nodes at which a lane that started afresh would lose something: steps that it has taken, a timer, a count, a
+/// draw, or hooks that it owes.
+pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId> {
+    let mut found = BTreeSet::new();
+    for id in expansion.node_ids().filter(|&id| !expansion[id].kind.is_parallel()) {
+        let ExpandedNode { kind, ref children, .. } = expansion[id];
+        let keeps_something = kind.has_tally() || matches!(kind, NodeKind::Finally | NodeKind::Random);
+        let mut has_progress = keeps_something || found.contains(&id);
+        for &child in children {
+            found.extend(has_progress.then_some(child));
+            has_progress |= kind.is_ordered() && !expansion[child].is_test;
+        }
+    }
+    found
+}
+
+fn file_stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+impl Lowering<'_> {
+    /// Adds the places in a node's code from which a migration can carry on.
+    pub(super) fn add_entry_points(&mut self, node: NodeId, start: Target, exits: Exits) {
+        if self.version < Section::EntryPoints.since() {
+            return;
+        }
+        let ExpandedNode { kind, is_test, lane, ref children, .. } = self.expansion[node];
+        let has_progress = self.with_progress.contains(&node);
+        let end = if kind == NodeKind::TryInOrder { exits.failure } else { exits.success };
+        let is_computed = !children.is_empty() && self.memory.tallies.get(&node).is_some_and(|tally| tally.computed);
+        let rows = [
+            (EntryPointKind::Start, has_progress.then_some(start)),
+            (EntryPointKind::End, (kind.is_ordered() && (has_progress || !is_test)).then_some(end)),
+            (EntryPointKind::Limit, (is_computed && !kind.remembers()).then(|| self.keep_limit(node, Target::SUCCESS))),
+            (EntryPointKind::PastLane, (lane == node && !exits.running.is_exit()).then_some(exits.running)),
+        ];
+        let rows = rows.into_iter().filter_map(|(kind, code)| Some(EntryPoint { node, kind, code: code? }));
+        self.tables.entry_points.extend(rows);
+    }
+
+    /// Adds the rest of what migrations read, once the code is written.
+    pub(super) fn describe_for_migration(&mut self) {
+        let (expansion, writer) = (self.expansion, &mut self.entries.writer);
+        let behaviour = expansion[ScopeId::TOP].behaviour;
+        self.tables.entry_points.sort_unstable_by_key(|row| (row.node, row.kind));
+        for state in expansion.state_ids() {
+            writer.push(Section::StateHooks, HookHash { hash: identity::of_hooks(expansion[state].written) });
+        }
+
+        let of_files = expansion.scope_ids().flat_map(|scope| &expansion[scope].behaviour.renamed);
+        let renames = of_files.chain(behaviour.schema.with_includes().flat_map(|schema| &schema.renamed));
+        for (old, new) in renames.map(|it| (&it.old, &it.new)).collect::<BTreeSet<_>>() {
+            let row = Rename { old: writer.name(old), new: writer.name(new) };
+            writer.push(Section::Renames, row);
+        }
+
+        let (file, schema_file) = (behaviour.source.path(), behaviour.schema.site.source.path());
+        let schema = if schema_file == file { String::new() } else { file_stem(schema_file) };
+        writer.extend(Section::Origin, format!("{}\n{schema}", file_stem(file)).as_bytes());
+    }
+}

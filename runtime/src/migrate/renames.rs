@@ -1,0 +1,96 @@
+//! What the `renamed` entries of an edited behaviour and its schema make of the old names.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use crate::format::{Container, EntryKind, Item, StateId};
+use crate::memory::Layout;
+
+pub(super) struct Renames<'a> {
+    old: Layout<'a>,
+    new: Layout<'a>,
+    /// Each entry's two sides, by the last name of the old one.
+    entries: BTreeMap<&'a str, Vec<(&'a str, &'a str)>>,
+    new_variables: BTreeSet<&'a str>,
+}
+
+fn declared(blob: Container<'_>) -> impl Iterator<Item = (&str, &str)> {
+    blob.renames().iter().map(move |row| (blob.strings().get(row.old), blob.strings().get(row.new)))
+}
+
+fn last_name(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
+}
+
+/// Whether `path` is the end of some names, which come innermost first.
+fn ends_with<'a>(mut names: impl Iterator<Item = &'a str>, path: &str) -> bool {
+    path.rsplit('.').all(|part| names.next() == Some(part))
+}
+
+/// A state's name, then those of the states around it.
+fn state_names(blob: Container<'_>, state: StateId) -> impl Iterator<Item = &str> + Clone {
+    let rows = core::iter::successors(blob.states().row(state), move |row| blob.states().row(row.parent));
+    rows.filter(|row| row.parent != StateId::NONE).map(move |row| blob.strings().get(row.name))
+}
+
+impl<'a> Renames<'a> {
+    /// An entry that the old side has too was followed already. Following it again would undo a swap of two names.
+    pub fn new(old: Layout<'a>, new: Layout<'a>) -> Self {
+        let followed: BTreeSet<_> = declared(old.blob).collect();
+        let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for entry in declared(new.blob).filter(|entry| !followed.contains(entry)) {
+            entries.entry(last_name(entry.0)).or_default().push(entry);
+        }
+        let new_variables = new.variables().take_while(|_| !entries.is_empty()).map(|it| it.name).collect();
+        Renames { old, new, entries, new_variables }
+    }
+
+    /// The new name of a variable, which is mostly the old one.
+    pub fn variable(&self, name: &'a str) -> &'a str {
+        self.follow([name].into_iter(), |new| self.new_variables.get(new).copied()).unwrap_or(name)
+    }
+
+    /// What an enum has become.
+    pub fn enumeration(&self, name: &'a str) -> Option<Item<'a>> {
+        let find = |name| self.new.schema.find(EntryKind::Enum, name);
+        self.follow([name].into_iter(), find).or_else(|| find(name))
+    }
+
+    /// The new number of each old variant of an enum.
+    pub fn variants(&self, name: &'a str) -> Vec<Option<u32>> {
+        let (old, new) = (self.old.schema.find(EntryKind::Enum, name), self.enumeration(name));
+        let number = |variant: &'a str| {
+            let (new, find) = (new?, |path| new?.member(last_name(path)));
+            let renamed = [name, new.name()].into_iter().find_map(|of| self.follow([variant, of].into_iter(), find));
+            Some(renamed.or_else(|| find(variant))?.entry.link.0)
+        };
+        old.into_iter().flat_map(|old| old.members()).map(|variant| number(variant.name())).collect()
+    }
+
+    /// The new state that an entry gives for an old one. Of several with that name, the one whose path is most alike.
+    pub fn state(&self, old: StateId) -> Option<StateId> {
+        let (names, new) = (state_names(self.old.blob, old), self.new.blob);
+        self.follow(names.clone(), |path| {
+            let likeness = |&id: &StateId| state_names(new, id).zip(names.clone()).filter(|(a, b)| a == b).count();
+            new.states().ids().rev().filter(|&id| ends_with(state_names(new, id), path)).max_by_key(likeness)
+        })
+    }
+
+    /// Follows the entry for something, and from there later entries, to the first name that `find` knows.
+    fn follow<T>(
+        &self,
+        names: impl Iterator<Item = &'a str> + Clone,
+        find: impl Fn(&'a str) -> Option<T>,
+    ) -> Option<T> {
+        let first = self.entries.get(names.clone().next()?)?.iter().filter(|(old, _)| ends_with(names.clone(), old));
+        let mut name = first.max_by_key(|(old, _)| old.len())?.1;
+        // Entries may go round in a circle.
+        for _ in 0..=self.entries.len() {
+            if let Some(found) = find(name) {
+                return Some(found);
+            }
+            name = self.entries.get(last_name(name))?.iter().find(|(old, _)| ends_with(name.rsplit('.'), old))?.1;
+        }
+        None
+    }
+}

@@ -1,0 +1,104 @@
+//! Works out which variable of an edited behaviour takes the value of which old one.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::copy::CopyOp;
+use super::matching::{Pairing, Pairs, pair_by_key};
+use super::renames::Renames;
+use super::{Loss, LossKind};
+use crate::Type;
+use crate::format::{Node, NodeId, Role, Unary};
+use crate::memory::{Layout, Located};
+
+/// What a migration does with the variables. It is the same for every agent.
+#[derive(Default)]
+pub(super) struct VariablePlan {
+    pub copies: Vec<CopyOp>,
+    /// How many of the new ones begin at their defaults.
+    pub reset: usize,
+    /// The old ones whose values go nowhere.
+    pub lost: Vec<Loss>,
+}
+
+impl VariablePlan {
+    pub fn new<'a>(old: Layout<'a>, new: Layout<'a>, nodes: &Pairs<Node>, renames: &Renames<'a>) -> VariablePlan {
+        let (old, new): (Vec<_>, Vec<_>) = (old.variables().collect(), new.variables().collect());
+        let mut is_carried = vec![false; old.len()];
+        let mut plan = VariablePlan::default();
+        for (after, source) in new.iter().zip(sources(&old, &new, nodes, renames)) {
+            match (source.filter(|&index| plan.copy(&old[index], after, renames)), after.role) {
+                (Some(index), _) => is_carried[index] = true,
+                (None, Role::Generator) => plan.copies.push(CopyOp::Seed { to: after.offset }),
+                (None, Role::Clock) => plan.copies.push(CopyOp::Now { to: after.stamp_offset() }),
+                (None, Role::Declared | Role::Timer) => plan.reset += 1,
+                (None, Role::Payload) => {}
+            }
+        }
+        let dropped = old.iter().zip(is_carried).filter(|(variable, is_carried)| variable.is_declared() && !is_carried);
+        plan.lost = dropped.map(|(variable, _)| Loss::new(LossKind::Variable, variable.name)).collect();
+        plan
+    }
+
+    /// Returns false if the old value cannot be given the new type.
+    fn copy<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
+        let (from, to, loss) = (old.offset, new.offset, || Loss::new(LossKind::Variable, old.name));
+        let convert = |there, back| CopyOp::Convert { from, to, there, back, loss: loss() };
+        match (old.ty, new.ty) {
+            (Some(Type::Enum(before)), Some(Type::Enum(after)))
+                if renames.enumeration(before).is_some_and(|renamed| renamed.name() == after) =>
+            {
+                self.copies.push(CopyOp::Variant { from, to, numbers: renames.variants(before), loss: loss() });
+            }
+            (Some(Type::Int), Some(Type::Float)) => self.copies.push(convert(Unary::Widen, Unary::Truncate)),
+            (Some(Type::Float), Some(Type::Int)) => self.copies.push(convert(Unary::Truncate, Unary::Widen)),
+            (before, after) if before != after || matches!(before, Some(Type::Enum(_))) => return false,
+            _ => self.copy_bytes(from, to, new.width.bytes()),
+        }
+        if matches!(new.role, Role::Timer | Role::Clock) {
+            self.copies.push(CopyOp::Stamp { from: old.stamp_offset(), to: new.stamp_offset() });
+        }
+        true
+    }
+
+    fn copy_bytes(&mut self, from: usize, to: usize, bytes: usize) {
+        match self.copies.last_mut() {
+            // A blackboard that did not change is one copy.
+            Some(CopyOp::Bytes { from: last_from, to: last_to, length })
+                if (*last_from + *length, *last_to + *length) == (from, to) =>
+            {
+                *length += bytes;
+            }
+            _ => self.copies.push(CopyOp::Bytes { from, to, length: bytes }),
+        }
+    }
+}
+
+/// For each new variable, the position of the old one that it was: of the same name in the same `Use`, or else anywhere,
+/// as when its branch was moved to a file or out of one.
+fn sources<'a>(
+    old: &[Located<'a>],
+    new: &[Located<'a>],
+    nodes: &Pairs<Node>,
+    renames: &Renames<'a>,
+) -> Vec<Option<usize>> {
+    let (mut sources, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
+    let new_owner = |owner| if owner == NodeId::NONE { Some(owner) } else { nodes.new_of(owner) };
+    for (by_owner, by_rename) in [(true, true), (false, true), (true, false), (false, false)] {
+        let key = |name, role, owner: Option<NodeId>| (name, role, by_owner.then_some(owner));
+        // Those that an entry renames go first, since an old variable may have the name that one is given.
+        let before = old.iter().enumerate().filter_map(|(index, it)| {
+            let name = renames.variable(it.name);
+            (!is_taken[index] && by_rename == (name != it.name))
+                .then(|| (key(name, it.role, new_owner(it.owner)), index))
+        });
+        let after = new.iter().enumerate().filter(|&(index, _)| sources[index].is_none());
+        let after = after.map(|(index, it)| (key(it.name, it.role, Some(it.owner)), index));
+        // From the end, since a behaviour's own variable wins over one that the schema has gained since.
+        let pairing = if by_owner { Pairing::Any } else { Pairing::SameCount };
+        for (before, after) in pair_by_key(before.rev(), after.rev(), pairing) {
+            (sources[after], is_taken[before]) = (Some(before), true);
+        }
+    }
+    sources
+}

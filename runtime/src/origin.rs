@@ -1,0 +1,21 @@
+//! Which files a blob or a save comes from.
+
+use crate::format::{Directory, Section};
+
+/// The behaviour and the schema that a blob or a save is of. Those of format version 1 do not tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Origin<'a> {
+    /// The name of the behaviour's file, without its folder and its extension.
+    pub behaviour: &'a str,
+    /// The name of the schema's file, likewise. It is `None` if there is no schema, or that is written in place.
+    pub schema: Option<&'a str>,
+}
+
+impl<'a> Origin<'a> {
+    pub(crate) fn of(bytes: &'a [u8], directory: &Directory) -> Option<Origin<'a>> {
+        let (behaviour, schema) =
+            str::from_utf8(bytes.get(directory.range(Section::Origin))?).ok()?.rsplit_once('\n')?;
+        Some(Origin { behaviour, schema: Some(schema).filter(|name| !name.is_empty()) })
+    }
+}
