@@ -6,6 +6,7 @@ use alloc::vec;
 use core::fmt;
 use core::ops::Deref;
 
+use crate::link::parameters::adapt_calls;
 use crate::memory::Layout;
 use crate::migrate::Migration;
 use crate::{Agent, Bindings, LoadError, Program};
@@ -28,7 +29,7 @@ impl<S: Bindings> Behaviour<S> {
     /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register.
     pub fn load(bindings: S, blob: &[u8]) -> Result<Self, LoadError> {
         Ok(Behaviour(Arc::new(Shared {
-            program: Program::load(bindings, blob.into())?,
+            program: Program::load_adapted(bindings, blob.into(), adapt_calls)?,
             #[cfg(feature = "std")]
             migrations: Default::default(),
         })))

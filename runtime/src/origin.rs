@@ -1,6 +1,7 @@
 //! Which files a blob or a save comes from.
 
-use crate::format::{Directory, Section};
+use crate::LoadError;
+use crate::format::{Directory, Magic, Section};
 
 /// The behaviour and the schema that a blob or a save is of. Those of format version 1 do not tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,13 @@ pub struct Origin<'a> {
 }
 
 impl<'a> Origin<'a> {
+    /// Reads it from a save or from a blob that is not loaded.
+    #[doc(hidden)]
+    pub fn read(bytes: &'a [u8]) -> Result<Option<Origin<'a>>, LoadError> {
+        let magic = if bytes.starts_with(&Magic::Blob.bytes()) { Magic::Blob } else { Magic::Save };
+        Ok(Origin::of(bytes, &Directory::read(bytes, magic)?))
+    }
+
     pub(crate) fn of(bytes: &'a [u8], directory: &Directory) -> Option<Origin<'a>> {
         let (behaviour, schema) =
             str::from_utf8(bytes.get(directory.range(Section::Origin))?).ok()?.rsplit_once('\n')?;

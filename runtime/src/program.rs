@@ -4,8 +4,9 @@ use core::fmt;
 
 use crate::engine::{Machine, with_registers};
 use crate::format::{
-    Container, Directory, Magic, PhaseId, Raw, Role, StateId, Summary, Target, VariantId, hash_on, rarely,
+    Container, Directory, Interface, Magic, PhaseId, Raw, Role, StateId, Summary, Target, VariantId, hash_on, rarely,
 };
+use crate::link::Fit;
 use crate::memory::{Layout, SingleAgent};
 use crate::{Bindings, Dispatch, Fault, LoadError, Origin, Outcome, StatePath, Status, Time, Value, ValueError, View};
 use crate::{limits, link, verify};
@@ -44,19 +45,31 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
     ///
     /// # Errors
     ///
-    /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register.
-    pub fn load(bindings: S, mut bytes: B) -> Result<Self, LoadError> {
-        let directory = Directory::read(bytes.as_ref(), Magic::Blob)?;
+    /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register. Unlike
+    /// a `Behaviour`, it has no room to rewrite calls, so each function must have just the parameters that the blob knows.
+    pub fn load(bindings: S, bytes: B) -> Result<Self, LoadError> {
+        Program::load_adapted(bindings, bytes, |_, _| None)
+    }
+
+    /// `adapt` may give other bytes for a verified blob, whose calls fit the game's parameters.
+    pub(crate) fn load_adapted(
+        bindings: S,
+        mut bytes: B,
+        adapt: impl FnOnce(Container<'_>, Interface<'_>) -> Option<B>,
+    ) -> Result<Self, LoadError> {
+        let mut directory = verify::blob(bytes.as_ref())?;
         let blob = Container { bytes: bytes.as_ref(), directory: &directory };
-        verify::blob(blob)?;
-        let (own_bytes, content_hash) = (blob.summary().own_bytes, blob.content_hash());
+        let (own_bytes, content_hash, mut fit) = (blob.summary().own_bytes, blob.content_hash(), Fit::Exact);
         let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
         let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
+        if let Some(adapted) = adapt(blob, game) {
+            (directory, bytes, fit) = (verify::blob(adapted.as_ref())?, adapted, Fit::ByName);
+        }
         let agent_size = own_bytes as usize + game.blackboard().len();
         if agent_size > limits::BYTES {
             return Err(LoadError::Damaged("its agents are too large"));
         }
-        link::link(bytes.as_mut(), &directory, game)?;
+        link::link::<S>(bytes.as_mut(), &mut directory, game, fit)?;
         let summary = Container { bytes: bytes.as_ref(), directory: &directory }.summary();
         Ok(Program { bindings, bytes, directory, schema_directory, summary, agent_size, content_hash })
     }
@@ -95,6 +108,9 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         let (own, blackboard) = agent.split_at_mut(self.own_bytes());
         own.fill(0);
         blackboard.iter_mut().zip(self.layout().schema.blackboard()).for_each(|(byte, default)| *byte = *default);
+        if self.directory.overrides_defaults {
+            link::defaults::override_blackboard(self.blob(), blackboard);
+        }
         for variable in self.blob().variables().iter() {
             let value = match variable.role {
                 Role::Generator => Raw([seed as u32, (seed >> 32) as u32, 0]),

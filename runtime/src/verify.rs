@@ -4,8 +4,8 @@
 //! most here, is that jumps go forward, that calls go down a tier, and that nodes and states form shallow trees.
 
 use crate::format::{
-    Container, EntryKind, Field, FunctionId, Name, Nested, NodeId, Operand, Section, Slot, StateId, StateKind, Summary,
-    Table, Target, Tier, UnlinkedAddress, UnlinkedTarget, VariantId,
+    Container, Directory, EntryKind, Field, FunctionId, Magic, Name, Nested, NodeId, Operand, Section, Slot, StateId,
+    StateKind, Summary, Table, Target, Tier, UnlinkedAddress, UnlinkedTarget, VariantId,
 };
 use crate::{LoadError, limits};
 
@@ -15,8 +15,13 @@ fn require(holds: bool, clue: &'static str) -> Verdict {
     if holds { Ok(()) } else { Err(LoadError::Damaged(clue)) }
 }
 
-/// Verifies a blob that is not linked yet.
-pub(crate) fn blob(blob: Container<'_>) -> Verdict {
+/// Verifies a blob that is not linked yet, and gives its directory.
+pub(crate) fn blob(bytes: &[u8]) -> Result<Directory, LoadError> {
+    let directory = Directory::read(bytes, Magic::Blob)?;
+    sections(Container { bytes, directory: &directory }).map(|()| directory)
+}
+
+fn sections(blob: Container<'_>) -> Verdict {
     let summary = blob.summary();
     require(blob.bytes.len() < 1 << 31, "it is so long that an offset could be taken for an exit")?;
     require(blob.section(Section::Summary).len() == Summary::SIZE, "it has no summary")?;

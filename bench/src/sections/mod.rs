@@ -7,6 +7,7 @@ pub mod command;
 mod growth;
 #[cfg(feature = "command")]
 mod limits;
+mod matching;
 mod project;
 mod reload;
 mod sizes;
@@ -31,6 +32,8 @@ pub enum Section {
     Sleep,
     /// Moving agents to an edited behaviour
     Reload,
+    /// Working a reload out, for large trees
+    Matching,
     /// The heap over many reloads
     Growth,
     /// From saving a file to holding its behaviour
@@ -63,6 +66,7 @@ impl Section {
             Section::Sizes => for_workloads!(sizes, options, report),
             Section::Sleep => sleep::run(report),
             Section::Reload => for_workloads!(reload, options, report),
+            Section::Matching => matching::run(report),
             Section::Growth => growth::run(report),
             Section::Watch => watch::run(report),
             #[cfg(feature = "command")]

@@ -10,6 +10,7 @@ use crate::model::{Call, Hook, HookKind, Passing};
 impl<'a> Lowering<'a> {
     /// Computes the arguments in order, into the registers from `first` on.
     pub(super) fn arguments(&mut self, call: &'a Call, scope: ScopeId, first: Register, next: Target) -> Target {
+        self.entries.note_arguments(call);
         call.arguments.iter().enumerate().rev().fold(next, |next, (position, expression)| {
             self.value(Scoped { expression, scope }, above(first, position), next)
         })

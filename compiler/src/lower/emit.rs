@@ -93,6 +93,7 @@ impl Lowering<'_> {
         }
         if self.version >= Section::Renames.since() {
             self.describe_for_migration();
+            self.entries.write_parameter_defaults();
         }
         // The graph itself may have been given a stamp since its row was written.
         if let Some(root) = self.tables.states.first_mut() {

@@ -1,10 +1,14 @@
 //! Writes declarations as the runtime reads them: all of a schema for the game, and what it uses for a blob.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
-use aicc_runtime::format::{EntryKind, EventId, FunctionId, Magic, PhaseId, Raw, VariantId, Writer};
+use aicc_runtime::format::{
+    EntryKind, EventId, FunctionId, Magic, ParameterDefault, PhaseId, Raw, Section, VariantId, Writer,
+};
 
-use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Passing, Schema, Type, Variable};
+use crate::model::{
+    Call, Constant, Declaration, Enum, Event, ExpressionKind, Function, FunctionKind, Passing, Schema, Type, Variable,
+};
 
 /// The bytes of a game's schema. Its functions, events and phases are each numbered in the schema's order, and its
 /// variables lie in that order without padding.
@@ -15,6 +19,7 @@ pub fn schema(schema: &Schema) -> Vec<u8> {
     schema.functions.iter().for_each(|function| _ = entries.function(function));
     schema.events.iter().for_each(|event| _ = entries.event(event));
     schema.phases.iter().for_each(|phase| _ = entries.phase(phase));
+    entries.write_parameter_defaults();
     entries.writer.finish(Magic::Schema)
 }
 
@@ -23,6 +28,8 @@ pub fn schema(schema: &Schema) -> Vec<u8> {
 pub(super) struct Entries<'a> {
     pub writer: Writer,
     known: HashMap<(EntryKind, &'a str), usize>,
+    /// By entry, the parameters that no call so far gives another value than their default.
+    defaults: BTreeMap<usize, &'a Constant>,
 }
 
 impl<'a> Entries<'a> {
@@ -55,15 +62,38 @@ impl<'a> Entries<'a> {
             .chain(function.memory().iter().map(|field| &field.ty))
             .chain(returns)
             .for_each(|ty| self.mention(ty));
+        let mut defaults = Vec::new();
         let index = self.once(kind, &function.declaration, returns, Raw::ZERO, |writer| {
             for parameter in &function.parameters {
                 let is_out = matches!(parameter.passing, Passing::Out);
                 let kind = if is_out { EntryKind::OutParameter } else { EntryKind::Parameter };
-                writer.declare(kind, &parameter.declaration.name, Some(parameter.ty.runtime()), Raw::ZERO);
+                let entry = writer.declare(kind, &parameter.declaration.name, Some(parameter.ty.runtime()), Raw::ZERO);
+                if let Passing::Optional(default) = &parameter.passing {
+                    defaults.push((entry, default));
+                }
             }
             declare_fields(writer, EntryKind::Memory, function.memory());
         });
+        self.defaults.extend(defaults);
         FunctionId(index as u16)
+    }
+
+    /// Notes the arguments that a call gives, which a game without those parameters must not pass over.
+    pub fn note_arguments(&mut self, call: &'a Call) {
+        let FunctionId(function) = self.function(&call.function);
+        for (argument, entry) in call.arguments.iter().zip(usize::from(function) + 1..) {
+            let is_given = |default: &&Constant| !matches!(&argument.kind, ExpressionKind::Literal(it) if it.raw() == default.raw());
+            if self.defaults.get(&entry).is_some_and(is_given) {
+                self.defaults.remove(&entry);
+            }
+        }
+    }
+
+    pub fn write_parameter_defaults(&mut self) {
+        for (&entry, default) in &self.defaults {
+            let value = if let Constant::Text(text) = default { self.writer.text(text) } else { default.raw() };
+            self.writer.push(Section::ParameterDefaults, ParameterDefault { entry: entry as u16, value });
+        }
     }
 
     pub fn event(&mut self, event: &'a Event) -> EventId {

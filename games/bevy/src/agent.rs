@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aicc_runtime::{self as aicc, Actions, Fault, Save, Status, Time, View};
+use aicc_runtime::{self as aicc, Actions, Fault, Reloaded, Save, Status, Time, View};
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 
@@ -23,6 +23,7 @@ pub struct Agent<C: Character> {
     now: Time,
     status: Option<Status>,
     is_stopping: bool,
+    last_reload: Option<Reloaded>,
 }
 
 enum Life<C> {
@@ -34,7 +35,7 @@ impl<C: Character> Agent<C> {
     /// An agent with its variables at their defaults, whose random numbers follow from its entity's id.
     pub fn new(behaviour: Handle<Behaviour<C>>) -> Self {
         let life = Life::Waiting { draft: Draft::new(&C::default()), seed: None, save: None };
-        Agent { behaviour, life, inbox: Vec::new(), now: Time::ZERO, status: None, is_stopping: false }
+        Agent { behaviour, life, inbox: Vec::new(), now: Time::ZERO, status: None, is_stopping: false, last_reload: None }
     }
 
     /// Seeds the random numbers of an agent that has not started.
@@ -98,6 +99,11 @@ impl<C: Character> Agent<C> {
         self.status
     }
 
+    /// What its latest reload or restore kept and lost. `None` if there has been neither.
+    pub fn last_reload(&self) -> Option<&Reloaded> {
+        self.last_reload.as_ref()
+    }
+
     /// Its states, running nodes and variables. `None` until it has started.
     pub fn view(&self) -> Option<View<'_>> {
         Some(self.started()?.view(self.now))
@@ -122,22 +128,22 @@ impl<C: Character> Agent<C> {
 
     /// Starts it on a behaviour at the time `now`, or moves it over.
     pub(crate) fn adopt(&mut self, behaviour: &Behaviour<C>, actor: &mut Actor<C>, now: Time) {
-        let (entity, mut fault) = (actor.entity, None);
+        let entity = actor.entity;
         match &mut self.life {
-            Life::Started(agent) => fault = agent.reload(&behaviour.0, actor, self.now).fault,
+            Life::Started(agent) => self.last_reload = Some(agent.reload(&behaviour.0, actor, self.now)),
             Life::Waiting { draft, seed, save } => {
                 let mut agent = behaviour.0.spawn(seed.unwrap_or(entity.to_bits()));
                 draft.copy_to(behaviour.0.bindings(), &mut agent, now);
                 if let Some((save, actions)) = save.take() {
                     match agent.restore(save, actions, actor, now) {
-                        Ok(report) => fault = report.fault,
+                        Ok(report) => self.last_reload = Some(report),
                         Err(error) => log::error!("the agent of {entity} starts afresh; its save was refused: {error}"),
                     }
                 }
                 (self.life, self.now) = (Life::Started(agent), now);
             }
         }
-        self.report(fault, entity);
+        self.report(self.last_reload().and_then(|report| report.fault), entity);
     }
 
     pub(crate) fn tick(&mut self, actor: &mut Actor<C>, now: Time) {

@@ -1,5 +1,8 @@
 //! The systems and observers that run the agents of one schema.
 
+use std::collections::BTreeMap;
+
+use aicc_runtime::Reloaded;
 use bevy_asset::Assets;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
@@ -27,14 +30,23 @@ impl<C: Character> Cast<'_, '_, C> {
 
 /// Asks each agent instead of reading asset events, which a schedule that skips frames would miss.
 pub(crate) fn prepare<C: Character>(mut cast: Cast<C>, behaviours: Res<Assets<Behaviour<C>>>, time: Res<Time>) {
+    // One line for each behaviour, however many agents it has.
+    let mut totals = BTreeMap::<String, Reloaded>::new();
     cast.each(|mut agent, actor| {
         if agent.is_stopping() {
             agent.stop(actor);
         }
         if let Some(behaviour) = behaviours.get(agent.behaviour()).filter(|behaviour| !agent.runs(behaviour)) {
             agent.adopt(behaviour, actor, time.elapsed().into());
+            if let Some(report) = agent.last_reload().filter(|report| !report.lost.is_empty()) {
+                let file = agent.behaviour().path().map_or_else(|| "a behaviour".into(), ToString::to_string);
+                *totals.entry(file).or_default() += report.clone();
+            }
         }
     });
+    for (file, total) in totals {
+        log::warn!("agents that moved onto {file} could not keep everything: {total}");
+    }
 }
 
 pub(crate) fn tick<C: Character>(mut cast: Cast<C>, time: Res<Time>) {

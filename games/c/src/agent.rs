@@ -8,15 +8,16 @@ use crate::error::{Result, guard};
 use crate::game::{Events, Game};
 use crate::handles::Handle;
 use crate::host::Session;
+use crate::losses::keep_losses;
 use crate::{AiccAgent, AiccBehaviour, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, pointers};
 
-/// What a reload or a restore did to an agent.
+/// What a reload or a restore did to an agent. `aicc_last_losses` names what it dropped.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AiccReloaded {
     /// Running actions, waits and loops that go on where they were.
     pub nodes_kept: u32,
-    /// Running nodes that are gone, so that their lanes start afresh.
+    /// Running actions, waits and loops that do not.
     pub lanes_restarted: u32,
     /// Active states that stay active.
     pub states_kept: u32,
@@ -154,8 +155,7 @@ pub unsafe extern "C" fn aicc_agent_save(
 
 /// Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
 ///
-/// `actions` is an `AiccActions`. The host is called only to enter states that the save does not have. `report` may
-/// be null.
+/// `actions` is an `AiccActions`. The host is called only if the behaviour was edited since. `report` may be null.
 ///
 /// Errors: `BAD_DATA` if the save is unsound, and `WRONG_VALUE` if `actions` is not one.
 #[unsafe(no_mangle)]
@@ -207,5 +207,6 @@ unsafe fn offer_report(report: *mut AiccReloaded, reloaded: Reloaded) -> Option<
         variables_reset: reloaded.variables_reset as u32,
     };
     unsafe { pointers::offer(report, counts) };
+    keep_losses(reloaded.lost);
     reloaded.fault
 }

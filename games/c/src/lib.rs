@@ -14,6 +14,7 @@ mod game;
 mod handles;
 mod host;
 mod inspect;
+mod losses;
 mod pointers;
 mod value;
 mod watch;
@@ -24,6 +25,7 @@ pub use error::{AiccResult, aicc_last_error};
 pub use handles::{AiccAgent, AiccBehaviour, AiccWatcher};
 pub use host::{AiccCall, AiccCallKind, AiccHost, AiccStatus, AiccTurn};
 pub use inspect::*;
+pub use losses::{AiccLoss, AiccLossKind, AiccOrigin, aicc_last_losses, aicc_origin};
 pub use value::*;
 pub use watch::*;
 

@@ -122,10 +122,14 @@ static void variables_go_by_name_too(Knight *knight) {
 
 static void saves_restore_and_bad_ones_change_nothing(Knight *knight) {
     Bytes save;
+    AiccOrigin origin;
     AiccReloaded reloaded;
     OK(tick(knight, 0));
     REFUSED(aicc_agent_save(knight->agent, 0, NULL, 0, &save.length), TOO_SMALL, "the buffer has 0");
     OK(aicc_agent_save(knight->agent, 0, save.data, save.length, &save.length));
+    OK(aicc_origin(save.data, save.length, &origin));
+    CHECK(origin.behaviour.id == aicc_text_id("duel") && origin.schema.id == aicc_text_id("knight"));
+    REFUSED(aicc_origin(save.data, save.length - 1, &origin), BAD_DATA, "truncated");
     OK(aicc_agent_stop(knight->agent, &knight->host, 0));
     knight->heard[0] = 0;
 #define RESTORE(length, actions) \
@@ -274,6 +278,8 @@ static void a_watched_blob_reloads_and_a_fault_is_reported(Knight *knight) {
     AiccWatcher watcher;
     AiccNews news;
     AiccReloaded reloaded;
+    const AiccLoss *losses;
+    size_t count;
     remove("live.aib");
     OK(tick(knight, 0));
     OK(knight_watch(paths, 2, 0, &watcher));
@@ -286,6 +292,9 @@ static void a_watched_blob_reloads_and_a_fault_is_reported(Knight *knight) {
     OK(await_news(watcher, &news));
     OK(aicc_agent_reload(knight->agent, news.behaviour, &knight->host, 0, &reloaded));
     CHECK(news.index == 1 && reloaded.states_left == 2);
+    OK(aicc_last_losses(&losses, &count));
+    CHECK(count == 4 && losses[0].kind == AICC_LOSS_KIND_VARIABLE && !memcmp(losses[0].name.bytes, "combo", 5));
+    CHECK(losses[3].kind == AICC_LOSS_KIND_ACTION && losses[3].name.id == aicc_text_id("chase in Combat.Chase"));
     OK(aicc_behaviour_free(news.behaviour));
     OK(aicc_watcher_free(watcher));
 

@@ -107,12 +107,12 @@ namespace Aicc
         {
             if (edited == null) throw new ArgumentNullException(nameof(edited));
             Native.Host native;
-            Reloaded report;
+            Native.Reloaded report;
             ulong id, behaviour = edited.Id;
             Session outer = Begin(host, out id, out native);
             Session.End(outer, Native.aicc_agent_reload(id, behaviour, &native, Native.aicc_seconds(now), &report));
             GC.KeepAlive(edited);
-            return report;
+            return new Reloaded(report);
         }
 
         /// <summary>Becomes the saved agent, under its present behaviour.</summary>
@@ -121,12 +121,12 @@ namespace Aicc
         {
             if (save == null) throw new ArgumentNullException(nameof(save));
             Native.Host native;
-            Reloaded report;
+            Native.Reloaded report;
             ulong id, time = Native.aicc_seconds(now);
             Session outer = Begin(host, out id, out native);
             var length = (UIntPtr)save.Length;
             Session.End(outer, Native.aicc_agent_restore(id, save, length, actions, &native, time, &report));
-            return report;
+            return new Reloaded(report);
         }
 
         /// <summary>Runs the phase at this position in the schema.</summary>

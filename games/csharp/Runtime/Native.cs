@@ -36,6 +36,23 @@ namespace Aicc
             public double Seconds;
         }
 
+        public struct Reloaded
+        {
+            public int NodesKept, LanesRestarted, StatesKept, StatesLeft, VariablesReset;
+        }
+
+        public struct Loss
+        {
+            public LossKind Kind;
+            public int Times;
+            public Text Name;
+        }
+
+        public struct Origin
+        {
+            public Text Behaviour, Schema;
+        }
+
         public struct News
         {
             public byte Any;
@@ -82,6 +99,12 @@ namespace Aicc
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_restore(
             ulong agent, byte[] save, UIntPtr length, Actions actions, Host* host, ulong now, Reloaded* report);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_last_losses(Loss** losses, UIntPtr* count);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_origin(byte* bytes, UIntPtr length, Origin* origin);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_get_at(ulong agent, ulong schema, int position, Value* value);

@@ -79,22 +79,6 @@ namespace Aicc
         public double Now => nanoseconds / 1e9;
     }
 
-    /// <summary>What a reload or a restore did to an agent.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public struct Reloaded
-    {
-        /// <summary>Running actions, waits and loops that go on where they were.</summary>
-        public readonly int NodesKept;
-        /// <summary>Running nodes that are gone, so that their lanes start afresh.</summary>
-        public readonly int LanesRestarted;
-        /// <summary>Active states that stay active.</summary>
-        public readonly int StatesKept;
-        /// <summary>Active states that are gone.</summary>
-        public readonly int StatesLeft;
-        /// <summary>Variables that are new or changed their type.</summary>
-        public readonly int VariablesReset;
-    }
-
     /// <summary>A state that an agent is in.</summary>
     public struct ActiveState
     {

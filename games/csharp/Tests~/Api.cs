@@ -92,6 +92,7 @@ internal sealed class Api
     {
         agent.Tick(knight, 0);
         byte[] save = agent.Save(0);
+        Expect(Origin.Of(save).Behaviour + " " + Origin.Of(save).Schema, "duel knight");
         agent.Stop(knight, 0);
         knight.Heard();
         Expect(agent.Restore(save, Actions.Resume, knight, 90).StatesKept, 2);
@@ -159,7 +160,12 @@ internal sealed class Api
             File.Copy("restless.aib", "draft");
             File.Move("draft", "live.aib");
             using (AiccBehaviour edited = Await(watcher).Behaviour)
-                Expect(agent.Reload(edited, knight, 0).StatesLeft, 2);
+            {
+                Reloaded report = agent.Reload(edited, knight, 0);
+                Expect(report.StatesLeft, 2);
+                Expect(string.Join(", ", report.Lost),
+                    "Variable combo, State Combat, State Combat.Chase, Action chase in Combat.Chase");
+            }
         }
         agent.Blackboard.Alert = true;
         Refused(() => agent.Tick(knight, 1), Result.Fault, "transitions were still being taken");

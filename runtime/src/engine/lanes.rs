@@ -51,7 +51,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
         }
         let Some(HostContext { host, own, registers }) = self.agent.host_context() else { return Some(failure) };
         let memory = own.get_mut(memory..).unwrap_or_default();
-        let turn = Turn { starting, now: self.now, memory };
+        let turn = Turn { starting, now: self.now, memory, blob: self.blob, function };
         let arguments = Arguments { registers, strings: self.blob.strings() };
         Some(match self.bindings.act(host, function, turn, arguments) {
             Status::Running if !starting => running,

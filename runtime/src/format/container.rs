@@ -92,6 +92,8 @@ pub struct Directory {
     /// The format version that the container was written in.
     pub version: u16,
     pub checksum: u64,
+    /// Set by linking, if the blob's defaults are to be used and some differ from the game's.
+    pub overrides_defaults: bool,
 }
 
 impl Directory {
@@ -125,7 +127,12 @@ impl Directory {
             bounds[index + 1] = bounds[index].checked_add(listing.map_or(0, |listing| listing.length))?;
         }
         let complete = listings.next().is_none() && bounds.last() == Some(&header.length);
-        complete.then_some(Directory { bounds, version: header.version, checksum: header.checksum })
+        complete.then_some(Directory {
+            bounds,
+            version: header.version,
+            checksum: header.checksum,
+            overrides_defaults: false,
+        })
     }
 
     #[inline(always)]

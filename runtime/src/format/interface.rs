@@ -53,6 +53,12 @@ records! {
         /// the functions, the events, the phases or one enum's variants. Linking replaces a blob's by the game's.
         link: Link,
     }
+
+    /// In a schema, a parameter that a call may leave out. In a blob, one that every call leaves at its default.
+    ParameterDefault {
+        entry: u16,
+        value: Raw,
+    }
 }
 
 /// See [`Entry::link`].
@@ -268,8 +274,19 @@ impl<'a> Item<'a> {
         self.memory().scan(0, |end, field| Some((field, core::mem::replace(end, *end + field.width().bytes()))))
     }
 
+    /// Fills `memory` with the defaults of its fields.
+    pub fn reset_memory(&self, memory: &mut [u8]) {
+        self.memory_layout().for_each(|(field, offset)| field.default().store(memory, offset, field.width()));
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.memory().map(|field| field.width().bytes()).sum()
+    }
+
+    /// What a parameter is if it is not given. See [`ParameterDefault`].
+    pub fn parameter_default(&self) -> Option<Raw> {
+        let row = self.interface.0.parameter_defaults().find_sorted(|row| usize::from(row.entry).cmp(&self.index));
+        row.map(|row| row.value)
     }
 
     /// The default of a variable or a memory field.

@@ -61,6 +61,8 @@ macro_rules! with_sections {
             StateHooks state_hooks: HookHash, Layout, 2;
             /// In the order of their nodes and kinds.
             EntryPoints entry_points: EntryPoint, Behaviour, 2;
+            /// In the order of their entries.
+            ParameterDefaults parameter_defaults: ParameterDefault, Behaviour, 2;
         }
     };
 }

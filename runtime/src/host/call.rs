@@ -1,6 +1,6 @@
 //! What the game is given in a call: arguments, and for a lasting action its memory.
 
-use crate::format::{Data, Raw, Strings, rarely};
+use crate::format::{Container, Data, FunctionId, Raw, Strings, rarely};
 use crate::memory::RegisterValue;
 use crate::{Status, Text, Time};
 
@@ -87,17 +87,30 @@ pub struct Turn<'a> {
     pub(crate) now: Time,
     /// The agent's bytes, from the action's memory on.
     pub(crate) memory: &'a mut [u8],
+    pub(crate) blob: Container<'a>,
+    pub(crate) function: FunctionId,
 }
 
 impl Turn<'_> {
+    /// Puts the blob's defaults into the memory and returns true, if those override the game's.
+    #[inline(always)]
+    pub(crate) fn takes_blob_defaults(&mut self) -> bool {
+        #[cold]
+        fn reset(blob: Container<'_>, function: FunctionId, memory: &mut [u8]) -> bool {
+            blob.interface().function(function).map(|action| action.reset_memory(memory)).is_some()
+        }
+        self.blob.directory.overrides_defaults && reset(self.blob, self.function, self.memory)
+    }
+
     /// Runs the action on its memory, and keeps what it left there.
     #[inline(always)]
-    pub fn take<M: ActionMemory>(self, action: impl FnOnce(Call<'_, M>) -> Status) -> Status {
+    pub fn take<M: ActionMemory>(mut self, action: impl FnOnce(Call<'_, M>) -> Status) -> Status {
         if self.memory.len() < M::BYTES {
             rarely();
             return Status::Failure;
         }
-        let mut memory = if self.starting { M::default() } else { M::load(self.memory) };
+        let is_fresh = self.starting && (M::BYTES == 0 || !self.takes_blob_defaults());
+        let mut memory = if is_fresh { M::default() } else { M::load(self.memory) };
         let status = action(Call { starting: self.starting, now: self.now, memory: &mut memory });
         memory.store(self.memory);
         status

@@ -33,9 +33,7 @@ impl Schema {
 
     /// A schema with just what a blob needs.
     pub fn of_blob(bytes: &[u8]) -> Result<Schema, LoadError> {
-        let directory = Directory::read(bytes, Magic::Blob)?;
-        let blob = Container { bytes, directory: &directory };
-        verify::blob(blob)?;
+        let blob = Container { bytes, directory: &verify::blob(bytes)? };
         let mut schema = Writer::default();
         blob.interface().items().for_each(|item| schema.redeclare(item));
         Schema::new(schema.finish(Magic::Schema))
@@ -175,14 +173,12 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
         }
     }
 
-    fn act(&self, host: &mut H, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
+    fn act(&self, host: &mut H, function: FunctionId, mut turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
         let Some(call) = self.invocation(function, arguments) else { return Status::Failure };
-        let memory = turn.memory.get_mut(..call.function.memory_bytes()).unwrap_or_default();
-        if turn.starting {
-            for (field, offset) in call.function.memory_layout() {
-                field.default().store(memory, offset, field.width());
-            }
+        if turn.starting && !turn.takes_blob_defaults() {
+            call.function.reset_memory(turn.memory);
         }
+        let memory = turn.memory.get_mut(..call.function.memory_bytes()).unwrap_or_default();
         host.act(call, turn.starting, turn.now, memory)
     }
 

@@ -21,6 +21,10 @@ pub trait Bindings {
     /// Typed access to the variables in `B`.
     type Blackboard<B>;
 
+    /// Whether a blob's defaults override those in [`schema`](Self::schema), which is then a copy of the same file.
+    #[doc(hidden)]
+    const TAKES_DEFAULTS_FROM_BLOB: bool = true;
+
     #[doc(hidden)]
     fn schema(&self) -> &[u8];
 

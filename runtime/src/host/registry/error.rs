@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::format::{Container, Directory, EntryKind, Interface, Item, Magic, TypeKind};
+use crate::link::Fit;
 use crate::{Behaviour, Bindings, LoadError, Type, link};
 
 /// Why a registry could not be finished, or refused a blob. It displays with a line for each problem.
@@ -62,7 +63,8 @@ pub fn load<S: Bindings + Clone>(bindings: S, blob: &[u8]) -> Result<Behaviour<S
 fn misfits(blob: &[u8], schema: &[u8]) -> Result<Vec<String>, LoadError> {
     let needed = Container { bytes: blob, directory: &Directory::read(blob, Magic::Blob)? };
     let game = Container { bytes: schema, directory: &Directory::read(schema, Magic::Schema)? };
-    let misfits = needed.interface().items().filter(|&import| link::counterpart(import, game.interface()).is_err());
+    let misfits =
+        needed.interface().items().filter(|&import| link::counterpart(import, game.interface(), Fit::ByName).is_err());
     Ok(misfits.map(|import| misfit(import, game.interface())).collect())
 }
 

@@ -139,6 +139,9 @@ impl<H: ?Sized> Bindings for Registry<H> {
     type Phase = Phase;
     type Blackboard<B> = Blackboard<B>;
 
+    /// The game has written its defaults out itself.
+    const TAKES_DEFAULTS_FROM_BLOB: bool = false;
+
     fn schema(&self) -> &[u8] {
         self.schema.schema()
     }

@@ -28,6 +28,7 @@ fn an_edit_to_a_subtree_moves_live_agents() {
     assert_eq!(game.trace(), ["halt taunt"; 2]);
     assert_eq!(game.tick(), ["resume patrol -> Running", "start chase -> Running"].repeat(2));
     assert_eq!(goblins.map(|goblin| game.agent::<Goblin>(goblin).blackboard().health()), [42.0, 100.0]);
+    assert_eq!(game.agent::<Goblin>(goblins[0]).last_reload().unwrap().lost[0].to_string(), "the running `taunt`");
 }
 
 #[test]

@@ -2,19 +2,40 @@
 //!
 //! The blob is rewritten in place, so that a tick finds variables and functions without a lookup.
 
+pub(crate) mod defaults;
+#[cfg(feature = "alloc")]
+pub(crate) mod parameters;
+
 use crate::format::{
     Address, Container, Directory, Entry, EntryKind, EventId, Field, FunctionId, Instruction, Interface, Item, Link,
     Magic, Operand, PhaseId, Section, Target, UnlinkedAddress, UnlinkedTarget, VariantId,
 };
-use crate::{Import, LoadError};
+use crate::{Bindings, Import, LoadError};
+
+/// How closely a function's parameters in a blob must agree with the game's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fit {
+    Exact,
+    /// Either side may have more, with defaults. The blob's calls must have been rewritten for that.
+    ByName,
+}
 
 /// Links the blob, or refuses it and leaves its bytes as they were.
-pub(crate) fn link(bytes: &mut [u8], directory: &Directory, game: Interface<'_>) -> Result<(), LoadError> {
+pub(crate) fn link<S: Bindings>(
+    bytes: &mut [u8],
+    directory: &mut Directory,
+    game: Interface<'_>,
+    fit: Fit,
+) -> Result<(), LoadError> {
     let blob = Container { bytes, directory };
-    blob.interface().items().try_for_each(|import| counterpart(import, game).map(drop))?;
+    blob.interface().items().try_for_each(|import| counterpart(import, game, fit).map(drop))?;
     refuse_missing_variants(blob, game)?;
+    // A blob of version 1 goes on with the game's defaults, as it did when it was compiled.
+    if S::TAKES_DEFAULTS_FROM_BLOB && directory.version > 1 {
+        directory.overrides_defaults = defaults::renumber(bytes, directory, game);
+    }
 
-    for index in 0..blob.entries().len() {
+    for index in 0..(Container { bytes, directory }).entries().len() {
         let blob = Container { bytes, directory };
         let Some(import) = blob.interface().item(index) else { continue };
         let entry = Entry { link: game_link(import, blob.interface(), game), ..import.entry };
@@ -31,7 +52,7 @@ pub(crate) fn link(bytes: &mut [u8], directory: &Directory, game: Interface<'_>)
 }
 
 /// The game's entry for one that the blob needs.
-pub(crate) fn counterpart<'a>(import: Item<'_>, game: Interface<'a>) -> Result<Item<'a>, LoadError> {
+pub(crate) fn counterpart<'a>(import: Item<'_>, game: Interface<'a>, fit: Fit) -> Result<Item<'a>, LoadError> {
     let described = || Import::new(import.kind().noun(), import.name());
     let Some(found) = game.find(import.kind(), import.name()) else {
         let is_function = |item: Item<'_>| item.kind().is_function();
@@ -39,12 +60,28 @@ pub(crate) fn counterpart<'a>(import: Item<'_>, game: Interface<'a>) -> Result<I
             is_function(import) && game.items().any(|f| is_function(f) && f.name() == import.name());
         return Err(if is_other_function { LoadError::Changed(described()) } else { LoadError::Missing(described()) });
     };
-    fn signature<'a>(item: Item<'a>) -> (EntryKind, &'a str, Option<crate::Type<'a>>) {
-        (item.kind(), item.name(), item.ty())
-    }
-    let members_fit =
-        import.kind() == EntryKind::Enum || import.members().map(signature).eq(found.members().map(signature));
+    let is_covered_by = |one: Item<'_>, other: Item<'_>| {
+        one.parameters().all(|parameter| match other.parameters().find(|it| it.name() == parameter.name()) {
+            Some(same) => signature(same) == signature(parameter),
+            None => parameter.parameter_default().is_some(),
+        })
+    };
+    let members_fit = import.kind() == EntryKind::Enum
+        || has_same_members(import, found)
+        || fit == Fit::ByName
+            && import.kind().is_function()
+            && import.memory().map(signature).eq(found.memory().map(signature))
+            && is_covered_by(import, found)
+            && is_covered_by(found, import);
     if import.ty() == found.ty() && members_fit { Ok(found) } else { Err(LoadError::Changed(described())) }
+}
+
+fn signature<'a>(item: Item<'a>) -> (EntryKind, &'a str, Option<crate::Type<'a>>) {
+    (item.kind(), item.name(), item.ty())
+}
+
+fn has_same_members(import: Item<'_>, found: Item<'_>) -> bool {
+    import.members().map(signature).eq(found.members().map(signature))
 }
 
 fn game_link(import: Item<'_>, imports: Interface<'_>, game: Interface<'_>) -> Link {
