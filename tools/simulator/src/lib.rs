@@ -20,7 +20,7 @@ mod update;
 use aicc_compiler::Diagnostic;
 use aicc_compiler::lower::{Detail, Probe};
 use aicc_compiler::model::{Constant, Scenario, Step};
-use aicc_runtime::{StateId, View};
+use aicc_runtime::{Reloaded, StateId, View};
 
 pub use clock::Tick;
 pub use coverage::{Coverage, FileCoverage, PartKind};
@@ -37,6 +37,9 @@ pub use update::with_updated_lists;
 pub trait Observer {
     /// The agent is about to be spawned in this behaviour, or moved onto it.
     fn loaded(&mut self, loaded: &LoadedBehaviour) {}
+
+    /// The agent has been reloaded or restored.
+    fn migrated(&mut self, report: &Reloaded) {}
 
     /// A tick is about to run.
     fn tick(&mut self, tick: Tick) {}

@@ -95,7 +95,8 @@ impl<'a> Player<'a> {
             StepKind::Script(action, results) => self.game.set_script(action, results),
             StepKind::Reload(edited) => {
                 self.switch_to(edited, step)?;
-                self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
+                let report = self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
+                self.game.trace.observer.migrated(&report);
             }
             StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), step)?,
             StepKind::Expect { list, lines } => self.expect(*list, lines, step),
@@ -140,7 +141,8 @@ impl<'a> Player<'a> {
         // Another seed, so that nothing comes from anywhere but the save.
         self.agent = self.loaded.behaviour.spawn(!self.scenario.seed);
         let restored = self.agent.restore(bytes, Actions::Resume, &mut self.game, self.clock.now());
-        restored.map(drop).map_err(refusal(&site(self.scenario, step.span)))
+        self.game.trace.observer.migrated(&restored.map_err(refusal(&site(self.scenario, step.span)))?);
+        Ok(())
     }
 
     fn expect(&mut self, list: Span, expected: &[String], step: &Step) {

@@ -19,6 +19,13 @@ pub struct Behaviour {
     pub body: Body,
 }
 
+impl Behaviour {
+    /// Its states in the order of the file, each with its path.
+    pub fn states(&self) -> Vec<(String, &State)> {
+        if let Body::Graph(graph) = &self.body { graph.descendants() } else { Vec::new() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Body {
     Tree(Node),

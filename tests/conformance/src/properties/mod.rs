@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::ast::{Replacement, Scenario, Step, Trigger};
 use crate::generate::{Generator, Kind, Luck};
-use crate::{System, invariants, print, reference, shrink};
+use crate::{Played, System, invariants, print, reference, shrink};
 
 /// Generated trees give the reference interpreter's trace.
 pub fn trees_agree(system: System, seeds: Range<u64>) {
@@ -30,8 +30,9 @@ pub fn edits_keep_the_invariants(system: System, seeds: Range<u64>) {
         seeds,
         |seed| with_edits(seed, Step::Reload),
         |system, scenario| {
-            let trace = run(system, scenario)?;
-            invariants::check(scenario, &trace).map_err(|breach| Failure::wrong(format!("{breach}\n{}", tail(&trace))))
+            let played = run(system, scenario)?;
+            let failure = |breach| Failure::wrong(format!("{breach}\n{}", tail(&played.trace)));
+            invariants::check(scenario, &played).map_err(failure)
         },
     );
 }
@@ -70,7 +71,7 @@ fn agrees(system: System, scenario: &Scenario) -> Result<(), Failure> {
     if expected.unspecified || !expected.failed_steps.is_empty() {
         return Ok(());
     }
-    compare(expected.trace, &run(system, scenario)?)
+    compare(expected.trace, &run(system, scenario)?.trace)
 }
 
 fn ignores_round_trips(system: System, scenario: &Scenario) -> Result<(), Failure> {
@@ -79,7 +80,7 @@ fn ignores_round_trips(system: System, scenario: &Scenario) -> Result<(), Failur
     }
     let mut undisturbed = scenario.clone();
     undisturbed.steps.retain(|step| !step.replaces_agent());
-    compare(run(system, &undisturbed)?, &run(system, scenario)?)
+    compare(run(system, &undisturbed)?.trace, &run(system, scenario)?.trace)
 }
 
 /// A reload settles, which rightly shows if an `Immediately` transition is enabled at that moment.
@@ -129,14 +130,14 @@ fn raised(seeds: Range<u64>) -> Range<u64> {
     seeds.start..seeds.end.max(seeds.start.saturating_add(wanted))
 }
 
-/// The trace, with the message of each fault left out.
-fn run(system: System, scenario: &Scenario) -> Result<Vec<String>, Failure> {
+/// The message of each fault is left out of the trace.
+fn run(system: System, scenario: &Scenario) -> Result<Played, Failure> {
     let files = print::files(scenario);
     let outcome = catch_unwind(AssertUnwindSafe(|| system(&files))).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Err(format!("it panicked: {}", message.unwrap_or_default()))
     });
-    let trace = outcome.map_err(|error| Failure {
+    let played = outcome.map_err(|error| Failure {
         refusal: Some(gist(&error)),
         ..Failure::wrong(format!("the run failed: {error}"))
     })?;
@@ -144,7 +145,7 @@ fn run(system: System, scenario: &Scenario) -> Result<Vec<String>, Failure> {
         Some((tick, rest)) if rest.starts_with("fault") => format!("{tick} fault"),
         _ => line,
     };
-    Ok(trace.into_iter().map(without_message).collect())
+    Ok(Played { trace: played.trace.into_iter().map(without_message).collect(), ..played })
 }
 
 /// The first line without its numbers, which move as the files shrink, and without the file that it starts with.

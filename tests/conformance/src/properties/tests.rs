@@ -11,11 +11,15 @@ fn predictable_scenarios() -> impl Iterator<Item = Scenario> {
     raised(SEEDS).flat_map(|seed| [Kind::Tree, Kind::Graph].map(|kind| predictable(seed, kind)))
 }
 
+fn played(trace: Vec<String>) -> Played {
+    Played { trace, migrations: Vec::new() }
+}
+
 #[test]
 fn the_reference_keeps_the_invariants_and_its_own_assertions() {
     for scenario in predictable_scenarios() {
         let run = reference::run(&scenario);
-        assert_eq!(invariants::check(&scenario, &run.trace), Ok(()));
+        assert_eq!(invariants::check(&scenario, &played(run.trace)), Ok(()));
         assert_eq!(run.failed_steps, []);
     }
 }
@@ -56,7 +60,11 @@ fn edited_behaviours_run() {
             let alone = Scenario { behaviour: *edited.clone(), steps: steps.clone(), ..scenario };
             let run = reference::run_until(&alone, 1000);
             let is_cut_short = run.at_rest.len() < steps.len();
-            assert!(is_cut_short || invariants::check(&alone, &run.trace).is_ok(), "{}", print::files(&alone)[0].1);
+            assert!(
+                is_cut_short || invariants::check(&alone, &played(run.trace)).is_ok(),
+                "{}",
+                print::files(&alone)[0].1
+            );
         }
     }
 }
@@ -106,7 +114,7 @@ fn shrinking_finds_the_heart_of_a_bug() {
 #[test]
 #[should_panic(expected = "seed 3: line 1 of the trace differs")]
 fn a_wrong_trace_is_reported() {
-    graphs_agree(&|_| Ok(vec!["1 result Failure".into()]), 3..4);
+    graphs_agree(&|_| Ok(played(vec!["1 result Failure".into()])), 3..4);
 }
 
 #[test]

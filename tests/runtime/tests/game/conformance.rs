@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aicc_compiler::lower::Detail;
-use aicc_conformance::Files;
+use aicc_conformance::{Files, Played};
 
 use crate::playing::{InMemory, trace};
 
@@ -11,11 +11,11 @@ use crate::playing::{InMemory, trace};
 const SEEDS: Range<u64> = 0..200;
 const SEEDS_WITH_EDITS: Range<u64> = 0..60;
 
-fn plain(files: &Files) -> Result<Vec<String>, String> {
+fn plain(files: &Files) -> Result<Played, String> {
     trace(InMemory(files), &files[0].0, Detail::Stripped)
 }
 
-fn probed(files: &Files) -> Result<Vec<String>, String> {
+fn probed(files: &Files) -> Result<Played, String> {
     trace(InMemory(files), &files[0].0, Detail::Probes)
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
-use aicc_conformance::Files;
+use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{Observation, variable};
@@ -198,17 +198,17 @@ fn behaviours(files: &[(String, String)]) -> Vec<Behaviour<Schema>> {
 }
 
 /// A release build has time for larger ones.
-fn crowds_of(size: usize) -> impl Fn(&Files) -> Result<Vec<String>, String> {
+fn crowds_of(size: usize) -> impl Fn(&Files) -> Result<Played, String> {
     let size = if cfg!(debug_assertions) { size } else { 25 * size };
     move |files| {
-        let lines = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
+        let played = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
         let behaviours = behaviours(files);
         let mut twins = Twins::new(&behaviours[0], size);
         for behaviour in &behaviours {
             twins.reload(behaviour);
             twins.play(24 / behaviours.len() + 1)?;
         }
-        Ok(lines)
+        Ok(played)
     }
 }
 

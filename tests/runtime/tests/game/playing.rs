@@ -5,7 +5,9 @@ use std::path::Path;
 
 use aicc_compiler::lower::Detail;
 use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model};
-use aicc_simulator::{Transcript, play};
+use aicc_conformance::{Migration, Played};
+use aicc_runtime::{Reloaded, View};
+use aicc_simulator::{Failure, Observer, Transcript, play};
 
 /// Paths with their texts.
 pub struct InMemory<'a>(pub &'a [(String, String)]);
@@ -17,18 +19,55 @@ impl Sources for InMemory<'_> {
     }
 }
 
+/// A transcript, and what its trace does not show of each reload and restore.
+#[derive(Default)]
+struct Witness {
+    transcript: Transcript,
+    migrations: Vec<Migration>,
+    /// How long the trace was when this step began.
+    lines_before: usize,
+    /// That of this step.
+    report: Option<Reloaded>,
+}
+
+impl Observer for Witness {
+    fn line(&mut self, line: &str) {
+        self.transcript.line(line);
+    }
+
+    fn failure(&mut self, failure: Failure) {
+        self.transcript.failure(failure);
+    }
+
+    fn migrated(&mut self, report: &Reloaded) {
+        self.report = Some(report.clone());
+    }
+
+    fn stepped(&mut self, _: &model::Step, agent: View<'_>) {
+        let lines = self.lines_before..self.transcript.trace.len();
+        self.lines_before = lines.end;
+        self.migrations.extend(self.report.take().map(|Reloaded { states_left, lost, .. }| Migration {
+            lines,
+            states_left,
+            active_states: agent.active_states().map(|state| state.path.to_string()).collect(),
+            lost: lost.iter().flat_map(|it| vec![format!("{:?} {}", it.kind, it.name); it.times]).collect(),
+        }));
+    }
+}
+
 /// The trace of a scenario that passes, or else its errors and failures.
-pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> Result<Vec<String>, String> {
+pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> Result<Played, String> {
     let render = |diagnostic: &Diagnostic| diagnostic.render(Format::Full { color: false });
     let compiled = Compiler::new(sources).compile(path);
     let Some(model::File::Scenario(scenario)) = compiled.model else {
         let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
         return Err(errors.map(render).collect::<String>() + "there is no scenario to play");
     };
-    let mut transcript = Transcript::default();
-    play(&scenario, detail, &mut transcript).map_err(|refusal| render(&refusal))?;
+    let mut witness = Witness::default();
+    play(&scenario, detail, &mut witness).map_err(|refusal| render(&refusal))?;
+    let Witness { transcript, migrations, .. } = witness;
     if transcript.failures.is_empty() {
-        return Ok(transcript.trace);
+        return Ok(Played { trace: transcript.trace, migrations });
     }
     let failures: String = transcript.failures.iter().map(|failure| render(&failure.diagnostic())).collect();
     Err(failures + &transcript.trace[transcript.trace.len().saturating_sub(40)..].join("\n"))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
-use aicc_conformance::Files;
+use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{EntryKind, Field, Header, checksum};
 use aicc_runtime::record::Recording;
@@ -86,12 +86,12 @@ fn replayed(bytes: &[u8], model: &Arc<model::Behaviour>) -> Result<Vec<String>, 
     Ok(sightings.0)
 }
 
-fn replays_faithfully(files: &Files) -> Result<Vec<String>, String> {
-    let lines = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
+fn replays_faithfully(files: &Files) -> Result<Played, String> {
+    let played = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
     let model = model_of(files);
     let (bytes, Sightings(live)) = record(&model, 16 << 20);
     let again = replayed(&bytes, &model).map_err(|error| format!("{error:?}"))?;
-    if again == live { Ok(lines) } else { Err(format!("the replay differs\nlive: {live:#?}\nagain: {again:#?}")) }
+    if again == live { Ok(played) } else { Err(format!("the replay differs\nlive: {live:#?}\nagain: {again:#?}")) }
 }
 
 #[test]
