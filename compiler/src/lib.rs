@@ -25,6 +25,8 @@ pub mod lower;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
+pub mod shipped;
+#[doc(hidden)]
 pub mod syntax;
 #[doc(hidden)]
 pub mod vocabulary;

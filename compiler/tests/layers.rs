@@ -12,7 +12,7 @@ const STAGES: [&[&str]; 7] = [
     &["check"],
     &["expand"],
     &["lint", "lower"],
-    &["generate"],
+    &["generate", "shipped"],
     &["driver"],
 ];
 

@@ -1,7 +1,7 @@
 //! Which files a blob or a save comes from.
 
 use crate::LoadError;
-use crate::format::{Directory, Magic, Section};
+use crate::format::{Container, Directory, Magic, Section};
 
 /// The behaviour and the schema that a blob or a save is of. Those of format version 1 do not tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,5 +25,12 @@ impl<'a> Origin<'a> {
         let (behaviour, schema) =
             str::from_utf8(bytes.get(directory.range(Section::Origin))?).ok()?.rsplit_once('\n')?;
         Some(Origin { behaviour, schema: Some(schema).filter(|name| !name.is_empty()) })
+    }
+}
+
+impl<'a> Container<'a> {
+    /// Which files it comes from, unless it is of format version 1.
+    pub fn origin(self) -> Option<Origin<'a>> {
+        Origin::of(self.bytes, self.directory)
     }
 }

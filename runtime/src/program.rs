@@ -83,7 +83,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
 
     /// The behaviour and the schema that it was compiled from.
     pub fn origin(&self) -> Option<Origin<'_>> {
-        Origin::of(self.bytes.as_ref(), &self.directory)
+        self.blob().origin()
     }
 
     /// The bytes of one agent, its variables included.

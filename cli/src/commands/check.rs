@@ -6,7 +6,7 @@ use aicc_compiler::base::text::count;
 
 use crate::console::{Console, Stream};
 use crate::exit::Outcome;
-use crate::project::{Paths, Schemas};
+use crate::project::{Paths, Schemas, Shipped};
 use crate::report::Reporting;
 use crate::watching::Watch;
 
@@ -15,6 +15,9 @@ use crate::watching::Watch;
 pub struct Check {
     /// Files, and folders to search for .ron files [default: trees schemas]
     paths: Vec<PathBuf>,
+    /// Also report what players' saves would lose, given the blobs of the last shipped version
+    #[arg(long, value_name = "DIR")]
+    against: Option<PathBuf>,
     #[command(flatten)]
     schemas: Schemas,
     #[command(flatten)]
@@ -28,9 +31,17 @@ impl Check {
         let paths = Paths::or_project(&self.paths);
         self.watch.repeat(console, Some(&paths), |console, inputs| {
             let files = paths.find()?;
-            let diagnostics = self.schemas.compile_all(&files, inputs, false, |_, compiled| compiled.diagnostics)?;
-            let tally = self.reporting.print(console, Stream::Out, &diagnostics.concat());
-            Ok(tally.sum_up(console, &format!("Checked {}", count(files.len(), "file")), None))
+            let read_shipped = |folder| Shipped::read(folder, &paths, &files, inputs);
+            let shipped = self.against.as_deref().map(read_shipped).transpose()?.unwrap_or_default();
+            let mut diagnostics = self.schemas.compile_all(&files, inputs, false, |file, compiled| {
+                [shipped.losses(file, &compiled), compiled.diagnostics].concat()
+            })?;
+            let mut done = format!("Checked {}", count(diagnostics.len(), "file"));
+            if self.against.is_some() {
+                done += &format!(" against {}", count(shipped.count(), "shipped blob"));
+            }
+            diagnostics.push(shipped.diagnostics);
+            Ok(self.reporting.print(console, Stream::Out, &diagnostics.concat()).sum_up(console, &done, None))
         })
     }
 }

@@ -6,12 +6,13 @@ use std::path::Path;
 
 use aicc_compiler::base::text::{count, shown};
 use aicc_compiler::base::{printable, spell_call};
+use aicc_runtime::Origin;
 use aicc_runtime::format::{
-    Container, EntryKind, Field, Header, Item, Node, NodeId, Pickers, Routine, Section, State, StateId, Transition,
-    TypeKind,
+    Container, EntryKind, EntryPoint, EntryPointKind, Field, Header, Item, Node, NodeId, Pickers, Routine, Section,
+    State, StateId, Transition, TypeKind,
 };
 
-use self::names::Names;
+use self::names::{Names, target};
 use crate::console::{BOLD, Console, Stream};
 
 /// The verifier must have accepted the blob.
@@ -21,6 +22,10 @@ pub fn print(console: &mut Console, path: &Path, blob: Container<'_>) {
     let stripped = if blob.places().is_empty() { ", stripped" } else { "" };
     let (size, version) = (count(blob.bytes.len(), "byte"), Header::read(blob.bytes).version);
     console.print(format_args!("{}: a {kind} of {size}{stripped}, format version {version}", shown(path)));
+    if let Some(Origin { behaviour, schema, .. }) = blob.origin() {
+        let schema = schema.map(|name| format!(", with the schema `{name}`")).unwrap_or_default();
+        console.print(printable(&format!("It was built from `{behaviour}`{schema}.")));
+    }
     let own = count(blob.summary().own_bytes as usize, "byte");
     let used = blob.interface().blackboard().len();
     console.print(format_args!("An agent takes {own} beside the game's blackboard, of which it uses {used}."));
@@ -28,9 +33,11 @@ pub fn print(console: &mut Console, path: &Path, blob: Container<'_>) {
     let parts = [
         ("Sections", sections(blob)),
         ("Needs", blob.interface().items().map(need).collect()),
+        ("Renamed", renames(blob)),
         ("States", states(blob, &names)),
         ("Transitions", transitions(blob, &names)),
         ("Nodes", nodes(blob, &names)),
+        ("Entry points", entry_points(blob, &names)),
         ("Code", code(blob, &names)),
     ];
     for (title, lines) in parts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
@@ -64,6 +71,11 @@ fn type_name(item: Item<'_>) -> Option<&str> {
     })
 }
 
+fn renames(blob: Container<'_>) -> Vec<String> {
+    let strings = blob.strings();
+    blob.renames().iter().map(|row| format!("{} -> {}", strings.get(row.old), strings.get(row.new))).collect()
+}
+
 fn states(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
     let row = |(id, state): (StateId, State)| {
         let routines = [("enter", state.enter), ("exit", state.exit), ("lock", state.unlocked)];
@@ -87,6 +99,21 @@ fn nodes(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
         format!("{:>5}  {nested:<40} {place}{}", id.0, starts(&[("cleanup", node.cleanup)]))
     };
     blob.nodes().ids().zip(blob.nodes().iter()).map(row).collect()
+}
+
+/// A line for each node at which a reload can carry on.
+fn entry_points(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
+    let word = |kind| match kind {
+        EntryPointKind::Start => "start",
+        EntryPointKind::End => "end",
+        EntryPointKind::Limit => "limit",
+        EntryPointKind::PastLane => "past lane",
+    };
+    let line = |rows: &[EntryPoint]| {
+        let points: String = rows.iter().map(|row| format!("  {} {}", word(row.kind), target(row.code))).collect();
+        format!("{:>5}  {:<39}{points}", rows[0].node.0, names.node(rows[0].node))
+    };
+    Vec::from_iter(blob.entry_points().iter()).chunk_by(|one, other| one.node == other.node).map(line).collect()
 }
 
 fn place(blob: Container<'_>, index: usize) -> String {

@@ -127,6 +127,6 @@ impl<'a> Names<'a> {
     }
 }
 
-fn target(target: Target) -> String {
+pub fn target(target: Target) -> String {
     if target.is_exit() { format!("{:?}", target.status()) } else { format!("@{}", target.0) }
 }

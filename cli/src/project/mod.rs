@@ -3,9 +3,11 @@
 mod compiling;
 mod paths;
 mod reading;
+mod shipped;
 mod writing;
 
 pub use compiling::Schemas;
 pub use paths::{Found, Paths, SCHEMAS, TREES};
 pub use reading::{cannot_read, is_recording, is_scenario, read, read_whole};
+pub use shipped::Shipped;
 pub use writing::{Output, Staged, rewrite};

@@ -59,6 +59,16 @@ fn a_scenario_may_be_about_a_blob_that_is_yet_to_be_built() {
 }
 
 #[test]
+fn inspect_shows_what_a_restore_goes_by() {
+    let project = Project::new();
+    let text = r#"Tree(schema: "guard", root: Steps([attack, flee]), renamed: { life: health })"#;
+    let ran = project.write("trees/ogre.ron", text).aicc("inspect trees/ogre.ron").exits(0);
+    let ran = ran.prints("built from `ogre`, with the schema `guard`.").prints("Renamed\n  life -> health\n");
+    let (_, points) = ran.out.split_once("Entry points\n").unwrap();
+    assert!(points.lines().any(|line| line.contains("flee") && line.contains("start @")), "{points}");
+}
+
+#[test]
 fn inspect_shows_names_and_sizes_that_add_up() {
     let project = Project::new();
     project.aicc("build").exits(0);

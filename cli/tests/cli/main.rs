@@ -13,6 +13,7 @@ mod project;
 mod recording;
 mod running;
 mod saved_files;
+mod shipped;
 mod testing;
 mod tutorial;
 mod viewing;

@@ -26,6 +26,24 @@ fn a_failure_has_a_place_in_every_format() {
 }
 
 #[test]
+fn expect_lost_lists_all_that_reloads_and_restores_dropped() {
+    let project = Project::new();
+    let with_steps = |steps: &str| {
+        let behaviour = r#"Tree(schema: "guard", vars: { gold: Int }, root: Steps([Set(gold, "gold + 1"), patrol]))"#;
+        project.write(SCENARIO, format!("Scenario(behaviour: {behaviour}, steps: [Tick, {steps}])"))
+    };
+    for step in ["Reload", "SaveAndRestore"] {
+        let edit = format!(r#"{step}(Tree(schema: "guard", root: flee)), SaveAndRestore"#);
+        let steps = format!(r#"{edit}, ExpectLost(["patrol", gold]), SaveAndRestore, ExpectLost([])"#);
+        with_steps(&steps).aicc("test").exits(0);
+        let ran = with_steps(&format!(r#"{edit}, ExpectLost(["Idle"])"#)).aicc("test --update").exits(1);
+        ran.notes("the variable `gold` was lost, the running `patrol` was lost, `Idle` was not lost")
+            .notes(r#"write `ExpectLost(["gold", "patrol"])`"#);
+    }
+    with_steps("ExpectLost([]), SaveAndRestore").aicc("test").exits(1).prints("there is no `Reload`");
+}
+
+#[test]
 fn update_keeps_the_encoding_and_the_line_ends() {
     let project = Project::new();
     let text = project.text(SCENARIO).replace('\n', "\r\n").replace("    ", "\t");

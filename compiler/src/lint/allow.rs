@@ -6,7 +6,7 @@ use crate::base::{Code, Problem, Severity, Span, Speller, quoted};
 use crate::syntax::{Comment, Document, Value, ValueKind};
 
 /// For each code, where it is silenced: in order, and without overlaps.
-pub(super) struct Allowances(HashMap<Code, Vec<Span>>);
+pub(crate) struct Allowances(HashMap<Code, Vec<Span>>);
 
 impl Allowances {
     /// Also gives what is wrong with the comments.

@@ -15,7 +15,7 @@ mod unused;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use self::allow::Allowances;
+pub(crate) use self::allow::Allowances;
 use self::tree::Trees;
 use crate::base::{Problem, Source};
 use crate::expand::{Expansion, ScopeId, unknown_arguments};

@@ -77,8 +77,9 @@ fn failures(code: Code, cases: &str) -> String {
 
 #[test]
 fn each_warning_is_given_just_where_its_cases_say() {
-    // The checker gives `not_in_blob`.
-    let warnings = Code::ALL.iter().filter(|&&code| code.severity() == Severity::Warning && code != Code::NotInBlob);
+    // These need a blob, and are no lints.
+    let others = [Code::NotInBlob, Code::LostFromSaves];
+    let warnings = Code::ALL.iter().filter(|code| code.severity() == Severity::Warning && !others.contains(code));
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lint/cases");
     let cases = |code: Code| fs::read_to_string(folder.join(code.name()).with_extension("txt")).unwrap();
     let report: String = warnings.map(|&code| failures(code, &cases(code).replace("\r\n", "\n"))).collect();

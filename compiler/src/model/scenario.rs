@@ -1,5 +1,6 @@
 //! A script that plays the game's part.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use aicc_runtime::Status;
@@ -57,5 +58,7 @@ pub enum StepKind {
         list: Span,
         lines: Vec<String>,
     },
+    /// The names of the losses.
+    ExpectLost(BTreeSet<String>),
     Assert(Expression),
 }

@@ -72,5 +72,6 @@ kinds! {
     Message "an event with its data" "hit(amount: 3)",
     Question "a condition or a query, with any arguments" "in_sight",
     Results "a list of results" "[Running, Success]",
+    Losses "a list of names in quotes" "[\"gold\"]",
     Lines "a list of lines in quotes" "[\"1 result Running\"]",
 }

@@ -15,6 +15,7 @@ const RESULTS: Field = Field::required("results", Kind::Results, "One for each c
 const EDITED: Field = Field::required("behaviour", Kind::Behaviour, "The behaviour after the edit.");
 const PATCHED: Field = Field::optional("behaviour", Kind::Behaviour, "What to restore into, if not the same.");
 const LINES: Field = Field::required("lines", Kind::Lines, "Lines of the trace.");
+const LOSSES: Field = Field::required("names", Kind::Losses, "What was lost, in any order.");
 const CLAIM: Field = Field::required("value", Kind::Truth, "What must be true.");
 
 words! {
@@ -33,6 +34,8 @@ words! {
         Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",
         SaveAndRestore [PATCHED] "Saves the agent and goes on with one restored under another clock.",
         Expect [LINES] "Fails the scenario unless these are all the lines since the previous `Expect`.",
+        ExpectLost [LOSSES]
+            "Fails the scenario unless these are all that reloads and restores lost since the previous `ExpectLost`.",
         Assert [CLAIM] "Fails the scenario unless the value is true.",
     }
 }

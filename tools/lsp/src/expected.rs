@@ -27,6 +27,8 @@ pub enum Expected {
     Declaration,
     /// The list of an enum's new variants.
     Variants,
+    /// The present name of a state, a variable, an enum or a variant.
+    Renamed,
     /// Something that cannot be guessed.
     Anything,
 }
@@ -84,6 +86,7 @@ impl Expected {
         let Expected::Field(field) = self else { return (Expected::Anything, Expected::Anything) };
         let value = match (field.kind, field.name) {
             (Kind::PhaseHooks, _) => return (Expected::Name(Wanted::Phase), self.clone()),
+            (Kind::Renames, _) => return (Expected::Anything, Expected::Renamed),
             (Kind::States, _) => Expected::Record(Record::State),
             (Kind::Functions, "conditions") => Expected::Record(Record::Condition),
             (Kind::Functions, "queries") => Expected::Record(Record::Query),
@@ -115,6 +118,10 @@ impl Expected {
         match self {
             Expected::Name(wanted) => wanted.admits(symbol),
             Expected::Value(_) => Wanted::Value.admits(symbol),
+            Expected::Renamed => matches!(
+                symbol,
+                Symbol::Variable(Place::Own(..) | Place::Blackboard(_)) | Symbol::Enum(_) | Symbol::Variant(..)
+            ),
             Expected::Out(ty) => Wanted::Variable.admits(symbol) && symbol.ty().as_ref() == Some(ty),
             _ => false,
         }

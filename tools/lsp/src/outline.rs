@@ -94,9 +94,11 @@ impl Outliner<'_> {
             (_, Kind::Enums) => SymbolKind::Enum,
             (_, Kind::Constants) => SymbolKind::Constant,
             (_, Kind::Variables | Kind::Parameters) => SymbolKind::Variable,
+            (_, Kind::Renames) => SymbolKind::Key,
             _ => return None,
         };
-        let detail = matches!(kind, SymbolKind::Constant | SymbolKind::Variable).then(|| self.excerpt(value.span));
+        let has_detail = matches!(kind, SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Key);
+        let detail = has_detail.then(|| self.excerpt(value.span));
         let symbol = self.symbol(key.span, value.span, kind, self.symbols(value, &expected, depth + 1));
         (key.kind != ValueKind::Error).then_some(DocumentSymbol { detail, ..symbol })
     }

@@ -1,10 +1,13 @@
 //! An `Expect` or an `Assert` that did not hold, and how to tell of it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use aicc_compiler::Diagnostic;
+use aicc_compiler::base::text::ron_string;
 use aicc_compiler::base::{Code, Problem, Span};
 use aicc_compiler::model::{Constant, Site};
+use aicc_runtime::Loss;
 
 use crate::line_matches;
 
@@ -27,6 +30,10 @@ pub enum FailureKind {
         /// How many lines followed those of `actual`, which is already more than a file can hold.
         dropped: u64,
     },
+    ExpectLost {
+        expected: BTreeSet<String>,
+        actual: Vec<Loss>,
+    },
     Assert {
         claim: Span,
         /// Each input that it read.
@@ -38,6 +45,7 @@ impl Failure {
     pub fn diagnostic(&self) -> Diagnostic {
         let problem = match &self.kind {
             FailureKind::Expect { list, expected, actual, .. } => self.unmet(*list, expected, actual),
+            FailureKind::ExpectLost { expected, actual } => self.other_losses(expected, actual),
             FailureKind::Assert { claim, seen } => self.untrue(*claim, seen),
         };
         Diagnostic::new(Arc::clone(&self.site.source), problem)
@@ -53,6 +61,15 @@ impl Failure {
         let head = Span { start: self.site.span.start, end: list.start + 1 };
         let help = "if the behaviour is right, `aicc test --update` rewrites the list";
         Problem::new(Code::FailedExpect, head, message, help)
+    }
+
+    fn other_losses(&self, expected: &BTreeSet<String>, actual: &[Loss]) -> Problem {
+        let names: BTreeSet<&String> = actual.iter().map(|loss| &loss.name).collect();
+        let lost = actual.iter().filter(|loss| !expected.contains(&loss.name)).map(|loss| format!("{loss} was lost"));
+        let kept = expected.iter().filter(|name| !names.contains(name)).map(|name| format!("`{name}` was not lost"));
+        let list = names.iter().map(|name| ron_string(name)).collect::<Vec<_>>().join(", ");
+        let help = format!("if that is right, write `ExpectLost([{list}])`");
+        Problem::new(Code::FailedExpect, self.site.span, lost.chain(kept).collect::<Vec<_>>().join(", "), help)
     }
 
     fn untrue(&self, claim: Span, seen: &[(Span, Constant)]) -> Problem {

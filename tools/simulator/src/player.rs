@@ -1,6 +1,7 @@
 //! Takes a scenario's steps, one after another.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+use std::mem;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +11,7 @@ use aicc_compiler::base::Span;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
 use aicc_runtime::dynamic::{self, Schema};
-use aicc_runtime::{Actions, Agent};
+use aicc_runtime::{Actions, Agent, Reloaded};
 
 use crate::clock::Clock;
 use crate::game::{Answer, Game};
@@ -27,6 +28,8 @@ pub(crate) struct Player<'a> {
     pub clock: Clock,
     /// Events that wait for the next tick.
     pending: Vec<Sent<'a>>,
+    /// The sum of the reloads and restores since the last `ExpectLost`.
+    report: Reloaded,
     pub history: History<'a>,
 }
 
@@ -55,6 +58,7 @@ impl<'a> Player<'a> {
             loaded,
             clock: Clock::new(scenario.dt),
             pending: Vec::new(),
+            report: Reloaded::default(),
             history: History { latest_events: HashMap::new(), dt: Duration::ZERO, started: None, rng },
         })
     }
@@ -96,10 +100,11 @@ impl<'a> Player<'a> {
             StepKind::Reload(edited) => {
                 self.switch_to(edited, step)?;
                 let report = self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
-                self.game.trace.observer.migrated(&report);
+                self.note(report);
             }
             StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), step)?,
             StepKind::Expect { list, lines } => self.expect(*list, lines, step),
+            StepKind::ExpectLost(names) => self.expect_lost(names, step),
             StepKind::Assert(claim) => {
                 if let Err(seen) = self.assert(claim) {
                     self.fail(step, FailureKind::Assert { claim: claim.span, seen });
@@ -141,8 +146,13 @@ impl<'a> Player<'a> {
         // Another seed, so that nothing comes from anywhere but the save.
         self.agent = self.loaded.behaviour.spawn(!self.scenario.seed);
         let restored = self.agent.restore(bytes, Actions::Resume, &mut self.game, self.clock.now());
-        self.game.trace.observer.migrated(&restored.map_err(refusal(&site(self.scenario, step.span)))?);
+        self.note(restored.map_err(refusal(&site(self.scenario, step.span)))?);
         Ok(())
+    }
+
+    fn note(&mut self, report: Reloaded) {
+        self.game.trace.observer.migrated(&report);
+        self.report += report;
     }
 
     fn expect(&mut self, list: Span, expected: &[String], step: &Step) {
@@ -151,6 +161,13 @@ impl<'a> Player<'a> {
         if !(agree && expected.len() == actual.lines.len()) {
             let (expected, dropped) = (expected.to_vec(), actual.dropped);
             self.fail(step, FailureKind::Expect { list, expected, actual: actual.lines, dropped });
+        }
+    }
+
+    fn expect_lost(&mut self, expected: &BTreeSet<String>, step: &Step) {
+        let actual = mem::take(&mut self.report).lost;
+        if actual.iter().map(|loss| &loss.name).collect::<BTreeSet<_>>() != expected.iter().collect() {
+            self.fail(step, FailureKind::ExpectLost { expected: expected.clone(), actual });
         }
     }
 

@@ -124,6 +124,26 @@ fn in_a_graph() {
 }
 
 #[test]
+fn in_renamed() {
+    let states = "Idle: (), Fight: (states: { Idle: (), Melee: () })";
+    check(
+        |entries| {
+            format!("Graph(schema: \"game\", vars: {{ n: Int }}, states: {{ {states} }}, renamed: {{ {entries} }})")
+        },
+        &[
+            ("§", ""),
+            ("Old: §", "Fight Idle .. Melee Fight.Idle n health Stance Crouch !chase !hit !true"),
+            ("Old: \"Fight.§\"", "Idle Melee"),
+            ("Old: \"Stance.§\"", "Crouch Stand"),
+        ],
+    );
+    check(
+        str::to_owned,
+        &[("Schema(enums: { Gait: [Run] }, blackboard: { hp: Int }, renamed: { old: § })", "Gait Run hp")],
+    );
+}
+
+#[test]
 fn in_a_scenario() {
     check(
         |steps| format!("Scenario(behaviour: \"plain.ron\", steps: [Tick, {steps}])"),

@@ -64,6 +64,10 @@ fn the_outline_nests_as_the_file_does() {
     let outlines = [graph, scenario, SCHEMA_TEXT].map(|text| sketch(&editor.ask("documentSymbol", FILE, text), 0));
     insta::assert_snapshot!(outlines.join("\n"));
 
+    let renamed = &editor.ask("documentSymbol", FILE, "Graph(renamed: { Down: Dead })")[0];
+    let entry = &renamed["children"][0];
+    assert_eq!([&renamed["name"], &entry["name"], &entry["detail"]], ["renamed", "Down", "Dead"]);
+
     let flat = Editor::new().ask("documentSymbol", FILE, graph);
     assert_eq!((&flat[3]["name"], &flat[3]["containerName"]), (&json!("Melee"), &json!("Fight")));
 }

@@ -117,5 +117,6 @@ codes! {
     Warning Unused "unused",
     Warning NameClash "name_clash",
     Warning NotInBlob "not_in_blob",
+    Warning LostFromSaves "lost_from_saves",
     Warning UnknownAllow "unknown_allow",
 }

@@ -69,7 +69,8 @@ impl Diagnostic {
     }
 
     /// Makes an error of a warning that stops the work at hand.
-    pub(crate) fn into_error(self) -> Self {
+    #[doc(hidden)]
+    pub fn into_error(self) -> Self {
         Self { severity: Severity::Error, ..self }
     }
 

@@ -32,6 +32,8 @@ struct Script<'a> {
     postponed_sends: Postponed<'a>,
     /// Where the present subject took over.
     subject_start: u32,
+    /// Whether a `Reload` or a `SaveAndRestore` has come since the last `ExpectLost`.
+    may_have_lost: bool,
 }
 
 impl<'a> ScenarioChecker<'a> {
@@ -66,6 +68,11 @@ impl<'a> ScenarioChecker<'a> {
             };
             postponed.entry((draft.word, name.text)).or_default().push(draft);
             return Some(());
+        }
+        script.may_have_lost |= matches!(draft.word, StepWord::Reload | StepWord::SaveAndRestore);
+        if draft.word == StepWord::ExpectLost && !mem::take(&mut script.may_have_lost) {
+            let message = "there is no `Reload` or `SaveAndRestore` for this `ExpectLost` to check";
+            return self.file.fail(Code::OutOfPlace, draft.span, message, "put one `ExpectLost` after such a step");
         }
         let changes_subject = draft.fields.value("behaviour").is_some();
         if changes_subject {
@@ -142,6 +149,7 @@ impl<'a> ScenarioChecker<'a> {
             }
             StepWord::SaveAndRestore => self.switch_subject(first).map(Some).map(StepKind::SaveAndRestore),
             StepWord::Expect => self.expectation(first?),
+            StepWord::ExpectLost => self.expected_losses(first?),
             StepWord::Assert => {
                 self.values.typed(Term::Ron(first?), &Type::Bool, "what `Assert` is given").map(StepKind::Assert)
             }
@@ -192,6 +200,14 @@ impl<'a> ScenarioChecker<'a> {
             Some(term) => self.values.constant(term, slot.ty()?, slot.name()).map(Some),
             None => Some(None),
         })
+    }
+
+    fn expected_losses(&mut self, list: &'a Value) -> Option<StepKind> {
+        let names = each(self.file.list(list, Kind::Losses)?, |item| match &item.kind {
+            ValueKind::Text(name) | ValueKind::Name(name) => Some(name.clone()),
+            _ => self.file.expected(item, "the name of a loss", "put it in quotes, like `\"Cooldown(shout)\"`"),
+        });
+        Some(StepKind::ExpectLost(names?.into_iter().collect()))
     }
 
     fn expectation(&mut self, list: &'a Value) -> Option<StepKind> {

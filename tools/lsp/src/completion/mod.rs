@@ -73,6 +73,7 @@ impl Request<'_> {
         match (*quoted, expected, expected.kind()) {
             (Some(typed), _, Some(Kind::Path | Kind::Behaviour | Kind::Schema | Kind::Schemas)) => self.files(typed),
             (Some(typed), _, Some(Kind::State)) => self.states(expected, typed),
+            (_, Expected::Renamed, _) => self.present_names(*quoted),
             (Some(typed), Expected::Value(_), _) => self.in_expression(typed),
             (Some(_), ..) => self.names(expected).into_iter().map(Offer::bare).collect(),
             (None, _, kind) => {

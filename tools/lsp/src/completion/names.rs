@@ -48,6 +48,21 @@ impl Request<'_> {
         }
     }
 
+    /// What an entry of `renamed` can lead to. After a dot, that is what lies inside the state or the enum before it.
+    pub(super) fn present_names(&self, quoted: Option<&str>) -> Vec<Offer> {
+        let mut offers = self.states(&Expected::Renamed, quoted.unwrap_or_default());
+        // An entry has no way to count from the top.
+        offers.iter_mut().for_each(|offer| offer.label = offer.label.trim_start_matches('.').into());
+        let owner = quoted.and_then(|typed| Some(typed.rsplit_once('.')?.0));
+        let fits = |symbol: &&Symbol| match (owner, symbol) {
+            (None, _) => Expected::Renamed.admits(symbol),
+            (Some(owner), Symbol::Variant(of, _)) => of.declaration.name == owner,
+            (Some(_), _) => false,
+        };
+        offers.extend(self.symbols.iter().filter(fits).map(|symbol| Offer::symbol(symbol, Rank::Declared)));
+        if quoted.is_some() { offers } else { offers.into_iter().map(Offer::quoted_if_needed).collect() }
+    }
+
     pub(super) fn can_use(&self, symbol: &Symbol) -> bool {
         self.context.part != Part::Declarations
             || matches!(symbol, Symbol::Const(_) | Symbol::Enum(_) | Symbol::Variant(..))

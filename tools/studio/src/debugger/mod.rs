@@ -148,7 +148,7 @@ impl Observer for Debugger<'_> {
     }
 
     fn stepped(&mut self, step: &Step, agent: View<'_>) {
-        if self.is_cut || matches!(step.kind, StepKind::Expect { .. } | StepKind::Assert(_)) {
+        if self.is_cut || matches!(step.kind, StepKind::Expect { .. } | StepKind::ExpectLost(_) | StepKind::Assert(_)) {
             return;
         }
         let after = |what: &str| format!("{what} after tick {}", self.tick.number);

@@ -1,0 +1,184 @@
+//! The blobs of a version that has shipped, each paired with the source that it is of today.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aicc_compiler::base::{Problem, Source, Span};
+use aicc_compiler::driver::{identity, is_blob, kind_of};
+use aicc_compiler::model::File;
+use aicc_compiler::vocabulary::FileKind;
+use aicc_compiler::{Code, Compiled, Diagnostic, Sources, shipped};
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::watch::Inputs;
+use aicc_runtime::{Behaviour, LoadError};
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Found, Paths, cannot_read, read};
+use crate::exit::Error;
+
+/// The folder of `aicc check --against`.
+#[derive(Default)]
+pub struct Shipped {
+    /// By the path of their source.
+    blobs: HashMap<PathBuf, Vec<Blob>>,
+    /// Of the blobs that cannot be loaded, or have no source.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+struct Blob {
+    path: PathBuf,
+    /// Its path from the folder.
+    relative: PathBuf,
+    /// The name of the file that it was built from, unless it is of format version 1.
+    origin: Option<String>,
+    bytes: Vec<u8>,
+}
+
+/// How surely a blob is of a source. Greater is surer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    /// How many names their paths end in alike. With none, only the blob's origin names the source.
+    shared_names: usize,
+    is_where_build_puts_it: bool,
+    is_checked: bool,
+}
+
+impl Shipped {
+    /// `files` are those that are checked, as found under `paths`.
+    pub fn read(folder: &Path, paths: &Paths, files: &[Found], inputs: &Inputs) -> Result<Shipped, Error> {
+        let (mut shipped, mut blobs) = (Shipped::default(), Vec::new());
+        for path in blobs_in(folder)? {
+            let bytes = read(&path, inputs)?;
+            match Schema::of_blob(&bytes).and_then(|schema| Behaviour::load(schema, &bytes)) {
+                Ok(behaviour) => {
+                    let origin = behaviour.origin().map(|origin| origin.behaviour.to_owned());
+                    let relative = path.strip_prefix(folder).unwrap_or(&path).into();
+                    blobs.push(Blob { path, relative, origin, bytes });
+                }
+                Err(error) => shipped.diagnostics.push(unloadable(&path, &error)),
+            }
+        }
+
+        // When only a part of the project is checked, the blobs of the rest are neither gone nor of a namesake.
+        let project =
+            if paths.paths.is_empty() { Vec::new() } else { Paths::new(Vec::new()).find().unwrap_or_default() };
+        let checked: HashMap<_, _> = files.iter().map(|file| (identity(&file.path), file)).collect();
+        let others = project.iter().filter(|file| !checked.contains_key(&identity(&file.path)));
+        let sources = files.iter().map(|file| (file, true)).chain(others.map(|file| (file, false)));
+        let is_searched = paths.roots().iter().any(|root| root.is_dir());
+        for (source, blob) in pair(&blobs, sources, inputs).into_iter().zip(blobs) {
+            match source {
+                Some((file, true)) => shipped.blobs.entry(file.path.clone()).or_default().push(blob),
+                None if is_searched => shipped.diagnostics.push(gone(&blob)),
+                Some((_, false)) | None => {}
+            }
+        }
+        Ok(shipped)
+    }
+
+    /// How many blobs are of the files that are checked.
+    pub fn count(&self) -> usize {
+        self.blobs.values().map(Vec::len).sum()
+    }
+
+    /// What the saves of a file's blobs would lose. A file with errors has to wait until those are mended.
+    pub fn losses(&self, file: &Found, compiled: &Compiled) -> Vec<Diagnostic> {
+        let (Some(blobs), Some(File::Behaviour(behaviour))) = (self.blobs.get(&file.path), &compiled.model) else {
+            return Vec::new();
+        };
+        let losses = |blob: &Blob| {
+            shipped::losses(&blob.bytes, behaviour, compiled.blob.as_deref())
+                .unwrap_or_else(|error| vec![unloadable(&blob.path, &error)])
+        };
+        blobs.iter().flat_map(losses).collect()
+    }
+}
+
+/// At least one, from any depth. Hidden files and folders are passed over.
+fn blobs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    if !fs::metadata(folder).map_err(cannot_read(folder, ""))?.is_dir() {
+        return Err(Error::new(format_args!("`{}` is not a folder", folder.display()))
+            .help("give --against the folder that holds the shipped blobs"));
+    }
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
+        let entry = entry.map_err(|error| Error::new(format_args!("cannot search `{}`: {error}", folder.display())))?;
+        paths.extend((entry.file_type().is_file() && is_blob(entry.path(), &[])).then(|| entry.into_path()));
+    }
+    if paths.is_empty() {
+        return Err(Error::new(format_args!("there are no blobs in `{}`", folder.display()))
+            .help("give --against the folder of .aib files that `aicc build` made for the shipped version"));
+    }
+    Ok(paths)
+}
+
+/// For each blob, its source and whether that is checked.
+///
+/// A source takes only the blobs that are most like it, so that of a deleted namesake stays unpaired. Several may be as
+/// like it, if the folder holds several versions.
+fn pair<'a>(
+    blobs: &[Blob],
+    sources: impl Iterator<Item = (&'a Found, bool)>,
+    inputs: &Inputs,
+) -> Vec<Option<(&'a Found, bool)>> {
+    let mut by_name = HashMap::<String, Vec<usize>>::new();
+    for (index, blob) in blobs.iter().enumerate() {
+        let names = names(&blob.relative).take(1).chain(blob.origin.as_deref().map(str::to_lowercase));
+        names.for_each(|name| by_name.entry(name).or_default().push(index));
+    }
+    let mut candidates = Vec::new();
+    for (file, is_checked) in sources {
+        let namesakes = names(&file.path).next().and_then(|name| by_name.get(&name));
+        for &index in namesakes.filter(|_| may_be_behaviour(&file.path, inputs)).into_iter().flatten() {
+            let blob = &blobs[index].relative;
+            let shared_names = names(blob).zip(names(&file.path)).take_while(|(one, other)| one == other).count();
+            let is_where_build_puts_it = names(blob).eq(names(&file.relative));
+            candidates.push((Likeness { shared_names, is_where_build_puts_it, is_checked }, index, file));
+        }
+    }
+    candidates.sort_by_key(|&(likeness, ..)| Reverse(likeness));
+
+    let (mut paired, mut taken) = (vec![None; blobs.len()], HashMap::new());
+    for (likeness, index, file) in candidates {
+        if paired[index].is_none() && *taken.entry(&file.path).or_insert(likeness) == likeness {
+            paired[index] = Some((file, likeness.is_checked));
+        }
+    }
+    paired
+}
+
+/// The name of a file without its extension, then those of the folders around it, all in lower case.
+fn names(path: &Path) -> impl Iterator<Item = String> {
+    path.file_stem().into_iter().chain(path.iter().rev().skip(1)).map(|name| name.to_string_lossy().to_lowercase())
+}
+
+/// A schema often has the name of its behaviour. A file of no known kind may be a behaviour with errors.
+fn may_be_behaviour(path: &Path, inputs: &Inputs) -> bool {
+    let source = inputs.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok());
+    !matches!(source.and_then(|source| kind_of(source.text())), Some(FileKind::Schema | FileKind::Scenario))
+}
+
+fn unloadable(path: &Path, error: &LoadError) -> Diagnostic {
+    let help = match error {
+        LoadError::Newer { .. } => "check with the aicc that built it, or a later one",
+        _ => "copy it again from the shipped version, or build it again from that version's sources",
+    };
+    about_blob(path, Code::UnreadableFile, format!("this shipped blob cannot be loaded: {error}"), help)
+}
+
+fn gone(blob: &Blob) -> Diagnostic {
+    let name =
+        blob.origin.as_deref().map_or_else(|| blob.path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
+    let message = format!("players' saves would lose their whole behaviour: no source is found for `{name}`");
+    let help = "if its file was renamed, give this blob the same name, and have the game restore its saves into that \
+                one; if it is meant to be gone, delete this blob";
+    about_blob(&blob.path, Code::LostFromSaves, message, help)
+}
+
+fn about_blob(path: &Path, code: Code, message: String, help: &str) -> Diagnostic {
+    Diagnostic::new(Arc::new(Source::new(path, "")), Problem::new(code, Span::default(), message, help)).into_error()
+}
