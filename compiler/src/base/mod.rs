@@ -1,6 +1,7 @@
 //! What every stage needs: sources and spans, diagnostics, spelling suggestions and limits.
 
 mod diagnostic;
+mod foreign;
 pub mod limits;
 mod source;
 mod suggest;
@@ -9,8 +10,9 @@ mod wording;
 
 pub(crate) use diagnostic::is_unprintable;
 pub use diagnostic::{Code, Diagnostic, Format, Problem, Severity, printable};
+pub(crate) use foreign::{CONDITIONAL, idiom};
 pub use source::{Position, Source, Span};
 pub use suggest::Speller;
-pub(crate) use suggest::{idiom, snake_case};
+pub(crate) use suggest::{are_counterparts, snake_case};
 pub use wording::spell_call;
 pub(crate) use wording::{a, abridged, joined, listed, quoted};

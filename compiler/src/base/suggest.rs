@@ -2,87 +2,10 @@
 
 use std::cell::Cell;
 
+use super::foreign::synonyms;
+
 /// How many characters may be compared for one file. After that its errors come without guesses.
 const EFFORT: usize = 20_000_000;
-
-/// What other libraries and languages say, [folded], and what may be meant by it here.
-#[rustfmt::skip]
-const FOREIGN: &[(&[&str], &[&str])] = &[
-    (&["inverter", "invert", "negate", "inverse"], &["Not"]),
-    (&["fallback", "reactivefallback", "reactiveselector", "dynamicselector", "priority", "priorityselector", "select", "or"], &["Selector"]),
-    (&["reactivesequence", "dynamicsequence", "and", "seq"], &["Sequence"]),
-    (&["sequencewithmemory", "sequencestar", "memsequence", "memorysequence"], &["Steps"]),
-    (&["fallbackstar", "memselector", "memoryselector", "selectorwithmemory", "mempriority"], &["TryInOrder"]),
-    (&["succeeder", "forcesuccess", "alwayssuccess", "returnsuccess", "optional"], &["AlwaysSucceed"]),
-    (&["failer", "forcefailure", "alwaysfailure", "returnfailure"], &["AlwaysFail"]),
-    (&["delay", "sleep", "pause", "waitseconds", "waitforseconds", "waittime"], &["Wait"]),
-    (&["repeater", "times"], &["Repeat"]),
-    (&["loop", "repeatforever"], &["Forever"]),
-    (&["retryuntilsuccessful"], &["Retry"]),
-    (&["untilfail", "repeatuntilfail", "repeatuntilfailure", "keeprunninguntilfailure"], &["UntilFailure"]),
-    (&["repeatuntilsuccess"], &["UntilSuccess"]),
-    (&["timelimit", "timelimiter"], &["Timeout"]),
-    (&["limiter", "limit", "runlimit", "runonce", "once"], &["MaxSuccesses"]),
-    (&["subtree", "include", "runbehavior", "runbehaviour", "tree"], &["Use"]),
-    (&["condition", "conditional", "check", "checkvar", "guard", "cond", "if"], &["If", "when"]),
-    (&["setblackboard", "setvar", "setvariable", "assign"], &["Set"]),
-    (&["emit", "fire", "send", "signal", "raise"], &["Raise", "Send"]),
-    (&["randomselector", "probabilityselector", "weightedrandom", "lotto"], &["Random"]),
-    (&["probability"], &["Chance"]),
-    (&["utilityselector"], &["Utility"]),
-    (&["all", "whenall", "parallelall", "simpleparallel"], &["Parallel"]),
-    (&["whenany", "parallelselector"], &["Any"]),
-    (&["service"], &["Every"]),
-    (&["success"], &["Succeed"]),
-    (&["failure"], &["Fail"]),
-    (&["running", "waitforever", "alwaysrunning"], &["Hold"]),
-    (&["f32", "f64", "double", "number", "real"], &["Float"]),
-    (&["i32", "u32", "i64", "integer"], &["Int"]),
-    (&["boolean"], &["Bool"]),
-    (&["string", "str"], &["Text"]),
-    (&["vector2"], &["Vec2", "vec2"]),
-    (&["vector3", "vector"], &["Vec3", "vec3"]),
-    (&["entity", "id", "object", "gameobject", "actor"], &["Handle"]),
-    (&["null", "nil"], &["none"]),
-    (&["deltatime", "delta"], &["dt"]),
-    (&["rand", "randomrange"], &["random"]),
-    (&["magnitude", "len"], &["length"]),
-    (&["children"], &["nodes", "states"]),
-    (&["child"], &["node"]),
-    (&["duration", "time", "secs", "delay", "timeout"], &["seconds", "after"]),
-    (&["count"], &["times"]),
-    (&["variables"], &["vars", "blackboard"]),
-    (&["constants"], &["consts"]),
-    (&["parameters", "args"], &["params"]),
-    (&["onenter", "entry", "onentry"], &["enter"]),
-    (&["onexit", "leave"], &["exit"]),
-    (&["onupdate", "tick", "ontick"], &["update"]),
-    (&["parallel", "regions"], &["layers"]),
-    (&["anystate"], &["interrupts"]),
-    (&["start", "default", "initialstate"], &["initial"]),
-    (&["target", "goto", "next"], &["to"]),
-    (&["event", "trigger"], &["on"]),
-    (&["actions", "action", "effect"], &["do"]),
-    (&["back", "goback", "return", "resume", "last", "laststate", "prev", "previousstate"], &["Previous"]),
-    (&["always"], &["Immediately"]),
-    (&["tree"], &["root"]),
-    (&["root"], &["tree"]),
-    (&["behaviortree", "behaviourtree"], &["Tree"]),
-    (&["statemachine", "fsm", "statechart"], &["Graph"]),
-];
-
-/// Other libraries' nodes, [folded], that no one word stands for here, and what to write instead.
-const IDIOMS: &[(&[&str], &str)] = &[
-    (&["while", "repeatwhile"], "write `Sequence([If(..), Forever(node)])`, which ends as soon as the test fails"),
-    (&["ifelse", "ifthenelse", "branch"], "write `Selector([Sequence([If(..), then]), otherwise])`"),
-    (&["action", "task", "leaf", "do"], "an action is a node by itself: write just its name, as in `attack`"),
-];
-
-/// How to get the effect of another library's node.
-pub(crate) fn idiom(node: &str) -> Option<&'static str> {
-    let node = folded(node);
-    IDIOMS.iter().find(|(theirs, _)| theirs.contains(&&*node)).map(|&(_, advice)| advice)
-}
 
 /// Guesses for one file, with a bound on the work that all of them take.
 pub struct Speller {
@@ -106,8 +29,7 @@ impl Speller {
     pub fn nearest<'a>(&self, written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let written = folded(written);
         let length = written.chars().count();
-        let foreign = FOREIGN.iter().filter(|(theirs, _)| theirs.contains(&&*written));
-        let translations: Vec<&str> = foreign.flat_map(|(_, ours)| *ours).copied().collect();
+        let translations = synonyms(&written);
         // Two letters of an alphabet say too little, but two Chinese characters are a word.
         let tolerance = if written.len() < 3 { 0 } else { (length / 3).clamp(1, 3) };
         let mut best: Option<(usize, &str)> = None;
@@ -138,8 +60,39 @@ impl Speller {
     }
 }
 
+/// Whether two names that are spelt alike are more likely a pair than a slip, as `unlock` and `lock` are, or `move_x`
+/// and `move_y`.
+pub(crate) fn are_counterparts(one: &str, other: &str) -> bool {
+    const NEGATIONS: [&str; 7] = ["un", "in", "de", "dis", "no", "non", "not"];
+    const OPPOSITES: [[&str; 2]; 7] = [
+        ["min", "max"],
+        ["on", "off"],
+        ["in", "out"],
+        ["inc", "dec"],
+        ["en", "dis"],
+        ["east", "west"],
+        ["north", "south"],
+    ];
+    let (one, other) = (snake_case(one), snake_case(other));
+    let shape = |name: &str| -> Vec<String> {
+        let is_index = |word: &str| word.len() == 1 && name.len() > 1;
+        let words = name.split(['_', '.']).map(|word| if is_index(word) { "" } else { word });
+        words.map(|word| word.replace(|c: char| c.is_ascii_digit(), "")).collect()
+    };
+    let turns_into = |from: &str, to: &str| {
+        let swaps = NEGATIONS.map(|word| [word, ""]).into_iter().chain(OPPOSITES);
+        let starts_word = |at: usize| at == 0 || from[..at].ends_with(['_', '.', '/']) || from[at..].starts_with("not");
+        swaps.into_iter().any(|[old, new]| {
+            let mut places = from.match_indices(old).map(|(at, _)| at).filter(|&at| starts_word(at));
+            places.any(|at| folded(&[&from[..at], new, &from[at + old.len()..]].concat()) == folded(to))
+        })
+    };
+    folded(&one) != folded(&other)
+        && (shape(&one) == shape(&other) || turns_into(&one, &other) || turns_into(&other, &one))
+}
+
 /// Without case and separators, so that `moveTo`, `MoveTo` and `move_to` are equal.
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-' | ' ')).flat_map(char::to_lowercase).collect()
 }
 

@@ -14,7 +14,7 @@ use super::schema::check_schema;
 use super::tree::{Subtrees, check_tree};
 use crate::base::{Code, Problem, Span, quoted};
 use crate::model::{Behaviour, Body, Const, Parameter, Passing, Place, Variable};
-use crate::syntax::Value;
+use crate::syntax::{Number, Value, ValueKind};
 use crate::vocabulary::{FileKind, Kind, TypeWord, Words};
 
 /// A behaviour's own names.
@@ -87,13 +87,20 @@ fn schema_of(values: &mut ExpressionChecker, imports: Imports, fields: &Fields<'
 /// The problem with a constant that is written like a variable, as `Float(3)`.
 fn typed_constant(file: &Reader, value: &Value) -> Option<Problem> {
     let call = CallSite::bracketed(value)?;
-    let (TypeWord::Bool | TypeWord::Int | TypeWord::Float, _) = TypeWord::find(call.name.text)? else {
+    let (ty @ (TypeWord::Bool | TypeWord::Int | TypeWord::Float), _) = TypeWord::find(call.name.text)? else {
         return None;
     };
     let [(None, inner)] = call.given[..] else { return None };
-    let fix = file.text(inner.span());
-    let help = format!("its value says what it is: write just {}", quoted(fix));
-    Some(Problem::new(Code::WrongForm, value.span, "a constant is written without a type", help).with_fix(fix))
+    let written = file.text(inner.span());
+    let fix = match (ty, &inner.ron()?.kind) {
+        (TypeWord::Float, ValueKind::Number(Number::Whole(whole))) => Some(format!("{whole}.0")),
+        (TypeWord::Float, ValueKind::Number(_))
+        | (TypeWord::Int, ValueKind::Number(Number::Whole(_)))
+        | (TypeWord::Bool, ValueKind::Bool(_)) => Some(written.into()),
+        _ => None,
+    };
+    let help = format!("its value says what it is: write just {}", quoted(fix.as_deref().unwrap_or(written)));
+    Some(Problem::new(Code::WrongForm, value.span, "a constant is written without a type", help).with_fix_if(fix))
 }
 
 /// Constants come first, so that defaults can use them.

@@ -89,6 +89,7 @@ impl Imports<'_> {
 
     /// What the named file holds.
     pub fn find(self, name: NameRef<'_>, search: Search) -> Option<FileSummary> {
+        let name = self.file.unescaped(name)?;
         let (path, lookup) = self.resolver.find(name.text, search);
         if !matches!(lookup, Lookup::Missing) {
             self.file.refer(name.span, || Meaning::File(path.clone()));

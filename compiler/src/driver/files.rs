@@ -177,12 +177,12 @@ impl Files {
                     Err(problem) => problems.push(*problem),
                 }
             }
-            let clashes = if let Some(FileSummary::Schema(it)) = &summary {
-                generate::name_clashes(&it.model)
-            } else {
-                Vec::new()
+            let found = match &summary {
+                Some(FileSummary::Schema(schema)) => generate::name_clashes(&schema.model),
+                Some(FileSummary::Scenario(Some(scenario))) => lint::unreachable_results(scenario),
+                _ => Vec::new(),
             };
-            problems.extend(lint::file(&attempt.source, &attempt.document, clashes, &behaviours));
+            problems.extend(lint::file(&attempt.source, &attempt.document, found, &behaviours));
         } else {
             problems.extend(lint::file(&attempt.source, &attempt.document, Vec::new(), &[]));
         }

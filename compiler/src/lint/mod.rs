@@ -7,6 +7,8 @@ mod allow;
 mod comparison;
 mod constant;
 mod graph;
+mod plus;
+mod script;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -16,23 +18,24 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use self::allow::Allowances;
+pub(crate) use self::script::unreachable_results;
 use self::tree::Trees;
 use crate::base::{Problem, Source};
 use crate::expand::{Expansion, ScopeId, unknown_arguments};
 use crate::model::{Behaviour, Node, State};
 use crate::syntax::Document;
 
-/// The warnings of one file, given the name clashes of the schema that it is, or the behaviours that are written in it.
+/// The warnings of one file, given those `found` in the schema or scenario that it is, and the behaviours written in it.
 ///
 /// For a file with errors there are none of those, and only its `allow` comments are looked at.
 pub(crate) fn file(
     source: &Source,
     document: &Document,
-    name_clashes: Vec<Problem>,
+    found: Vec<Problem>,
     behaviours: &[Arc<Behaviour>],
 ) -> Vec<Problem> {
     let (allowances, mut warnings) = Allowances::read(source.text(), document);
-    warnings.extend(name_clashes);
+    warnings.extend(found);
     for behaviour in behaviours {
         // A tree's warnings must not depend on the defaults of its parameters.
         let arguments = unknown_arguments(behaviour);
@@ -40,6 +43,7 @@ pub(crate) fn file(
         let trees = Trees::new(expansion);
         warnings.extend(trees.warnings());
         warnings.extend(constant::warnings(expansion));
+        warnings.extend(plus::warnings(expansion, source.text()));
         // The steps of a scenario may read what a behaviour inside it does not.
         if behaviour.span.start == document.root.span.start {
             warnings.extend(unused::warnings(expansion));

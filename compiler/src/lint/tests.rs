@@ -14,7 +14,9 @@ const SCHEMA: &str = "Schema(
     enums: { Stance: [Stand, Crouch, Prone] },
     blackboard: { health: Float, ammo: Int, busy: Bool, stance: Stance, target: Handle, other: Handle },
     conditions: { near: (), sees: (), enemy: (params: { it: Out(Handle) }), food: (params: { it: Out(Handle) }) },
-    actions: { flee: (), attack: (), patrol: (), aim: (), ping: (instant: true), follow: (params: { who: Handle }) },
+    actions: { flee: (), attack: (), patrol: (), aim: (), ping: (instant: true), follow: (params: { who: Handle }),
+        walk: (params: { pace: Float }), shout: (params: { volume: Float }, instant: true),
+        release: (params: { it: Handle }, instant: true) },
     events: [jump, hit],
 )";
 

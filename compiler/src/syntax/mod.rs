@@ -7,14 +7,15 @@ mod identifier;
 mod lexer;
 mod lookalike;
 mod number;
+mod numeral;
 mod parser;
 mod string;
 mod value;
 
-pub(crate) use assignment::as_set;
+pub(crate) use assignment::{as_set, assigned};
 pub use format::{COLUMNS, format};
 pub use identifier::{is_identifier, is_reserved};
-pub(crate) use number::decimal_comma;
+pub(crate) use numeral::{as_duration, as_probability, comma_in_number};
 pub use parser::parse;
 pub use value::*;
 

@@ -2,7 +2,7 @@
 
 use unicode_ident::is_xid_continue;
 
-use super::{Number, identifier, lookalike};
+use super::{Number, identifier, numeral};
 use crate::base::{Code, Problem, Span, abridged};
 
 /// The length of the number that `text` starts with, or 0. Letters stuck to it count, so that `2s` is one mistake.
@@ -34,7 +34,7 @@ pub(super) fn decode(literal: &str, span: Span, malformed: Code) -> Result<Numbe
             Err(out_of_range(literal, span, "a `Float` holds nothing nearer to 0 than about 1e-45; write `0` for that"))
         }
         Some(number) => Ok(number),
-        None => Err(not_a_number(literal, span, malformed)),
+        None => Err(numeral::not_a_number(literal, span, malformed)),
     }
 }
 
@@ -74,31 +74,4 @@ fn real(digits: &str) -> Option<Number> {
 
 fn out_of_range(literal: &str, span: Span, help: &str) -> Problem {
     Problem::new(Code::NumberOutOfRange, span, format!("the number `{}` is out of range", abridged(literal)), help)
-}
-
-fn not_a_number(literal: &str, span: Span, code: Code) -> Problem {
-    if literal.chars().any(|c| lookalike::ascii(c).is_some()) {
-        return lookalike::problem(code, span, literal);
-    }
-    let message = format!("`{}` is not a number", abridged(literal));
-    let bare = literal.trim_end_matches(char::is_alphabetic);
-    let is_number = |text: &str| text.parse::<f64>().is_ok();
-    let thousandth = format!("{bare}e-3").parse::<f64>().ok();
-    let (meant, reason) = match (&literal[bare.len()..], thousandth, literal.split_once("..")) {
-        ("f" | "F", ..) if is_number(bare) => (bare.into(), "without a suffix"),
-        ("s" | "sec", ..) if is_number(bare) => (bare.into(), "since durations are always seconds"),
-        ("ms", Some(seconds), _) => (seconds.to_string(), "since durations are always seconds"),
-        (.., Some((low, high))) if is_number(low) && is_number(high) => {
-            (format!("random({low}, {high})"), "for a number between the two")
-        }
-        _ => return Problem::new(code, span, message, "write a number like `3`, `0.5` or `1e-3`, without a unit"),
-    };
-    Problem::new(code, span, message, format!("write `{}`, {reason}", abridged(&meant))).with_fix(meant)
-}
-
-/// Explains `3,5`.
-pub(crate) fn decimal_comma(code: Code, span: Span, found: &str) -> Problem {
-    let meant = found.replace(',', ".");
-    let message = format!("`{}` has a decimal comma", abridged(found));
-    Problem::new(code, span, message, format!("write `{}`, with a point", abridged(&meant))).with_fix(meant)
 }

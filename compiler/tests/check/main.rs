@@ -4,6 +4,7 @@ mod accepted;
 mod blobs;
 mod deepest;
 mod files;
+mod fixes;
 mod index;
 mod limits;
 mod messages;

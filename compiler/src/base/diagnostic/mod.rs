@@ -39,10 +39,15 @@ impl Problem {
         Self { code, span, message: message.into(), help: help.into(), fix: None, notes: Vec::new() }
     }
 
-    /// Adds the text that should replace the span.
+    /// Adds the text that should replace the span. Editors apply it unread, so what has two readings gets none.
     pub fn with_fix(mut self, fix: impl Into<String>) -> Self {
         self.fix = Some(fix.into());
         self
+    }
+
+    /// Adds the fix, if there is one.
+    pub(crate) fn with_fix_if(self, fix: Option<impl Into<String>>) -> Self {
+        Self { fix: fix.map(Into::into), ..self }
     }
 
     /// Marks a second place.

@@ -73,8 +73,14 @@ impl ExpressionChecker<'_> {
     fn is_unquoted_text(&self, name: &str) -> bool {
         match self.names.peek(name, Wanted::Value) {
             Some(symbol) => matches!(symbol, Symbol::Variant(..)),
-            None => !self.names.scope.own.is_partial(Space::Value),
+            None => !self.names.scope.own.is_partial(Space::Value) && !self.is_misspelt_text(name),
         }
+    }
+
+    /// Whether the name is close to that of a constant or a parameter that is a `Text`.
+    fn is_misspelt_text(&self, name: &str) -> bool {
+        let meant = self.names.guess(name, Wanted::Value);
+        meant.and_then(|meant| self.names.peek(&meant, Wanted::Value)?.ty()) == Some(Type::Text)
     }
 
     fn out_argument(&mut self, term: Term<'_>, parameter: &Parameter) -> Option<Expression> {

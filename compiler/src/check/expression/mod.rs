@@ -19,7 +19,7 @@ use crate::check::read::{CallSite, NameRef, Reader, Term, described, example, va
 use crate::check::size::Size;
 use crate::model::{Constant, Expression, ExpressionKind, Operation, Type};
 use crate::syntax::expression::{self as written, Argument, ExpressionKind as Written};
-use crate::syntax::{Name, Number, Value, ValueKind};
+use crate::syntax::{Name, Number, Value, ValueKind, as_duration};
 
 impl Expression {
     fn literal(constant: Constant, span: Span) -> Expression {
@@ -77,15 +77,20 @@ impl<'a> ExpressionChecker<'a> {
     }
 
     pub fn duration(&mut self, value: &Value, role: &str) -> Option<Expression> {
+        self.file.offer_fix(value, as_duration);
         let seconds = self.value(value, &Type::Float, role)?;
-        match seconds.kind {
-            ExpressionKind::Literal(Constant::Float(literal)) if literal < 0.0 || literal.is_nan() => {
-                let message = format!("a duration cannot be {}", quoted(self.file.text(seconds.span)));
-                let help = "write 0 or more seconds, or `inf` for ever";
-                self.file.fail(Code::NumberOutOfRange, seconds.span, message, help)
-            }
-            _ => Some(seconds),
-        }
+        let fixed = match seconds.constant() {
+            Some(Constant::Float(fixed)) if fixed < 0.0 || fixed.is_nan() => fixed,
+            _ => return Some(seconds),
+        };
+        let written = quoted(self.file.text(seconds.span));
+        let message = match seconds.kind {
+            ExpressionKind::Literal(_) => format!("a duration cannot be {written}"),
+            _ if fixed.is_nan() => format!("a duration must be a number, but {written} is NaN"),
+            _ => format!("a duration cannot be negative, but {written} is {fixed}"),
+        };
+        let help = "write 0 or more seconds, `random(1, 3)` for a time between two, or `inf` for ever";
+        self.file.fail(Code::NumberOutOfRange, value.span, message, help)
     }
 
     pub fn count(&mut self, value: &Value, role: &str) -> Option<Expression> {

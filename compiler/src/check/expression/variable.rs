@@ -110,9 +110,10 @@ impl ExpressionChecker<'_> {
         };
         if let Some(reason) = reason {
             let help = format!("write just `{}`: {reason}", call.name.text);
-            return self.file.refuse(
-                Problem::new(Code::OutOfPlace, call.span, "this cannot have a default", help).with_fix(call.name.text),
-            );
+            // A timer or an event's data would begin as something other than what is written.
+            let is_unread = word != Some(TypeWord::Timer) && !matches!(usage, TypeUse::EventData);
+            let problem = Problem::new(Code::OutOfPlace, call.span, "this cannot have a default", help);
+            return self.file.refuse(problem.with_fix_if(is_unread.then_some(call.name.text)));
         }
         let constructor = match (ty, &call.given[..]) {
             (_, &[(None, term)]) => return self.constant(term, ty, "the default"),

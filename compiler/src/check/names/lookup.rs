@@ -2,7 +2,7 @@
 
 use super::NameResolver;
 use super::scope::Space;
-use crate::base::{Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
+use crate::base::{CONDITIONAL, Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
 use crate::check::read::{NameRef, is_capitalised, variants};
 use crate::check::{Meaning, Symbol};
 use crate::model::{FunctionKind, Type};
@@ -159,7 +159,10 @@ impl NameResolver<'_> {
             return None;
         }
         let owner = if wanted == Wanted::Value { self.event_with_field(name.text) } else { None };
-        let meant = self.guess(name.text, wanted).filter(|_| owner.is_none());
+        // Another library's node is no slip for one of ours, though the game may have an action of that name.
+        let is_idiom = wanted == Wanted::Node && idiom(name.text).is_some();
+        let is_likely = |meant: &String| owner.is_none() && !(is_idiom && is_capitalised(meant));
+        let meant = self.guess(name.text, wanted).filter(is_likely);
         // A difference in case alone is likelier than the wrong kind of name.
         if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
             return None;
@@ -216,10 +219,14 @@ impl NameResolver<'_> {
         if wanted == Wanted::Value && self.scope.is_game {
             return "write a value such as `10` or `true`, or a name that the behaviour or its schema declares".into();
         }
+        if let Some(advice) = idiom(name).filter(|_| wanted == Wanted::Node) {
+            let or_own = if is_capitalised(name) { "" } else { "; if it is the game's own, declare it in the schema" };
+            return format!("{advice}{or_own}");
+        }
+        if wanted == Wanted::Function && matches!(name, "if" | "iif" | "if_else" | "select") {
+            return CONDITIONAL.into();
+        }
         if wanted == Wanted::Node && is_capitalised(name) {
-            if let Some(advice) = idiom(name) {
-                return advice.into();
-            }
             let name = quoted(&snake_case(name));
             return format!(
                 "only built-in nodes start with a capital; the game's own would be {name}, declared in the schema"

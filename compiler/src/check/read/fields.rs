@@ -244,8 +244,10 @@ impl Reader<'_> {
         let is_too_many = call.given.len() > slots.len();
         for (position, (whole, fraction)) in terms().zip(terms().skip(1)).enumerate().take(slots.len()) {
             let span = whole.span().to(fraction.span());
+            // Nobody writes a number of its own as `000` or `05`.
+            let is_padded = matches!(self.text(fraction.span()).as_bytes(), [b'0', _, ..]);
             if slots[position].takes_number()
-                && (is_too_many || !slots[position + 1].takes_number())
+                && (is_too_many || is_padded || !slots[position + 1].takes_number())
                 && let Some(problem) = self.decimal_comma(span)
             {
                 return Some(problem);

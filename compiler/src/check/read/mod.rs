@@ -8,6 +8,7 @@ mod value;
 mod wording;
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::declaration::{Entries, declared_twice, is_capitalised};
@@ -28,6 +29,8 @@ pub struct Reader<'a> {
     pub document: &'a Document,
     pub speller: Speller,
     problems: RefCell<Vec<Problem>>,
+    /// Fixes for errors whose finder could not know what their place wants.
+    fixes: RefCell<HashMap<Span, String>>,
     index: RefCell<Option<Index>>,
 }
 
@@ -35,12 +38,24 @@ impl<'a> Reader<'a> {
     pub fn new(source: &'a Arc<Source>, document: &'a Document, is_indexed: bool) -> Self {
         let index =
             is_indexed.then(|| Index { source: Arc::clone(source), references: Vec::new(), regions: Vec::new() });
-        Reader { source, document, speller: Speller::default(), problems: RefCell::default(), index: index.into() }
+        let (speller, problems, fixes) = Default::default();
+        Reader { source, document, speller, problems, fixes, index: index.into() }
     }
 
     /// The file's errors, syntax errors included, and its index.
     pub fn finish(self) -> (Vec<Problem>, Option<Index>) {
-        (drop_follow_on_errors(self.source, self.document, self.problems.take()), self.index.take())
+        let mut problems = drop_follow_on_errors(self.source, self.document, self.problems.take());
+        let mut fixes = self.fixes.take();
+        for problem in problems.iter_mut().filter(|problem| problem.fix.is_none()) {
+            problem.fix = fixes.remove(&problem.span);
+        }
+        (problems, self.index.take())
+    }
+
+    /// Gives the error at a value a fix, if `reading` can tell from its text what is meant in this place.
+    pub fn offer_fix(&self, value: &Value, reading: fn(&str) -> Option<String>) {
+        let fix = reading(self.text(value.span).trim_matches('"'));
+        self.fixes.borrow_mut().extend(fix.map(|fix| (value.span, fix)));
     }
 
     pub fn report(&self, problem: Problem) {

@@ -1,6 +1,6 @@
 //! SymbolTable, calls and values as they are written, whether in RON or inside a string.
 
-use crate::base::{Code, Problem, Span, quoted};
+use crate::base::{Code, Problem, Span, are_counterparts, quoted};
 use crate::syntax::expression::{self as written, ExpressionKind as Written};
 use crate::syntax::{Name, Value, ValueKind, is_identifier};
 
@@ -34,7 +34,8 @@ impl<'a> NameRef<'a> {
 
     /// Offers another name in its place.
     pub fn suggest(self, code: Code, message: String, meant: &str) -> Problem {
-        Problem::new(code, self.span, message, format!("did you mean {}?", quoted(meant))).with_fix(meant)
+        let fix = Some(meant).filter(|meant| !are_counterparts(self.text, meant));
+        Problem::new(code, self.span, message, format!("did you mean {}?", quoted(meant))).with_fix_if(fix)
     }
 }
 

@@ -5,7 +5,7 @@ use super::declaration::is_capitalised;
 use super::term::{NameRef, Term};
 use crate::base::{Code, Problem, Span, a, abridged, listed, quoted};
 use crate::check::Meaning;
-use crate::syntax::{Call, Value, ValueKind, decimal_comma, is_identifier};
+use crate::syntax::{Call, Value, ValueKind, comma_in_number, is_identifier};
 use crate::vocabulary::{Field, Kind, Word, Words};
 
 /// A field of a word of the language, and what was written for it.
@@ -39,14 +39,18 @@ impl Reader<'_> {
         let text = self.text(span);
         let (whole, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '-')?);
         let is_number = is_digits(whole.trim_start_matches('-')) && is_digits(rest.strip_prefix(',')?);
-        is_number.then(|| decimal_comma(Code::Syntax, span, text))
+        is_number.then(|| comma_in_number(Code::Syntax, span, text))
     }
 
     /// Offers a path or a state's name, which unlike a plain name may need quotes where it stands.
     pub fn suggest_path(&self, name: NameRef<'_>, code: Code, message: String, meant: &str) -> Problem {
         let is_quoted = self.source.text()[..name.span.range().start].ends_with('"');
         let problem = name.suggest(code, message, meant);
-        if is_quoted || is_identifier(meant) { problem } else { problem.with_fix(format!("\"{meant}\"")) }
+        if is_quoted || is_identifier(meant) || problem.fix.is_none() {
+            problem
+        } else {
+            problem.with_fix(format!("\"{meant}\""))
+        }
     }
 
     /// What can have arguments elsewhere may have empty brackets.
@@ -162,6 +166,17 @@ impl Reader<'_> {
             ValueKind::Text(text) if !text.is_empty() => NameRef::of(value),
             _ => self.expected_kind(value, Kind::Path),
         }
+    }
+
+    /// Refuses a path like `"parts\new.ron"`, whose backslash has made a line break of the `n`.
+    pub fn unescaped<'p>(&self, path: NameRef<'p>) -> Option<NameRef<'p>> {
+        let written = self.text(path.span);
+        if !path.text.contains(char::is_control) || !written.starts_with('"') || !written.contains('\\') {
+            return Some(path);
+        }
+        let fix = written.replace("\\\\", "/").replace('\\', "/");
+        let message = "a backslash in this path starts an escape such as `\\n`, and does not separate folders";
+        self.refuse(Problem::new(Code::WrongForm, path.span, message, format!("write {}", quoted(&fix))).with_fix(fix))
     }
 
     /// What a blob is made from must be found on every machine, so its path cannot start at the top of one.

@@ -8,7 +8,7 @@ use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Term, each};
 use crate::model::{Event, Function, Hook, HookKind};
-use crate::syntax::{Value, ValueKind, as_set};
+use crate::syntax::{Value, ValueKind, as_set, assigned};
 use crate::vocabulary::{Kind, NodeKind, Words};
 
 /// The problem with a string like `"ammo -= 1"`, where a `Set` was meant.
@@ -59,7 +59,14 @@ fn set(values: &mut ExpressionChecker, variable: Option<&Value>, value: Option<&
     let Some(place) = variable.and_then(|variable| values.place(Term::Ron(variable))) else {
         return values.untyped(Term::Ron(value?)).and(None);
     };
-    let value = values.value(value?, place.ty(), place.name())?;
+    let value = value?;
+    // Left to the expression's parser, `Set(busy, "busy = true")` would be mended into a comparison.
+    if let ValueKind::Text(text) = &value.kind
+        && assigned(text).is_some_and(|(variable, _)| variable == place.name())
+    {
+        return values.file.refuse(assignment(value)?.with_fix_if(None::<String>));
+    }
+    let value = values.value(value, place.ty(), place.name())?;
     Some(HookKind::Set(place, value))
 }
 

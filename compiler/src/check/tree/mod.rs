@@ -18,7 +18,7 @@ use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
     Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, Node, Type,
 };
-use crate::syntax::{Value, ValueKind, is_reserved};
+use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
 
 /// The checked fields of a built-in node, by kind and in order.
@@ -110,13 +110,25 @@ impl TreeChecker<'_, '_, '_> {
     }
 
     fn not_a_node<T>(&mut self, value: &Value) -> Option<T> {
-        if let Some(problem) = assignment(value) {
+        if let Some(mut problem) = assignment(value) {
+            if let ValueKind::Text(text) = &value.kind
+                && let Some((variable, other)) = assigned(text)
+            {
+                problem.help += &format!(", or to test it `If(\"{} == {}\")`", abridged(variable), abridged(other));
+                problem.fix = None;
+            }
             return self.file.refuse(problem);
         }
-        let wrapper = match &value.kind {
+        let (found, wrapper) = match &value.kind {
             _ if self.file.has_syntax_error(value.span) => return None,
-            ValueKind::Text(_) => "If",
-            ValueKind::List(items) if !items.is_empty() => "Sequence",
+            ValueKind::Text(text) if text.ends_with(".ron") => ("a path", "Use"),
+            ValueKind::Text(_) => ("an expression", "If"),
+            ValueKind::List(items) if items.len() == 1 => ("a list", "Sequence"),
+            ValueKind::List(items) if !items.is_empty() => {
+                let help = "say how they run: `Sequence([..])` for each in turn, `Selector([..])` for the first that \
+                            does not fail, or `Parallel([..])` for all at once";
+                return self.file.expected(value, "a node", help);
+            }
             ValueKind::Bool(_) => return self.file.expected(value, "a node", "write `Succeed` or `Fail`"),
             _ => {
                 let help = "write an action, a condition or a built-in node like `Wait(1)`";
@@ -124,7 +136,6 @@ impl TreeChecker<'_, '_, '_> {
             }
         };
         let written = self.file.text(value.span);
-        let found = if wrapper == "If" { "an expression" } else { "a list" };
         let help = format!("make a node of it: `{wrapper}({})`", abridged(written));
         let problem = Problem::new(Code::WrongForm, value.span, format!("expected a node, but found {found}"), help);
         self.file.refuse(problem.with_fix(format!("{wrapper}({written})")))
@@ -145,6 +156,9 @@ impl TreeChecker<'_, '_, '_> {
     fn built_in_node(&mut self, kind: NodeKind, call: &CallSite<'_>) -> Option<Form> {
         let word = kind.word();
         let (fields, mut parts, mut is_whole) = (self.values.names.fields(call, word), Parts::default(), true);
+        if let Some(probability) = fields.value("probability") {
+            self.file.offer_fix(probability, as_probability);
+        }
         for position in 0..word.fields.len() {
             is_whole &= self.part(&fields, position, &mut parts).is_some();
         }

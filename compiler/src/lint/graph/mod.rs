@@ -2,6 +2,7 @@
 
 mod entry;
 mod hidden;
+mod layers;
 mod results;
 
 use super::tree::Trees;
@@ -12,6 +13,7 @@ use crate::model::{ExpressionKind, Trigger};
 pub(super) fn warnings(graph: &Expansion, trees: &Trees) -> Vec<Problem> {
     let mut warnings = entry::warnings(graph);
     warnings.extend(hidden::warnings(graph));
+    warnings.extend(layers::warnings(graph));
     for state in graph.state_ids().map(|state| &graph[state]) {
         warnings.extend(state.tree.and_then(|tree| results::warning(state.written, trees.results(tree))));
         warnings.extend(state.all_transitions().filter_map(|transition| polled_roll(graph, trees, transition)));

@@ -1,5 +1,8 @@
 //! The warnings that come from how nodes stand to one another.
 
+mod finally;
+mod rerolls;
+mod restart;
 mod rolls;
 mod self_halt;
 mod shared_out;
@@ -42,7 +45,10 @@ impl<'a> Trees<'a> {
 
     pub fn warnings(&self) -> Vec<Problem> {
         let mut warnings = self.rolls();
+        warnings.extend(self.rerolls());
         warnings.extend(self.self_halts());
+        warnings.extend(self.restarts());
+        warnings.extend(self.overwritten_before_finally());
         for node in self.expansion.node_ids().filter(|&node| self.is_own(node)) {
             warnings.extend(self.unreachable_children(node));
             warnings.extend(self.unguarded_branch(node));
@@ -108,6 +114,13 @@ impl<'a> Trees<'a> {
             Place::Own(..) => Some(VariableKey { scope: Some(scope), name: place.name() }),
             Place::Lent(position, _) => self.variable(self.expansion.argument(scope, *position)),
         }
+    }
+
+    /// The variables in a value.
+    fn variables_in(&self, value: Scoped<'a>) -> Vec<VariableKey<'a>> {
+        let mut variables = Vec::new();
+        self.expansion.walk(value, &mut |part| variables.extend(self.variable(part)));
+        variables
     }
 
     /// The variable that a value is.

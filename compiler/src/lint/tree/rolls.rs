@@ -7,7 +7,7 @@ use aicc_runtime::format::{Data, NodeId, NodeKind};
 use super::Trees;
 use super::traits::Opening;
 use crate::base::{Code, Problem};
-use crate::expand::{Cleanup, ScopeId, Scoped};
+use crate::expand::{Cleanup, Scoped};
 use crate::model::{ExpressionKind, Form};
 
 impl<'a> Trees<'a> {
@@ -41,14 +41,10 @@ impl<'a> Trees<'a> {
     }
 
     fn random(&self, test: NodeId, value: Scoped<'a>) -> Option<Problem> {
-        let (mut rolls, mut own_roll) = (false, None);
-        self.expansion.walk(value, &mut |part| {
-            if matches!(part.expression.kind, ExpressionKind::Random(_)) {
-                rolls = true;
-                own_roll = own_roll.or((part.scope == ScopeId::TOP).then_some(part.expression.span));
-            }
-        });
-        (rolls && !self.is_rate(value)).then_some(())?;
+        self.expansion
+            .find(value, |kind| matches!(kind, ExpressionKind::Random(_)))
+            .filter(|_| !self.is_rate(value))?;
+        let own_roll = self.own_rolls(value).first().copied();
         let (_, parent) = self.repeater(test).filter(|&(_, parent)| self.is_own(parent) || own_roll.is_some())?;
         let place = if self.is_own(test) { "this test".into() } else { format!("an {}", self.name(test)) };
         let message = format!(

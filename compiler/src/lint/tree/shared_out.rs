@@ -10,12 +10,12 @@ use crate::expand::{ScopeId, Scoped};
 use crate::model::{Call, Expression, ExpressionKind, Form, HookKind};
 
 #[derive(Clone, Copy)]
-struct Write<'a> {
-    variable: VariableKey<'a>,
+pub(super) struct Write<'a> {
+    pub variable: VariableKey<'a>,
     /// In the file that is being checked.
-    span: Span,
+    pub span: Span,
     /// The condition that does it merely by being asked.
-    asked: Option<&'a str>,
+    pub asked: Option<&'a str>,
 }
 
 impl<'a> Trees<'a> {
@@ -93,7 +93,8 @@ impl<'a> Trees<'a> {
         writes
     }
 
-    fn asks(&self, node: NodeId, value: Scoped<'a>, is_tried: bool, writes: &mut Vec<Write<'a>>) {
+    /// Adds what the conditions in a value write.
+    pub(super) fn asks(&self, node: NodeId, value: Scoped<'a>, is_tried: bool, writes: &mut Vec<Write<'a>>) {
         self.expansion.walk(value, &mut |part| {
             if let ExpressionKind::Ask(call) = &part.expression.kind {
                 writes.extend(self.lent(node, call, part.scope, is_tried.then_some(&call.function.declaration.name)));

@@ -2,7 +2,7 @@
 
 use super::Argument;
 use crate::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
-use crate::base::{Code, Problem, Span, abridged};
+use crate::base::{CONDITIONAL, Code, Problem, Span, abridged};
 use crate::syntax::lookalike;
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Box<Problem> {
@@ -20,10 +20,8 @@ pub fn empty(literal: Span) -> Problem {
 pub fn unknown_symbol(span: Span, found: &str) -> Box<Problem> {
     let meant = match found {
         "=" => return misspelt(span, "`=` does not compare two values".into(), "=="),
-        "+=" | "-=" | "*=" | "/=" | "%=" | "++" => {
-            let help = format!("that takes a `Set`, as in `Set(ammo, \"ammo {} 1\")`", &found[..1]);
-            return syntax(span, format!("there is no `{found}`, since an expression cannot change a variable"), help);
-        }
+        "+=" | "-=" | "*=" | "/=" | "%=" | "++" => return assignment(span, found, "ammo"),
+        "?" => return conditional(span, "? :"),
         "===" => "==",
         "!==" | "<>" | "~=" | "≠" => "!=",
         "=<" | "≤" => "<=",
@@ -33,6 +31,16 @@ pub fn unknown_symbol(span: Span, found: &str) -> Box<Problem> {
         _ => return foreign_symbol(span, found),
     };
     misspelt(span, format!("`{found}` is not an operator"), meant)
+}
+
+pub fn assignment(span: Span, operator: &str, variable: &str) -> Box<Problem> {
+    let variable = abridged(variable);
+    let help = format!("that takes a `Set`, as in `Set({variable}, \"{variable} {} 1\")`", &operator[..1]);
+    syntax(span, format!("there is no `{operator}`, since an expression cannot change a variable"), help)
+}
+
+pub fn conditional(span: Span, form: &str) -> Box<Problem> {
+    syntax(span, format!("there is no `{form}` to choose between two values"), CONDITIONAL)
 }
 
 /// A symbol that no operator can replace.
@@ -81,6 +89,7 @@ pub fn expected_operator(span: Span, found: &str) -> Box<Problem> {
         "AND" | "And" => misspelt(span, message, "and"),
         "OR" | "Or" => misspelt(span, message, "or"),
         "is" => misspelt(span, message, "=="),
+        "is not" => misspelt(span, message, "!="),
         _ => syntax(span, message, "put an operator such as `&&` or `*` between two values, or `,` between arguments"),
     }
 }

@@ -5,7 +5,7 @@ use super::{Argument, Expression, ExpressionKind, Link, Operator, mistakes};
 use crate::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
 use crate::base::{Code, Problem, Span};
 use crate::syntax::string::Contents;
-use crate::syntax::{Name, number};
+use crate::syntax::{Name, number, numeral};
 
 /// Parses the expression inside the string at `literal`, which may be raw or hold escapes.
 pub fn parse(file_text: &str, literal: Span) -> Result<Expression, Problem> {
@@ -13,6 +13,9 @@ pub fn parse(file_text: &str, literal: Span) -> Result<Expression, Problem> {
     let (text, token) = (&*contents.text, token_at(&contents.text, 0));
     if token.kind == Kind::End {
         return Err(mistakes::empty(literal));
+    }
+    if let Some(problem) = numeral::range(Code::ExpressionSyntax, literal, text.trim()) {
+        return Err(problem);
     }
     let mut parser = Parser { contents: &contents, text, literal, token, previous: token, depth: 0, operations: 0 };
     let expression = parser.expression().map_err(|problem| *problem)?;
@@ -80,6 +83,7 @@ impl<'a> Parser<'a> {
             let Kind::Operator(operator) = self.token.kind else {
                 return Ok(chains.into_iter().rfold(operand, |last, chain: OpenChain| chain.finish(last)));
             };
+            self.refuse_decrement_after()?;
             self.link(&mut chains, operand, operator)?;
         }
     }
@@ -102,7 +106,30 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// The two signs of `--`, if it comes next, and the token after them.
+    fn decrement(&self) -> Option<(Span, Token)> {
+        let signs = Token { end: self.token.start + 2, ..self.token };
+        self.text[signs.start..].starts_with("--").then(|| (self.span_of(signs), token_at(self.text, signs.end)))
+    }
+
+    /// `--ammo` would be `ammo`, negated twice.
+    fn refuse_decrement_before(&self) -> Parsed<()> {
+        let Some((signs, name)) = self.decrement().filter(|(_, next)| next.kind == Kind::Name) else { return Ok(()) };
+        Err(mistakes::assignment(signs, "--", self.text_of(name)))
+    }
+
+    /// `ammo--` is a mistake, but `ammo--1` subtracts a negative number.
+    fn refuse_decrement_after(&self) -> Parsed<()> {
+        match self.decrement().filter(|_| self.previous.kind == Kind::Name) {
+            Some((signs, Token { kind: Kind::End | Kind::Close | Kind::Comma | Kind::Operator(_), .. })) => {
+                Err(mistakes::assignment(signs, "--", self.text_of(self.previous)))
+            }
+            _ => Ok(()),
+        }
+    }
+
     fn unary(&mut self) -> Parsed<Expression> {
+        self.refuse_decrement_before()?;
         let wrap = match self.token.kind {
             Kind::Not => ExpressionKind::Not,
             Kind::Operator(Operator::Subtract) if !self.at_negative_number() => ExpressionKind::Negate,
@@ -261,7 +288,16 @@ impl<'a> Parser<'a> {
         match self.token.kind {
             Kind::Comma if is_between_digits => {
                 let number = Token { end: after.end, ..before };
-                number::decimal_comma(Code::ExpressionSyntax, self.span_of(number), self.text_of(number)).into()
+                numeral::comma_in_number(Code::ExpressionSyntax, self.span_of(number), self.text_of(number)).into()
+            }
+            Kind::Name if before.kind == Kind::Number && numeral::is_unit(self.written()) => {
+                let number = Token { end: self.token.end, ..before };
+                numeral::not_a_number(self.text_of(number), self.span_of(number), Code::ExpressionSyntax).into()
+            }
+            _ if self.text_of(before) == "if" => mistakes::conditional(self.span_of(before), "if"),
+            Kind::Name if self.written() == "if" => mistakes::conditional(self.span(), "if"),
+            Kind::Name if (self.written(), self.text_of(after)) == ("is", "not") => {
+                mistakes::expected_operator(self.span().to(self.span_of(after)), "is not")
             }
             // Any other name would have taken the bracket as its call's.
             Kind::Open if before.kind == Kind::Name => mistakes::method(self.span_of(before), self.text_of(before)),

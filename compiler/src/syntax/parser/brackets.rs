@@ -53,7 +53,16 @@ pub(super) struct Group {
     /// Its first item is on a new line, so its closer should be too.
     is_block: bool,
     needs_comma: bool,
+    /// A bracket of the same kind was opened inside it.
+    has_nested: bool,
     pub is_damaged: bool,
+}
+
+impl Group {
+    /// Whether a missing closer may be an inner list's, so that adding it here would leave items in the wrong one.
+    fn is_end_in_doubt(&self) -> bool {
+        self.bracket != Bracket::Round && self.has_nested && !self.is_block
+    }
 }
 
 impl Parser<'_> {
@@ -67,7 +76,11 @@ impl Parser<'_> {
         let is_lost = !self.cursor.at(Kind::Open(bracket));
         let opener = if is_lost { self.supply_opener(bracket) } else { self.cursor.bump() };
         let is_block = self.cursor.starts_line;
-        self.groups.push(Group { bracket, opener, indent, is_block, needs_comma: false, is_damaged: is_lost });
+        if let Some(outer) = self.groups.iter_mut().rfind(|outer| outer.bracket == bracket) {
+            outer.has_nested = true;
+        }
+        let (needs_comma, has_nested) = (false, false);
+        self.groups.push(Group { bracket, opener, indent, is_block, needs_comma, has_nested, is_damaged: is_lost });
     }
 
     fn supply_opener(&mut self, bracket: Bracket) -> Span {
@@ -137,13 +150,20 @@ impl Parser<'_> {
 
     fn separator(&mut self, group: Group) {
         let span = self.cursor.token.span;
-        if !group.needs_comma {
+        if !group.needs_comma && group.bracket == Bracket::Round && self.precedes_positional_field() {
+            self.damage(mistakes::skipped_field(span));
+        } else if !group.needs_comma {
             self.damage(mistakes::extra_separator(span, self.cursor.token_text()));
         } else if self.cursor.at(Kind::Semicolon) {
             self.damage(mistakes::semicolon(span, self.cursor.token_text()));
         }
         self.cursor.bump();
         self.set_needs_comma(false);
+    }
+
+    fn precedes_positional_field(&self) -> bool {
+        let [next, after] = self.cursor.lookahead();
+        self.cursor.at(Kind::Comma) && next.kind.starts_value() && after.kind != Kind::Colon
     }
 
     /// An unclosed item takes the comma that was meant to follow it.
@@ -202,7 +222,9 @@ impl Parser<'_> {
     fn end_unclosed(&mut self, group: Group) -> bool {
         let before_comma = Span { start: self.cursor.previous.start, end: self.cursor.previous.start };
         let place = if self.is_comma_taken() && !group.is_block { before_comma } else { self.cursor.gap() };
-        self.damage(mistakes::unclosed_bracket(place, group.opener, group.bracket));
+        let mut problem = mistakes::unclosed_bracket(place, group.opener, group.bracket);
+        problem.fix.take_if(|_| group.is_end_in_doubt());
+        self.damage(problem);
         self.balance.supply_closer(group.bracket);
         false
     }
@@ -211,7 +233,9 @@ impl Parser<'_> {
     fn end_with_file(&mut self, group: Group) -> bool {
         if !self.cursor.is_cut_short {
             let closers: String = self.groups.iter().rev().map(|group| group.bracket.closer()).collect();
-            self.cursor.report(mistakes::unfinished_file(self.cursor.gap(), group.opener, group.bracket, closers));
+            let mut problem = mistakes::unfinished_file(self.cursor.gap(), group.opener, group.bracket, closers);
+            problem.fix.take_if(|_| self.groups.iter().any(Group::is_end_in_doubt));
+            self.cursor.report(problem);
             self.cursor.is_cut_short = true;
         }
         self.mark_damaged();

@@ -138,7 +138,9 @@ impl<'a> Cursor<'a> {
                 self.report(mistakes::carriage_return(span));
             }
             Kind::Comment => self.comments.push(Comment { span, next_token: span.end }),
-            Kind::HashComment => self.report(mistakes::hash_comment(span)),
+            Kind::HashComment => {
+                self.report(mistakes::hash_comment(span, self.slice(span), &self.text[..span.range().start]))
+            }
             Kind::OddSpace => self.report(mistakes::odd_space(span, self.slice(span))),
             Kind::UnclosedComment => {
                 self.is_cut_short = true;

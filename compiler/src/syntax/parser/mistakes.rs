@@ -1,9 +1,9 @@
 //! The wording of every syntax error.
 
 use crate::base::limits::FILE_BRACKETS;
-use crate::base::{Code, Problem, Span, abridged};
+use crate::base::{CONDITIONAL, Code, Problem, Span, abridged};
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Call, Field, as_set, is_identifier, lookalike};
+use crate::syntax::{Call, Field, as_probability, as_set, is_identifier, lookalike, numeral};
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Problem {
     Problem::new(Code::Syntax, span, message, help)
@@ -56,6 +56,7 @@ pub fn unexpected(span: Span, found: &str) -> Problem {
         Some(c) if c.is_control() => {
             syntax(span, format!("unexpected control character U+{:04X}", c as u32), "remove it").with_fix("")
         }
+        Some('?') => syntax(span, "there is no `? :` to choose between two values", CONDITIONAL),
         Some('#') => syntax(span, "a header must come before the file's value", "move it to the top of the file"),
         _ => syntax(span, format!("unexpected `{}`", abridged(found)), "remove it, or put text in double quotes"),
     }
@@ -74,11 +75,19 @@ pub fn odd_space(span: Span, found: &str) -> Problem {
         '\u{FEFF}' => "byte order mark",
         _ => "invisible character",
     };
-    syntax(span, format!("unexpected {name} (U+{:04X})", first as u32), "replace it with a plain space").with_fix(" ")
+    // What has no width does not part two words for the reader either.
+    let (help, fix) =
+        if found.contains(char::is_whitespace) { ("replace it with a plain space", " ") } else { ("remove it", "") };
+    syntax(span, format!("unexpected {name} (U+{:04X})", first as u32), help).with_fix(fix)
 }
 
-pub fn hash_comment(comment: Span) -> Problem {
-    syntax(first_bytes(comment, 1), "`#` does not start a comment", "start a comment with `//`").with_fix("//")
+/// After other text on its line, `#ff0000` or `#3` is more likely a value.
+pub fn hash_comment(comment: Span, found: &str, before: &str) -> Problem {
+    let starts_line = before.trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n');
+    let is_comment = starts_line || !found[1..].starts_with(char::is_alphanumeric);
+    let help =
+        if is_comment { "start a comment with `//`" } else { "start a comment with `//`, or put text in quotes" };
+    syntax(first_bytes(comment, 1), "`#` does not start a comment", help).with_fix_if(is_comment.then_some("//"))
 }
 
 pub fn unclosed_comment(comment: Span) -> Problem {
@@ -112,16 +121,18 @@ pub fn misquoted(span: Span, found: &str) -> Problem {
         (Some('`'), _) => "backticks",
         _ => "curly quotes",
     };
-    let meant = format!("\"{}\"", inside.as_str().replace('"', "\\\""));
+    let meant = format!("\"{}\"", inside.as_str().replace("\\\"", "\"").replace('"', "\\\""));
     let help = format!("use straight double quotes: `{}`", abridged(&meant));
     syntax(span, format!("text cannot be written in {quotes}"), help).with_fix(meant)
 }
 
 pub fn unquoted_expression(span: Span, found: &str) -> Problem {
-    if let Some(fraction) = found.strip_suffix('%').and_then(|it| format!("{}e-2", it.trim_end()).parse::<f64>().ok()) {
-        let fraction = fraction.to_string();
-        let help = format!("write it as a fraction: `{}`", abridged(&fraction));
-        return syntax(span, "a number cannot be written as a percentage", help).with_fix(fraction);
+    if let Some(fraction) = as_probability(found) {
+        let help = format!("write `{}` for a probability, or else the amount itself", abridged(&fraction));
+        return syntax(span, "a number cannot be written as a percentage", help);
+    }
+    if let Some(problem) = numeral::range(Code::Syntax, span, &found.replace(' ', "")) {
+        return problem;
     }
     if let Some((ty, default)) = found.split_once('=')
         && ty.starts_with(|c: char| c.is_ascii_uppercase())
@@ -135,6 +146,11 @@ pub fn unquoted_expression(span: Span, found: &str) -> Problem {
     if let Some(set) = as_set(found) {
         let help = format!("to change the variable write `{}`; to compare it, use `==` inside quotes", abridged(&set));
         return syntax(span, "a variable cannot be assigned like this", help);
+    }
+    // In quotes, `"Boss_" + name` would be taken for the text itself.
+    if (found.starts_with('"') || found.ends_with('"')) && !found.contains('=') {
+        let help = "write a text whole, since texts cannot be joined, and an expression inside one pair of quotes";
+        return syntax(span, "only a part of this is in quotes", help);
     }
     let meant = format!("\"{}\"", found.replace('"', "'"));
     let help = format!("put it in quotes: `{}`", abridged(&meant));
@@ -153,6 +169,12 @@ pub fn reserved_word(span: Span, word: &str) -> Problem {
 
 pub fn missing_comma(place: Span) -> Problem {
     syntax(place, "missing comma between two items", "add `,` here").with_fix(",")
+}
+
+/// In `spawn(, 3)` a field is skipped, and without the comma the value would go to that one.
+pub fn skipped_field(comma: Span) -> Problem {
+    let help = "remove it; to leave a field out, give the others by name, as in `(speed: 3)`";
+    syntax(comma, "this comma has no item before it", help)
 }
 
 pub fn extra_separator(span: Span, found: &str) -> Problem {

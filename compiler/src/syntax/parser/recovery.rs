@@ -3,7 +3,7 @@
 use super::{Parser, mistakes};
 use crate::base::{Code, Problem, Span};
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Field, Name, Value, ValueKind, number};
+use crate::syntax::{Field, Name, Value, ValueKind, numeral};
 
 impl Parser<'_> {
     /// Whether a line starts here with something like `Tree(`.
@@ -65,7 +65,7 @@ impl Parser<'_> {
     /// Makes one error of a value and what follows it, unless that looks like the next item with its comma missing.
     pub(super) fn absorb_leftovers(&mut self, value: &mut Value, known_problems: usize) {
         let next = self.cursor.token;
-        if next.kind.ends_item() {
+        if next.kind.ends_item() || self.absorb_rest_of_number(value) {
             return;
         }
         let is_expression = self.continues_expression(value);
@@ -88,6 +88,26 @@ impl Parser<'_> {
         } else if !was_reported {
             self.damage(self.unexpected(next.span));
         }
+    }
+
+    /// Makes one error of `2 seconds` or `1 000`, which a comma would turn into two values.
+    fn absorb_rest_of_number(&mut self, value: &mut Value) -> bool {
+        if !matches!(value.kind, ValueKind::Number(_)) || self.cursor.starts_line {
+            return false;
+        }
+        let (number, rest) = (self.cursor.slice(value.span), self.cursor.token_text());
+        let whole = value.span.to(self.cursor.token.span);
+        let problem = if numeral::are_thousands(number, rest) {
+            numeral::space_in_number(whole, number, rest)
+        } else if numeral::is_unit(rest) && self.cursor.lookahead::<1>()[0].kind.ends_item() {
+            numeral::not_a_number(self.cursor.slice(whole), whole, Code::Syntax)
+        } else {
+            return false;
+        };
+        self.cursor.skip();
+        *value = self.error_since(value.span);
+        self.damage(problem);
+        true
     }
 
     fn continues_expression(&self, value: &Value) -> bool {
@@ -226,7 +246,7 @@ impl Parser<'_> {
     pub(super) fn decimal_comma(&mut self) -> Value {
         let [whole, _comma, _fraction] = std::array::from_fn(|_| self.cursor.skip());
         let value = self.error_since(whole);
-        self.cursor.report(number::decimal_comma(Code::Syntax, value.span, self.cursor.slice(value.span)));
+        self.cursor.report(numeral::comma_in_number(Code::Syntax, value.span, self.cursor.slice(value.span)));
         value
     }
 }
