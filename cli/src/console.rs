@@ -26,6 +26,8 @@ pub enum Stream {
 pub struct Console {
     out: Sink,
     err: Sink,
+    /// What is written while it is [holding](Console::holding).
+    held: Option<Vec<(Stream, String)>>,
 }
 
 struct Sink {
@@ -54,11 +56,14 @@ impl Sink {
 
 impl Console {
     pub fn new(choice: clap::ColorChoice) -> Console {
-        Console { out: Sink::new(io::stdout(), choice), err: Sink::new(io::stderr(), choice) }
+        Console { out: Sink::new(io::stdout(), choice), err: Sink::new(io::stderr(), choice), held: None }
     }
 
     /// Writes the text as it is. The two streams keep their order among each other.
     pub fn write(&mut self, stream: Stream, text: impl Display) {
+        if let Some(held) = &mut self.held {
+            return held.push((stream, text.to_string()));
+        }
         match stream {
             Stream::Out => self.out.attempt(|out| write!(out, "{text}")),
             Stream::Err => {
@@ -66,6 +71,12 @@ impl Console {
                 self.err.attempt(|err| write!(err, "{text}").and_then(|()| err.flush()));
             }
         }
+    }
+
+    /// Does a job without printing anything, and gives what it would have printed.
+    pub fn holding<T>(&mut self, job: impl FnOnce(&mut Console) -> T) -> (T, Vec<(Stream, String)>) {
+        self.held = Some(Vec::new());
+        (job(self), self.held.take().unwrap_or_default())
     }
 
     /// A line on standard output.

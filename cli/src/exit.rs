@@ -29,12 +29,14 @@ pub struct Error {
     pub message: Option<String>,
     pub help: Option<String>,
     pub exit: Exit,
+    /// It may pass though no source changes, as when a game has a blob open.
+    pub is_worth_retrying: bool,
 }
 
 impl Error {
     /// With [`Exit::Unusable`].
     pub fn new(message: impl fmt::Display) -> Error {
-        Error { message: Some(message.to_string()), help: None, exit: Exit::Unusable }
+        Error { message: Some(message.to_string()), help: None, exit: Exit::Unusable, is_worth_retrying: false }
     }
 
     /// With [`Exit::Problems`].
@@ -44,11 +46,16 @@ impl Error {
 
     /// For what has been reported.
     pub fn silent(exit: Exit) -> Error {
-        Error { message: None, help: None, exit }
+        Error { message: None, help: None, exit, is_worth_retrying: false }
     }
 
     pub fn help(self, help: impl Into<String>) -> Error {
         Error { help: Some(help.into()), ..self }
+    }
+
+    /// For `map_err`.
+    pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
+        move |error| Error { is_worth_retrying: true, ..Error::cannot("write", path)(error) }
     }
 
     /// For `map_err`: "cannot `verb` `path`", and the cause.

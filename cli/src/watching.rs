@@ -1,15 +1,19 @@
 //! `--watch`: does a command's work again whenever a file that it read changes, or a new one appears.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use aicc_runtime::watch::{ChangeDetector, Inputs, Watched, Watching};
+use aicc_runtime::watch::{ChangeDetector, Inputs, Watched, Watching, Woken};
 
 use crate::console::{Console, FAINT, Stream};
 use crate::exit::Outcome;
 use crate::project::{Found, Paths};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
+
+/// The wait before a failed write is tried again doubles from the first of these to the second.
+const FIRST_RETRY_DELAY: Duration = Duration::from_millis(200);
+const LONGEST_RETRY_DELAY: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Watch {
@@ -28,6 +32,12 @@ struct Round<'a> {
     found: Option<Vec<Found>>,
 }
 
+/// A write that failed, and is to be tried again.
+struct Retry {
+    message: Option<String>,
+    delay: Duration,
+}
+
 impl Watch {
     /// Does `work` once, or round after round. It must read through the [`Inputs`], and search only `searched`.
     pub fn repeat(
@@ -41,23 +51,40 @@ impl Watch {
             Watch { watch: true, .. } => ChangeDetector::new(Watching::Events),
             _ => return work(console, &Inputs::default()),
         };
+        let mut retry: Option<Retry> = None;
         loop {
             let round = Round { inputs: Inputs::default(), searched, found: search(searched) };
-            let outcome = work(console, &round.inputs);
-            console.flush();
-            if console.is_closed() {
-                return outcome;
+            // A try that fails as the one before did is no news.
+            let (outcome, held) = match retry {
+                Some(_) => console.holding(|console| work(console, &round.inputs)),
+                None => (work(console, &round.inputs), Vec::new()),
+            };
+            let error = outcome.as_ref().err().filter(|error| error.is_worth_retrying);
+            if let Some(retry) = retry.as_mut().filter(|retry| error.is_some_and(|it| it.message == retry.message)) {
+                retry.delay = LONGEST_RETRY_DELAY.min(2 * retry.delay);
+            } else {
+                retry = error.map(|error| Retry { message: error.message.clone(), delay: FIRST_RETRY_DELAY });
+                held.into_iter().for_each(|(stream, text)| console.write(stream, text));
+                console.flush();
+                if console.is_closed() {
+                    return outcome;
+                }
+                console.conclude(outcome);
+                let doing = if retry.is_some() { "Trying again, and watching" } else { "Watching" };
+                let line = format!("{doing} for changes. Press Ctrl-C to stop.");
+                console.note(console.paint(Stream::Err, FAINT, line));
             }
-            console.conclude(outcome);
-            console.note(console.paint(Stream::Err, FAINT, "Watching for changes. Press Ctrl-C to stop."));
-            detector.wait(&round);
-            console.note(console.paint(Stream::Err, FAINT, "-".repeat(60)));
+            let deadline = retry.as_ref().map(|retry| Instant::now() + retry.delay);
+            if detector.wait(&round, deadline) == Woken::Changed {
+                retry = None;
+                console.note(console.paint(Stream::Err, FAINT, "-".repeat(60)));
+            }
         }
     }
 }
 
 fn search(paths: Option<&Paths>) -> Option<Vec<Found>> {
-    paths?.find().ok()
+    paths?.find_every_path().ok()
 }
 
 impl Watched for Round<'_> {

@@ -40,7 +40,10 @@ async function start(outputChannel) {
     { scheme: "file", language: "aicc" },
     { scheme: "untitled", language: "aicc" },
   ];
-  client = new LanguageClient("aicc", { command, args, options: { cwd } }, { documentSelector, outputChannel });
+  // Or VS Code would take aicc for a formatter of all those files, and format nothing in most.
+  const initializationOptions = { formatByFile: true };
+  const options = { documentSelector, initializationOptions, outputChannel };
+  client = new LanguageClient("aicc", { command, args, options: { cwd } }, options);
   await client.start().catch(() => {
     vscode.window.showErrorMessage(`"${command} ${args.join(" ")}" did not start. Check aicc.path and aicc.schemas.`);
   });

@@ -146,7 +146,7 @@ impl<'a> View<'a> {
         self.value_of(self.layout.variable(name)?)
     }
 
-    fn value_of(&self, variable: Located<'a>) -> Option<Value<'a>> {
+    pub(crate) fn value_of(&self, variable: Located<'a>) -> Option<Value<'a>> {
         let mut raw = Raw::load(self.agent, variable.offset, variable.width);
         if variable.role == Role::Timer {
             let grown = stamp(self.agent, variable.stamp_offset()).elapsed(self.now).seconds();

@@ -6,7 +6,7 @@ use aicc_compiler::base::text::count;
 
 use crate::console::{Console, Stream};
 use crate::exit::Outcome;
-use crate::project::{Paths, Schemas, Shipped};
+use crate::project::{Paths, Schemas, Shipped, spelt_path};
 use crate::report::Reporting;
 use crate::watching::Watch;
 
@@ -14,6 +14,7 @@ use crate::watching::Watch;
 #[derive(clap::Args)]
 pub struct Check {
     /// Files, and folders to search for .ron files [default: trees schemas]
+    #[arg(value_parser = spelt_path())]
     paths: Vec<PathBuf>,
     /// Also report what players' saves would lose, given the blobs of the last shipped version
     #[arg(long, value_name = "DIR")]
@@ -36,6 +37,7 @@ impl Check {
             let mut diagnostics = self.schemas.compile_all(&files, inputs, false, |file, compiled| {
                 [shipped.losses(file, &compiled), compiled.diagnostics].concat()
             })?;
+            paths.note_foreign(console, files.len(), diagnostics.len())?;
             let mut done = format!("Checked {}", count(diagnostics.len(), "file"));
             if self.against.is_some() {
                 done += &format!(" against {}", count(shipped.count(), "shipped blob"));

@@ -1,21 +1,23 @@
 //! `aicc fmt`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use aicc_compiler::base::Source;
 use aicc_compiler::base::text::{count, shown};
+use aicc_compiler::driver::kind_of;
 use aicc_compiler::{Diagnostic, Disk, syntax};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Paths, read, rewrite};
+use crate::project::{Found, Paths, read, rewrite, spelt_path};
 use crate::report::Reporting;
 
 /// Lay files out in the one standard way, keeping their comments
 #[derive(clap::Args)]
 pub struct Fmt {
     /// Files, and folders to search for .ron files [default: trees schemas]
+    #[arg(value_parser = spelt_path())]
     paths: Vec<PathBuf>,
     /// Change nothing; list the files that would change, and fail if there are any
     #[arg(long)]
@@ -24,10 +26,14 @@ pub struct Fmt {
 
 impl Fmt {
     pub fn run(self, console: &mut Console) -> Outcome {
-        let files = Paths::or_project(&self.paths).find()?;
+        let paths = Paths::or_project(&self.paths);
+        let mut files = paths.find()?;
+        let found = files.len();
+        files.retain(|file| !file.is_foreign(Disk));
+        paths.note_foreign(console, found, files.len())?;
         let (mut diagnostics, mut changed, mut exit) = (Vec::new(), 0, Exit::Clean);
         for file in &files {
-            match self.format(&file.path, &mut diagnostics) {
+            match self.format(file, &mut diagnostics) {
                 Ok(false) => {}
                 Ok(true) => {
                     changed += 1;
@@ -44,8 +50,8 @@ impl Fmt {
     }
 
     /// Whether the file was not laid out as it should be. One that does not parse is left alone.
-    fn format(&self, path: &Path, diagnostics: &mut Vec<Diagnostic>) -> Result<bool, Error> {
-        let source = match Source::decode(path, &read(path, Disk)?) {
+    fn format(&self, file: &Found, diagnostics: &mut Vec<Diagnostic>) -> Result<bool, Error> {
+        let source = match Source::decode(&file.path, &read(&file.path, Disk)?) {
             Ok(source) => Arc::new(source),
             Err(refusal) => {
                 diagnostics.push(refusal);
@@ -54,6 +60,8 @@ impl Fmt {
         };
         match syntax::format(source.text()) {
             Ok(text) if text == source.text() => Ok(false),
+            // A bare `Sequence([..])` is a mistake to `check`, but may as well be another library's tree.
+            Ok(_) if !file.is_named && kind_of(source.text()).is_none() => Ok(false),
             Ok(_) if self.check => Ok(true),
             Ok(text) => rewrite(&source, &text).map(|()| true),
             Err(problems) => {

@@ -8,7 +8,7 @@ use aicc_compiler::model::File;
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Output, SCHEMAS, Schemas, cannot_read};
+use crate::project::{Output, SCHEMAS, Schemas, cannot_read, spelt_path};
 use crate::report::Reporting;
 
 /// Print a schema as typed code for the game
@@ -17,6 +17,7 @@ pub struct Generate {
     /// What the game is written in
     language: Target,
     /// The schema's file
+    #[arg(value_parser = spelt_path())]
     schema: PathBuf,
     #[command(flatten)]
     output: Output,
@@ -62,7 +63,7 @@ impl Generate {
         let Some(code) = code.filter(|_| tally.exit == Exit::Clean) else {
             return Ok(tally.sum_up(console, "Generated nothing", None));
         };
-        self.output.write(console, &code, &self.schema)?;
+        self.output.write(console, &code)?;
         Ok(Exit::Clean)
     }
 }

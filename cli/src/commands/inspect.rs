@@ -11,13 +11,14 @@ use aicc_runtime::format::{Container, Directory, Magic};
 use crate::console::{Console, Stream};
 use crate::disassembly;
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Schemas, read};
+use crate::project::{Schemas, read, spelt_path};
 use crate::report::Reporting;
 
 /// Show a blob's sizes, what it needs of the game, and its code
 #[derive(clap::Args)]
 pub struct Inspect {
     /// A blob, or a tree or a graph to compile first
+    #[arg(value_parser = spelt_path())]
     file: PathBuf,
     #[command(flatten)]
     schemas: Schemas,

@@ -34,7 +34,8 @@ pub struct Test {
 }
 
 /// What came of one file.
-struct FileResult {
+struct FileResult<'a> {
+    file: &'a Found,
     diagnostics: Vec<Diagnostic>,
     verdict: Verdict,
     coverage: Coverage,
@@ -53,8 +54,8 @@ impl Test {
 
     fn test(&self, console: &mut Console, inputs: &Inputs) -> Outcome {
         let files = self.paths.find()?;
-        let test_file = |file: &Found, compiled| self.test_file(file, compiled, inputs);
-        let mut results = self.schemas.compile_all(&files, inputs, false, test_file)?;
+        let mut results =
+            self.schemas.compile_all(&files, inputs, false, |file, compiled| self.test_file(file, compiled, inputs))?;
         let diagnostics: Vec<_> = results.iter_mut().flat_map(|result| result.diagnostics.drain(..)).collect();
         let mut tally = self.reporting.print(console, Stream::Out, &diagnostics);
 
@@ -62,7 +63,7 @@ impl Test {
         let stream = if self.reporting.output_format == OutputFormat::Json { Stream::Out } else { Stream::Err };
         let (mut passed, mut failed, mut updated) = (0, 0, 0);
         let mut coverage = Coverage::default();
-        for (file, result) in files.iter().zip(results) {
+        for result in results {
             coverage.merge(result.coverage);
             let mut failures = match result.verdict {
                 Verdict::Played(failures) => failures,
@@ -76,7 +77,7 @@ impl Test {
                 Ok(0) => {}
                 Ok(lists) => {
                     updated += 1;
-                    console.note(format_args!("Updated {} in {}", count(lists, "list"), shown(&file.path)));
+                    console.note(format_args!("Updated {} in {}", count(lists, "list"), shown(&result.file.path)));
                 }
                 Err(error) => tally.exit = tally.exit.max(console.conclude(Err(error))),
             }
@@ -97,7 +98,7 @@ impl Test {
         Ok(tally.sum_up(console, &format!("Tested {}", count(passed + failed, "scenario")), counts))
     }
 
-    fn test_file(&self, file: &Found, compiled: Compiled, inputs: &Inputs) -> FileResult {
+    fn test_file<'a>(&self, file: &'a Found, compiled: Compiled, inputs: &Inputs) -> FileResult<'a> {
         let mut diagnostics = compiled.diagnostics;
         let mut coverage = Coverage::default();
         let verdict = match &compiled.model {
@@ -118,7 +119,7 @@ impl Test {
             None if is_scenario(&file.path, inputs) => Verdict::HasErrors,
             _ => Verdict::NotAScenario,
         };
-        FileResult { diagnostics, verdict, coverage }
+        FileResult { file, diagnostics, verdict, coverage }
     }
 }
 

@@ -14,16 +14,17 @@ use aicc_studio::{Debugger, Format, draw};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Output, Paths, Schemas, is_recording, read, read_whole};
+use crate::project::{Output, Paths, Schemas, is_recording, read, read_whole, spelt_path};
 use crate::report::Reporting;
 
 /// Draw a behaviour, or step through a scenario or a game's recording
 #[derive(clap::Args)]
 pub struct View {
     /// A tree, a graph, a scenario, or a recording whose behaviour is in trees/
+    #[arg(value_parser = spelt_path())]
     file: PathBuf,
     /// Step through this recording. FILE is then its behaviour, or a folder that holds it
-    #[arg(long, value_name = "RECORDING")]
+    #[arg(long, value_name = "RECORDING", value_parser = spelt_path())]
     recording: Option<PathBuf>,
     /// What to write [default: by the extension of --out, else html]
     #[arg(long, value_enum)]
@@ -40,7 +41,7 @@ impl View {
             Some(recording) => self.of_recording(recording, vec![self.file.clone()], console),
             None => self.of_file(console),
         };
-        self.output.write(console, &text?, &self.file)?;
+        self.output.write(console, &text?)?;
         Ok(Exit::Clean)
     }
 

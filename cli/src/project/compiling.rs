@@ -8,11 +8,11 @@ use std::{fs, panic, thread};
 use aicc_compiler::{Compiled, Compiler, Sources};
 use aicc_runtime::watch::Inputs;
 
-use super::Found;
+use super::{Found, spelt_path};
 use crate::exit::Error;
 
-/// How many files share a compiler, and so what it has read. It is fixed, so that no result depends on the number of
-/// cores, and small, so that memory does not grow with the project.
+/// How many files share a compiler at least, and so what it has read. It is small, so that memory does not grow with
+/// the project.
 const BATCH: usize = 50;
 
 /// A file that fails with more inputs than this may have had thousands read for it.
@@ -24,7 +24,7 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(clap::Args)]
 pub struct Schemas {
     /// Look for schemas here, instead of in the nearest schemas/ folder
-    #[arg(id = "schemas", long = "schemas", value_name = "DIR")]
+    #[arg(id = "schemas", long = "schemas", value_name = "DIR", value_parser = spelt_path())]
     pub folder: Option<PathBuf>,
 }
 
@@ -36,29 +36,33 @@ impl Schemas {
         Ok(compiler.schemas(folder))
     }
 
-    /// Compiles the files on all cores, and gives what `digest` makes of each, in their order.
-    pub fn compile_all<T: Send>(
+    /// Compiles the files on all cores, and gives what `digest` makes of each, in their order. Other programs' RON is left
+    /// out.
+    pub fn compile_all<'a, T: Send>(
         &self,
-        files: &[Found],
+        files: &'a [Found],
         inputs: &Inputs,
         strip: bool,
-        digest: impl Fn(&Found, Compiled) -> T + Sync,
+        digest: impl Fn(&'a Found, Compiled) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let batches: Vec<_> = files.chunks(BATCH).collect();
-        // A compiler that has been down a long chain of files is kept, or every batch would read that chain again.
+        // A compiler with a large schema or a long chain of files is kept, or every batch would read that again.
         let kept = Mutex::new(Vec::new());
         let kept = || kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let compile = |batch: &[Found]| -> Result<Vec<T>, Error> {
+        let compile = |batch: &'a [Found]| -> Result<Vec<T>, Error> {
             let used = kept().pop();
-            let mut is_worth_keeping = used.is_some();
-            let mut compiler = used.map_or_else(|| self.compiler(inputs).map(|new| new.strip(strip)), Ok)?;
-            let digests = batch.iter().map(|file| {
+            let new = || self.compiler(inputs).map(|new| (new.strip(strip), false));
+            let (mut compiler, mut has_long_chain) = used.map_or_else(new, Ok)?;
+            let digests = batch.iter().filter_map(|file| {
                 let compiled = compiler.compile(&file.path);
-                is_worth_keeping |= compiled.model.is_none() && compiled.inputs.len() > LONG_CHAIN;
-                digest(file, compiled)
+                has_long_chain |= compiled.model.is_none() && compiled.inputs.len() > LONG_CHAIN;
+                let is_foreign = compiled.model.is_none() && file.is_foreign(inputs);
+                (!is_foreign).then(|| digest(file, compiled))
             });
             let digests = digests.collect();
-            kept().extend(is_worth_keeping.then_some(compiler));
+            if has_long_chain || compiler.is_worth_keeping() {
+                kept().push((compiler, has_long_chain));
+            }
             Ok(digests)
         };
         let digests: Result<Vec<_>, _> = map_on_all_cores(&batches, |batch| compile(batch)).into_iter().collect();

@@ -1,13 +1,16 @@
 //! A project's files: finding them, telling their kinds, compiling them, and reading and writing them safely.
 
+mod blobs;
 mod compiling;
+mod manifest;
 mod paths;
 mod reading;
 mod shipped;
 mod writing;
 
+pub use blobs::BlobFolder;
 pub use compiling::Schemas;
-pub use paths::{Found, Paths, SCHEMAS, TREES};
+pub use paths::{Found, Paths, SCHEMAS, TREES, spelt_path};
 pub use reading::{cannot_read, is_recording, is_scenario, read, read_whole};
 pub use shipped::Shipped;
 pub use writing::{Output, Staged, rewrite};

@@ -1,15 +1,20 @@
-//! Replaces files by rename, so that no reader ever meets half of one.
+//! Writes files so that nothing of the user's is lost, and no game meets half a blob.
 
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io, process};
+use std::process;
 
-use aicc_compiler::Disk;
 use aicc_compiler::base::Source;
 use aicc_compiler::driver::{identity, is_blob, is_source};
+use aicc_compiler::{Disk, generate};
 
 use super::{is_recording, read};
 use crate::console::{Console, Stream};
 use crate::exit::Error;
+
+/// How the names of temporary files start.
+const TEMPORARY: &str = ".aicc-";
 
 /// Where a command's one text goes.
 #[derive(clap::Args)]
@@ -20,20 +25,48 @@ pub struct Output {
 }
 
 impl Output {
-    /// A slip of the hand must not cost the file that the command reads, or another of aicc's kinds.
-    pub fn write(&self, console: &mut Console, text: &str, input: &Path) -> Result<(), Error> {
+    /// A slip of the hand must cost no file but one that `gen` or `view` wrote.
+    pub fn write(&self, console: &mut Console, text: &str) -> Result<(), Error> {
         let Some(path) = &self.out else {
             console.write(Stream::Out, text);
             return Ok(());
         };
-        let (target, present) = (identity(path), read(path, Disk).unwrap_or_default());
-        let is_ours = |path: &Path| is_source(path) || is_blob(path, &present) || is_recording(path, &present);
-        if is_ours(path) || is_ours(&target) || target == identity(input) {
+        let present = if path.exists() { read(path, Disk)? } else { Vec::new() };
+        let is_input = |path: &Path| is_source(path) || is_blob(path, &present) || is_recording(path, &present);
+        if is_input(path) || is_input(&identity(path)) {
             return Err(Error::new(format_args!("`{}` is no place for the output", path.display()))
                 .help("give --out a file that is not a source, a blob or a recording"));
         }
+        if !present.is_empty() && !is_output(path, &present) {
+            return Err(Error::new(format_args!(
+                "`{}` was not written by aicc, so it is left as it is",
+                path.display()
+            ))
+            .help("give --out another file, or delete this one first"));
+        }
         Staged::new(path, text.as_bytes())?.map_or(Ok(()), Staged::commit)
     }
+}
+
+/// Whether a file opens as the output of `gen` or `view` does, in any encoding and with any line ends.
+fn is_output(path: &Path, bytes: &[u8]) -> bool {
+    // A page may be larger than a source can be.
+    let decoded = Source::decode(path, bytes).map(|source| source.text().to_owned());
+    let text = decoded.unwrap_or_else(|_| String::from_utf8_lossy(bytes).replace("\r\n", "\n"));
+    text.starts_with(generate::BANNER) || aicc_studio::is_drawing(&text)
+}
+
+/// The name of a file that is kept beside `target` while that is written.
+fn beside(target: &Path, extension: &str) -> PathBuf {
+    let name = aicc_runtime::format::hash(target.file_name().unwrap_or_default().as_encoded_bytes());
+    target.with_file_name(format!("{TEMPORARY}{}-{name:x}.{extension}", process::id()))
+}
+
+/// Whether a file is named as a blob is before it is committed.
+pub fn is_draft_of_blob(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let id = name.strip_prefix(TEMPORARY).and_then(|rest| rest.strip_suffix(".tmp"));
+    id.is_some_and(|id| id.chars().all(|c| c == '-' || c.is_ascii_hexdigit()))
 }
 
 /// New contents that wait beside their file. They are removed unless they are committed.
@@ -51,27 +84,22 @@ impl Staged {
             return Ok(None);
         }
         let target = identity(path);
-        let name = target.file_name().unwrap_or_default().as_encoded_bytes();
-        let draft =
-            target.with_file_name(format!(".aicc-{}-{:x}.tmp", process::id(), aicc_runtime::format::hash(name)));
+        // A build clears away drafts of blobs, perhaps while `gen` is writing into the same folder.
+        let draft = beside(&target, if is_blob(path, bytes) { "tmp" } else { "new" });
         let staged = Staged { draft, target };
-        staged.write(bytes).map_err(Error::cannot("write", path))?;
+        staged.write(bytes).map_err(Error::cannot_write(path))?;
         Ok(Some(staged))
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         self.target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        match fs::metadata(&self.target) {
-            Ok(present) if !present.is_file() => Err(io::Error::other("it is not a plain file")),
-            // A rename would succeed, but some version control marks what is not checked out this way.
-            Ok(present) if present.permissions().readonly() => Err(io::Error::other("it is read-only")),
-            Ok(present) => fs::write(&self.draft, bytes).and(fs::set_permissions(&self.draft, present.permissions())),
-            Err(_) => fs::write(&self.draft, bytes),
-        }
+        let permissions = fs::metadata(&self.target).ok().map(writable).transpose()?;
+        fs::write(&self.draft, bytes)?;
+        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&self.draft, permissions))
     }
 
     pub fn commit(self) -> Result<(), Error> {
-        fs::rename(&self.draft, &self.target).map_err(Error::cannot("write", &self.target))
+        fs::rename(&self.draft, &self.target).map_err(Error::cannot_write(&self.target))
     }
 }
 
@@ -82,14 +110,42 @@ impl Drop for Staged {
 }
 
 /// Gives a source file new text, in its own encoding, unless someone has saved it since it was read.
+///
+/// It is written in place, which alone keeps its hard links, owner and attributes. A copy guards against a crash.
 pub fn rewrite(source: &Source, text: &str) -> Result<(), Error> {
-    let path = source.path();
-    let Some(staged) = Staged::new(path, &source.encode(text))? else { return Ok(()) };
-    // Unlike a blob, a source cannot be made again if a crash finds the rename on the disk and not yet the bytes.
-    let draft = fs::File::options().write(true).open(&staged.draft);
-    draft.and_then(|draft| draft.sync_all()).map_err(Error::cannot("write", path))?;
-    if !Source::decode(path, &read(path, Disk)?).is_ok_and(|present| present.text() == source.text()) {
+    let (path, bytes) = (source.path(), source.encode(text));
+    let present = read(path, Disk)?;
+    if !Source::decode(path, &present).is_ok_and(|present| present.text() == source.text()) {
         return Err(Error::new(format_args!("`{}` was edited meanwhile", path.display())).help("run the command again"));
     }
-    staged.commit()
+    let cannot = Error::cannot_write(path);
+    let permissions = fs::metadata(path).and_then(writable).map_err(&cannot)?;
+    let mut file = File::options().write(true).open(path).map_err(&cannot)?;
+    let backup = beside(&identity(path), "backup");
+    let copy = |mut copy: File| copy.set_permissions(permissions).and_then(|()| fill(&mut copy, &present));
+    let written = File::create(&backup).and_then(copy).map(|()| fill(&mut file, &bytes));
+    if matches!(written, Ok(Err(_))) && fill(&mut file, &present).is_err() {
+        let help = format!("it may be damaged; its old text is in `{}`", backup.display());
+        return written.flatten().map_err(|error| cannot(error).help(&help));
+    }
+    _ = fs::remove_file(&backup);
+    written.flatten().map_err(cannot)
+}
+
+/// Makes a file hold just these bytes, on the disk. It is never emptied, so it keeps its room on a disk that is full.
+pub fn fill(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.rewind()?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_all()
+}
+
+/// The permissions of a file that may be replaced.
+fn writable(present: fs::Metadata) -> io::Result<fs::Permissions> {
+    match present.permissions() {
+        _ if !present.is_file() => Err(io::Error::other("it is not a plain file")),
+        // The system might allow it, but some version control marks what is not checked out this way.
+        permissions if permissions.readonly() => Err(io::Error::other("it is read-only")),
+        permissions => Ok(permissions),
+    }
 }

@@ -2,16 +2,19 @@
 
 mod coverage;
 mod failure;
+mod repository;
 
 use std::collections::{HashMap, HashSet};
 
+use aicc_compiler::base::printable;
 use aicc_compiler::base::text::count;
 use aicc_compiler::driver::identity;
 use aicc_compiler::{Code, Diagnostic, Format, Severity};
 
 pub use self::coverage::print_coverage;
 pub use self::failure::print_failure;
-use crate::console::{BAD, Console, GOOD, Stream};
+use self::repository::path_in_repository;
+use crate::console::{BAD, BOLD, Console, GOOD, Stream};
 use crate::exit::Exit;
 
 #[derive(clap::Args, Clone, Copy, Default)]
@@ -53,7 +56,9 @@ impl Reporting {
             OutputFormat::Full => Format::Full { color: console.has_color(stream) },
             OutputFormat::Concise => Format::Concise,
             OutputFormat::Json => Format::Json,
-            OutputFormat::Github => Format::Github,
+            OutputFormat::Github => {
+                return console.write(stream, diagnostic.annotation(&path_in_repository(diagnostic.path())));
+            }
         };
         console.write(stream, diagnostic.render(format));
     }
@@ -87,6 +92,13 @@ impl Reporting {
 }
 
 impl Tally {
+    /// Prints and counts a warning that has no place in a source.
+    pub fn warn(&mut self, console: &mut Console, message: &str) {
+        console.note(format_args!("{}: {}", console.paint(Stream::Err, BOLD, "warning"), printable(message)));
+        self.warnings += 1;
+        self.exit = self.exit.max(Exit::clean_if(!self.are_warnings_denied));
+    }
+
     /// Prints the last line of a command: what it did, then `results` and the counts, such as `1 error, 2 warnings`.
     pub fn sum_up(&self, console: &mut Console, done: &str, results: impl IntoIterator<Item = String>) -> Exit {
         let denied = if self.are_warnings_denied { " (denied)" } else { "" };

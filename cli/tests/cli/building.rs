@@ -11,7 +11,7 @@ fn subfolders_are_mirrored_and_only_behaviours_get_blobs() {
     project.write("trees/cave/bat.v2.ron", tree("flee"));
     project.write("trees/part.ron", r#"Tree(schema: "guard", params: {pace: Float}, root: chase(pace))"#);
     project.aicc("build trees schemas --out out/ai").exits(0).notes("Built 2 blobs in out/ai: 2 changed");
-    assert_eq!(project.list("out/ai"), ["cave", "guard.aib"]);
+    assert_eq!(project.list("out/ai"), [".aicc-blobs.json", "cave", "guard.aib"]);
     assert_eq!(project.list("out/ai/cave"), ["bat.v2.aib"]);
 
     project.aicc("build trees/cave/bat.v2.ron --strip").exits(0);
@@ -39,7 +39,7 @@ fn a_failed_build_leaves_every_blob_as_it_was() {
     project.write("trees/troll.ron", tree("flee")).write("build/troll.aib/in the way", "");
     project.aicc("build").exits(2).notes("troll.aib");
     assert_eq!(project.bytes("build/guard.aib"), before);
-    assert_eq!(project.list("build"), ["guard.aib", "troll.aib"]);
+    assert_eq!(project.list("build"), [".aicc-blobs.json", "guard.aib", "troll.aib"]);
 }
 
 #[test]

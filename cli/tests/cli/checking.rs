@@ -160,7 +160,7 @@ fn no_output_takes_the_place_of_a_source_a_blob_or_a_recording() {
             assert_eq!(project.bytes(file), before);
         }
     }
-    project.write("schema.txt", "Schema()").aicc("gen c schema.txt --out ./schema.txt").exits(2).notes("no place");
+    project.write("schema.txt", "Schema()").aicc("gen c schema.txt --out ./schema.txt").exits(2).notes("not written");
 }
 
 #[cfg(unix)]
@@ -172,4 +172,20 @@ fn a_pipe_is_refused_and_not_waited_for() {
     for command in commands.into_iter().chain(["view trees/guard.ron --out", "gen c schemas/guard.ron --out"]) {
         Session::start(&project, &format!("{command} pipe")).says("not a plain file");
     }
+}
+
+#[test]
+fn an_annotation_has_the_path_from_the_top_of_the_repository() {
+    let project = Project::empty();
+    project.write("game/ai/trees/bad.ron", "Tree(root: Wiat(1))");
+    let check = |arguments: &str, workspace: &str| {
+        let mut command = project.command(&format!("check --output-format github {arguments}"));
+        Ran::of(command.current_dir(project.path("game/ai")).env("GITHUB_WORKSPACE", project.path(workspace))).exits(1)
+    };
+    check("", "").prints("::error file=game/ai/trees/bad.ron,line=1,");
+    project.write("game/.git/HEAD", "");
+    check("../ai/trees", "").prints("::error file=ai/trees/bad.ron,line=1,");
+
+    let missing = aicc_compiler::Compiler::new(aicc_compiler::Disk).compile(r"trees\gone.ron").diagnostics;
+    assert!(missing[0].render(aicc_compiler::Format::Github).starts_with("::error file=trees/gone.ron,"));
 }

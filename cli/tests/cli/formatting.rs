@@ -62,3 +62,19 @@ fn links_and_permissions_are_respected() {
     assert!(project.path("trees/near.ron").is_symlink());
     assert_eq!(fs::metadata(project.path("far.ron")).unwrap().permissions().mode() & 0o777, 0o660);
 }
+
+#[cfg(unix)]
+#[test]
+fn hard_links_and_owners_stay() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    let project = Project::new();
+    let path = project.write("trees/it.ron", UNTIDY).path("trees/it.ron");
+    fs::hard_link(&path, project.path("twin.ron")).unwrap();
+    // Only root may give a file away.
+    _ = chown(&path, Some(4321), Some(4321));
+    let owner = || fs::metadata(&path).map(|it| (it.uid(), it.gid())).unwrap();
+    let before = owner();
+    project.aicc("fmt").exits(0);
+    assert_eq!((project.text("twin.ron"), owner()), (tree("flee"), before));
+    assert_eq!(project.list("trees"), ["guard.ron", "guard.test.ron", "it.ron"]);
+}

@@ -1,5 +1,6 @@
 //! Tests of the `aicc` command, as a user runs it.
 
+mod blob_folder;
 mod building;
 mod checking;
 mod examples;
@@ -9,11 +10,13 @@ mod generating;
 mod live_reload;
 mod lsp;
 mod manual;
+mod other_files;
 mod project;
 mod recording;
 mod running;
 mod saved_files;
 mod shipped;
+mod spelling;
 mod testing;
 mod tutorial;
 mod viewing;

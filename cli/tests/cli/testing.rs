@@ -131,3 +131,32 @@ fn coverage_lists_what_no_scenario_reached() {
     let kind = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["part"].clone();
     assert_eq!(json.lines().map(kind).collect::<Vec<_>>(), ["transition", "state", "node", "node", "node"]);
 }
+
+#[test]
+fn a_fault_fails_a_scenario_unless_it_is_expected() {
+    let project = Project::empty();
+    let graph = "Graph(schema: Schema(events: [echo]), transitions: [(on: echo, do: [Raise(echo)])])";
+    project.write("trees/graph.ron", graph);
+    let scenario = |steps: &str| format!(r#"Scenario(behaviour: "graph.ron", steps: [{steps}])"#);
+    for steps in ["Tick, Send(echo), Tick(3)", r#"Tick, Expect(["1 result Running"]), Send(echo), Tick"#] {
+        project.write("trees/it.ron", scenario(steps));
+        for command in ["test", "test --update", "run trees/it.ron"] {
+            project.aicc(command).exits(1).notes("error[unexpected_fault]: tick 2 has a fault in the graph");
+        }
+    }
+    project.write("trees/it.ron", scenario("Send(echo), Tick, Expect([])")).aicc("test --update").exits(0);
+    assert!(project.text("trees/it.ron").contains("1 fault"));
+    project.aicc("test").exits(0);
+    project.aicc("run trees/graph.ron --send echo").exits(0).prints("1 fault");
+}
+
+#[test]
+fn variables_that_the_behaviour_does_not_use_have_their_values() {
+    let project = Project::empty();
+    let variables = "set: Int, unset: Float(2), mood: Mood(Angry), later: Int(5)";
+    project.write("schemas/it.ron", format!("Schema(enums: {{Mood: [Calm, Angry]}}, blackboard: {{{variables}}})"));
+    let steps = r#"Set(set, 3), Tick, Reload(Tree(schema: "it", root: If("later == 5"))), Tick,
+        Assert("set == 3 && unset == 2 && mood == Angry"), Expect(["1 result Running", "2 result Success"])"#;
+    project.write("trees/it.ron", format!(r#"Scenario(behaviour: Tree(schema: "it", root: Hold), steps: [{steps}])"#));
+    project.aicc("test").exits(0);
+}

@@ -77,3 +77,25 @@ fn test_and_run_follow_the_behaviour() {
     test.says("+ 2 start chase(speed: 4.0)");
     run.says("1 start chase(speed: 4.0)");
 }
+
+#[test]
+fn a_write_that_failed_is_tried_again_with_no_edit() {
+    let project = Project::new();
+    project.write("out/ai/guard.aib/in the way", "");
+    let session = Session::start(&project, "build --watch --out out/ai");
+    session.says("cannot write");
+    fs::remove_dir_all(project.path("out/ai/guard.aib")).unwrap();
+    session.says("Built 1 blob");
+    assert!(project.path("out/ai/guard.aib").is_file());
+}
+
+#[test]
+fn a_file_that_was_too_large_is_still_followed() {
+    let project = Project::new();
+    let schema = project.bytes("schemas/guard.ron");
+    fs::File::options().write(true).open(project.path("schemas/guard.ron")).unwrap().set_len(200 << 20).unwrap();
+    let session = Session::start(&project, "check trees/guard.ron --watch");
+    session.says("Checked 1 file: 1 error");
+    project.write("schemas/guard.ron", schema);
+    session.says("Checked 1 file: no problems");
+}

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use unicode_normalization::UnicodeNormalization;
 use unicode_width::UnicodeWidthChar;
 
 use super::{Source, Span, printable};
@@ -12,6 +13,16 @@ const LONGEST_SOURCE_TEXT: usize = 4000;
 /// `1 file` or `2 files`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The one form, Unicode's NFC, of all the texts that differ only in how their accents are encoded.
+pub fn composed(text: &str) -> String {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
+}
+
+/// The one form of all the names that Windows or macOS takes for the same file.
+pub fn folded_file_name(name: &str) -> String {
+    composed(&name.to_lowercase())
 }
 
 /// A path, safe to print.

@@ -1,12 +1,13 @@
 //! The other files that one names, and what it can know of them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Meaning;
 use super::names::{SchemaSummary, Scope};
 use super::read::{NameRef, Reader};
 use super::size::Size;
+use crate::base::text::composed;
 use crate::base::{Code, Problem, abridged, quoted};
 use crate::model::{self, Behaviour, Parameter, Scenario};
 
@@ -57,6 +58,8 @@ pub enum Lookup {
     /// It is there, but not checked yet, or so broken that its own errors must do.
     Unusable,
     Missing,
+    /// Only a path in another letter case leads to it.
+    WrongCase,
     Unreadable(String),
     /// It waits for the file that asks. These are the files from it to that one.
     Cycle(Vec<PathBuf>),
@@ -99,6 +102,7 @@ impl Imports<'_> {
             Lookup::Found(content) => Some(content),
             Lookup::Unusable => None,
             Lookup::Missing => self.file.refuse(self.missing(name, search, &shown())),
+            Lookup::WrongCase => self.file.refuse(self.wrong_case(name, search, &path)),
             Lookup::Unreadable(cause) => {
                 let message = format!("{} cannot be read: {cause}", shown());
                 self.file.fail(Code::UnreadableFile, name.span, message, "check that it is a file that you may read")
@@ -114,6 +118,28 @@ impl Imports<'_> {
                 };
                 let help = "move what they share to a file of its own; to repeat a tree, use `Repeat` or `Forever`";
                 self.file.fail(Code::FileCycle, name.span, message, help)
+            }
+        }
+    }
+
+    fn wrong_case(self, name: NameRef<'_>, search: Search, actual: &Path) -> Problem {
+        let shown = actual.to_string_lossy().replace('\\', "/");
+        let message =
+            format!("the way to {} is in another letter case, which only some systems ignore", quoted(&shown));
+        let has_extension = search == Search::Beside || name.text.to_lowercase().ends_with(".ron");
+        let spelt = if has_extension { &shown } else { shown.rsplit_once('.').map_or(&*shown, |(stem, _)| stem) };
+        // The written parts are the last ones of the path, but for `.` and `..`.
+        let mut spelt = spelt.rsplit('/');
+        let mut parts: Vec<&str> = name.text.rsplit(['/', '\\']).collect();
+        for part in parts.iter_mut().take_while(|part| !matches!(**part, "" | "." | "..")) {
+            *part = spelt.next().unwrap_or(part);
+        }
+        parts.reverse();
+        match Some(parts.join("/")).filter(|meant| composed(meant) != name.text.replace('\\', "/")) {
+            Some(meant) => self.file.suggest_path(name, Code::MissingFile, message, &meant),
+            None => {
+                let help = "spell each folder as it is on the disk, and call the folder of schemas `schemas`";
+                Problem::new(Code::MissingFile, name.span, message, help)
             }
         }
     }

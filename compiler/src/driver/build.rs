@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::{env, fs, process};
+use std::sync::{Mutex, PoisonError};
+use std::{env, process};
 
-use super::{Compiled, Compiler, Disk, discover};
+use super::out_dir::OutDir;
+use super::{Compiled, Compiler, Disk, Sources, every_path, is_foreign};
 use crate::base::{Code, Diagnostic, Format, Severity};
 use crate::generate::{Language, generate};
 use crate::model::File;
@@ -56,6 +58,7 @@ impl Build {
 
     /// Builds it all, passes warnings on to Cargo, and tells it which files to watch.
     ///
+    /// It removes the files that the last run of the script made this way, so a renamed source leaves no blob behind.
     /// If there are errors it prints them all, writes nothing, and ends the process with status 1.
     pub fn run(self) {
         let mut result = self.compile();
@@ -112,7 +115,7 @@ impl BuildResult {
         product: impl Fn(Compiled) -> Option<Result<Vec<u8>, Vec<Diagnostic>>>,
     ) {
         self.inputs.insert(root.into());
-        let files = match discover(root) {
+        let files = match every_path(root) {
             Ok(files) => files,
             Err(error) => return self.fail(error.to_string()),
         };
@@ -120,6 +123,9 @@ impl BuildResult {
         let mut has_no_output = true;
         for file in files {
             let mut compiled = compiler.compile(&file);
+            if file != root && compiled.model.is_none() && Disk.read(&file).is_ok_and(|it| is_foreign(&file, &it)) {
+                continue;
+            }
             // A clash in Rust comes again as an error, and one in another language is no concern here.
             compiled.diagnostics.retain(|diagnostic| diagnostic.code() != Code::NameClash);
             // Cargo would run the script on every build if it were told of a file that is not there.
@@ -169,16 +175,17 @@ impl BuildResult {
 
     fn write(&self) -> Result<(), String> {
         let folder = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set; `Build::run` belongs in a build script")?;
-        self.outputs.iter().try_for_each(|(name, (_, bytes))| {
-            let path = Path::new(&folder).join(name);
-            let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&path, bytes));
-            written.map_err(|error| format!("cannot write {}: {error}", path.display()))
-        })
+        // A script may run several builds, and none must take the files of another for stale.
+        static OUT_DIR: Mutex<OutDir> = Mutex::new(OutDir::new());
+        let files = self.outputs.iter().map(|(name, (_, bytes))| (name, bytes));
+        OUT_DIR.lock().unwrap_or_else(PoisonError::into_inner).write(Path::new(&folder), files)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     const SCHEMA: (&str, &str) = ("schemas/imp.ron", "Schema(actions: { flee: () })");
@@ -198,7 +205,8 @@ mod tests {
 
     #[test]
     fn subfolders_are_mirrored_and_only_what_exists_is_watched() {
-        let (result, folder) = build(&[SCHEMA, ("trees/cave/imp.ron", TREE)], &["trees"]);
+        let (result, folder) =
+            build(&[SCHEMA, ("trees/cave/imp.ron", TREE), ("trees/level.ron", "(size: 3)")], &["trees"]);
         assert!(result.errors.is_empty(), "{}", result.errors.concat());
         assert_eq!(Vec::from_iter(result.outputs.keys()), ["cave/imp.aib", "imp.rs"].map(Path::new));
         let inputs = ["schemas", "schemas/imp.ron", "trees", "trees/cave/imp.ron"];

@@ -19,7 +19,8 @@ pub trait Sources {
     /// [`io::ErrorKind::NotFound`] if there is none, or whatever else stops it from being read.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
-    /// The names of the files in a folder, which serve only to say what a misspelt path may have meant.
+    /// The names of the files and folders in a folder. They serve to refuse a path in the wrong letter case, and to say
+    /// what a misspelt one may have meant.
     fn list(&self, _folder: &Path) -> Vec<String> {
         Vec::new()
     }
@@ -102,6 +103,12 @@ impl<S: Sources> Compiler<S> {
     /// Whatever goes wrong is among the [`diagnostics`](Compiled::diagnostics), a file that cannot be read included.
     pub fn compile(&mut self, path: impl AsRef<Path>) -> Compiled {
         self.files.compile(&self.sources, path.as_ref())
+    }
+
+    /// Whether much of its work has been on what a new compiler would need again, such as schemas.
+    #[doc(hidden)]
+    pub fn is_worth_keeping(&self) -> bool {
+        self.files.is_mostly_shared()
     }
 
     /// What the names in a file mean, whatever errors it has. `None` if it cannot be read as text.

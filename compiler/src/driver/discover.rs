@@ -6,6 +6,8 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
+use super::identity;
+
 /// Whether the name is that of a `.ron` file, and not of an editor's backup or lock for one.
 pub fn is_source(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -18,14 +20,34 @@ pub fn is_source(path: &Path) -> bool {
 /// Hidden folders are passed over. Links are followed, and a file with several paths comes once, by the path with the
 /// fewest links.
 pub fn discover(root: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut seen = HashSet::new();
+    walk(root, |real| seen.insert(real.to_owned()))
+}
+
+/// As [`discover`], but with every path to each file that does not go round in a circle.
+pub fn every_path(root: &Path) -> io::Result<Vec<PathBuf>> {
+    walk(root, |_| true)
+}
+
+/// A root or a link that waits to be walked.
+struct Start {
+    path: PathBuf,
+    /// The real paths of the folders that lead to it.
+    above: Vec<PathBuf>,
+}
+
+/// `is_wanted` is asked of each file and folder, by its real path.
+fn walk(root: &Path, mut is_wanted: impl FnMut(&Path) -> bool) -> io::Result<Vec<PathBuf>> {
     if !fs::metadata(root).map_err(naming(root))?.is_dir() {
         return Ok(vec![root.into()]);
     }
-    // Links wait until the real paths have had their turn. `seen` holds canonical paths.
-    let (mut files, mut links, mut seen) = (Vec::new(), VecDeque::from([root.to_owned()]), HashSet::new());
-    while let Some(start) = links.pop_front() {
-        let mut walk = WalkDir::new(&start).sort_by_file_name().into_iter();
-        while let Some(entry) = walk.next() {
+    // Links wait until the real paths have had their turn.
+    let (mut files, mut starts) = (Vec::new(), VecDeque::from([Start { path: root.into(), above: Vec::new() }]));
+    while let Some(Start { path: start, above }) = starts.pop_front() {
+        let real_start = identity(&start);
+        let real = |path: &Path| real_start.join(path.strip_prefix(&start).unwrap_or(path));
+        let mut entries = WalkDir::new(&start).sort_by_file_name().into_iter();
+        while let Some(entry) = entries.next() {
             let entry = entry.map_err(|error| {
                 let path = error.path().unwrap_or(&start).to_owned();
                 naming(&path)(error.into_io_error().unwrap_or(io::ErrorKind::Other.into()))
@@ -36,25 +58,17 @@ pub fn discover(root: &Path) -> io::Result<Vec<PathBuf>> {
             let is_hidden = path != root && entry.file_name().as_encoded_bytes().starts_with(b".");
             // A link to nothing is what some editors leave as a lock.
             if kind.is_symlink() && path.exists() {
-                links.push_back(entry.into_path());
-            } else if kind.is_dir() && (is_hidden || !is_new(&mut seen, path)?) {
-                walk.skip_current_dir();
-            } else if kind.is_file() && is_source(path) && is_new(&mut seen, path)? {
+                let folders = path.ancestors().skip(1).take(entry.depth()).map(real);
+                starts.push_back(Start { above: above.iter().cloned().chain(folders).collect(), path: path.into() });
+            } else if kind.is_dir() && (is_hidden || above.contains(&real(path)) || !is_wanted(&real(path))) {
+                entries.skip_current_dir();
+            } else if kind.is_file() && is_source(path) && is_wanted(&real(path)) {
                 files.push(entry.into_path());
             }
         }
     }
     files.sort();
     Ok(files)
-}
-
-fn is_new(seen: &mut HashSet<PathBuf>, path: &Path) -> io::Result<bool> {
-    match fs::canonicalize(path) {
-        Ok(canonical) => Ok(seen.insert(canonical)),
-        // Editors save by replacing a file, so one may vanish while its folder is read.
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
-        Err(error) => Err(naming(path)(error)),
-    }
 }
 
 fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
@@ -99,5 +113,6 @@ mod tests {
             std::os::unix::fs::symlink(target, root.join(link)).unwrap();
         }
         assert_eq!(discover(&root).unwrap(), ["more/far.ron", "real.ron"].map(|file| root.join(file)));
+        assert_eq!(every_path(&root).unwrap(), ["alias.ron", "more/far.ron", "real.ron"].map(|file| root.join(file)));
     }
 }

@@ -12,6 +12,7 @@ use aicc_runtime::format::Magic;
 use aicc_runtime::limits::DEPTH;
 
 use super::search::{self, FileSearch};
+use super::spelling::Spellings;
 use super::{Compiled, Sources, path};
 use crate::base::limits::INCLUDE_LEVELS;
 use crate::base::{Code, Diagnostic, Problem, Severity, Source, Span};
@@ -33,6 +34,10 @@ pub(super) struct Files {
     ids: HashMap<PathBuf, FileId>,
     pub working_directory: Option<PathBuf>,
     pub listings: HashMap<PathBuf, Vec<String>>,
+    pub spellings: Spellings,
+    /// The bytes of all the sources that have been checked, and of the schemas among them.
+    checked_bytes: usize,
+    schema_bytes: usize,
     /// Each waits for the next.
     pub waiting: Vec<FileId>,
 }
@@ -108,6 +113,11 @@ impl Files {
         Some(index)
     }
 
+    /// Whether schemas and listings are more than a tenth of the work so far. A name costs about as much as a byte.
+    pub fn is_mostly_shared(&self) -> bool {
+        (self.schema_bytes + self.spellings.count()) * 10 > self.checked_bytes
+    }
+
     /// Reads a file, unless it has been met before.
     pub fn open(&mut self, sources: &dyn Sources, path: &Path) -> FileId {
         let key = path::absolute(self.working_directory.as_deref(), path);
@@ -145,6 +155,9 @@ impl Files {
             let is_unready = |file: &FileId| matches!(self.entries[file.0].state, State::Read(_));
             attempt.unready = needs.iter().rev().copied().filter(is_unready).collect();
             if attempt.unready.is_empty() {
+                let bytes = attempt.source.text().len();
+                self.checked_bytes += bytes;
+                self.schema_bytes += if matches!(findings.summary, Some(FileSummary::Schema(_))) { bytes } else { 0 };
                 self.entries[attempt.id.0].state = State::Checked(Box::new(self.finish(attempt, findings, needs)));
                 self.waiting.pop();
                 attempts.pop();

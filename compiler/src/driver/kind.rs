@@ -1,21 +1,80 @@
 //! Tells what a file is meant as, whatever state it is in.
 
-use crate::syntax::{self, ValueKind};
-use crate::vocabulary::{FileKind, Word, Words};
+use std::path::Path;
 
-/// `None` for the other RON in a game, such as scenes and settings.
+use crate::base::Source;
+use crate::syntax::{self, Call, Document, Value, ValueKind};
+use crate::vocabulary::{FileKind, NodeKind, Word, Words};
+
+/// Fields that other programs' files seldom have beside the rest of one of aicc's kinds.
+const TELLING_FIELDS: [&str; 3] = ["schema", "behaviour", "blackboard"];
+
+/// How much is looked at of a file that is too large or not valid text.
+const OPENING_BYTES: usize = 64 << 10;
+
+/// `None` for the other RON in a game, such as scenes and settings, and for what is too broken to tell.
 pub fn kind_of(text: &str) -> Option<FileKind> {
-    let root = syntax::parse(text).root;
+    kind_of_root(&syntax::parse(text).root, text)
+}
+
+/// Whether a file is plainly another program's RON. One that is too broken to tell may be aicc's, so it is not.
+pub fn is_foreign(path: &Path, bytes: &[u8]) -> bool {
+    let source = Source::decode(path, bytes);
+    let opening = || String::from_utf8_lossy(&bytes[..bytes.len().min(OPENING_BYTES)]);
+    let text = source.as_ref().map_or_else(|_| opening(), |source| source.text().into());
+    let Document { root, problems, .. } = syntax::parse(&text);
+    // Much valid RON is a syntax error to aicc, so the errors inside brackets say nothing.
+    let is_a_value =
+        problems.is_empty() || matches!(root.kind, ValueKind::Call(_) | ValueKind::List(_) | ValueKind::Map(_));
+    is_a_value && !is_node(&root) && kind_of_root(&root, &text).is_none()
+}
+
+fn kind_of_root(root: &Value, text: &str) -> Option<FileKind> {
     let ValueKind::Call(call) = &root.kind else {
         let written = text.get(root.span.range())?;
         return Some(FileKind::find(written.split(|c: char| !c.is_alphanumeric() && c != '_').next()?)?.0);
     };
-    let names: Vec<&str> = call.fields.iter().filter_map(|field| Some(&*field.name.as_ref()?.text)).collect();
-    let known = |word: &Word| names.iter().filter(|&&name| word.fields.iter().any(|field| field.name == name)).count();
-    match FileKind::find(&call.name.as_ref()?.text) {
-        // `Tree(height: 3)` has leaves.
-        Some((kind, word)) => (names.is_empty() || known(word) > 0).then_some(kind),
-        // The fields give away a misspelt `Tre(..)`.
-        None => FileKind::MEANINGS.iter().copied().find(|kind| names.len() > 1 && known(kind.word()) == names.len()),
+    let name = call.name.as_ref().map_or("", |name| &name.text);
+    match FileKind::MEANINGS.iter().copied().find(|kind| is_like(name, kind.word().name)) {
+        Some(kind) => fits_its_name(call, name, kind.word()).then_some(kind),
+        None => FileKind::MEANINGS.iter().copied().find(|kind| has_only_fields_of(call, kind.word())),
     }
+}
+
+/// Whether anything inside a `Tree(..)` or a `Tre(..)` bears the name out. `Tree(height: 3)` has leaves.
+fn fits_its_name(call: &Call, name: &str, word: &Word) -> bool {
+    let is_unfinished = field_names(call).next().is_none() && (name == word.name || call.fields.is_empty());
+    let is_known = |name: &str| word.fields.iter().any(|field| is_like(name, field.name));
+    is_unfinished || field_names(call).any(is_known) || holds_a_node(call)
+}
+
+/// The fields give away `Behaviour(schema: .., root: ..)`, but `Level(seed: .., steps: ..)` could be anybody's.
+fn has_only_fields_of(call: &Call, word: &Word) -> bool {
+    let names: Vec<&str> = field_names(call).collect();
+    let is_telling = names.len() > 1 && names.iter().any(|name| TELLING_FIELDS.contains(name));
+    let are_known = names.iter().all(|&name| word.fields.iter().any(|field| field.name == name));
+    !names.is_empty() && are_known && (is_telling || holds_a_node(call))
+}
+
+fn field_names(call: &Call) -> impl Iterator<Item = &str> {
+    call.fields.iter().filter_map(|field| Some(&*field.name.as_ref()?.text))
+}
+
+fn holds_a_node(call: &Call) -> bool {
+    call.fields.iter().any(|field| is_node(&field.value))
+}
+
+/// Whether it is a built-in node around others. `Random(7)` could be anybody's.
+fn is_node(value: &Value) -> bool {
+    let ValueKind::Call(call) = &value.kind else { return false };
+    let has_children =
+        call.fields.iter().any(|field| matches!(field.value.kind, ValueKind::List(_) | ValueKind::Call(_)));
+    has_children && call.name.as_ref().is_some_and(|name| NodeKind::find(&name.text).is_some())
+}
+
+/// Whether `written` is `word`, but for its case and one slip of the fingers. Short words are too near to others.
+fn is_like(written: &str, word: &str) -> bool {
+    let slips = usize::from(word.len() > 3);
+    written.len().abs_diff(word.len()) <= slips
+        && strsim::osa_distance(&written.to_lowercase(), &word.to_lowercase()) <= slips
 }

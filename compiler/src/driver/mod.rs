@@ -6,16 +6,20 @@ mod discover;
 mod disk;
 mod files;
 mod kind;
+mod out_dir;
 mod overlay;
 mod path;
 mod search;
+mod spelling;
 #[cfg(feature = "watch")]
 pub mod watch;
 
 pub use build::Build;
 pub use compiler::{Compiled, Compiler, Sources};
-pub use discover::{discover, is_source};
+pub use discover::{discover, every_path, is_source};
 pub use disk::{Disk, identity};
 pub use files::is_blob;
-pub use kind::kind_of;
+pub use kind::{is_foreign, kind_of};
 pub use overlay::Overlay;
+pub use path::normalised;
+pub use spelling::{Spelling, Spellings};

@@ -7,7 +7,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fmt, io};
 
 use aicc_runtime::Bindings;
 use aicc_runtime::watch::Inputs;
@@ -133,9 +133,8 @@ impl Listener {
 #[doc(hidden)]
 impl Sources for &Inputs {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // `Inputs` reads all there is, which for a pipe or a huge file may never end.
-        let is_endless = |it: fs::Metadata| !it.is_dir() && (!it.is_file() || it.len() > BLOB_BYTES as u64);
-        if fs::metadata(path).is_ok_and(is_endless) { Disk.read(path) } else { Inputs::read(self, path) }
+        // `Disk` says why a file is unfit.
+        self.read_up_to(path, BLOB_BYTES as u64).unwrap_or_else(|| Disk.read(path))
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

@@ -1,7 +1,6 @@
 //! How a schema's names become identifiers.
 
-use unicode_normalization::UnicodeNormalization;
-
+use crate::base::text::composed;
 use crate::model::{Declaration, Function};
 
 /// What an identifier is for. A member comes with the thing that it belongs to.
@@ -35,7 +34,8 @@ pub(super) trait Naming {
     }
 
     fn name(&self, role: Role<'_>, declaration: &Declaration) -> String {
-        normalised(&self.spell(role, &normalised(&declaration.name)))
+        // A change of case may take an accent apart, and compilers refuse that or compare without it.
+        composed(&self.spell(role, &declaration.name))
     }
 }
 
@@ -55,11 +55,6 @@ impl Role<'_> {
             Role::EventField(owner) => format!("event {}", owner.name),
         }
     }
-}
-
-/// Compilers compare identifiers in this form, or refuse any other.
-pub(super) fn normalised(name: &str) -> String {
-    name.nfc().collect()
 }
 
 /// `move_to` as `MoveTo`, and `step_0` as `Step0`. Underscores stay at the front, and where nothing else would show

@@ -7,7 +7,8 @@ use aicc_runtime::format::{
 };
 
 use crate::model::{
-    Call, Constant, Declaration, Enum, Event, ExpressionKind, Function, FunctionKind, Passing, Schema, Type, Variable,
+    Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Passing, Place, Schema, Step,
+    StepKind, Type, Variable,
 };
 
 /// The bytes of a game's schema. Its functions, events and phases are each numbered in the schema's order, and its
@@ -20,6 +21,26 @@ pub fn schema(schema: &Schema) -> Vec<u8> {
     schema.events.iter().for_each(|event| _ = entries.event(event));
     schema.phases.iter().for_each(|phase| _ = entries.phase(phase));
     entries.write_parameter_defaults();
+    entries.writer.finish(Magic::Schema)
+}
+
+/// The bytes of a schema with just the variables, enums, events and phases that a scenario's steps name.
+pub fn schema_of_steps(steps: &[Step]) -> Vec<u8> {
+    let mut entries = Entries::default();
+    for step in steps {
+        match &step.kind {
+            StepKind::Phase(phase) => _ = entries.phase(phase),
+            StepKind::Send(event, _) => _ = entries.event(event),
+            StepKind::Set(Place::Blackboard(variable), _) => _ = entries.variable(variable),
+            StepKind::Assert(claim) => claim.walk(&mut |part: &Expression| {
+                entries.mention(&part.ty);
+                if let ExpressionKind::Variable(Place::Blackboard(variable)) = &part.kind {
+                    entries.variable(variable);
+                }
+            }),
+            _ => {}
+        }
+    }
     entries.writer.finish(Magic::Schema)
 }
 

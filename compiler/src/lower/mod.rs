@@ -26,7 +26,7 @@ mod variables;
 use std::collections::{BTreeSet, HashMap};
 
 use aicc_runtime::format::{EventId, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION};
-pub use interface::schema;
+pub use interface::{schema, schema_of_steps};
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
 use self::assembler::Assembler;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::Status;
 
-use super::{Behaviour, Constant, Declaration, Event, Expression, Function};
+use super::{Behaviour, Constant, Declaration, Event, Expression, Function, Place};
 use crate::base::{Source, Span};
 
 #[derive(Debug)]
@@ -41,8 +41,7 @@ pub enum StepKind {
     Stop,
     /// With a value for each field.
     Send(Arc<Event>, Vec<Constant>),
-    /// The variable of this name.
-    Set(String, Constant),
+    Set(Place, Constant),
     Answer {
         function: Arc<Function>,
         /// For each parameter, what a call must give; for an `Out` parameter, what to write.

@@ -17,6 +17,7 @@ pub use format::{COLUMNS, format};
 pub use identifier::{is_identifier, is_reserved};
 pub(crate) use numeral::{as_duration, as_probability, comma_in_number};
 pub use parser::parse;
+pub(crate) use string::exact_text;
 pub use value::*;
 
 /// The length in bytes of the characters at the start of `text` that pass the test.

@@ -5,6 +5,11 @@ use std::borrow::Cow;
 use super::prefix_length;
 use crate::base::{Code, Problem, Span, abridged};
 
+/// What the string at `literal` holds, with its accents as they are written, for a text that goes to the game.
+pub(crate) fn exact_text(file_text: &str, literal: Span) -> Option<Cow<'_, str>> {
+    Contents::decode(file_text, literal).ok().map(|contents| contents.text)
+}
+
 /// What a string literal holds.
 pub(super) struct Contents<'a> {
     pub text: Cow<'a, str>,

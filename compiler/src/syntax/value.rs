@@ -40,9 +40,9 @@ pub enum ValueKind {
     Bool(bool),
     /// A number.
     Number(Number),
-    /// A string, with its escapes decoded.
+    /// A string, with its escapes decoded and its accents composed, since it may be a name or a path.
     Text(String),
-    /// A bare identifier.
+    /// A bare identifier, with its accents composed.
     Name(String),
     /// `name(..)`, or `(..)` without a name.
     Call(Box<Call>),
@@ -71,7 +71,7 @@ pub enum Number {
 /// An identifier and its place.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Name {
-    /// The identifier, without any `r#`.
+    /// The identifier, without any `r#` and with its accents composed.
     pub text: String,
     /// Where it is.
     pub span: Span,

@@ -4,12 +4,12 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+pub use super::variable_index::VariableIndex;
 use super::{Arguments, Observation, States, Turn};
 use crate::format::{
     Address, Container, Directory, EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer,
 };
-use crate::memory::Layout;
-use crate::{Bindings, Dispatch, LoadError, Program, Status, Time, Value, ValueError, verify};
+use crate::{Bindings, Dispatch, LoadError, Status, Time, Value, ValueError, verify};
 
 /// A game's schema, read from bytes. Clones share it.
 #[derive(Clone)]
@@ -191,15 +191,4 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
     fn observe(&self, host: &mut H, observation: Observation, _: States<'_>) {
         host.observe(self, observation);
     }
-}
-
-/// The name of the variable at an address, and what `raw` means in its type.
-pub fn variable_at<S: Bindings, B: AsRef<[u8]>>(
-    program: &Program<S, B>,
-    address: Address,
-    raw: Raw,
-) -> Option<(&str, Value<'_>)> {
-    let layout @ Layout { schema, .. } = program.layout();
-    let variable = layout.variables().find(|variable| variable.offset == address.0 as usize)?;
-    Some((variable.name, schema.decode(variable.ty?, raw)?))
 }

@@ -6,6 +6,8 @@ pub mod dynamic;
 pub mod glue;
 #[cfg(feature = "alloc")]
 pub mod registry;
+#[cfg(feature = "alloc")]
+mod variable_index;
 
 pub use call::{ActionMemory, Arguments, Call, Turn};
 

@@ -28,7 +28,8 @@ pub(crate) fn link<S: Bindings>(
     fit: Fit,
 ) -> Result<(), LoadError> {
     let blob = Container { bytes, directory };
-    blob.interface().items().try_for_each(|import| counterpart(import, game, fit).map(drop))?;
+    let mut search = Search::new(game);
+    blob.interface().items().try_for_each(|import| search.counterpart(import, fit).map(drop))?;
     refuse_missing_variants(blob, game)?;
     // A blob of version 1 goes on with the game's defaults, as it did when it was compiled.
     if S::TAKES_DEFAULTS_FROM_BLOB && directory.version > 1 {
@@ -38,7 +39,7 @@ pub(crate) fn link<S: Bindings>(
     for index in 0..(Container { bytes, directory }).entries().len() {
         let blob = Container { bytes, directory };
         let Some(import) = blob.interface().item(index) else { continue };
-        let entry = Entry { link: game_link(import, blob.interface(), game), ..import.entry };
+        let entry = Entry { link: game_link(import, blob.interface(), &mut search), ..import.entry };
         entry.write_at(bytes, directory.range(Section::Entries).start + index * Entry::SIZE);
     }
     macro_rules! relocate_rows {
@@ -51,29 +52,53 @@ pub(crate) fn link<S: Bindings>(
     Ok(())
 }
 
-/// The game's entry for one that the blob needs.
-pub(crate) fn counterpart<'a>(import: Item<'_>, game: Interface<'a>, fit: Fit) -> Result<Item<'a>, LoadError> {
-    let described = || Import::new(import.kind().noun(), import.name());
-    let Some(found) = game.find(import.kind(), import.name()) else {
-        let is_function = |item: Item<'_>| item.kind().is_function();
-        let is_other_function =
-            is_function(import) && game.items().any(|f| is_function(f) && f.name() == import.name());
-        return Err(if is_other_function { LoadError::Changed(described()) } else { LoadError::Missing(described()) });
-    };
-    let is_covered_by = |one: Item<'_>, other: Item<'_>| {
-        one.parameters().all(|parameter| match other.parameters().find(|it| it.name() == parameter.name()) {
-            Some(same) => signature(same) == signature(parameter),
-            None => parameter.parameter_default().is_some(),
-        })
-    };
-    let members_fit = import.kind() == EntryKind::Enum
-        || has_same_members(import, found)
-        || fit == Fit::ByName
-            && import.kind().is_function()
-            && import.memory().map(signature).eq(found.memory().map(signature))
-            && is_covered_by(import, found)
-            && is_covered_by(found, import);
-    if import.ty() == found.ty() && members_fit { Ok(found) } else { Err(LoadError::Changed(described())) }
+/// Looks through the game's entries from the last one that it found, so that imports in the game's order take one pass.
+pub(crate) struct Search<'a> {
+    game: Interface<'a>,
+    start: usize,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(game: Interface<'a>) -> Self {
+        Search { game, start: 0 }
+    }
+
+    fn find(&mut self, kind: EntryKind, name: &str) -> Option<Item<'a>> {
+        let mut items =
+            (self.start..self.game.0.entries().len()).chain(0..self.start).filter_map(|it| self.game.item(it));
+        let found = items.find(|item| item.kind() == kind && item.name() == name)?;
+        self.start = found.index;
+        Some(found)
+    }
+
+    /// The game's entry for one that the blob needs.
+    pub fn counterpart(&mut self, import: Item<'_>, fit: Fit) -> Result<Item<'a>, LoadError> {
+        let described = || Import::new(import.kind().noun(), import.name());
+        let Some(found) = self.find(import.kind(), import.name()) else {
+            let is_function = |item: Item<'_>| item.kind().is_function();
+            let is_other_function =
+                is_function(import) && self.game.items().any(|f| is_function(f) && f.name() == import.name());
+            return Err(if is_other_function {
+                LoadError::Changed(described())
+            } else {
+                LoadError::Missing(described())
+            });
+        };
+        let is_covered_by = |one: Item<'_>, other: Item<'_>| {
+            one.parameters().all(|parameter| match other.parameters().find(|it| it.name() == parameter.name()) {
+                Some(same) => signature(same) == signature(parameter),
+                None => parameter.parameter_default().is_some(),
+            })
+        };
+        let members_fit = import.kind() == EntryKind::Enum
+            || has_same_members(import, found)
+            || fit == Fit::ByName
+                && import.kind().is_function()
+                && import.memory().map(signature).eq(found.memory().map(signature))
+                && is_covered_by(import, found)
+                && is_covered_by(found, import);
+        if import.ty() == found.ty() && members_fit { Ok(found) } else { Err(LoadError::Changed(described())) }
+    }
 }
 
 fn signature<'a>(item: Item<'a>) -> (EntryKind, &'a str, Option<crate::Type<'a>>) {
@@ -84,7 +109,7 @@ fn has_same_members(import: Item<'_>, found: Item<'_>) -> bool {
     import.members().map(signature).eq(found.members().map(signature))
 }
 
-fn game_link(import: Item<'_>, imports: Interface<'_>, game: Interface<'_>) -> Link {
+fn game_link(import: Item<'_>, imports: Interface<'_>, game: &mut Search<'_>) -> Link {
     let found = match import.kind() {
         EntryKind::Variant => {
             let enumeration = imports.item(import.index.wrapping_sub(import.link() + 1));
@@ -102,7 +127,7 @@ fn refuse_missing_variants(blob: Container<'_>, game: Interface<'_>) -> Result<(
     let mut check = |operand: Operand<'_>| {
         if let Operand::VariantId(variant) = operand
             && let Some(import) = blob.interface().item(variant.0.into())
-            && game_link(import, blob.interface(), game) == Link::MISSING
+            && game_link(import, blob.interface(), &mut Search::new(game)) == Link::MISSING
         {
             verdict = Err(LoadError::Missing(Import::new(import.kind().noun(), import.name())));
         }

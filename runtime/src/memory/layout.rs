@@ -30,6 +30,11 @@ impl Located<'_> {
         matches!(self.role, Role::Declared | Role::Timer)
     }
 
+    /// Whether the game can get and set it by name, as it cannot those of a subtree.
+    pub fn is_known_to_game(&self) -> bool {
+        self.is_declared() && self.owner == NodeId::NONE
+    }
+
     pub fn stamp_offset(&self) -> usize {
         Variable::stamp(Slot(self.offset as u32)).0 as usize
     }
@@ -46,33 +51,47 @@ pub(crate) fn stamp(agent: &[u8], offset: usize) -> Stamp {
 impl<'a> Layout<'a> {
     /// The blackboard's variables, then the behaviour's own.
     pub fn variables(self) -> impl Iterator<Item = Located<'a>> {
-        let (own_bytes, strings) = (self.blob.summary().own_bytes as usize, self.blob.strings());
-        let shared = self.schema.of_kind(EntryKind::Variable).map(move |item| Located {
-            name: item.name(),
-            owner: NodeId::NONE,
-            role: Role::Declared,
-            ty: item.ty(),
-            offset: own_bytes + item.link(),
-            width: item.width(),
-        });
-        shared.chain(self.blob.variables().iter().map(move |row| Located {
+        self.numbered_variables().map(|(_, variable)| variable)
+    }
+
+    pub fn numbered_variables(self) -> impl Iterator<Item = (usize, Located<'a>)> {
+        let count = self.schema.0.entries().len() + self.blob.variables().len();
+        (0..count).filter_map(move |number| Some((number, self.variable_numbered(number)?)))
+    }
+
+    /// The schema's entries are numbered first, and then the behaviour's own variables.
+    pub fn variable_numbered(self, number: usize) -> Option<Located<'a>> {
+        let Some(position) = number.checked_sub(self.schema.0.entries().len()) else {
+            return self.schema.item(number).filter(|item| item.kind() == EntryKind::Variable).map(|item| Located {
+                name: item.name(),
+                owner: NodeId::NONE,
+                role: Role::Declared,
+                ty: item.ty(),
+                offset: self.blob.summary().own_bytes as usize + item.link(),
+                width: item.width(),
+            });
+        };
+        let strings = self.blob.strings();
+        self.blob.variables().get(position).map(|row| Located {
             name: strings.get(row.name),
             owner: row.owner,
             role: row.role,
             ty: strings.type_of(row.ty),
             offset: row.slot.0 as usize,
             width: row.width(),
-        }))
+        })
     }
 
     /// The behaviour's own variable wins over one that the game's schema has gained since.
     pub fn variable(self, name: &str) -> Option<Located<'a>> {
-        let declared = self.variables().filter(Located::is_declared);
-        declared.filter(|variable| variable.owner == NodeId::NONE && variable.name == name).last()
+        self.variables().filter(|variable| variable.is_known_to_game() && variable.name == name).last()
     }
 
     pub fn set(self, agent: &mut [u8], name: &str, value: Value<'_>, now: Time) -> Result<(), ValueError> {
-        let variable = self.variable(name).ok_or(ValueError::UnknownName)?;
+        self.store(agent, self.variable(name).ok_or(ValueError::UnknownName)?, value, now)
+    }
+
+    pub fn store(self, agent: &mut [u8], variable: Located<'_>, value: Value<'_>, now: Time) -> Result<(), ValueError> {
         let ty = variable.ty.ok_or(ValueError::WrongType)?;
         let raw = self.schema.encode(ty, value).ok_or(ValueError::WrongType)?;
         raw.store(agent, variable.offset, TypeKind::of(ty).width());

@@ -9,23 +9,40 @@ use std::{fs, io};
 use super::Watched;
 use crate::format::hash;
 
-/// The hash of a file's bytes, or why there were none.
-type Contents = Result<u64, io::ErrorKind>;
+/// How a file was found.
+#[derive(PartialEq, Eq)]
+enum Contents {
+    Hash(u64),
+    Unreadable(io::ErrorKind),
+    /// It is too large or not a plain file, so it is not read.
+    Unfit,
+}
+
+/// A file as it was found, and the most bytes that were wanted of it.
+struct Reading {
+    contents: Contents,
+    limit: u64,
+}
 
 /// Remembers the very bytes that it handed out, so that a save in the middle of the work is not missed.
 #[derive(Default)]
-pub struct Inputs(Mutex<BTreeMap<PathBuf, Contents>>);
+pub struct Inputs(Mutex<BTreeMap<PathBuf, Reading>>);
 
 impl Inputs {
     /// Reads a file. One that is missing counts too, since it may appear.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let bytes = fs::read(path);
-        let found = contents(&bytes);
-        self.lock().entry(path.into()).or_insert(found);
+        self.read_up_to(path, u64::MAX).unwrap_or_else(|| Err(io::Error::other("it is not a plain file")))
+    }
+
+    /// Gives `None` for what is larger than `limit` or not a plain file. That counts too, since it may be mended.
+    pub fn read_up_to(&self, path: &Path, limit: u64) -> Option<io::Result<Vec<u8>>> {
+        let bytes = read_up_to(path, limit);
+        let reading = Reading { contents: Contents::of(&bytes), limit };
+        self.lock().entry(path.into()).or_insert(reading);
         bytes
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Contents>> {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Reading>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -36,10 +53,24 @@ impl Watched for Inputs {
     }
 
     fn has_changed(&self) -> bool {
-        self.lock().iter().any(|(path, before)| contents(&fs::read(path)) != *before)
+        self.lock().iter().any(|(path, before)| Contents::of(&read_up_to(path, before.limit)) != before.contents)
     }
 }
 
-fn contents(bytes: &io::Result<Vec<u8>>) -> Contents {
-    bytes.as_deref().map(hash).map_err(io::Error::kind)
+impl Contents {
+    fn of(bytes: &Option<io::Result<Vec<u8>>>) -> Contents {
+        match bytes {
+            Some(Ok(bytes)) => Contents::Hash(hash(bytes)),
+            Some(Err(error)) => Contents::Unreadable(error.kind()),
+            None => Contents::Unfit,
+        }
+    }
+}
+
+/// Opening a pipe would wait for a writer, and a device may never end.
+fn read_up_to(path: &Path, limit: u64) -> Option<io::Result<Vec<u8>>> {
+    match fs::metadata(path) {
+        Ok(metadata) => (metadata.is_file() && metadata.len() <= limit).then(|| fs::read(path)),
+        Err(error) => Some(Err(error)),
+    }
 }

@@ -6,6 +6,7 @@
 
 mod detector;
 mod inputs;
+mod interest;
 mod mailbox;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ use std::{fmt, io, thread};
 
 #[doc(hidden)]
 pub use {
-    detector::{ChangeDetector, Watched},
+    detector::{ChangeDetector, Watched, Woken},
     inputs::Inputs,
 };
 

@@ -1,15 +1,17 @@
 //! The detector on a real folder, with no spot checks to make up for a lost event.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 use std::string::{String, ToString};
 use std::sync::mpsc::{self, Receiver};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+use std::vec::Vec;
+use std::{thread, vec};
 
 use super::detector::CloseOnDrop;
-use super::{ChangeDetector, Inputs, Watching};
+use super::{ChangeDetector, Inputs, Watched, Watching, Woken};
 
 const DEADLINE: Duration = Duration::from_secs(60);
 
@@ -35,7 +37,7 @@ impl Reader {
             loop {
                 let inputs = Inputs::default();
                 _ = sender.send(inputs.read(&file).ok().map(|bytes| String::from_utf8(bytes).unwrap()));
-                if !detector.wait(&inputs) {
+                if detector.wait(&inputs, None) == Woken::Closed {
                     break;
                 }
             }
@@ -159,4 +161,36 @@ fn only_a_change_or_a_close_ends_the_wait() {
         reader.closer = None;
         assert_eq!(reader.readings.recv_timeout(DEADLINE), Err(mpsc::RecvTimeoutError::Disconnected));
     });
+}
+
+/// Counts how often it is looked at, and writes to a log beside its file each time.
+struct BesideALog {
+    root: PathBuf,
+    looks: Cell<u32>,
+}
+
+impl Watched for BesideALog {
+    fn files(&self) -> Vec<PathBuf> {
+        vec![self.root.join("tree.ron")]
+    }
+
+    fn roots(&self) -> Vec<PathBuf> {
+        vec![self.root.clone()]
+    }
+
+    fn has_changed(&self) -> bool {
+        self.looks.set(self.looks.get() + 1);
+        fs::write(self.root.join("game.log"), "line").is_err()
+    }
+}
+
+#[test]
+fn an_unrelated_file_causes_no_look() {
+    let folder = tempfile::tempdir().unwrap();
+    let watched = BesideALog { root: folder.path().join("root"), looks: Cell::new(0) };
+    fs::create_dir(&watched.root).unwrap();
+    let deadline = Instant::now() + Duration::from_millis(300);
+    assert_eq!(ChangeDetector::new(Watching::Events).wait(&watched, Some(deadline)), Woken::TimedOut);
+    // One when the watches are in place, and one at the deadline.
+    assert_eq!(watched.looks.get(), 2);
 }

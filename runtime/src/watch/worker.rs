@@ -5,7 +5,7 @@ use std::string::{String, ToString};
 use std::sync::Arc;
 use std::vec::Vec;
 
-use super::{ChangeDetector, Inputs, Mailbox, News, Reason, Refusal, Watched};
+use super::{ChangeDetector, Inputs, Mailbox, News, Reason, Refusal, Watched, Woken};
 use crate::{Behaviour, Bindings};
 
 pub(super) struct Worker<S, F> {
@@ -32,7 +32,7 @@ impl<S: Bindings + Clone, F: Fn(&Path, &Inputs) -> Result<Vec<u8>, Reason>> Work
     }
 
     pub fn run(mut self, mut detector: ChangeDetector) {
-        while detector.wait(&self.files) {
+        while detector.wait(&self.files, None) == Woken::Changed {
             for index in 0..self.files.len() {
                 if self.files[index].inputs.has_changed() {
                     self.load(index);

@@ -26,13 +26,21 @@ pub struct Server {
     stage: Stage,
     workspace: Workspace,
     published: Published,
+    /// Absent if formatting is offered for every file.
+    formatting: Option<formatting::Offer>,
     pub outbox: Vec<Message>,
 }
 
 impl Server {
     pub fn new(schemas: Option<&Path>) -> Server {
         let workspace = Workspace::new(schemas);
-        Server { stage: Stage::Uninitialised, workspace, published: Published::default(), outbox: Vec::new() }
+        Server {
+            stage: Stage::Uninitialised,
+            workspace,
+            published: Published::default(),
+            formatting: None,
+            outbox: Vec::new(),
+        }
     }
 
     /// Breaks on `exit`, with whether `shutdown` came first.
@@ -61,6 +69,9 @@ impl Server {
         if self.stage != Stage::Serving {
             return;
         }
+        if let Some(offer) = &mut self.formatting {
+            self.outbox.extend(offer.update(&self.workspace).into_iter().map(Message::from));
+        }
         match catch_unwind(AssertUnwindSafe(|| self.published.update(&mut self.workspace))) {
             Ok(news) => news.into_iter().for_each(|it| self.notify::<lsp::PublishDiagnosticsNotification>(it)),
             Err(_) => self.log(BUG),
@@ -88,7 +99,9 @@ impl Server {
             (Stage::Uninitialised, Asked::Initialize) => {
                 workspace.client = Client::new(&params["capabilities"]);
                 self.stage = Stage::Serving;
-                result::<lsp::InitializeRequest>(initialize_result(&workspace.client))
+                let formats_by_file = params["initializationOptions"]["formatByFile"] == true;
+                self.formatting = formats_by_file.then(formatting::Offer::default);
+                result::<lsp::InitializeRequest>(initialize_result(&workspace.client, formats_by_file))
             }
             (Stage::Uninitialised, _) => Err(failure(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
             (Stage::ShutDown, _) => Err(failure(ErrorCode::InvalidRequest, "the server has been shut down")),
@@ -141,7 +154,7 @@ impl Server {
     }
 }
 
-fn initialize_result(client: &Client) -> lsp::InitializeResult {
+fn initialize_result(client: &Client, formats_by_file: bool) -> lsp::InitializeResult {
     // Not brackets: the Enter that follows one would accept the first offer.
     let trigger_characters = Some(["\"", ".", "/"].map(String::from).into());
     let sync = lsp::TextDocumentSyncOptions {
@@ -156,7 +169,7 @@ fn initialize_result(client: &Client) -> lsp::InitializeResult {
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
         code_action_provider: Some(true.into()),
-        document_formatting_provider: Some(true.into()),
+        document_formatting_provider: (!formats_by_file).then(|| true.into()),
         document_symbol_provider: Some(true.into()),
         ..Default::default()
     };

@@ -201,8 +201,7 @@ impl Sources for Fallback<'_> {
             return Ok(document.text.clone().into());
         }
         // A half-typed path may name a pipe or a huge archive, which must not be read over and over.
-        let is_odd = path.metadata().is_ok_and(|it| !it.is_file() || it.len() > FILE_BYTES as u64);
-        if is_odd { Disk.read(path) } else { self.on_disk.read(path) }
+        self.on_disk.read_up_to(path, FILE_BYTES as u64).unwrap_or_else(|| Disk.read(path))
     }
 
     fn list(&self, folder: &Path) -> Vec<String> {

@@ -33,7 +33,9 @@ impl Player<'_> {
         let agent = self.agent.view(self.clock.now());
         let active = |wanted: StateId| agent.active_states().find(|state| state.id == wanted);
         match &input.kind {
-            ExpressionKind::Variable(place) => self.encode(&input.ty, agent.get(place.name())?),
+            ExpressionKind::Variable(place) => {
+                self.encode(&input.ty, self.loaded.variables.get(&self.agent, place.name(), self.clock.now())?)
+            }
             ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
                 Passing::Optional(default) => Some(default.raw()),
                 Passing::Required | Passing::Out => None,
@@ -87,7 +89,7 @@ impl Player<'_> {
         for (name, value) in answer.writes() {
             let variable = position(name).and_then(|position| call.arguments.get(position));
             if let Some(ExpressionKind::Variable(place)) = variable.map(|variable| &variable.kind) {
-                _ = self.agent.set(place.name(), value.value(), self.clock.now());
+                _ = self.loaded.variables.set(&mut self.agent, place.name(), value.value(), self.clock.now());
             }
         }
         self.encode(returns, answer.value.value())

@@ -1,4 +1,4 @@
-//! An `Expect` or an `Assert` that did not hold, and how to tell of it.
+//! An `Expect` or an `Assert` that did not hold or a fault that was not expected, and how to tell of it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -39,6 +39,8 @@ pub enum FailureKind {
         /// Each input that it read.
         seen: Vec<(Span, Constant)>,
     },
+    /// A fault, in words, with no `Expect` after it.
+    Fault(String),
 }
 
 impl Failure {
@@ -47,6 +49,12 @@ impl Failure {
             FailureKind::Expect { list, expected, actual, .. } => self.unmet(*list, expected, actual),
             FailureKind::ExpectLost { expected, actual } => self.other_losses(expected, actual),
             FailureKind::Assert { claim, seen } => self.untrue(*claim, seen),
+            FailureKind::Fault(fault) => {
+                let message = format!("tick {} has a fault {fault}", self.tick);
+                let help =
+                    format!("mend the graph; if the fault is meant, list `\"{} fault\"` in an `Expect`", self.tick);
+                Problem::new(Code::UnexpectedFault, self.site.span, message, help)
+            }
         };
         Diagnostic::new(Arc::clone(&self.site.source), problem)
     }

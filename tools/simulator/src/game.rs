@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use aicc_compiler::lower::ProbeKind;
 use aicc_compiler::model::{Constant, Function, Passing};
-use aicc_runtime::dynamic::{Host, Invocation, Schema, variable_at};
+use aicc_runtime::dynamic::{Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::Observation;
 use aicc_runtime::record::Replies;
@@ -147,7 +147,7 @@ impl Host for Game<'_> {
         let program = &loaded.behaviour;
         match observation {
             Observation::Set(address, raw) => {
-                if let Some((name, value)) = variable_at(program, address, raw) {
+                if let Some((name, value)) = loaded.variables.at(address, raw) {
                     trace.log(format_args!("set {name} = {value}"));
                 }
             }
@@ -163,7 +163,7 @@ impl Host for Game<'_> {
                 trace.log(format_args!("enter {}", program.path(state)));
             }
             Observation::Exit(state) => trace.log(format_args!("exit {}", program.path(state))),
-            Observation::Fault(fault) => trace.log(format_args!("fault {}", program.explain(fault))),
+            Observation::Fault(fault) => trace.log_fault(program.explain(fault)),
             Observation::Probe(number, raw) => {
                 if let Some(probe) = loaded.probes.get(number as usize) {
                     let value = if let ProbeKind::Saw(ty) = &probe.kind { Some(ty.decode(raw)) } else { None };
@@ -187,7 +187,7 @@ impl fmt::Display for Written<'_, '_> {
             write!(f, "{}{}: ", if has_any { ", " } else { "(" }, parameter.name())?;
             has_any = true;
             if parameter.kind() == EntryKind::OutParameter {
-                let variable = variable_at(&loaded.behaviour, call.out_address(parameter), Raw::ZERO);
+                let variable = loaded.variables.at(call.out_address(parameter), Raw::ZERO);
                 f.write_str(variable.map_or("?", |(name, _)| name))?;
             } else if let Some(value) = call.argument(parameter) {
                 value.fmt(f)?;

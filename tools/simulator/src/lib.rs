@@ -13,6 +13,7 @@ mod game;
 mod loaded;
 mod player;
 mod replay;
+mod schemas;
 mod test_observer;
 mod trace;
 mod update;
@@ -55,7 +56,7 @@ pub trait Observer {
     /// A state is being entered, if only for a moment.
     fn entered(&mut self, loaded: &LoadedBehaviour, state: StateId) {}
 
-    /// An `Expect` or an `Assert` did not hold. The run goes on.
+    /// An `Expect` or an `Assert` did not hold, or there was a fault that no `Expect` will see. The run goes on.
     fn failure(&mut self, failure: Failure) {}
 
     /// The agent after a step, and after each tick of a `Tick(n)`.
@@ -63,6 +64,11 @@ pub trait Observer {
 
     /// The agent after a tick or a phase of a recording.
     fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {}
+
+    /// Whether the agent must have all the variables of its schema, even those that nothing in the scenario names.
+    fn shows_every_variable(&self) -> bool {
+        false
+    }
 
     /// Whether to end the run early, as when nobody reads its output any more.
     fn should_stop(&self) -> bool {

@@ -6,9 +6,10 @@ use aicc_compiler::Diagnostic;
 use aicc_compiler::base::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Site};
-use aicc_runtime::dynamic::Schema;
-use aicc_runtime::format::{EntryKind, Item, Magic, Writer};
-use aicc_runtime::{Behaviour, LoadError};
+use aicc_runtime::dynamic::{Schema, VariableIndex};
+use aicc_runtime::{Behaviour, Bindings, LoadError};
+
+use crate::schemas;
 
 /// A scenario's first behaviour, or one that it reloads or restores into.
 pub struct LoadedBehaviour {
@@ -19,31 +20,39 @@ pub struct LoadedBehaviour {
     /// Empty without [`Detail::Probes`].
     pub probes: Vec<Probe>,
     pub(crate) behaviour: Behaviour<Schema>,
+    pub(crate) variables: VariableIndex<Schema>,
 }
 
 impl LoadedBehaviour {
-    /// `site` is where the scenario asks for it, and `before` is the behaviour that it takes over from.
+    /// `site` is where the scenario asks for it, and `before` is the behaviour that it takes over from. A source gets
+    /// its whole schema, unless there is `needed`: all that the scenario needs of it beyond its first behaviour.
     pub(crate) fn load(
         subject: &model::Subject,
         before: Option<&LoadedBehaviour>,
+        needed: Option<&Schema>,
         detail: Detail,
         site: &Site,
     ) -> Result<LoadedBehaviour, Diagnostic> {
         let number = before.map_or(0, |before| before.number + 1);
+        let before = before.map(LoadedBehaviour::schema);
         let (model, lowered, schema) = match subject {
             model::Subject::Blob(blob) => {
-                let needed = Schema::of_blob(blob).map_err(refusal(site))?;
-                (None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, with_variables_of(before, &needed))
+                let schema = schemas::for_blob(blob, before.into_iter().flat_map(schemas::blackboard));
+                (None, Lowered { blob: blob.to_vec(), probes: Vec::new() }, schema)
             }
             model::Subject::Source(model) => {
                 let lowered = lower::behaviour(model, detail)
                     .map_err(|problem| Diagnostic::new(Arc::clone(&model.source), *problem))?;
-                (Some(model), lowered, lower::schema(&model.schema))
+                let schema = match (needed, before) {
+                    (Some(needed), None) => schemas::for_blob(&lowered.blob, needed.interface().items()),
+                    // A copy, since the game tells the two behaviours of a reload apart by their schemas.
+                    (Some(_), Some(before)) => Schema::new(before.schema().into()),
+                    (None, _) => Schema::new(lower::schema(&model.schema)),
+                };
+                (Some(model), lowered, schema)
             }
         };
-        Schema::new(schema)
-            .and_then(|schema| LoadedBehaviour::link(number, model, lowered, schema))
-            .map_err(refusal(site))
+        schema.and_then(|schema| LoadedBehaviour::link(number, model, lowered, schema)).map_err(refusal(site))
     }
 
     pub(crate) fn link(
@@ -53,24 +62,18 @@ impl LoadedBehaviour {
         schema: Schema,
     ) -> Result<LoadedBehaviour, LoadError> {
         let behaviour = Behaviour::load(schema, &blob)?;
-        Ok(LoadedBehaviour { number, model: model.cloned(), probes, behaviour })
+        Ok(LoadedBehaviour {
+            number,
+            model: model.cloned(),
+            probes,
+            variables: VariableIndex::new(&behaviour),
+            behaviour,
+        })
     }
 
     pub(crate) fn schema(&self) -> &Schema {
         self.behaviour.bindings()
     }
-}
-
-/// A blob names only what it uses, but a game's blackboard is whole. So the variables from before are kept too.
-fn with_variables_of(before: Option<&LoadedBehaviour>, needed: &Schema) -> Vec<u8> {
-    let is_kept = |item: &Item<'_>| {
-        matches!(item.kind(), EntryKind::Enum | EntryKind::Variable)
-            && needed.interface().find(item.kind(), item.name()).is_none()
-    };
-    let kept = before.into_iter().flat_map(|before| before.schema().interface().items()).filter(is_kept);
-    let mut schema = Writer::default();
-    needed.interface().items().chain(kept).for_each(|item| schema.redeclare(item));
-    schema.finish(Magic::Schema)
 }
 
 /// For a blob or a save that aicc made itself, and that the runtime refuses all the same.

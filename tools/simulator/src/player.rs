@@ -16,12 +16,15 @@ use aicc_runtime::{Actions, Agent, Reloaded};
 use crate::clock::Clock;
 use crate::game::{Answer, Game};
 use crate::loaded::refusal;
+use crate::schemas::needed_by_steps;
 use crate::trace::Trace;
 use crate::{Failure, FailureKind, LoadedBehaviour, Observer, line_matches};
 
 pub(crate) struct Player<'a> {
     scenario: &'a Scenario,
     detail: Detail,
+    /// As [`LoadedBehaviour::load`] takes it.
+    needed: Option<Schema>,
     pub loaded: Rc<LoadedBehaviour>,
     pub agent: Agent<Schema>,
     pub game: Game<'a>,
@@ -47,12 +50,15 @@ pub(crate) struct History<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(scenario: &'a Scenario, detail: Detail, observer: &'a mut dyn Observer) -> Result<Self, Diagnostic> {
-        let loaded = Rc::new(LoadedBehaviour::load(&scenario.subject, None, detail, &site(scenario, Span::default()))?);
+        let needed = if observer.shows_every_variable() { None } else { needed_by_steps(scenario) };
+        let start = site(scenario, Span::default());
+        let loaded = Rc::new(LoadedBehaviour::load(&scenario.subject, None, needed.as_ref(), detail, &start)?);
         let expects = scenario.steps.iter().filter(|step| matches!(step.kind, StepKind::Expect { .. })).count();
         let rng = fastrand::Rng::with_seed(scenario.seed);
         Ok(Player {
             scenario,
             detail,
+            needed,
             agent: loaded.behaviour.spawn(scenario.seed),
             game: Game::new(&loaded, Trace::new(observer, expects)),
             loaded,
@@ -72,6 +78,9 @@ impl<'a> Player<'a> {
                 }
                 self.take(step)?;
                 self.game.trace.observer.stepped(step, self.agent.view(self.clock.now()));
+                if let Some(fault) = self.game.trace.unexpected_fault.take() {
+                    self.fail(step, FailureKind::Fault(fault));
+                }
             }
         }
         Ok(())
@@ -92,7 +101,9 @@ impl<'a> Player<'a> {
             }
             StepKind::Send(event, data) => self.pending.push((event, data)),
             // The checker has seen to the name and the type.
-            StepKind::Set(variable, value) => _ = self.agent.set(variable, value.value(), now),
+            StepKind::Set(variable, value) => {
+                _ = self.loaded.variables.set(&mut self.agent, variable.name(), value.value(), now)
+            }
             StepKind::Answer { function, arguments, answer } => {
                 self.game.add_answer(Answer { function, arguments, value: answer });
             }
@@ -131,7 +142,8 @@ impl<'a> Player<'a> {
 
     fn switch_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
         let site = site(self.scenario, step.span);
-        let edited = Rc::new(LoadedBehaviour::load(edited, Some(&self.loaded), self.detail, &site)?);
+        let edited =
+            Rc::new(LoadedBehaviour::load(edited, Some(&self.loaded), self.needed.as_ref(), self.detail, &site)?);
         self.game.switch_to(&edited);
         self.loaded = edited;
         Ok(())

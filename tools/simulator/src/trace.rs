@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use aicc_compiler::base::limits::FILE_BYTES;
+use aicc_compiler::base::text::composed;
 
 use crate::Observer;
 
@@ -16,6 +17,9 @@ pub(crate) struct Trace<'a> {
     pub observer: &'a mut dyn Observer,
     /// The number that lines start with.
     pub tick: u64,
+    /// The first fault after the last `Expect`, until it is taken. Later ones are most often the same again.
+    pub unexpected_fault: Option<String>,
+    has_faulted: bool,
     expects_ahead: usize,
     unchecked: Unchecked,
     line: String,
@@ -31,7 +35,15 @@ pub(crate) struct Unchecked {
 
 impl<'a> Trace<'a> {
     pub fn new(observer: &'a mut dyn Observer, expects_ahead: usize) -> Self {
-        Trace { observer, tick: 0, expects_ahead, unchecked: Unchecked::default(), line: String::new() }
+        Trace {
+            observer,
+            tick: 0,
+            unexpected_fault: None,
+            has_faulted: false,
+            expects_ahead,
+            unchecked: Unchecked::default(),
+            line: String::new(),
+        }
     }
 
     pub fn log(&mut self, text: fmt::Arguments<'_>) {
@@ -45,7 +57,15 @@ impl<'a> Trace<'a> {
             self.unchecked.dropped += 1;
         } else {
             self.unchecked.bytes += self.line.len();
-            self.unchecked.lines.push(self.line.clone());
+            // As the lines of an `Expect` are, though a text in a call is not.
+            self.unchecked.lines.push(composed(&self.line));
+        }
+    }
+
+    pub fn log_fault(&mut self, fault: impl fmt::Display) {
+        self.log(format_args!("fault {fault}"));
+        if self.expects_ahead == 0 && !std::mem::replace(&mut self.has_faulted, true) {
+            self.unexpected_fault = Some(fault.to_string());
         }
     }
 

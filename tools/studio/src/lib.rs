@@ -42,3 +42,8 @@ pub fn draw(behaviour: &Behaviour, format: Format) -> String {
         Format::Mermaid => chart::write(&diagram, Language::Mermaid),
     }
 }
+
+/// Whether a file starts as one of the formats does here, and so as no file that a person wrote.
+pub fn is_drawing(text: &str) -> bool {
+    [page::OPENING, picture::OPENING].iter().any(|opening| text.starts_with(opening)) || chart::is_chart(text)
+}

@@ -15,7 +15,7 @@ use self::trial::Trial;
 use super::inspect::verify;
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Schemas, read};
+use crate::project::{Schemas, read, spelt_path};
 use crate::report::{Reporting, print_failure};
 use crate::watching::Watch;
 
@@ -23,6 +23,7 @@ use crate::watching::Watch;
 #[derive(clap::Args)]
 pub struct Run {
     /// A scenario, a tree, a graph or a blob
+    #[arg(value_parser = spelt_path())]
     file: PathBuf,
     #[command(flatten)]
     schemas: Schemas,
@@ -42,7 +43,8 @@ impl Run {
             let (Some(File::Scenario(scenario)), Exit::Clean) = (compiled.model, tally.exit) else {
                 return Ok(tally.sum_up(console, "Ran nothing", None));
             };
-            let mut printer = Printer { console, reporting: self.reporting, has_failed: false };
+            let is_trial = scenario.source.path().ends_with(trial::FILE_NAME);
+            let mut printer = Printer { console, reporting: self.reporting, has_failed: false, is_trial };
             if let Err(refusal) = play(&scenario, Detail::Places, &mut printer) {
                 return Ok(self.reporting.print(console, Stream::Err, &[refusal]).exit);
             }
@@ -87,6 +89,8 @@ struct Printer<'a> {
     console: &'a mut Console,
     reporting: Reporting,
     has_failed: bool,
+    /// The scenario is made up from options, and so expects nothing.
+    is_trial: bool,
 }
 
 impl Observer for Printer<'_> {
@@ -95,8 +99,10 @@ impl Observer for Printer<'_> {
     }
 
     fn failure(&mut self, failure: Failure) {
-        self.has_failed = true;
-        print_failure(self.console, Stream::Err, self.reporting, &failure);
+        if !self.is_trial {
+            self.has_failed = true;
+            print_failure(self.console, Stream::Err, self.reporting, &failure);
+        }
     }
 
     fn should_stop(&self) -> bool {

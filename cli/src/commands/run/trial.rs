@@ -13,6 +13,9 @@ use crate::project::Schemas;
 
 const TICKS: u32 = 10;
 
+/// Of the scenario that is made up.
+pub const FILE_NAME: &str = "(command line).ron";
+
 #[derive(clap::Args, Default, PartialEq)]
 pub struct Trial {
     /// How many ticks to run [default: 10]
@@ -117,7 +120,7 @@ impl Trial {
         console: &mut Console,
     ) -> Result<Compiled, Error> {
         let lines = self.lines(subject);
-        let path = subject.with_file_name("(command line).ron");
+        let path = subject.with_file_name(FILE_NAME);
         let text: String = lines.iter().map(|line| format!("{}\n", line.text)).collect();
         let mut compiled = schemas.compiler(Overlay::new(inputs).with(&path, text))?.compile(&path);
 

@@ -93,7 +93,14 @@ fn a_buffer_without_a_file_finds_the_schemas_of_the_working_folder() {
 fn other_ron_is_left_in_peace() {
     let mut editor = Editor::new();
     let scene = "(resources: {}, entities: { 4294967296: (components: { \"Name\": Some(§'a') }) })";
-    for text in [scene, "Config(root:§ \"assets\")", "Tree(height:  3, §)", "[1,§2]", "TreeKind(§"] {
+    for text in [
+        scene,
+        "Config(root:§ \"assets\")",
+        "Tree(height:  3, §)",
+        "[1,§2]",
+        "TreeKind(§",
+        "Level(seed:  1, steps: [§])",
+    ] {
         for what in ["completion", "hover", "formatting", "documentSymbol", "codeAction"] {
             assert_eq!(editor.ask(what, "assets/level.scn.ron", text), Value::Null, "{what} in {text}");
         }

@@ -43,6 +43,8 @@ pub struct Editor {
     texts: HashMap<String, String>,
     /// The latest diagnostics for each URI.
     shown: HashMap<String, Value>,
+    /// What the server has asked of the editor.
+    pub requests: Vec<Request>,
 }
 
 pub fn tree(root: &str) -> String {
@@ -72,7 +74,15 @@ impl Editor {
         thread::spawn(move || {
             std::iter::from_fn(|| Message::read(&mut output).unwrap()).try_for_each(|it| sender.send(it).ok())
         });
-        Editor { project, server, inbox, encoding: String::new(), texts: HashMap::new(), shown: HashMap::new() }
+        Editor {
+            project,
+            server,
+            inbox,
+            encoding: String::new(),
+            texts: HashMap::new(),
+            shown: HashMap::new(),
+            requests: Vec::new(),
+        }
     }
 
     pub fn encoding(&self) -> &str {
@@ -115,6 +125,8 @@ impl Editor {
             && method == "textDocument/publishDiagnostics"
         {
             self.shown.insert(params["uri"].as_str().unwrap().into(), params["diagnostics"].clone());
+        } else if let Message::Request(request) = &message {
+            self.requests.push(request.clone());
         }
         message
     }

@@ -145,3 +145,22 @@ fn the_deepest_files_are_served() {
         assert_eq!(editor.diagnostics(FILE)[0]["code"], "limit_exceeded");
     }
 }
+
+#[test]
+fn formatting_can_be_offered_for_just_the_files_that_are_ours() {
+    let mut editor = Editor::uninitialised("lsp");
+    let options = json!({ "capabilities": {}, "initializationOptions": { "formatByFile": true } });
+    assert_eq!(
+        editor.request("initialize", options).unwrap()["capabilities"]["documentFormattingProvider"],
+        Value::Null
+    );
+    editor.write("trees/scene.ron", "(entities: {})");
+    editor.ask("codeAction", "ai/[old].ron", "Tree(root: Hold)");
+    let [offer] = &editor.requests[..] else { panic!("{:?}", editor.requests) };
+    let filters = offer.params["registrations"][0]["registerOptions"]["documentSelector"].as_array().unwrap();
+    assert!(matches!(&filters[..], [only] if only["pattern"].as_str().unwrap().ends_with("/ai/?old?.ron")));
+
+    editor.ask("codeAction", "ai/[old].ron", "Level(seed: 1, steps: [])");
+    let methods: Vec<_> = editor.requests.iter().map(|request| &request.method).collect();
+    assert_eq!(methods, ["client/registerCapability", "client/unregisterCapability"]);
+}

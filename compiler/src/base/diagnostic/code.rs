@@ -104,6 +104,7 @@ codes! {
     Error ImmediateCycle "immediate_cycle",
     Error FailedExpect "failed_expect",
     Error FailedAssert "failed_assert",
+    Error UnexpectedFault "unexpected_fault",
     Warning UnreachableChild "unreachable_child",
     Warning StateNeverEntered "state_never_entered",
     Warning HiddenTransition "hidden_transition",

@@ -1,6 +1,7 @@
 //! The ways to print a diagnostic.
 
 use std::fmt;
+use std::path::Path;
 
 use serde::Serialize;
 
@@ -31,8 +32,14 @@ impl Diagnostic {
             Format::Full { color } => full::render(self, color),
             Format::Concise => format!("{self}; {}\n", printable(self.help())),
             Format::Json => json(self),
-            Format::Github => github(self),
+            Format::Github => self.annotation(self.path()),
         }
+    }
+
+    /// As [`Format::Github`] prints it, for a file that has this path from the top of its repository.
+    #[doc(hidden)]
+    pub fn annotation(&self, path: &Path) -> String {
+        github(self, path)
     }
 
     /// `path:line:column`
@@ -100,12 +107,12 @@ fn json(diagnostic: &Diagnostic) -> String {
     line + "\n"
 }
 
-fn github(diagnostic: &Diagnostic) -> String {
+fn github(diagnostic: &Diagnostic, path: &Path) -> String {
     let escape = |text: &str| {
         let lines: Vec<_> = text.split('\n').map(|line| printable(line).replace('%', "%25")).collect();
         lines.join("%0A")
     };
-    let file = escape(&diagnostic.path().to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
+    let file = escape(&path.to_string_lossy().replace('\\', "/")).replace(':', "%3A").replace(',', "%2C");
     let (start, end) = (diagnostic.start(), diagnostic.end());
     // GitHub takes columns only within one line.
     let extent = if start.line == end.line {

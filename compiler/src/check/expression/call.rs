@@ -8,7 +8,7 @@ use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
 use crate::check::read::{CallSite, Slot, Term, a_type};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
-use crate::syntax::ValueKind;
+use crate::syntax::{ValueKind, exact_text};
 
 impl ExpressionChecker<'_> {
     /// `name(..)` where a value is wanted.
@@ -55,8 +55,9 @@ impl ExpressionChecker<'_> {
     }
 
     fn text_argument(&mut self, term: Term<'_>, role: &str) -> Option<Expression> {
-        if let Some(ValueKind::Text(text)) = term.ron().map(|value| &value.kind) {
-            return Some(Expression::literal(Constant::Text(text.as_str().into()), term.span()));
+        if let Some(ValueKind::Text(_)) = term.ron().map(|value| &value.kind) {
+            let text = exact_text(self.file.source.text(), term.span())?;
+            return Some(Expression::literal(Constant::Text(text.into()), term.span()));
         }
         match term.name() {
             Some(name) if self.is_unquoted_text(name.text) => {

@@ -131,7 +131,7 @@ impl<'a> ScenarioChecker<'a> {
             StepWord::Set => {
                 let place = self.values.place(Term::Ron(first?))?;
                 let value = self.values.constant(Term::Ron(second?), place.ty(), place.name())?;
-                Some(StepKind::Set(place.name().into(), value))
+                Some(StepKind::Set(place, value))
             }
             StepWord::Answer => self.answer(first?, second),
             StepWord::Script => {

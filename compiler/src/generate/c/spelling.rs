@@ -1,7 +1,8 @@
 //! Names, types, values and doc comments as C and C++ both read them.
 
+use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::names::{Naming, Role, avoiding, normalised, pascal_case, screaming_case};
+use crate::generate::names::{Naming, Role, avoiding, pascal_case, screaming_case};
 use crate::generate::{is_lasting, title};
 use crate::model::{Declaration, Schema, Type};
 
@@ -34,14 +35,14 @@ impl C {
     pub fn new(schema: &Schema) -> C {
         let title = title(schema).to_lowercase();
         let prefix =
-            normalised(&if title == "aicc" || title.starts_with("aicc_") { format!("game_{title}") } else { title });
-        let [type_prefix, constant_prefix] = [pascal_case, screaming_case].map(|case| normalised(&case(&prefix)));
+            composed(&if title == "aicc" || title.starts_with("aicc_") { format!("game_{title}") } else { title });
+        let [type_prefix, constant_prefix] = [pascal_case, screaming_case].map(|case| composed(&case(&prefix)));
         C { prefix, type_prefix, constant_prefix }
     }
 
     /// The function that makes an event. Its constant is what is checked for clashes.
     pub fn constructor(&self, event: &Declaration) -> String {
-        normalised(&format!("{}_event_{}", self.prefix, event.name))
+        composed(&format!("{}_event_{}", self.prefix, event.name))
     }
 
     pub fn ty(&self, ty: &Type) -> String {

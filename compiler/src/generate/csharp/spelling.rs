@@ -2,8 +2,9 @@
 
 use unicode_normalization::char::is_combining_mark;
 
+use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::names::{Naming, Role, avoiding, is_among, normalised, pascal_case};
+use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case};
 use crate::generate::{is_lasting, title};
 use crate::model::{Schema, Type};
 
@@ -25,7 +26,7 @@ pub(in crate::generate) struct CSharp {
 
 impl CSharp {
     pub fn new(schema: &Schema) -> CSharp {
-        CSharp { class: normalised(&format!("{}Ai", pascal(&title(schema)))) }
+        CSharp { class: composed(&format!("{}Ai", pascal(&title(schema)))) }
     }
 
     pub fn ty(&self, ty: &Type) -> String {

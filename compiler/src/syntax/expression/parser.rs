@@ -3,6 +3,7 @@
 use super::lexer::{Kind, Token, token_at};
 use super::{Argument, Expression, ExpressionKind, Link, Operator, mistakes};
 use crate::base::limits::{EXPRESSION_BRACKETS, OPERATIONS};
+use crate::base::text::composed;
 use crate::base::{Code, Problem, Span};
 use crate::syntax::string::Contents;
 use crate::syntax::{Name, number, numeral};
@@ -164,7 +165,7 @@ impl<'a> Parser<'a> {
         let kind = match (self.token.kind, written) {
             (Kind::Name, "true") => ExpressionKind::Bool(true),
             (Kind::Name, "false") => ExpressionKind::Bool(false),
-            (Kind::Name, _) => ExpressionKind::Name(written.into()),
+            (Kind::Name, _) => ExpressionKind::Name(composed(written)),
             (Kind::Text, _) => ExpressionKind::Text(written[1..written.len() - 1].into()),
             (Kind::Number, _) => ExpressionKind::Number(number::decode(written, span, Code::ExpressionSyntax)?),
             (Kind::Dot, _) => {
@@ -247,7 +248,7 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> Name {
-        Name { text: self.written().into(), span: self.bump() }
+        Name { text: composed(self.written()), span: self.bump() }
     }
 
     /// Takes an opening bracket or a unary operator.

@@ -12,6 +12,7 @@ use self::cursor::Cursor;
 use super::lexer::{Bracket, Kind};
 use super::string::Contents;
 use super::{Call, Document, Field, Name, Value, ValueKind, identifier, number};
+use crate::base::text::composed;
 use crate::base::{Code, Problem, Span};
 
 /// Parses a file. It goes on after a mistake, so there is always as much of a tree as the text allows.
@@ -171,7 +172,7 @@ impl<'a> Parser<'a> {
 
     fn name(&mut self) -> Name {
         let written = self.cursor.token_text();
-        Name { text: written.strip_prefix("r#").unwrap_or(written).into(), span: self.cursor.bump() }
+        Name { text: composed(written.strip_prefix("r#").unwrap_or(written)), span: self.cursor.bump() }
     }
 
     fn colon(&mut self) {
@@ -204,7 +205,7 @@ impl<'a> Parser<'a> {
                 return Value { span, kind: ValueKind::Name(self.name().text) };
             }
             (Kind::Name | Kind::Number, _) => number::decode(written, span, Code::Syntax).map(ValueKind::Number),
-            (Kind::String, _) => Contents::decode(self.cursor.text, span).map(|it| ValueKind::Text(it.text.into())),
+            (Kind::String, _) => Contents::decode(self.cursor.text, span).map(|it| ValueKind::Text(composed(&it.text))),
             (Kind::Misquoted, _) => Err(mistakes::misquoted(span, written)),
             (Kind::UnclosedString, _) => {
                 self.cursor.is_cut_short |= self.cursor.lookahead::<1>()[0].kind == Kind::End;

@@ -63,8 +63,8 @@ pub fn load<S: Bindings + Clone>(bindings: S, blob: &[u8]) -> Result<Behaviour<S
 fn misfits(blob: &[u8], schema: &[u8]) -> Result<Vec<String>, LoadError> {
     let needed = Container { bytes: blob, directory: &Directory::read(blob, Magic::Blob)? };
     let game = Container { bytes: schema, directory: &Directory::read(schema, Magic::Schema)? };
-    let misfits =
-        needed.interface().items().filter(|&import| link::counterpart(import, game.interface(), Fit::ByName).is_err());
+    let mut search = link::Search::new(game.interface());
+    let misfits = needed.interface().items().filter(|&import| search.counterpart(import, Fit::ByName).is_err());
     Ok(misfits.map(|import| misfit(import, game.interface())).collect())
 }
 

@@ -6,7 +6,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use aicc_runtime::dynamic::{Event, Host, Invocation, Schema, variable_at};
+use aicc_runtime::dynamic::{Event, Host, Invocation, Schema, VariableIndex};
 use aicc_runtime::format::{EntryKind, Interface, Item, PhaseId, Raw, hash, hash_on};
 use aicc_runtime::glue::Observation;
 use aicc_runtime::{Agent, Behaviour, Handle, Status, Time, Type, Value, Vec2, Vec3};
@@ -169,7 +169,7 @@ impl Host for Game {
         let Some(behaviour) = self.behaviour.clone().filter(|_| self.trace.is_some()) else { return };
         match observation {
             Observation::Set(address, raw) => {
-                if let Some((name, value)) = variable_at(&behaviour, address, raw) {
+                if let Some((name, value)) = VariableIndex::new(&behaviour).at(address, raw) {
                     self.note(format_args!("set {name} = {value}"));
                 }
             }

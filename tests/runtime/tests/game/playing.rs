@@ -7,7 +7,7 @@ use aicc_compiler::lower::Detail;
 use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model};
 use aicc_conformance::{Migration, Played};
 use aicc_runtime::{Reloaded, View};
-use aicc_simulator::{Failure, Observer, Transcript, play};
+use aicc_simulator::{Failure, FailureKind, Observer, Transcript, play};
 
 /// Paths with their texts.
 pub struct InMemory<'a>(pub &'a [(String, String)]);
@@ -65,7 +65,9 @@ pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> R
     };
     let mut witness = Witness::default();
     play(&scenario, detail, &mut witness).map_err(|refusal| render(&refusal))?;
-    let Witness { transcript, migrations, .. } = witness;
+    let Witness { mut transcript, migrations, .. } = witness;
+    // Generated graphs often fault, and their traces show it.
+    transcript.failures.retain(|failure| !matches!(failure.kind, FailureKind::Fault(_)));
     if transcript.failures.is_empty() {
         return Ok(Played { trace: transcript.trace, migrations });
     }

@@ -10,7 +10,7 @@ use aicc_compiler::base::{Source, printable};
 use aicc_compiler::lower::Probe;
 use aicc_compiler::model::{Constant, Step, StepKind};
 use aicc_runtime::{StateId, View};
-use aicc_simulator::{Failure, LoadedBehaviour, Observer, Replayed, Tick};
+use aicc_simulator::{Failure, FailureKind, LoadedBehaviour, Observer, Replayed, Tick};
 
 use self::frame::{Frame, Line, Mark, StepLog};
 use self::reasons::Reasoner;
@@ -138,6 +138,10 @@ impl Observer for Debugger<'_> {
     }
 
     fn failure(&mut self, failure: Failure) {
+        // A fault has its line already.
+        if matches!(failure.kind, FailureKind::Fault(_)) {
+            return;
+        }
         let diagnostic = failure.diagnostic();
         let text = format!("line {}: {}; {}", diagnostic.start().line, diagnostic.message(), diagnostic.help());
         let line = Line::failed(printable(&text));
@@ -181,6 +185,10 @@ impl Observer for Debugger<'_> {
         self.given.extend(moment.events.iter().map(|event| Line::given(format!("Send({event})"))));
         moment.phase.into_iter().for_each(|phase| self.name_phase(phase));
         self.fill_frame(agent);
+    }
+
+    fn shows_every_variable(&self) -> bool {
+        true
     }
 
     fn should_stop(&self) -> bool {

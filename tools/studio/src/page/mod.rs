@@ -8,6 +8,11 @@ use serde_json::json;
 use super::Diagram;
 use super::picture::{self, escaped};
 
+/// How every page starts. Files are told by it, so a page must go on starting so.
+pub(super) const OPENING: &str = "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
+    <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+    <meta http-equiv=\"Content-Security-Policy\" \
+    content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n";
 const BODY: &str = include_str!("body.html");
 const STYLE: &str = include_str!("page.css");
 const SCRIPTS: [&str; 6] = [
@@ -83,11 +88,7 @@ impl Page {
         let data = data.replace('<', "\\u003c");
         let (title, styles) = (escaped(&self.title), [picture::THEME, picture::STYLE, STYLE].concat());
         format!(
-            "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
-             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-             <meta http-equiv=\"Content-Security-Policy\" \
-             content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n\
-             <title>{title}</title>\n<style>\n{styles}</style>\n{BODY}\
+            "{OPENING}<title>{title}</title>\n<style>\n{styles}</style>\n{BODY}\
              <script type=\"application/json\" id=\"data\">{data}</script>\n\
              <script type=\"module\">\n{}</script>\n</html>\n",
             SCRIPTS.join("\n")

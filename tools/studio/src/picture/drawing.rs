@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 use std::fmt::Write;
 
+use super::OPENING;
 use super::layout::{Bounds, HEADER, LINK, Layout, NODE_HEIGHT, PADDING, Pixels, TEXT_ROW, fitted, key_width};
 use super::wiring::Wire;
 use crate::diagram::{Diagram, Family, Part, PartId, Shape};
@@ -32,7 +33,7 @@ pub fn draw(diagram: &Diagram, head: &str) -> String {
     let drawing = Drawing { diagram, layout: Layout::new(diagram), hues };
     let Layout { width, height, .. } = drawing.layout;
     let mut svg = format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"picture\" width=\"{width}\" height=\"{height}\" \
+        "{OPENING} width=\"{width}\" height=\"{height}\" \
          viewBox=\"0 0 {width} {height}\" aria-label=\"{}\">\n{head}\
          <rect class=\"paper\" width=\"100%\" height=\"100%\"/>\n",
         escaped(&diagram.title)

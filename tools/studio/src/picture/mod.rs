@@ -12,6 +12,8 @@ pub use drawing::escaped;
 
 use super::Diagram;
 
+/// How every picture starts. Files are told by it, so a picture must go on starting so.
+pub(super) const OPENING: &str = "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"picture\"";
 pub(super) const THEME: &str = include_str!("theme.css");
 pub(super) const STYLE: &str = include_str!("picture.css");
 

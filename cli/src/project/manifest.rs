@@ -1,0 +1,61 @@
+//! The file in a folder of blobs that says which source each was built from.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+use aicc_compiler::base::text::composed;
+
+use super::writing::fill;
+use crate::exit::Error;
+
+pub const MANIFEST: &str = ".aicc-blobs.json";
+
+/// While it is open, other builds into the folder wait.
+pub struct Manifest {
+    /// The path of each blob and of its source, both from the folder and as [`portable`] spells them.
+    pub sources: BTreeMap<String, String>,
+    saved: BTreeMap<String, String>,
+    path: PathBuf,
+    file: File,
+}
+
+impl Manifest {
+    /// One that is missing or damaged, as by a merge, knows of no blobs.
+    pub fn open(folder: &Path) -> Result<Manifest, Error> {
+        let path = folder.join(MANIFEST);
+        fs::create_dir_all(folder).map_err(Error::cannot_write(folder))?;
+        // It may be read-only and need no change.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let mut file = file.or_else(|error| File::open(&path).or(Err(error))).map_err(Error::cannot_write(&path))?;
+        // Some network drives have no locks.
+        _ = file.lock();
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(Error::cannot("read", &path))?;
+        let sources: BTreeMap<String, String> = serde_json::from_slice(&bytes).unwrap_or_default();
+        Ok(Manifest { saved: sources.clone(), sources, path: path.clone(), file })
+    }
+
+    pub fn save(&mut self) -> Result<(), Error> {
+        if self.sources == self.saved {
+            return Ok(());
+        }
+        let text = format!("{:#}\n", serde_json::json!(self.sources));
+        fill(&mut self.file, text.as_bytes()).map_err(Error::cannot_write(&self.path))
+    }
+}
+
+/// A relative path as it is written on every system.
+pub fn portable(path: &Path) -> String {
+    let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();
+    composed(&parts.join("/"))
+}
+
+/// The way from a folder to a path. Both are absolute, and have no `..`.
+pub fn path_from(folder: &Path, path: &Path) -> PathBuf {
+    let shared = folder.components().zip(path.components()).take_while(|(one, other)| one == other).count();
+    // There is no way from one drive to another.
+    let up = if shared == 0 { 0 } else { folder.components().count() - shared };
+    std::iter::repeat_n(Component::ParentDir, up).chain(path.components().skip(shared)).collect()
+}

@@ -1,0 +1,48 @@
+//! Finds a behaviour's variables without going through them all, for tools that do so at every step.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+
+use crate::format::{Address, Raw};
+use crate::memory::{Layout, Located};
+use crate::{Agent, Behaviour, Bindings, Time, Value, ValueError};
+
+/// The variables of one behaviour, by name and by address. The agents that it is given must run that behaviour.
+pub struct VariableIndex<S> {
+    behaviour: Behaviour<S>,
+    by_name: BTreeMap<Box<str>, usize>,
+    by_offset: BTreeMap<usize, usize>,
+}
+
+impl<S: Bindings> VariableIndex<S> {
+    /// Goes through the variables once.
+    pub fn new(behaviour: &Behaviour<S>) -> Self {
+        let (mut by_name, mut by_offset) = (BTreeMap::new(), BTreeMap::new());
+        for (number, variable) in behaviour.layout().numbered_variables() {
+            by_offset.entry(variable.offset).or_insert(number);
+            by_name.extend(variable.is_known_to_game().then(|| (variable.name.into(), number)));
+        }
+        VariableIndex { behaviour: behaviour.clone(), by_name, by_offset }
+    }
+
+    /// As [`View::get`](crate::View::get).
+    pub fn get<'a>(&'a self, agent: &'a Agent<S>, name: &str, now: Time) -> Option<Value<'a>> {
+        agent.view(now).value_of(self.named(name)?)
+    }
+
+    /// As [`Agent::set`].
+    pub fn set(&self, agent: &mut Agent<S>, name: &str, value: Value<'_>, now: Time) -> Result<(), ValueError> {
+        self.behaviour.layout().store(&mut agent.memory, self.named(name).ok_or(ValueError::UnknownName)?, value, now)
+    }
+
+    /// The name of the variable at an address, and what `raw` means in its type.
+    pub fn at(&self, address: Address, raw: Raw) -> Option<(&str, Value<'_>)> {
+        let layout @ Layout { schema, .. } = self.behaviour.layout();
+        let variable = layout.variable_numbered(*self.by_offset.get(&(address.0 as usize))?)?;
+        Some((variable.name, schema.decode(variable.ty?, raw)?))
+    }
+
+    fn named(&self, name: &str) -> Option<Located<'_>> {
+        self.behaviour.layout().variable_numbered(*self.by_name.get(name)?)
+    }
+}
