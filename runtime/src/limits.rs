@@ -24,6 +24,9 @@ pub const ENTRIES: usize = 60_000;
 /// Steps with transitions in one settling, and events waiting at once.
 pub const SETTLING: usize = 256;
 
+/// Times that the loops of one tick go back, all together. With every other jump going forward, this ends the tick.
+pub const ROUNDS: usize = 100_000;
+
 /// Values that an expression holds at once. They take 16 bytes of stack each.
 pub const REGISTERS: usize = 1024;
 

@@ -40,6 +40,8 @@ pub enum Fault {
     WrongSize,
     /// A crowd was given too few hosts. Those of its chunks that lacked one did not run.
     NoHost,
+    /// A tree went through more events than one tick may, and passed over the rest.
+    TooManyRounds,
 }
 
 impl Fault {
@@ -47,7 +49,7 @@ impl Fault {
     pub fn state(self) -> Option<StateId> {
         match self {
             Fault::EndlessTransitions(state) | Fault::TooManyEvents(state) => Some(state),
-            Fault::WrongSize | Fault::NoHost => None,
+            Fault::WrongSize | Fault::NoHost | Fault::TooManyRounds => None,
         }
     }
 }
@@ -58,6 +60,7 @@ impl fmt::Display for Fault {
         match self {
             Fault::EndlessTransitions(_) => write!(f, "transitions were still being taken after {limit} steps"),
             Fault::TooManyEvents(_) => write!(f, "more than {limit} events were waiting at once"),
+            Fault::TooManyRounds => write!(f, "events needed more than {} further tries in one tick", limits::ROUNDS),
             Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
             Fault::NoHost => f.write_str("the crowd has more agents than it was given hosts"),
         }

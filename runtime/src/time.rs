@@ -107,6 +107,22 @@ impl Stamp {
         needed <= 0 || self.0 <= now.0 - needed
     }
 
+    /// Whether the clock has gone back past it.
+    #[inline]
+    pub fn is_after(self, now: Time) -> bool {
+        self.0 > now.0
+    }
+
+    /// When a duration that has passed ran out, which the tolerance never makes later than `now`.
+    pub fn ended(self, duration: Nanos, now: Time) -> Stamp {
+        Stamp(self.0.saturating_add(duration.0).min(now.0))
+    }
+
+    /// Whether it is longer ago than the duration, by more than the tolerance.
+    pub fn is_older_than(self, duration: Nanos, now: Time) -> bool {
+        self.elapsed(now).0 - Nanos::TOLERANCE > duration.0
+    }
+
     /// The first moment at which the duration has passed, given that it has not yet.
     #[cfg(feature = "alloc")]
     pub fn deadline(self, duration: Nanos) -> Time {

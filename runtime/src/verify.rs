@@ -1,11 +1,12 @@
 //! Decides whether a blob is fit to run.
 //!
 //! Reads and writes are bounds-checked where they happen. What the interpreter takes on trust, and so what matters
-//! most here, is that jumps go forward, that calls go down a tier, and that nodes and states form shallow trees.
+//! most here, is that jumps go forward, that calls go down a tier and so never reach a loop, and that nodes and states
+//! form shallow trees.
 
 use crate::format::{
-    Container, Directory, EntryKind, Field, FunctionId, Magic, Name, Nested, NodeId, Operand, Section, Slot, StateId,
-    StateKind, Summary, Table, Target, Tier, UnlinkedAddress, UnlinkedTarget, VariantId,
+    Container, Directory, EntryKind, Field, FunctionId, Instruction, Magic, Name, Nested, NodeId, Operand, Section,
+    Slot, StateId, StateKind, Summary, Table, Target, Tier, UnlinkedAddress, UnlinkedTarget, VariantId,
 };
 use crate::{LoadError, limits};
 
@@ -29,6 +30,8 @@ fn sections(blob: Container<'_>) -> Verdict {
     require(usize::from(summary.registers) <= limits::REGISTERS, "it needs too many registers")?;
     require(blob.code().len() <= limits::INSTRUCTIONS, "it has too many instructions")?;
     require(blob.entries().len() <= limits::ENTRIES, "it needs too many names")?;
+    let is_of_its_version = |instruction: Instruction| instruction.opcode().since() <= blob.directory.version;
+    require(blob.code().iter().all(is_of_its_version), "it has an instruction of a later version")?;
     layout(blob)?;
 
     let after_last = |tier| blob.code().iter().rposition(|instruction| instruction.tier() >= tier).map_or(0, |i| i + 1);
@@ -83,7 +86,7 @@ struct Verifier<'a> {
     summary: Summary,
     /// From here on, no instruction runs other code.
     first_plain: usize,
-    /// From here on, no instruction runs the code that picks transitions.
+    /// From here on, no instruction runs the code that picks transitions, or goes back.
     first_picking: usize,
 }
 
@@ -130,6 +133,7 @@ impl Verifier<'_> {
         match operand {
             Operand::Target(target) => self.target(*target, earliest),
             Operand::Routine(target) => self.target(*target, self.first_plain),
+            Operand::LoopStart(target) => self.target(*target, 0),
             Operand::Jumps(jumps) => jumps.range().try_for_each(|index| {
                 let target = blob.jumps().get(index).ok_or(LoadError::Damaged("a table of jumps is cut short"))?;
                 self.target(target, earliest)

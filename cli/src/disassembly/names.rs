@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use aicc_runtime::format::{
-    Address, Container, Field, Instruction, Name, NodeId, NodeKind, Operand, Raw, Routine, StateId, Target, Transition,
+    Address, Container, Field, Instruction, LoopStart, Name, NodeId, NodeKind, Operand, Raw, Routine, StateId, Target,
+    Transition,
 };
 use aicc_runtime::{Text, Value};
 
@@ -83,6 +84,7 @@ impl<'a> Names<'a> {
         match operand {
             Operand::Target(it) => (format!("{it:?}"), target(*it)),
             Operand::Routine(it) => (format!("{:?}", Routine(*it)), target(*it)),
+            Operand::LoopStart(it) => (format!("{:?}", LoopStart(*it)), target(*it)),
             Operand::Register(it) => (format!("{it:?}"), format!("r{}", it.0)),
             Operand::Slot(it) => (format!("{it:?}"), self.address((*it).into(), false)),
             Operand::Address(it) => (format!("{it:?}"), self.address(*it, true)),

@@ -81,7 +81,7 @@ fn the_last_tick_is_explained() {
         (
             "Graph(states: { P: (layers: { L: (transitions: [(on: hit, to: Q)]), M: (transitions: [(on: hit, to: R)]) }), Q: (), R: () })",
             "Send(hit), Tick",
-            &["on hit → Q: transition taken", "on hit → R: not taken: another layer's transition won"],
+            &["on hit → Q: transition taken", "on hit → R: not taken: another transition won"],
         ),
     ];
     for &(behaviour, steps, expected) in cases {

@@ -18,7 +18,7 @@ pub use nodes::{ExpandedNode, Preemptible};
 pub use scopes::{ExpandedScope, ScopeId, Scoped, default_arguments, unknown_arguments};
 pub use states::{ExpandedState, ExpandedTransition};
 
-use crate::model::{Behaviour, Body, Expression};
+use crate::model::{Behaviour, Body, Expression, Hook};
 
 /// A behaviour with all that it uses in place. Index it by [`NodeId`], [`StateId`] or [`ScopeId`].
 pub struct Expansion<'a> {
@@ -41,6 +41,12 @@ impl<'a> Expansion<'a> {
         expansion.resolve_destinations();
         expansion.mark_preemptible();
         expansion
+    }
+
+    /// Those of the states and their transitions, then those of the nodes.
+    pub fn hooks(&self) -> impl Iterator<Item = &'a Hook> {
+        let in_trees = self.nodes.iter().flat_map(|node| node.written.contents().hooks);
+        self.states.iter().flat_map(|state| state.written.hooks()).chain(in_trees)
     }
 
     pub fn is_graph(&self) -> bool {

@@ -72,6 +72,12 @@ impl<'a> Expansion<'a> {
         (node.0..self[node].ids.end()).map(NodeId)
     }
 
+    /// The nodes around a node, innermost first.
+    pub fn ancestors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let parent = |&node: &NodeId| Some(self[node].parent).filter(|&parent| parent != NodeId::NONE);
+        std::iter::successors(parent(&node), parent)
+    }
+
     fn node_mut(&mut self, node: NodeId) -> &mut ExpandedNode<'a> {
         &mut self.nodes[usize::from(node.0) - 1]
     }

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use aicc_runtime::format::{Cell, Field, IdRange, Instruction, Jumps, Operand, Slot, Target, Tier};
+use aicc_runtime::format::{Cell, Field, IdRange, Instruction, Jumps, LoopStart, Operand, Slot, Target, Tier};
 use aicc_runtime::limits;
 
 #[derive(Default)]
@@ -48,6 +48,15 @@ impl Assembler {
         self.successors(instruction, |next| rank = rank.max(self.at(next).map_or(Tier::Plain, |next| next.rank)));
         self.written.push(Written { instruction, rank, clears: self.clears(instruction) });
         Target(self.written.len() as u32 - 1)
+    }
+
+    /// Says where a `NextRound` goes back to, which is written after it.
+    pub fn close_loop(&mut self, next_round: Target, round: Target) {
+        if let Some(Written { instruction: Instruction::NextRound { start, .. }, .. }) =
+            self.written.get_mut(next_round.0 as usize)
+        {
+            *start = LoopStart(round);
+        }
     }
 
     pub fn table(&mut self, targets: impl IntoIterator<Item = Target>) -> Jumps {
@@ -155,7 +164,8 @@ impl Assembler {
         });
     }
 
-    /// Keeps what can be reached from `starts`, and lays it out from the highest tier down with every jump forward.
+    /// Keeps what can be reached from `starts`, and lays it out from the highest tier down with every jump forward
+    /// but a loop's.
     pub fn finish(self, starts: &[Target]) -> Assembled {
         let mut is_live = vec![false; self.written.len()];
         let mark = |is_live: &mut [bool], target: Target| is_live.get_mut(target.0 as usize).map(|live| *live = true);
@@ -174,7 +184,7 @@ impl Assembler {
         for index in order {
             let mut instruction = self.written[index].instruction;
             instruction.visit(&mut |operand| match operand {
-                Operand::Target(target) => *target = assembled.position(*target),
+                Operand::Target(target) | Operand::LoopStart(target) => *target = assembled.position(*target),
                 Operand::Jumps(jumps) => {
                     let targets: Vec<_> = self.jumps[jumps.range()].iter().map(|&to| assembled.position(to)).collect();
                     jumps.start = assembled.jumps.len() as u32;

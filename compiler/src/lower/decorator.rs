@@ -22,7 +22,7 @@ impl<'a> Lowering<'a> {
             Decorator::Finally(_) => self.interrupt_from(node, child),
             Decorator::Every(_, hooks) => {
                 let again = self.hooks(hooks, self.expansion[node].scope, child);
-                let again = self.code.push(Instruction::Stamp { since: self.memory.tallies[&node].slot, next: again });
+                let again = self.next_period(node, again);
                 let running = self.if_time_is_up(node, FIRST, again, child);
                 let first_time = self.effect_hooks(node, child);
                 let entering = self.start_timer(node, first_time);
@@ -31,6 +31,7 @@ impl<'a> Lowering<'a> {
             Decorator::Not | Decorator::AlwaysSucceed | Decorator::AlwaysFail | Decorator::Commit => child,
             Decorator::Forever | Decorator::UntilSuccess | Decorator::UntilFailure | Decorator::Named(_) => child,
         };
+        let entering = self.reset_pace(node, entering);
         self.if_running(node, child, entering)
     }
 
@@ -69,11 +70,11 @@ impl<'a> Lowering<'a> {
             Decorator::Repeat(_) => (self.count_round(node, success, exits), self.leave(node, failure)),
             Decorator::Retry(_) => (self.leave(node, success), self.count_round(node, failure, exits)),
             Decorator::Forever => {
-                let again = self.stay(node, exits);
+                let again = self.between_rounds(node, exits);
                 (again, again)
             }
-            Decorator::UntilSuccess => (self.leave(node, success), self.stay(node, exits)),
-            Decorator::UntilFailure => (self.stay(node, exits), self.leave(node, success)),
+            Decorator::UntilSuccess => (self.leave(node, success), self.between_rounds(node, exits)),
+            Decorator::UntilFailure => (self.between_rounds(node, exits), self.leave(node, success)),
             Decorator::Timeout(_) => return self.timed(node, exits),
             Decorator::Cooldown(_, CooldownStart::OnSuccess) => (self.start_timer(node, success), failure),
             Decorator::Cooldown(_, CooldownStart::OnAnyEnd) | Decorator::Finally(_) => {
@@ -82,7 +83,13 @@ impl<'a> Lowering<'a> {
             Decorator::MaxSuccesses(_) => (self.count_one(node, success), failure),
             Decorator::Commit | Decorator::Every(..) | Decorator::Named(_) => (success, failure),
         };
-        exits.finishing(success, failure)
+        Exits { success, failure, running: self.suspend_pace(node, exits.running), ..exits }
+    }
+
+    /// Leaves a loop running, to start its next round in the next tick.
+    fn between_rounds(&mut self, node: NodeId, exits: Exits) -> Target {
+        let next = self.stay(node, exits);
+        self.carry_pace(node, next)
     }
 
     /// What a node does however it ends.
@@ -97,12 +104,15 @@ impl<'a> Lowering<'a> {
 
     /// What a node does when it is halted.
     pub(super) fn cleanup_routine(&mut self, node: NodeId) -> Routine {
-        if self.expansion[node].can_run { Routine(self.clean_up(node, Target::SUCCESS)) } else { Routine::NONE }
+        if !self.expansion[node].can_run || self.expansion[node].properties.cleanup.is_none() {
+            return Routine::NONE;
+        }
+        Routine(self.with_handlers_around(node, |this| this.clean_up(node, Target::SUCCESS)))
     }
 
     /// Goes to `last` if this round of a loop was the last, and else waits for the next tick.
     fn count_round(&mut self, node: NodeId, last: Target, exits: Exits) -> Target {
-        let (last, again) = (self.leave(node, last), self.stay(node, exits));
+        let (last, again) = (self.leave(node, last), self.between_rounds(node, exits));
         let next = self.if_count_is_reached(node, FIRST, last, again);
         self.count_one(node, next)
     }

@@ -1,8 +1,8 @@
 //! Writes the code and the tables out as a blob.
 
 use aicc_runtime::format::{
-    Address, Delay, EntryPoint, Field, FunctionId, Identity, Magic, Name, Node, Operand, Payload, Phase, Pickers,
-    Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
+    Address, Delay, EntryPoint, Field, FunctionId, Guard, Identity, KeptField, Magic, Name, Node, Operand, Payload,
+    Phase, Pickers, Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
 };
 use aicc_runtime::limits;
 
@@ -51,6 +51,8 @@ tables! {
     payloads: Payload in Payloads,
     places: SourceLine in Places,
     entry_points: EntryPoint in EntryPoints,
+    guards: Guard in Guards,
+    kept_fields: KeptField in KeptFields,
 }
 
 impl Lowering<'_> {

@@ -22,13 +22,11 @@ pub(super) struct Features {
 impl Features {
     pub fn of(expansion: &Expansion<'_>) -> Features {
         let states = || expansion.state_ids().map(|state| expansion[state].written);
-        let in_trees = expansion.node_ids().flat_map(|node| expansion[node].written.contents().hooks);
-        let mut hooks = states().flat_map(|state| state.hooks()).chain(in_trees);
         Features {
             locks: states().any(|state| state.locked.is_some()),
             finals: states().any(|state| state.is_final),
             immediates: expansion.transitions().any(|it| matches!(it.written.on, Trigger::Immediately)),
-            raises: hooks.any(|hook| matches!(hook.kind, HookKind::Raise(_))),
+            raises: expansion.hooks().any(|hook| matches!(hook.kind, HookKind::Raise(_))),
         }
     }
 }
@@ -44,6 +42,7 @@ impl<'a> Lowering<'a> {
         self.tables.pickers.push(Pickers { on_signal, immediately });
         let other_phases = self.phases();
         let next = self.poll_and_update();
+        self.describe_guards();
         let tick = self.code.push(Instruction::Begin { next });
         let quiet_tick = if self.uses.immediates { tick } else { self.if_entered(next, tick) };
         Starts { tick, quiet_tick, other_phases }
@@ -76,7 +75,8 @@ impl<'a> Lowering<'a> {
         let Features { immediates, raises, finals, .. } = self.uses;
         let reports = |state| self.reports(state, Ending::Success) || self.reports(state, Ending::Failure);
         let settles = immediates || self.expansion.state_ids().any(reports);
-        let next = self.if_done(StateId::ROOT, Target::SUCCESS, Target::RUNNING);
+        let [done, running] = [Target::SUCCESS, Target::RUNNING].map(|exit| self.end_tick(exit));
+        let next = self.if_done(StateId::ROOT, done, running);
         let next = self.settle_if(settles, next);
         let updates = self.each_active(StateId::ROOT, next, &Self::update);
         let after_step = self.settle_if(immediates || raises || finals, updates);

@@ -7,8 +7,8 @@ use aicc_runtime::format::{
 };
 
 use crate::model::{
-    Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Passing, Place, Schema, Step,
-    StepKind, Type, Variable,
+    Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Passing, Place,
+    Schema, Step, StepKind, Type, Variable,
 };
 
 /// The bytes of a game's schema. Its functions, events and phases are each numbered in the schema's order, and its

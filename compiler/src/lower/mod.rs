@@ -10,11 +10,14 @@ mod composite;
 mod condition;
 mod decorator;
 mod emit;
+mod events;
 mod graph;
 mod identity;
 mod interface;
+mod interrupts;
 mod memory;
 mod migration;
+mod pace;
 mod picking;
 mod probe;
 mod state;
@@ -31,8 +34,10 @@ pub use probe::{Probe, ProbeKind, RefusedBecause};
 
 use self::assembler::Assembler;
 use self::emit::Tables;
+use self::events::{Handler, Reminders};
 use self::graph::Features;
 use self::interface::Entries;
+use self::interrupts::Guards;
 use self::memory::Memory;
 use self::tally::Seconds;
 use crate::base::Problem;
@@ -84,9 +89,18 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
         payloads: HashMap::new(),
         afters: HashMap::new(),
         arrivals: HashMap::new(),
+        guards: Guards::default(),
+        paces: HashMap::new(),
+        reminders: Reminders::default(),
+        handlers: Vec::new(),
         probes: Vec::new(),
     };
     lowering.declare_variables();
+    if version > 1 {
+        lowering.guards = Guards::of(expansion);
+        lowering.place_paces();
+        lowering.place_reminders();
+    }
     lowering.describe_nodes();
     let mut starts = if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
     if let Some(&clock) = lowering.implicit.get(&Role::Clock) {
@@ -118,11 +132,17 @@ struct Lowering<'a> {
     tables: Tables,
     /// The clock and the random numbers, once they are needed.
     implicit: HashMap<Role, Slot>,
-    /// The fields of events that are read.
-    payloads: HashMap<(EventId, u16), Slot>,
+    /// The fields of events that are read: of the latest, or in the copy that a node keeps.
+    payloads: HashMap<(EventId, u16, NodeId), Slot>,
     /// The `after` of each transition that has one.
     afters: HashMap<TransitionId, Seconds>,
     /// The code that enters a state and goes on at a target, where that has been written.
     arrivals: HashMap<(StateId, Target), Target>,
+    guards: Guards,
+    /// The pace of each loop that has `Wait`s, by the loop and by each of them.
+    paces: HashMap<NodeId, Slot>,
+    reminders: Reminders,
+    /// Those around the node whose code is being written, outermost first.
+    handlers: Vec<Handler>,
     probes: Vec<Probe>,
 }

@@ -99,13 +99,15 @@ impl<'a> Lowering<'a> {
         let pick = match step.taken {
             Some(next) => (self.inline_transition(transition, next))
                 .unwrap_or_else(|| self.code.push(Instruction::Take { transition: id, next })),
-            None => self.code.push(Instruction::Pick { transition: id, next: step.picked }),
+            None => self.pick(transition, step.picked),
         };
         let pick = self.probe_transition(ProbeKind::Picked(id), transition, pick);
         let minds_locks = self.uses.locks && transition.to.is_some() && !written.force;
         let if_free = |this: &mut Self, no| {
-            let no = refuse(this, RefusedBecause::Locked, no);
-            if minds_locks { this.code.push(Instruction::IfFree { transition: id, yes: pick, no }) } else { pick }
+            let locked = refuse(this, RefusedBecause::Locked, no);
+            let test = Instruction::IfFree { transition: id, yes: pick, no: locked };
+            let unopposed = if minds_locks { this.code.push(test) } else { pick };
+            this.if_unopposed(transition, unopposed, no)
         };
         let mut start = if_free(self, next);
         if let Some(destination) = transition.to.filter(|_| transition.is_interrupt) {

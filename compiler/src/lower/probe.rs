@@ -31,7 +31,7 @@ pub enum ProbeKind {
     Considered(TransitionId),
     /// It is not enabled.
     Refused(TransitionId, RefusedBecause),
-    /// It is enabled. One of another layer may still win over it.
+    /// It is enabled. One of another layer, or a polled interrupt, may still win over it.
     Picked(TransitionId),
     /// It is being taken: its states are left, and its `do` comes next.
     Taken(TransitionId),
@@ -51,6 +51,8 @@ pub enum RefusedBecause {
     Locked,
     /// It is an interrupt, and its target is active.
     Arrived,
+    /// It is an interrupt, and would leave the target of an earlier one that holds.
+    HeldBack,
 }
 
 impl Lowering<'_> {

@@ -40,6 +40,34 @@ impl<'a> Lowering<'a> {
         self.keep_limit(node, next)
     }
 
+    /// A node's stamp and its duration, as the instructions that reckon with deadlines take them.
+    fn timer(&self, node: NodeId) -> (Slot, f32, Slot) {
+        let Tally { slot, computed, constant, .. } = self.memory.tallies[&node];
+        (slot, f32::from_bits(constant), if computed { self.limit_slot(node) } else { Slot::NONE })
+    }
+
+    /// Restarts the timer of an `Every`.
+    pub(super) fn next_period(&mut self, node: NodeId, next: Target) -> Target {
+        let (since, seconds, kept) = self.timer(node);
+        self.code.push(match self.version {
+            1 => Instruction::Stamp { since, next },
+            _ => Instruction::NextPeriod { since, seconds, kept, next },
+        })
+    }
+
+    pub(super) fn start_wait(&mut self, node: NodeId, next: Target) -> Target {
+        let Some(&pace) = self.paces.get(&node) else { return self.start_timer(node, next) };
+        let (since, seconds, kept) = self.timer(node);
+        let next = self.code.push(Instruction::StartWait { since, seconds, kept, pace, next });
+        self.keep_limit(node, next)
+    }
+
+    pub(super) fn end_wait(&mut self, node: NodeId, next: Target) -> Target {
+        let Some(&pace) = self.paces.get(&node) else { return next };
+        let (since, seconds, kept) = self.timer(node);
+        self.code.push(Instruction::EndWait { since, seconds, kept, pace, next })
+    }
+
     pub(super) fn if_time_is_up(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
         let Tally { slot, computed, constant, .. } = self.memory.tallies[&node];
         let seconds =

@@ -33,7 +33,8 @@ impl Exits {
 impl<'a> Lowering<'a> {
     /// The tick of a behaviour that is a tree.
     pub(super) fn tree(&mut self) -> Starts {
-        let next = self.node(NodeId::ROOT, Exits::new(Target::SUCCESS, Target::FAILURE, Target::RUNNING));
+        let [success, failure, running] = Target::EXITS.map(|exit| self.end_tick(exit));
+        let next = self.node(NodeId::ROOT, Exits::new(success, failure, running));
         let tick = if self.payloads.is_empty() { next } else { self.code.push(Instruction::Receive { next }) };
         Starts { tick, quiet_tick: next, other_phases: Target::SUCCESS }
     }
@@ -48,7 +49,7 @@ impl<'a> Lowering<'a> {
     fn node_by_form(&mut self, node: NodeId, exits: Exits) -> Target {
         let (expanded, Exits { success, failure, .. }) = (&self.expansion[node], exits);
         match &expanded.written.form {
-            Form::Composite(composite, _) => self.composite(node, *composite, exits),
+            Form::Composite(composite, _) => self.try_for_each_event(node, *composite, exits),
             Form::Random { .. } => self.random(node, exits),
             Form::Utility { inertia, .. } => self.utility(node, inertia, exits),
             Form::Decorated(decorator, _) => self.decorator(node, decorator, exits),
@@ -57,8 +58,9 @@ impl<'a> Lowering<'a> {
             Form::Chance(probability) => self.chance(node, probability, exits),
             Form::Wait(_) => {
                 let (over, waiting) = (self.leave(node, success), self.stay(node, exits));
+                let over = self.end_wait(node, over);
                 let check = self.if_time_is_up(node, FIRST, over, waiting);
-                let start = self.start_timer(node, check);
+                let start = self.start_wait(node, check);
                 self.if_running(node, check, start)
             }
             Form::WaitUntil(value) => {
@@ -76,14 +78,11 @@ impl<'a> Lowering<'a> {
     /// Goes to `yes` if the front of a node that is not running shows that it would fail without doing anything.
     pub(super) fn if_closed(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
         match &self.expansion[node].written.form {
-            Form::Composite(composite, _) => self.if_composite_closed(node, *composite, free, yes, no),
+            Form::Composite(composite, _) => self.if_closed_for_each_event(node, *composite, free, yes, no),
             Form::Decorated(decorator, _) => self.if_decorator_closed(node, decorator, free, yes, no),
             Form::Use(_) => self.if_closed(NodeId(node.0 + 1), free, yes, no),
             Form::If(value) => self.condition(self.expansion[node].scoped(value), free, no, yes),
-            Form::Got(event) => {
-                let event = self.entries.event(event);
-                self.code.push(Instruction::IfGot { event, yes: no, no: yes })
-            }
+            Form::Got(event) => self.if_got(node, event, no, yes),
             Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
             Form::Action(_) | Form::Hook(_) | Form::Succeed | Form::Fail | Form::Hold => no,
         }

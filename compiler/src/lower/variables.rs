@@ -1,6 +1,6 @@
 //! Where the things that expressions read are kept, and the rows that say so.
 
-use aicc_runtime::format::{Address, Data, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width};
+use aicc_runtime::format::{Address, Data, KeptField, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width};
 
 use super::Lowering;
 use crate::expand::{ExpandedScope, ScopeId, Scoped};
@@ -31,7 +31,8 @@ impl<'a> Lowering<'a> {
         match &value.expression.kind {
             ExpressionKind::Variable(place) => self.place(place, value.scope),
             ExpressionKind::EventField(event, field) => {
-                Some(Stored::plain(self.payload(event, *field), &value.expression.ty))
+                let id = self.entries.event(event);
+                Some(Stored::plain(self.payload(event, *field, self.keeper_of(id)), &value.expression.ty))
             }
             ExpressionKind::DeltaTime => Some(Stored::plain(self.implicit(Role::Clock), &Type::Float)),
             _ => None,
@@ -56,26 +57,37 @@ impl<'a> Lowering<'a> {
     pub(super) fn implicit(&mut self, role: Role) -> Slot {
         self.implicit.get(&role).copied().unwrap_or_else(|| {
             let (name, ty) = if role == Role::Clock { ("dt", Some(&Type::Float)) } else { ("", None) };
-            let mut row = self.variable_row(name, role, ty);
-            row.slot = self.memory.reserve(row.width().bytes());
-            self.tables.variables.push(row);
-            self.implicit.insert(role, row.slot);
-            row.slot
+            let slot = self.add_variable(name, role, ty, NodeId::NONE);
+            self.implicit.insert(role, slot);
+            slot
         })
     }
 
-    fn payload(&mut self, event: &'a model::Event, position: usize) -> Slot {
-        let (id, field) = (self.entries.event(event), position as u16);
-        if let Some(&slot) = self.payloads.get(&(id, field)) {
+    /// Where a field of an event is: in the copy that `keeper` has, or without one that of the latest.
+    fn payload(&mut self, event: &'a model::Event, position: usize, keeper: Option<NodeId>) -> Slot {
+        let (id, field, owner) = (self.entries.event(event), position as u16, keeper.unwrap_or(NodeId::NONE));
+        if let Some(&slot) = self.payloads.get(&(id, field, owner)) {
             return slot;
         }
         let model::Variable { declaration, ty, .. } = &event.fields[position];
-        let slot = self.memory.reserve(ty.width().bytes());
-        let row =
-            self.variable_row(&format!("{}.{}", event.declaration.name, declaration.name), Role::Payload, Some(ty));
-        self.tables.variables.push(Variable { slot, ..row });
-        self.tables.payloads.push(Payload { event: id, field, width: ty.width(), slot });
-        self.payloads.insert((id, field), slot);
+        let (name, width) = (format!("{}.{}", event.declaration.name, declaration.name), ty.width());
+        let slot = self.add_variable(&name, Role::Payload, Some(ty), owner);
+        match keeper {
+            Some(node) => {
+                let from = self.payload(event, position, None);
+                self.tables.kept_fields.push(KeptField { node, width, from, to: slot });
+            }
+            None => self.tables.payloads.push(Payload { event: id, field, width, slot }),
+        }
+        self.payloads.insert((id, field, owner), slot);
+        slot
+    }
+
+    /// Adds a variable of the compiler's own, with bytes that nothing else uses.
+    pub(super) fn add_variable(&mut self, name: &str, role: Role, ty: Option<&'a Type>, owner: NodeId) -> Slot {
+        let row = self.variable_row(name, role, ty);
+        let slot = self.memory.reserve(row.width().bytes());
+        self.tables.variables.push(Variable { owner, slot, ..row });
         slot
     }
 

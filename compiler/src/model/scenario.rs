@@ -39,6 +39,7 @@ pub enum StepKind {
     Tick(u32),
     Phase(Arc<Declaration>),
     Stop,
+    ResetClock,
     /// With a value for each field.
     Send(Arc<Event>, Vec<Constant>),
     Set(Place, Constant),

@@ -24,6 +24,7 @@ words! {
         Tick [TIMES] "Ticks the agent. No other step takes any time.",
         Phase [PHASE] "Runs a phase.",
         Stop [] "Stops the agent.",
+        ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
         Send [MESSAGE] "Sends an event with the next tick.",
         Set [VARIABLE, VALUE] "Changes a variable, without a line in the trace.",
         Answer [QUESTION, ANSWER]

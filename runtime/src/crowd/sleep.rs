@@ -73,6 +73,22 @@ pub(super) fn dry_run<S: Dispatch<A::Host>, A: AgentStorage>(mut machine: Light<
         };
         let must_hold = match instruction {
             _ if !is_idle(instruction, agent.own().len()) => return None,
+            // The clock has gone back past this timer, and only a real tick may start it again.
+            Instruction::IfPassed { since, .. } | Instruction::IfPassedIn { since, .. }
+                if agent.stamp(since).is_after(now) =>
+            {
+                return None;
+            }
+            // Its note would be gone by the end of the tick. If it is due instead, `Remind` shows that.
+            Instruction::IfGotOrDue { no, .. } => {
+                position = no;
+                continue;
+            }
+            Instruction::Remind { first, count, .. }
+                if agent.own().iter().skip(first.0 as usize).take(count.into()).any(|&reminder| reminder != 0) =>
+            {
+                return None;
+            }
             Instruction::Park { lane, node, .. } => Some((lane, Cell::running(node))),
             Instruction::ParkAt { lane, node, .. } => Some((lane, Cell::running(machine.node_in(node)))),
             Instruction::IfPassed { since, duration, .. } => {

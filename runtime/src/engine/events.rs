@@ -1,7 +1,7 @@
 //! Events: those that the game sends, those that the behaviour raises, and the settling that works them off.
 
 use super::{Machine, MaybeScratch, either};
-use crate::format::{Ending, EventId, StateId, Target};
+use crate::format::{Ending, EventId, NodeId, Reminder, Slot, StateId, Target};
 use crate::host::{Event, Observation};
 use crate::memory::AgentStorage;
 use crate::{Dispatch, Fault, limits};
@@ -49,16 +49,51 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     #[inline(always)]
     pub fn receive(&mut self, next: Target) -> Option<Target> {
         for event in self.sent {
-            self.full()?.keep_data(event);
+            self.full()?.store_data(event);
         }
         Some(next)
     }
 
     #[inline(always)]
-    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+    pub fn keep_data(&mut self, node: NodeId, next: Target) -> Target {
+        for field in self.blob.kept_fields().iter().filter(|field| field.node == node) {
+            self.agent.store(field.to.into(), field.width, self.agent.load(field.from.into(), field.width));
+        }
+        next
+    }
+
+    #[inline(always)]
+    fn was_raised(&mut self, event: EventId) -> bool {
         let word = self.full().and_then(|full| full.scratch.raised.as_ref()?.0.get(usize::from(event.0 / 64)));
-        let was_raised = word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1);
-        either(was_raised || self.sent.iter().any(|sent| sent.id() == event), yes, no)
+        word.is_some_and(|word| word >> (event.0 % 64) & 1 == 1)
+    }
+
+    #[inline(always)]
+    fn has_got(&mut self, event: EventId) -> bool {
+        self.was_raised(event) || self.sent.iter().any(|sent| sent.id() == event)
+    }
+
+    #[inline(always)]
+    pub fn if_got(&mut self, event: EventId, yes: Target, no: Target) -> Target {
+        either(self.has_got(event), yes, no)
+    }
+
+    #[inline(always)]
+    pub fn if_got_or_due(&mut self, event: EventId, reminder: Slot, yes: Target, no: Target) -> Target {
+        if self.agent.get::<u8>(reminder) == Reminder::DUE || self.has_got(event) {
+            return yes;
+        }
+        self.agent.put(reminder, Reminder::FAILED);
+        no
+    }
+
+    #[inline(always)]
+    pub fn remind(&mut self, event: EventId, first: Slot, count: u16, next: Target) -> Target {
+        let was_raised = self.was_raised(event);
+        for reminder in self.agent.own_mut().iter_mut().skip(first.0 as usize).take(count.into()) {
+            *reminder = if was_raised && *reminder == Reminder::FAILED { Reminder::DUE } else { 0 };
+        }
+        next
     }
 
     #[inline(always)]
@@ -101,7 +136,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
 
 impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     #[inline(never)]
-    fn keep_data(&mut self, event: &S::Event) {
+    pub(super) fn store_data(&mut self, event: &S::Event) {
         for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
             self.agent.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
         }
@@ -137,8 +172,10 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         }
         self.settle();
         for event in self.sent {
-            self.keep_data(event);
+            self.store_data(event);
+            self.scratch.is_sent = true;
             self.pick_on(Signal::Event(event.id()));
+            self.scratch.is_sent = false;
             self.take_picks();
             self.settle();
         }
@@ -184,6 +221,10 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
 
     fn abort_settling(&mut self, fault: Fault) {
         (self.scratch.queue, self.scratch.picks, self.scratch.last_source) = (None, None, StateId::NONE);
+        self.report_fault(fault);
+    }
+
+    pub(super) fn report_fault(&mut self, fault: Fault) {
         self.scratch.fault.get_or_insert(fault);
         self.observe(Observation::Fault(fault));
     }

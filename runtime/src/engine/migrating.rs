@@ -32,6 +32,8 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
                 Some(Instruction::Act { lane, node, .. }) => (lane, node, Cell::unstarted),
                 Some(Instruction::Park { lane, node, .. }) => (lane, node, Cell::running),
                 Some(Instruction::ParkAt { lane, node, .. }) => (lane, self.node_in(node), Cell::running),
+                // The tree has ended, but no tick has.
+                Some(Instruction::Remind { .. }) => return,
                 _ => {
                     position = self.step(encoded).unwrap_or(Target::FAILURE);
                     continue;

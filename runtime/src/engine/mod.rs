@@ -12,13 +12,16 @@
 mod arithmetic;
 mod events;
 mod halting;
+mod interrupts;
 mod lanes;
+mod loops;
 #[cfg(feature = "alloc")]
 mod migrating;
 mod picking;
 mod running;
 mod scratch;
 mod states;
+mod timers;
 mod values;
 
 use core::hint::select_unpredictable;
@@ -30,8 +33,8 @@ use scratch::{MaybeScratch, NoScratch, Scratch};
 pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
-    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, IdRange, Jumps, Nanos, NodeId, Opcode, Raw,
-    Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
+    Opcode, Raw, Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 use crate::host::{Observation, States};
 use crate::memory::{AgentStorage, HostContext};

@@ -1,19 +1,19 @@
 //! A step of a graph: the transitions that its code picks, which of them stand, and taking those.
 
 use super::{Machine, MaybeScratch, either};
-use crate::format::{History, IdRange, StateId, Target, TransitionId};
+use crate::format::{History, IdRange, State, StateId, Table, Target, TransitionId};
 use crate::memory::AgentStorage;
 use crate::{Dispatch, limits};
 
 /// A transition, with what depends on the active states worked out before any of them changes.
 #[derive(Clone, Copy)]
-struct PlannedTransition {
+pub(super) struct PlannedTransition {
     /// `None` while it only keeps the turn of a layer, which is then the `source`.
-    transition: Option<TransitionId>,
-    source: StateId,
-    target: StateId,
+    pub transition: Option<TransitionId>,
+    pub source: StateId,
+    pub target: StateId,
     /// Everything below it is left. [`StateId::NONE`] if there is no target.
-    domain: StateId,
+    pub domain: StateId,
 }
 
 impl PlannedTransition {
@@ -21,7 +21,12 @@ impl PlannedTransition {
         PlannedTransition { transition: None, source: layer, target: StateId::NONE, domain: StateId::NONE }
     }
 
-    fn is_turn_in(&self, states: IdRange) -> bool {
+    /// Whether the two would leave a common state.
+    pub fn clashes_with(&self, other: &PlannedTransition, states: Table<'_, State>) -> bool {
+        states.subtree(self.domain).contains(other.domain.0) || states.subtree(other.domain).contains(self.domain.0)
+    }
+
+    pub fn is_turn_in(&self, states: IdRange) -> bool {
         self.transition.is_none() && states.contains(self.source.0)
     }
 }
@@ -34,17 +39,24 @@ pub(super) struct Picks {
 }
 
 impl Picks {
-    fn new() -> Picks {
+    pub fn new() -> Picks {
         Picks { plans: [PlannedTransition::turn(StateId::NONE); _], length: 0 }
     }
 
-    fn plans(&self) -> &[PlannedTransition] {
+    pub fn plans(&self) -> &[PlannedTransition] {
         &self.plans[..self.length]
     }
 
     fn push(&mut self, plan: PlannedTransition) {
         if let Some(place) = self.plans.get_mut(self.length) {
             (*place, self.length) = (plan, self.length + 1);
+        }
+    }
+
+    /// Adds a turn, or a transition that no earlier leaf has picked.
+    pub fn push_once(&mut self, plan: PlannedTransition) {
+        if plan.transition.is_none() || self.plans().iter().all(|earlier| earlier.transition != plan.transition) {
+            self.push(plan);
         }
     }
 
@@ -115,12 +127,12 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         picks.plans().first().map(|plan| plan.source)
     }
 
-    fn picks(&mut self) -> &mut Picks {
+    pub(super) fn picks(&mut self) -> &mut Picks {
         self.scratch.picks.get_or_insert_with(Picks::new)
     }
 
     #[inline(never)]
-    fn plan(&self, id: TransitionId) -> Option<PlannedTransition> {
+    pub(super) fn plan(&self, id: TransitionId) -> Option<PlannedTransition> {
         let (states, transition) = (self.blob.states(), self.blob.transitions().get(id.0.into())?);
         let source = transition.source;
         let target = if transition.to_previous { self.previous_of(source) } else { transition.target };
@@ -131,7 +143,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         Some(PlannedTransition { transition: Some(id), source, target, domain })
     }
 
-    fn may_leave_below(&mut self, parent: StateId, source: StateId) -> bool {
+    pub(super) fn may_leave_below(&mut self, parent: StateId, source: StateId) -> bool {
         let states = self.blob.states();
         let mut child = self.next_active_child(parent, StateId::NONE);
         while let Some((state, row)) = child {
@@ -146,7 +158,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
 
     /// Puts the pick in the place of the first layer that deferred to it, which keeps the picks in the leaves' order.
     #[inline(never)]
-    fn add_pick(&mut self, transition: TransitionId) {
+    pub(super) fn add_pick(&mut self, transition: TransitionId) {
         let Some(plan) = self.plan(transition) else { return };
         let inside = self.blob.states().subtree(plan.source);
         let picks = self.picks();
@@ -158,7 +170,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     }
 
     #[inline(never)]
-    fn keep_turn(&mut self, layer: StateId) {
+    pub(super) fn keep_turn(&mut self, layer: StateId) {
         if !self.has_deferred(layer) {
             self.picks().push(PlannedTransition::turn(layer));
         }
@@ -191,12 +203,9 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     fn take_standing_picks(&mut self) {
         let Some(picks) = &mut self.scratch.picks else { return };
         let states = self.blob.states();
-        let reaches = |outer: &PlannedTransition, inner: &PlannedTransition| {
-            states.subtree(outer.domain).contains(inner.domain.0)
-        };
         let mut standing = Picks::new();
         for later in picks.plans() {
-            let clashes = |earlier: &PlannedTransition| reaches(earlier, later) || reaches(later, earlier);
+            let clashes = |earlier: &PlannedTransition| earlier.clashes_with(later, states);
             if standing
                 .plans()
                 .iter()

@@ -3,7 +3,7 @@
 use core::hint::black_box;
 
 use super::{Light, Machine, NoScratch, Scratch};
-use crate::format::{NodeId, Opcode, Property, Routine, StateId, Target, rarely};
+use crate::format::{NodeId, Opcode, Property, Role, Routine, StateId, Target, rarely};
 use crate::memory::{AgentStorage, RegisterValue};
 use crate::{Dispatch, Fault, Outcome, limits};
 
@@ -101,9 +101,16 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         routine == Routine::NONE || self.run(routine.0) == Target::SUCCESS
     }
 
-    /// Halts a tree, or leaves a graph.
+    /// Halts a tree, or leaves a graph, and forgets the events that were raised for its next tick.
     pub fn stop(&mut self) {
-        if self.blob.is_graph() { self.exit(StateId::ROOT) } else { self.halt_lane(NodeId::ROOT) }
+        if self.blob.is_graph() {
+            self.exit(StateId::ROOT)
+        } else {
+            self.halt_lane(NodeId::ROOT)
+        }
+        for reminder in self.blob.variables().iter().filter(|variable| variable.role == Role::Reminder) {
+            self.agent.put(reminder.slot, 0_u8);
+        }
     }
 }
 

@@ -2,26 +2,39 @@
 
 use super::Machine;
 use super::events::{Queue, Raised, Signal};
+use super::loops::Loops;
 use super::picking::Picks;
 use crate::{Bindings, Fault, StateId};
 
-/// Scratch space for one tick: its fault, raised events, queue and picks.
+/// Scratch space for one tick: its fault, raised events, queue, picks and loops.
 pub(crate) struct Scratch {
     pub(super) fault: Option<Fault>,
     /// What the step in progress is about.
     pub(super) signal: Option<Signal>,
+    /// Whether that is one of the game's events.
+    pub(super) is_sent: bool,
     /// The source of the last transition since the graph was settled.
     pub(super) last_source: StateId,
     // These are large, so a tick that does not need one does not fill it in.
     pub(super) raised: Option<Raised>,
     pub(super) queue: Option<Queue>,
     pub(super) picks: Option<Picks>,
+    pub(super) loops: Option<Loops>,
 }
 
 impl Scratch {
     #[inline(always)]
     pub fn new() -> Scratch {
-        Scratch { fault: None, signal: None, last_source: StateId::NONE, raised: None, queue: None, picks: None }
+        Scratch {
+            fault: None,
+            signal: None,
+            is_sent: false,
+            last_source: StateId::NONE,
+            raised: None,
+            queue: None,
+            picks: None,
+            loops: None,
+        }
     }
 }
 

@@ -1,14 +1,11 @@
-//! The instructions that compute, compare, ask the game and keep time.
+//! The instructions that compute, compare and ask the game.
 
 use super::arithmetic::random_between;
 use super::{Machine, MaybeScratch, either};
 use crate::Dispatch;
-use crate::format::{
-    Address, Binary, Data, FunctionId, Jumps, Nanos, Raw, Register, Slot, Target, Unary, Variable, VariantId, Width,
-};
+use crate::format::{Address, Binary, Data, FunctionId, Jumps, Raw, Register, Slot, Target, Unary, VariantId, Width};
 use crate::host::{Arguments, Observation};
 use crate::memory::{AgentStorage, HostContext, RegisterValue};
-use crate::time::Stamp;
 
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
     #[inline(always)]
@@ -131,34 +128,6 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
             self.bindings.call(host, function, Arguments { registers, strings: self.blob.strings() });
         }
         next
-    }
-
-    #[inline(always)]
-    pub fn stamp(&mut self, since: Slot, next: Target) -> Target {
-        self.agent.put_stamp(since, Stamp::at(self.now));
-        next
-    }
-
-    #[inline(always)]
-    pub fn elapsed(&mut self, to: Register, since: Slot, next: Target) -> Target {
-        self.constant(to, self.agent.stamp(since).elapsed(self.now).seconds().to_raw(), next)
-    }
-
-    #[inline(always)]
-    pub fn if_passed(&mut self, since: Slot, duration: Nanos, yes: Target, no: Target) -> Target {
-        either(self.agent.stamp(since).has_passed(duration, self.now), yes, no)
-    }
-
-    #[inline(always)]
-    pub fn if_passed_in(&mut self, since: Slot, seconds: Register, yes: Target, no: Target) -> Target {
-        self.if_passed(since, Nanos::from_seconds(self.register(seconds)), yes, no)
-    }
-
-    #[inline(always)]
-    pub fn clock(&mut self, clock: Slot, next: Target) -> Target {
-        let last_tick = self.agent.stamp(Variable::stamp(clock));
-        self.agent.put(clock, if last_tick == Stamp::NEVER { 0.0 } else { last_tick.elapsed(self.now).seconds() });
-        self.stamp(Variable::stamp(clock), next)
     }
 }
 

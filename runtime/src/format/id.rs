@@ -11,6 +11,8 @@ macro_rules! ids {
             Jumps(&'a mut Jumps),
             /// Code that runs as hooks do, and returns.
             Routine(&'a mut Target),
+            /// Where a loop goes back to.
+            LoopStart(&'a mut Target),
         }
 
         $(
@@ -181,6 +183,27 @@ impl Field for Routine {
 
     fn visit(&mut self, visitor: &mut impl FnMut(Operand<'_>)) {
         visitor(Operand::Routine(&mut self.0));
+    }
+}
+
+/// The first instruction of a loop's round: the one target that may lie before the instruction that names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LoopStart(pub Target);
+
+impl Field for LoopStart {
+    const SIZE: usize = Target::SIZE;
+
+    #[inline(always)]
+    fn read(bytes: &[u8]) -> Self {
+        LoopStart(Target::read(bytes))
+    }
+
+    fn write(self, bytes: &mut [u8]) {
+        self.0.write(bytes);
+    }
+
+    fn visit(&mut self, visitor: &mut impl FnMut(Operand<'_>)) {
+        visitor(Operand::LoopStart(&mut self.0));
     }
 }
 

@@ -1,11 +1,12 @@
 //! The table of instructions. The emitter, the verifier, the linker, the disassembler and the interpreter's
 //! dispatch are all made from it.
 //!
-//! Every instruction names its successors, and they all lie after it, so running code always ends.
+//! Every instruction names its successors, and they all lie after it. The one way back is a [`LoopStart`], which a
+//! tick may take only so often, so running code always ends.
 
 use super::{
-    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, IdRange, Jumps, Nanos, NodeId, Operand, Raw,
-    Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
+    Operand, Raw, Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
@@ -18,6 +19,8 @@ pub enum Tier {
     Calling,
     /// May also run the code that picks transitions.
     Settling,
+    /// May go back to any instruction, so it stands only in code that no other code runs.
+    Looping,
 }
 
 /// What an opcode's row says of it, for optimisations. Leaving a property out is always safe.
@@ -158,6 +161,40 @@ macro_rules! with_instructions {
 
             /// Tells a tool that the run got here, and what a register holds. Only tools compile it in.
             Plain Probe probe [] { probe: u32, value: Register, next: Target }
+
+            // Version 2.
+
+            /// Restarts a timer that has run out, from its deadline unless that is a whole period ago. Here and in the
+            /// next two, the duration is in `kept`, or without that slot in `seconds`.
+            Plain NextPeriod next_period [] { since: Slot, seconds: f32, kept: Slot, next: Target }
+            /// Starts the timer of a loop's `Wait`: from the deadline in the [`Pace`](super::Pace), if that counts.
+            Plain StartWait start_wait [] { since: Slot, seconds: f32, kept: Slot, pace: Slot, next: Target }
+            /// Keeps the deadline of a loop's `Wait`, which has just ended, in the [`Pace`](super::Pace).
+            Plain EndWait end_wait [] { since: Slot, seconds: f32, kept: Slot, pace: Slot, next: Target }
+
+            /// Tests that no earlier interrupt of these triggers keeps an interrupt from leaving its own target.
+            Calling IfUnopposed if_unopposed [] {
+                transition: TransitionId, by_polled: bool, by_immediate: bool, yes: Target, no: Target
+            }
+            /// Picks a transition on an event, unless the game sent that and a polled interrupt comes first.
+            Calling PickOrYield pick_or_yield [] { transition: TransitionId, is_interrupt: bool, next: Target }
+
+            /// An `IfGot` that also succeeds if its [`Reminder`](super::Reminder) is due, and notes there that it failed.
+            Plain IfGotOrDue if_got_or_due [IDLE] { event: EventId, reminder: Slot, yes: Target, no: Target }
+            /// Ends a tick for an event's reminders: those whose `Got` failed are due, if the event was raised.
+            Plain Remind remind [IDLE] { event: EventId, first: Slot, count: u16, next: Target }
+
+            /// Opens a node's loop over the events of one kind that the game sent, unless one over them is open.
+            Plain EachEvent each_event [IDLE] { node: NodeId, event: EventId, next: Target }
+            /// Ends a round of a node's loop, and goes back for the next item. After the last, or if the loop is not
+            /// open, tests whether any round succeeded.
+            Looping NextRound next_round [FAST IDLE] {
+                node: NodeId, succeeded: bool, start: LoopStart, yes: Target, no: Target
+            }
+            /// Closes a node's loop, if it is open.
+            Plain Break break_loop [FAST IDLE] { node: NodeId, next: Target }
+            /// Copies the event's data that a node keeps while it runs.
+            Plain KeepData keep_data [] { node: NodeId, next: Target }
         }
     };
 }
@@ -171,6 +208,11 @@ macro_rules! define_instructions {
         }
 
         impl Opcode {
+            /// The first format version that has it.
+            pub fn since(self) -> u16 {
+                if self as u8 <= Opcode::Probe as u8 { 1 } else { 2 }
+            }
+
             #[inline(always)]
             pub const fn is(self, property: Property) -> bool {
                 property.0 & match self { $(Opcode::$name => 0 $(| Property::$property.0)*,)* } != 0

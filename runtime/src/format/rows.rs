@@ -2,7 +2,7 @@
 
 use super::{
     Cell, EventId, Field, FunctionId, Name, NodeId, PhaseId, Raw, Routine, Slot, StateId, StoredType, Target,
-    VariantId, Width,
+    TransitionId, VariantId, Width,
 };
 
 named_tags! {
@@ -89,12 +89,16 @@ tags! {
         Declared,
         /// A `Float`, and the [`Variable::stamp`] from which it grows.
         Timer,
-        /// A field of the latest event.
+        /// A field of the latest event, or of the one that its owner is handling.
         Payload,
         /// `dt`, and the [`Variable::stamp`] of the last tick.
         Clock,
         /// The state of the random numbers.
         Generator,
+        /// The [`Pace`] of the loop that owns it.
+        Pace,
+        /// The [`Reminder`] of the `Got` that owns it.
+        Reminder,
     }
 }
 
@@ -257,7 +261,7 @@ records! {
     /// One of a behaviour's own variables.
     Variable {
         name: Name,
-        /// The `Use` that it belongs to, if any.
+        /// The `Use` or other node that it belongs to, if any.
         owner: NodeId,
         role: Role,
         ty: StoredType,
@@ -273,6 +277,26 @@ records! {
         field: u16,
         width: Width,
         slot: Slot,
+    }
+
+    /// A field of an event, of which a node has a copy while it runs.
+    KeptField {
+        node: NodeId,
+        width: Width,
+        from: Slot,
+        to: Slot,
+    }
+
+    /// An interrupt that waits for no event, and so has a say in the steps that are not its own.
+    Guard {
+        transition: TransitionId,
+        source: StateId,
+        /// Otherwise it is taken `Immediately`.
+        is_polled: bool,
+        reenter: bool,
+        force: bool,
+        /// Succeeds if its `after` has passed and its `when` is true.
+        holds: Routine,
     }
 
     /// An entry of a `renamed`. Either side is a name, or names joined by dots.
@@ -303,6 +327,31 @@ records! {
 
 /// The bytes of a stamp.
 pub const STAMP_BYTES: usize = 8;
+
+/// What lets a loop's next `Wait` count from the deadline of the last: a cell with one of these values, and that
+/// deadline as its [`Variable::stamp`].
+pub struct Pace;
+
+impl Pace {
+    /// There is no deadline to count from.
+    pub const NONE: Cell = Cell::IDLE;
+    /// A `Wait` ended in the last round, and this one has yet to get past its first tick.
+    pub const LAST_ROUND: Cell = Cell { bits: 1 };
+    /// A `Wait` ended in this round, and no other kind of node has been left running since.
+    pub const JUST_ENDED: Cell = Cell { bits: 2 };
+    /// A `Wait` ended in this round, and its deadline counts only for the next.
+    pub const THIS_ROUND: Cell = Cell { bits: 3 };
+}
+
+/// The values of the byte by which a `Got` learns of an event that was raised too late for it. Otherwise it is zero.
+pub struct Reminder;
+
+impl Reminder {
+    /// The `Got` succeeds in this tick, or between ticks in the next.
+    pub const DUE: u8 = 1;
+    /// The `Got` has failed in this tick.
+    pub const FAILED: u8 = 2;
+}
 
 impl Node {
     #[inline(always)]
@@ -348,7 +397,7 @@ impl State {
 }
 
 impl Variable {
-    /// The stamp that follows the `Float` of a timer or the clock.
+    /// The stamp that follows the first word of a timer, the clock or a [`Pace`].
     pub fn stamp(slot: Slot) -> Slot {
         slot.plus(f32::SIZE)
     }
@@ -356,7 +405,8 @@ impl Variable {
     pub fn width(&self) -> Width {
         match self.role {
             Role::Declared | Role::Payload => self.ty.kind.width(),
-            Role::Timer | Role::Clock => Width::Triple,
+            Role::Timer | Role::Clock | Role::Pace => Width::Triple,
+            Role::Reminder => Width::Byte,
             Role::Generator => Width::Pair,
         }
     }

@@ -63,6 +63,9 @@ macro_rules! with_sections {
             EntryPoints entry_points: EntryPoint, Behaviour, 2;
             /// In the order of their entries.
             ParameterDefaults parameter_defaults: ParameterDefault, Behaviour, 2;
+            /// In the order of their transitions.
+            Guards guards: Guard, Behaviour, 2;
+            KeptFields kept_fields: KeptField, Behaviour, 2;
         }
     };
 }

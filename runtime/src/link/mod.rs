@@ -152,7 +152,7 @@ fn relocate<R: Field>(bytes: &mut [u8], directory: &Directory, section: Section)
             {
                 *address = Address(own_bytes + link(entry).unwrap_or_default());
             }
-            Operand::Target(target) | Operand::Routine(target)
+            Operand::Target(target) | Operand::Routine(target) | Operand::LoopStart(target)
                 if let UnlinkedTarget::Instruction { number } = target.before_linking() =>
             {
                 *target = Target(offset_in(Section::Code, number, Instruction::SIZE));

@@ -6,7 +6,7 @@ use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::{Fit, counterpart, has_same_members};
+use super::{Fit, Search, has_same_members};
 use crate::format::{
     Container, EntryKind, Field, FunctionId, Instruction, Interface, Item, Magic, Operand, Raw, Register, Section,
     Summary, Table, Target, TypeKind, Unary, Writer,
@@ -27,8 +27,9 @@ struct Adapter {
 
 /// The verified blob with its calls rewritten, or `None` if they need no rewriting or get too large by it.
 pub(crate) fn adapt_calls(blob: Container<'_>, game: Interface<'_>) -> Option<Box<[u8]>> {
+    let mut search = Search::new(game);
     let differing = blob.interface().items().filter(|import| import.kind().is_function()).filter_map(|import| {
-        Some((import, counterpart(import, game, Fit::ByName).ok().filter(|&found| !has_same_members(import, found))?))
+        Some((import, search.counterpart(import, Fit::ByName).ok().filter(|&found| !has_same_members(import, found))?))
     });
     let differing: Vec<_> = differing.collect();
     differing.first()?;

@@ -32,7 +32,14 @@ impl VariablePlan {
                 (None, Role::Generator) => plan.copies.push(CopyOp::Seed { to: after.offset }),
                 (None, Role::Clock) => plan.copies.push(CopyOp::Now { to: after.stamp_offset() }),
                 (None, Role::Declared | Role::Timer) => plan.reset += 1,
-                (None, Role::Payload) => {}
+                // A node that is running without a copy of its event's data has been reading the latest.
+                (None, Role::Payload) => {
+                    let is_latest = |it: &&Located<'_>| (it.role, it.owner) == (Role::Payload, NodeId::NONE);
+                    if let Some(latest) = old.iter().filter(is_latest).find(|it| it.name == after.name) {
+                        plan.copy(latest, after, renames);
+                    }
+                }
+                (None, Role::Pace | Role::Reminder) => {}
             }
         }
         let dropped = old.iter().zip(is_carried).filter(|(variable, is_carried)| variable.is_declared() && !is_carried);
@@ -55,7 +62,7 @@ impl VariablePlan {
             (before, after) if before != after || matches!(before, Some(Type::Enum(_))) => return false,
             _ => self.copy_bytes(from, to, new.width.bytes()),
         }
-        if matches!(new.role, Role::Timer | Role::Clock) {
+        if matches!(new.role, Role::Timer | Role::Clock | Role::Pace) {
             self.copies.push(CopyOp::Stamp { from: old.stamp_offset(), to: new.stamp_offset() });
         }
         true

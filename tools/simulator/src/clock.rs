@@ -30,14 +30,23 @@ impl Clock {
         Clock { dt, tick: Tick::default(), replaced_at: Duration::ZERO, started_from: Duration::ZERO }
     }
 
-    pub fn advance(&mut self) {
+    fn next_tick(&self) -> Tick {
         let time = Time::from_secs_f64(self.tick.number as f64 * self.dt);
-        self.tick = Tick { number: self.tick.number + 1, time: Duration::from_nanos(time.as_nanos()) };
+        Tick { number: self.tick.number + 1, time: Duration::from_nanos(time.as_nanos()) }
+    }
+
+    pub fn advance(&mut self) {
+        self.tick = self.next_tick();
+    }
+
+    /// Has the game's clock read zero until the next tick is over.
+    pub fn reset(&mut self) {
+        (self.replaced_at, self.started_from) = (self.next_tick().time, Duration::ZERO);
     }
 
     /// Goes on under another clock, as a game does that was started again to load a save.
     pub fn replace(&mut self) {
-        self.replaced_at = self.tick.time;
+        self.replaced_at = self.replaced_at.max(self.tick.time);
         self.started_from = LONG_UPTIME - self.started_from;
     }
 

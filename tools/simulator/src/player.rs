@@ -99,6 +99,7 @@ impl<'a> Player<'a> {
                 self.agent.stop(&mut self.game, now);
                 self.history.started = None;
             }
+            StepKind::ResetClock => self.clock.reset(),
             StepKind::Send(event, data) => self.pending.push((event, data)),
             // The checker has seen to the name and the type.
             StepKind::Set(variable, value) => {
@@ -126,10 +127,10 @@ impl<'a> Player<'a> {
     }
 
     fn tick(&mut self) {
-        let before = self.clock.tick.time;
+        let before = self.clock.now();
         self.clock.advance();
         let tick = self.clock.tick;
-        self.history.dt = tick.time - before;
+        self.history.dt = Duration::from_nanos(self.clock.now().as_nanos() - before.as_nanos());
         self.history.started.get_or_insert(tick.time);
         self.game.trace.tick = tick.number;
         self.game.trace.observer.tick(tick);

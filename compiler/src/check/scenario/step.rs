@@ -127,6 +127,7 @@ impl<'a> ScenarioChecker<'a> {
                 Some(StepKind::Phase(phase))
             }
             StepWord::Stop => Some(StepKind::Stop),
+            StepWord::ResetClock => Some(StepKind::ResetClock),
             StepWord::Send => self.send(first?),
             StepWord::Set => {
                 let place = self.values.place(Term::Ron(first?))?;

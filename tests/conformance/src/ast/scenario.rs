@@ -26,6 +26,7 @@ pub enum Step {
     Tick(u32),
     Phase(Name),
     Stop,
+    ResetClock,
     Send(Call),
     Set(Name, Value),
     Answer(Call, Value),

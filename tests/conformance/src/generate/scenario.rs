@@ -1,7 +1,7 @@
 //! Generates the game's part.
 
 use super::tree::{SCORES, SWITCHES};
-use super::{Generator, Kind, Luck};
+use super::{Generator, Kind, Luck, mend};
 use crate::ast::{Call, Expr, Param, Passing, Replacement, Scenario, Step, Trigger};
 use crate::reference;
 use crate::schema::{self, Signature};
@@ -32,6 +32,7 @@ impl Generator {
             steps.extend(self.maybe(70, |this| this.several(3, |this| this.change(kind))).unwrap_or_default());
             steps.extend(self.maybe(60, Self::flip_a_switch));
             steps.extend(self.maybe(30, Self::change_a_score));
+            steps.extend(self.maybe(25, Self::volley).unwrap_or_default());
             steps.push(Step::Tick(self.pick(&[1, 1, 1, 1, 2, 4])));
         }
         let dt = self.pick(&[0.1, 0.1, 0.1, 0.05, 0.25, 1.0 / 30.0, 1.0]);
@@ -51,6 +52,16 @@ impl Generator {
             if let Step::Assert(claim) = &mut scenario.steps[failed] {
                 *claim = Expr::Not(Box::new(claim.clone()));
             }
+        }
+    }
+
+    /// Has the clock go back now and then.
+    pub fn add_clock_resets(&mut self, scenario: &mut Scenario) {
+        // It then matters when a timer is first looked at, and the order in which locks are asked is not specified.
+        scenario.behaviour.for_each_state(&mut |state| state.locked = None);
+        mend(&mut scenario.behaviour);
+        for _ in 0..=self.roll(3) {
+            scenario.steps.insert(self.rng.usize(..scenario.steps.len()), Step::ResetClock);
         }
     }
 
@@ -113,8 +124,7 @@ impl Generator {
             }
             roll if roll <= events_end => {
                 let event = self.pick_from(schema::EVENTS);
-                let args = event.params.iter().map(|field| (field.name, Expr::Literal(self.game_value(field.ty))));
-                Step::Send(Call { name: event.name, args: args.collect() })
+                self.send(event)
             }
             85.. => {
                 let variable = self.pick(schema::BLACKBOARD);
@@ -125,6 +135,19 @@ impl Generator {
                 self.answer(condition)
             }
         }
+    }
+
+    fn send(&mut self, event: &Signature) -> Step {
+        let args = event.params.iter().map(|field| (field.name, Expr::Literal(self.game_value(field.ty))));
+        Step::Send(Call { name: event.name, args: args.collect() })
+    }
+
+    /// Several events for one tick, mostly of one kind.
+    fn volley(&mut self) -> Vec<Step> {
+        self.several(4, |this| {
+            let event = this.pick(&["hit", "hit", "hit", "noise", "stun"]);
+            this.send(schema::signature(event))
+        })
     }
 
     fn flip_a_switch(&mut self) -> Step {

@@ -25,7 +25,7 @@ impl Generator {
         if size <= 1 {
             return self.leaf();
         }
-        match self.loaded_roll(26) {
+        match self.loaded_roll(30) {
             0..=3 => self.priorities(size),
             4..=6 => self.guarded(size),
             7..=10 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
@@ -33,6 +33,8 @@ impl Generator {
             14 => self.without_writes(|this| this.random_choice(size)),
             15..=18 => self.without_writes(|this| this.utility(size)),
             19..=20 => self.subtree_use(|this| this.node(size - 1)),
+            21..=22 => self.handler(size),
+            23..=24 => self.timed_loop(size),
             _ => self.decorator().around(self.node(size - 1)),
         }
     }
@@ -66,6 +68,46 @@ impl Generator {
             3 => Node::Composite(Sequence, vec![self.test(), self.cooldown().around(branch)]),
             _ => branch,
         }
+    }
+
+    /// A branch that is tried for each event, and that tells their data apart or raises what it waits for.
+    fn handler(&mut self, size: usize) -> Node {
+        let event = self.pick(&["hit", "hit", "hit", "noise", "stun"]);
+        let amount = || Expr::EventData { event: "hit", field: "amount" };
+        let step = |this: &mut Self, share| match this.roll(8) {
+            0..=1 => Node::If(Expr::binary(amount(), Operator::Greater, Expr::Literal(this.literal(Type::Int)))),
+            2 => Node::Hook(Hook::Set(this.assignable(Type::Int), amount())),
+            3 => Node::Action(Call { name: "shoot", args: vec![("rounds", amount())] }),
+            4 if share > 2 => this.handler(share),
+            _ => this.node(share),
+        };
+        let mut nodes = self.children(size.max(2), step);
+        let tests = nodes.iter().take_while(|node| node.is_test()).count();
+        nodes.insert(self.rng.usize(..=tests), Node::Got(event));
+        let handler = Node::Composite(self.pick(&[Sequence, Steps]), nodes);
+        match self.roll(6) {
+            0 => self.cooldown().around(handler),
+            _ if event != "stun" => handler,
+            _ => {
+                let raising = Node::Composite(Steps, vec![self.leaf(), Node::Hook(Hook::Raise(event)), self.leaf()]);
+                Node::Composite(self.pick(&[Selector, Selector, Any]), vec![handler, raising])
+            }
+        }
+    }
+
+    /// A loop with `Wait`s among its steps.
+    fn timed_loop(&mut self, size: usize) -> Node {
+        let step = |this: &mut Self, share| match this.roll(8) {
+            0..=2 => Node::Wait(this.duration()),
+            3 => Decorator::Named(this.label()).around(Node::Wait(this.duration())),
+            4..=5 => Node::Hook(this.hook()),
+            _ => this.node(share),
+        };
+        let round = |this: &mut Self| Node::Composite(this.pick(&[Sequence, Steps]), this.children(size + 1, step));
+        let round = if self.percent(15) { self.subtree_use(round) } else { round(self) };
+        let times = self.count();
+        let loops = [Decorator::Forever, Decorator::Forever, Decorator::UntilFailure, Decorator::Repeat(times)];
+        self.pick_from(&loops).clone().around(round)
     }
 
     fn random_choice(&mut self, size: usize) -> Node {

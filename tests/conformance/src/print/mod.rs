@@ -41,6 +41,7 @@ impl<'a> Printer<'a> {
             Step::Tick(count) => Ron::positional("Tick", [Ron::atom(count)]),
             Step::Phase(phase) => Ron::positional("Phase", [Ron::atom(phase)]),
             Step::Stop => Ron::atom("Stop"),
+            Step::ResetClock => Ron::atom("ResetClock"),
             Step::Send(event) => Ron::positional("Send", [self.named_call(event)]),
             Step::Set(variable, value) => Ron::positional("Set", [Ron::atom(variable), Ron::atom(value)]),
             Step::Answer(pattern, value) => Ron::positional("Answer", [self.call(pattern), Ron::atom(value)]),

@@ -18,6 +18,18 @@ pub fn graphs_agree(system: System, seeds: Range<u64>) {
     check(system, seeds, |seed| predictable(seed, Kind::Graph), agrees);
 }
 
+/// Generated behaviours give the reference interpreter's trace under a clock that goes back.
+pub fn clock_resets_agree(system: System, seeds: Range<u64>) {
+    let scenario = |seed| {
+        let mut generator = Generator::new(seed, Luck::Certain);
+        let kind = generator.kind();
+        let mut scenario = generator.scenario(kind);
+        generator.add_clock_resets(&mut scenario);
+        scenario
+    };
+    check(system, seeds, scenario, agrees);
+}
+
 /// Saving and restoring, or reloading the same behaviour however it is formatted, changes no line of the trace.
 pub fn round_trips_change_nothing(system: System, seeds: Range<u64>) {
     check(system, seeds, with_round_trips, ignores_round_trips);

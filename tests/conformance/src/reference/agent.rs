@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::game::{Game, literal_arg};
+use super::events::{EventData, Handler};
+use super::game::Game;
 use super::graph::{GRAPH, PlacedState, Queue, Signal, StateIndex};
 use super::time::{self, Nanos};
 use super::tree::{NodeIndex, PlacedNode};
@@ -19,8 +20,18 @@ pub struct Agent<'a> {
     variables: Vec<Stored>,
     /// The names of the behaviour, then those of each `Use`.
     scopes: Vec<HashMap<Name, Binding<'a>>>,
-    pub event_data: HashMap<(Name, Name), Value>,
-    pub events_this_tick: HashSet<Name>,
+    /// Of the latest of each event, or of the one that is being tried.
+    pub event_data: EventData,
+    /// For this tick.
+    pub sent: Vec<&'a Call>,
+    /// In this tick.
+    pub raised: HashSet<Name>,
+    pub failed_gots: Vec<(NodeIndex, Name)>,
+    /// The `Got`s that failed in the last tick, before their events were raised.
+    pub reminded: Vec<(NodeIndex, Name)>,
+    pub handlers: Vec<Handler>,
+    /// The events that a handler is going through.
+    pub being_tried: HashSet<Name>,
     /// The root, if the behaviour is a tree.
     root: Option<NodeIndex>,
     pub nodes: Vec<PlacedNode<'a>>,
@@ -36,13 +47,19 @@ pub struct Agent<'a> {
 pub struct Site {
     scope: usize,
     pub state: StateIndex,
+    /// The innermost handler around it, which decides what an event's data means.
+    pub handler: Option<usize>,
 }
 
 impl Site {
-    pub const TOP: Site = Site { scope: 0, state: GRAPH };
+    pub const TOP: Site = Site { scope: 0, state: GRAPH, handler: None };
 
     pub fn in_state(state: StateIndex) -> Site {
         Site { state, ..Site::TOP }
+    }
+
+    pub fn in_handler(self, handler: Option<usize>) -> Site {
+        Site { handler, ..self }
     }
 }
 
@@ -71,17 +88,18 @@ impl<'a> Agent<'a> {
         agent
     }
 
-    pub fn tick(&mut self, now: Nanos, sent: &[&Call]) {
+    pub fn tick(&mut self, now: Nanos, sent: Vec<&'a Call>) {
         self.dt = now - self.now;
         self.now = now;
-        self.events_this_tick = sent.iter().map(|event| event.name).collect();
+        (self.sent, self.raised) = (sent.clone(), HashSet::new());
         let result = match self.root {
             Some(root) => {
                 sent.iter().for_each(|event| self.receive_data(event));
                 self.tick_node(root)
             }
-            None => self.tick_graph(sent),
+            None => self.tick_graph(&sent),
         };
+        self.remind();
         self.game.log(format_args!("result {result:?}"));
     }
 
@@ -90,13 +108,7 @@ impl<'a> Agent<'a> {
             Some(root) => self.halt(root),
             None => self.stop_graph(),
         }
-    }
-
-    pub fn receive_data(&mut self, event: &Call) {
-        for field in schema::signature(event.name).params {
-            let value = literal_arg(event, field.name).expect("an event is sent with all its data");
-            self.event_data.insert((event.name, field.name), value.widened_to(field.ty));
-        }
+        self.reminded.clear();
     }
 
     pub fn run_hooks(&mut self, hooks: &[Hook], site: Site) {
@@ -114,9 +126,9 @@ impl<'a> Agent<'a> {
                 }
                 Hook::Raise(event) => {
                     self.game.log(format_args!("raise {event}"));
-                    self.events_this_tick.insert(event);
+                    self.raised.insert(event);
                     if self.root.is_none() {
-                        self.queue.push(Signal::Event(event));
+                        self.queue.push(Signal::Raised(event));
                     }
                 }
             }
@@ -155,11 +167,11 @@ impl<'a> Agent<'a> {
     pub fn read(&mut self, name: Name, site: Site) -> Value {
         match self.scopes[site.scope][name] {
             Binding::Constant(value) => value,
-            Binding::Argument(arg, user, ty) => self.evaluate(arg, user).widened_to(ty),
-            Binding::Variable(index) => match self.variables[index] {
-                Stored { declared: Variable::Plain(..), value, .. } => value,
+            Binding::Argument(arg, user, ty) => self.evaluate(arg, user.in_handler(site.handler)).widened_to(ty),
+            Binding::Variable(index) => match &mut self.variables[index] {
+                Stored { declared: Variable::Plain(..), value, .. } => *value,
                 Stored { declared: Variable::Timer(_), value, set_at } => {
-                    Value::Float(value.float() + time::seconds(self.now - set_at))
+                    Value::Float(value.float() + time::seconds(time::elapsed(set_at, self.now)))
                 }
             },
         }

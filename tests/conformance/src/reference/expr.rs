@@ -13,10 +13,7 @@ impl Agent<'_> {
             Expr::Literal(value) => *value,
             Expr::Name(name) => self.read(name, site),
             Expr::Dt => Value::Float(time::seconds(self.dt)),
-            Expr::EventData { event, field } => self.event_data.get(&(*event, *field)).copied().unwrap_or_else(|| {
-                let declared = schema::signature(event).params.iter().find(|param| param.name == *field);
-                declared.expect("the event has the field").ty.zero()
-            }),
+            Expr::EventData { event, field } => self.read_data(event, field, site),
             Expr::Ask(call) => self.ask(call, site),
             Expr::Negate(operand) => operators::negate(self.evaluate(operand, site)),
             Expr::Not(operand) => Value::Bool(!self.evaluate(operand, site).bool()),
@@ -33,7 +30,9 @@ impl Agent<'_> {
                 self.unspecified |= operators::is_unspecified(*function, &args);
                 operators::function(*function, &args)
             }
-            Expr::TimeInState => Value::Float(time::seconds(self.now - self.states[site.state].entered_at)),
+            Expr::TimeInState => {
+                Value::Float(time::seconds(time::elapsed(&mut self.states[site.state].entered_at, self.now)))
+            }
             Expr::In(state) => Value::Bool(self.states[self.state_index(*state)].active),
             Expr::CameFrom(state) => Value::Bool(self.came_from(self.state_index(*state))),
             Expr::Running(action) => Value::Bool(self.is_action_running(action)),

@@ -24,7 +24,7 @@ pub struct PlacedState<'a> {
     pub active: bool,
     pub entered_at: Nanos,
     /// The `after` of each interrupt, then of each transition.
-    pub delays: Vec<Countdown>,
+    pub delays: Vec<Option<Countdown>>,
     /// The child that is active, or was when this state was left.
     pub latest_child: Option<StateIndex>,
     child_before: Option<StateIndex>,
@@ -37,7 +37,9 @@ pub struct PlacedState<'a> {
 pub enum Signal {
     Poll,
     Immediately,
-    Event(Name),
+    /// From the game.
+    Sent(Name),
+    Raised(Name),
     TreeResult(StateIndex, Status),
     Done(StateIndex),
 }
@@ -92,7 +94,7 @@ impl<'a> Agent<'a> {
         self.settle();
         for event in sent {
             self.receive_data(event);
-            self.step(Signal::Event(event.name));
+            self.step(Signal::Sent(event.name));
             self.settle();
         }
         self.step(Signal::Poll);
@@ -157,8 +159,7 @@ impl<'a> Agent<'a> {
         let site = Site::in_state(id);
         self.run_hooks(&state.enter, site);
         let afters = state.all_transitions().map(|transition| transition.after.as_ref());
-        self.states[id].delays =
-            afters.map(|after| after.map(|s| self.countdown(s, site)).unwrap_or_default()).collect();
+        self.states[id].delays = afters.map(|after| after.map(|s| self.countdown(s, site))).collect();
         if let Some(parent) = parent.filter(|_| state.is_final) {
             self.announce_done(parent);
         }

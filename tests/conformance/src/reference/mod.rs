@@ -1,10 +1,12 @@
 //! A plain interpreter of the language, to be read beside its definition. It knows nothing of edits.
 
 mod agent;
+mod events;
 mod expr;
 mod game;
 mod graph;
 mod operators;
+mod pace;
 mod step;
 #[cfg(test)]
 mod tests;
@@ -33,21 +35,23 @@ pub fn run_until(scenario: &Scenario, most_lines: usize) -> Run {
     let mut agent = Agent::new(&scenario.behaviour);
     let (mut failed_steps, mut at_rest) = (Vec::new(), Vec::new());
     let mut sent = Vec::new();
-    let mut lines_checked = 0;
+    let (mut lines_checked, mut clock_started) = (0, 0);
     for (index, step) in scenario.steps.iter().enumerate() {
         if agent.game.trace.len() >= most_lines {
             break;
         }
-        at_rest.push(agent.is_at_rest());
+        // Asking looks at timers, which is no longer harmless once the clock has gone back.
+        at_rest.push(clock_started == 0 && agent.is_at_rest());
         match step {
             Step::Tick(count) => {
                 for _ in 0..*count {
                     agent.game.tick += 1;
-                    agent.tick(time::of_tick(agent.game.tick, scenario.dt), &std::mem::take(&mut sent));
+                    agent.tick(time::of_tick(agent.game.tick, scenario.dt) - clock_started, std::mem::take(&mut sent));
                 }
             }
             Step::Phase(phase) => agent.run_phase(phase),
             Step::Stop => agent.stop(),
+            Step::ResetClock => (clock_started, agent.now) = (time::of_tick(agent.game.tick + 1, scenario.dt), 0),
             Step::Send(event) => sent.push(event),
             Step::Set(variable, value) => _ = agent.assign(variable, *value, Site::TOP),
             Step::Answer(pattern, value) => agent.game.set_answer(pattern, *value),

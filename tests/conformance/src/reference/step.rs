@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use super::agent::{Agent, Site};
 use super::graph::{GRAPH, Signal, StateIndex};
+use super::time;
 use crate::ast::{History, Target, Transition, Trigger};
 
 #[derive(Clone, Copy)]
@@ -11,6 +12,15 @@ pub struct Pick<'a> {
     source: StateIndex,
     transition: &'a Transition,
     route: Option<Route>,
+}
+
+/// A transition in its list.
+#[derive(Clone, Copy)]
+struct Listed<'a> {
+    pick: Pick<'a>,
+    list: List,
+    /// Its position among its state's delays.
+    delay: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -46,33 +56,87 @@ impl<'a> Agent<'a> {
 
     fn pick_for_leaf(&mut self, leaf: StateIndex, signal: Signal) -> Option<Pick<'a>> {
         let upwards: Vec<StateIndex> = std::iter::once(leaf).chain(self.ancestors(leaf)).collect();
-        let interrupt = upwards.iter().rev().find_map(|&source| self.first_enabled(source, List::Interrupts, signal));
-        interrupt.or_else(|| upwards.iter().find_map(|&source| self.first_enabled(source, List::Transitions, signal)))
+        let interrupts = upwards.iter().rev().map(|&source| (source, List::Interrupts));
+        let order: Vec<Vec<Listed>> = (interrupts.chain(upwards.iter().map(|&source| (source, List::Transitions))))
+            .map(|(source, list)| self.list(source, list))
+            .collect();
+        let pick = order.iter().find_map(|list| self.first_enabled(list, signal, None))?;
+        if !matches!(signal, Signal::Sent(_)) || pick.route.is_none() {
+            return Some(pick);
+        }
+        for list in &order[..upwards.len()] {
+            let own_place = list.iter().position(|listed| std::ptr::eq(listed.pick.transition, pick.transition));
+            let earlier = &list[..own_place.unwrap_or(list.len())];
+            let polled = self.first_enabled(earlier, Signal::Poll, Some(pick));
+            if polled.is_some() || own_place.is_some() {
+                return polled.or(Some(pick));
+            }
+        }
+        Some(pick)
     }
 
-    fn first_enabled(&mut self, source: StateIndex, list: List, signal: Signal) -> Option<Pick<'a>> {
+    fn list(&self, source: StateIndex, list: List) -> Vec<Listed<'a>> {
         let state = self.states[source].state;
         let (transitions, first_delay) = match list {
             List::Interrupts => (&state.interrupts, 0),
             List::Transitions => (&state.transitions, state.interrupts.len()),
         };
-        for (position, transition) in transitions.iter().enumerate() {
-            let enabled = listens(&transition.on, source, signal)
-                && self.states[source].delays[first_delay + position].has_passed(self.now)
-                && transition.when.as_ref().is_none_or(|when| self.evaluate(when, Site::in_state(source)).bool());
-            if !enabled {
+        let listed = |(transition, delay): (&'a Transition, usize)| {
+            let route = transition.to.map(|to| self.route(source, to, transition.reenter && list == List::Transitions));
+            Listed { pick: Pick { source, transition, route }, list, delay }
+        };
+        transitions.iter().zip(first_delay..).map(listed).collect()
+    }
+
+    /// With a `rival`, only among those that would leave a state which that would.
+    fn first_enabled(&mut self, list: &[Listed<'a>], signal: Signal, rival: Option<Pick>) -> Option<Pick<'a>> {
+        for (position, &listed @ Listed { pick, .. }) in list.iter().enumerate() {
+            let is_wanted = rival.is_none_or(|rival| self.clash(pick, rival));
+            let has_arrived =
+                listed.list == List::Interrupts && pick.route.is_some_and(|route| self.states[route.target].active);
+            if !(listens(&pick.transition.on, pick.source, signal) && (is_wanted || has_arrived) && self.holds(listed))
+            {
                 continue;
             }
-            let route = transition.to.map(|to| self.route(source, to, transition.reenter && list == List::Transitions));
-            let pick = Pick { source, transition, route };
-            if list == List::Interrupts && route.is_some_and(|route| self.states[route.target].active) {
-                return (transition.reenter && !self.is_locked_out(pick)).then_some(pick);
-            }
-            if !self.is_locked_out(pick) {
-                return Some(pick);
+            let can_be_taken = is_wanted
+                && (pick.transition.reenter || !has_arrived)
+                && !self.is_held_back(pick, &list[..position])
+                && !self.is_locked_out(pick);
+            if can_be_taken || has_arrived {
+                return can_be_taken.then_some(pick);
             }
         }
         None
+    }
+
+    fn holds(&mut self, Listed { pick: Pick { source, transition, .. }, delay, .. }: Listed) -> bool {
+        if let Some(mut after) = self.states[source].delays[delay] {
+            time::elapsed(&mut self.states[source].entered_at, self.now);
+            after.since = self.states[source].entered_at;
+            if !after.has_passed(self.now) {
+                return false;
+            }
+        }
+        transition.when.as_ref().is_none_or(|when| self.evaluate(when, Site::in_state(source)).bool())
+    }
+
+    /// Whether it would leave the target of an earlier interrupt that waits for no event, and holds. One with the same
+    /// trigger would have ended the search.
+    fn is_held_back(&mut self, pick: Pick, earlier: &[Listed]) -> bool {
+        let left = self.left_by(pick);
+        earlier.iter().any(|&listed| {
+            let on = &listed.pick.transition.on;
+            listed.list == List::Interrupts
+                && matches!(on, Trigger::Polled | Trigger::Immediately)
+                && *on != pick.transition.on
+                && listed.pick.route.is_some_and(|route| left.contains(&route.target))
+                && self.holds(listed)
+        })
+    }
+
+    fn clash(&self, one: Pick, other: Pick) -> bool {
+        let left = self.left_by(one);
+        self.left_by(other).iter().any(|id| left.contains(id))
     }
 
     fn route(&self, source: StateIndex, to: Target, reenter: bool) -> Route {
@@ -103,8 +167,7 @@ impl<'a> Agent<'a> {
     fn without_clashes(&self, picks: Vec<Pick<'a>>) -> Vec<Pick<'a>> {
         let mut kept: Vec<Pick> = Vec::new();
         for later in picks {
-            let left = self.left_by(later);
-            let clashes = |earlier: &Pick| self.left_by(*earlier).iter().any(|id| left.contains(id));
+            let clashes = |earlier: &Pick| self.clash(*earlier, later);
             if kept
                 .iter()
                 .filter(|earlier| clashes(earlier))
@@ -201,7 +264,9 @@ fn listens(trigger: &Trigger, source: StateIndex, signal: Signal) -> bool {
     match trigger {
         Trigger::Polled => signal == Signal::Poll,
         Trigger::Immediately => signal == Signal::Immediately,
-        Trigger::Events(events) => events.iter().any(|event| signal == Signal::Event(event)),
+        Trigger::Events(events) => {
+            matches!(signal, Signal::Sent(event) | Signal::Raised(event) if events.contains(&event))
+        }
         Trigger::TreeResult(result) => signal == Signal::TreeResult(source, *result),
         Trigger::Done => signal == Signal::Done(source),
     }

@@ -12,6 +12,12 @@ pub fn seconds(nanos: Nanos) -> f32 {
     (nanos as f64 / 1e9) as f32
 }
 
+/// Looks at a timer. One that started later than the clock now says starts again.
+pub fn elapsed(since: &mut Nanos, now: Nanos) -> Nanos {
+    *since = now.min(*since);
+    now - *since
+}
+
 /// A duration that is being waited out. The default has always passed.
 #[derive(Clone, Copy, Default)]
 pub struct Countdown {
@@ -25,8 +31,28 @@ impl Countdown {
         Countdown { since, duration: ((f64::from(seconds) * 1e9).round() as Nanos).max(0) }
     }
 
-    pub fn has_passed(self, now: Nanos) -> bool {
-        now - self.since + TOLERANCE >= self.duration
+    pub fn has_passed(&mut self, now: Nanos) -> bool {
+        elapsed(&mut self.since, now) + TOLERANCE >= self.duration
+    }
+
+    /// Of one that has passed. The tolerance does not put it in the future.
+    pub fn deadline(self, now: Nanos) -> Nanos {
+        self.since.saturating_add(self.duration).min(now)
+    }
+
+    /// Counts again from the deadline, or from now if that would have passed too.
+    pub fn start_next_period(&mut self, now: Nanos) {
+        self.since = self.deadline(now);
+        if self.has_passed(now) {
+            self.since = now;
+        }
+    }
+
+    /// Counts from an earlier moment, unless that is longer ago than the duration.
+    pub fn backdate(&mut self, moment: Nanos) {
+        if self.since - moment - TOLERANCE <= self.duration {
+            self.since = moment;
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Ticking and halting the nodes of a tree.
 
 use super::agent::{Agent, Site};
+use super::events::handled_event;
+use super::pace::{Pace, is_loop};
 use super::time::Countdown;
 use crate::ast::{Composite, CooldownStart, Decorator, Expr, Node};
 use crate::value::Status::{self, Failure, Running, Success};
@@ -9,9 +11,9 @@ pub type NodeIndex = usize;
 
 /// A node in its place, with every `Use` expanded, and what it remembers.
 pub struct PlacedNode<'a> {
-    node: &'a Node,
+    pub node: &'a Node,
     site: Site,
-    children: Vec<NodeIndex>,
+    pub children: Vec<NodeIndex>,
     running: bool,
     visit: Visit,
     cooldown: Countdown,
@@ -23,10 +25,12 @@ pub struct PlacedNode<'a> {
 struct Visit {
     countdown: Countdown,
     times_left: i32,
+    pace: Pace,
 }
 
 impl<'a> Agent<'a> {
     pub fn place_node(&mut self, node: &'a Node, site: Site) -> NodeIndex {
+        let site = handled_event(node).map_or(site, |event| self.add_handler(event, site));
         let children = match node {
             Node::Composite(_, nodes) => nodes.iter().map(|child| self.place_node(child, site)).collect(),
             Node::Random(options) | Node::Utility { options, .. } => {
@@ -46,6 +50,18 @@ impl<'a> Agent<'a> {
 
     pub fn tick_node(&mut self, id: NodeIndex) -> Status {
         let PlacedNode { node, site, running, .. } = self.nodes[id];
+        let Some(event) = handled_event(node).filter(|_| !running) else { return self.tick_once(id) };
+        let mut any_succeeded = false;
+        let is_left_running = self.any_try(event, site, |agent| {
+            let status = agent.tick_once(id);
+            any_succeeded |= status == Success;
+            status == Running
+        });
+        if is_left_running { Running } else { any_succeeded.into() }
+    }
+
+    fn tick_once(&mut self, id: NodeIndex) -> Status {
+        let PlacedNode { node, site, running, .. } = self.nodes[id];
         let status = match node {
             Node::Composite(Composite::Sequence, _) if self.earlier_test_fails(id) => Failure,
             Node::Composite(Composite::Sequence | Composite::Steps, _) => self.tick_in_order(id, Success),
@@ -60,18 +76,13 @@ impl<'a> Agent<'a> {
             Node::Use(..) => self.tick_node(self.nodes[id].children[0]),
             Node::If(value) => self.evaluate(value, site).bool().into(),
             Node::Condition(call) => self.ask(call, site).bool().into(),
-            Node::Got(event) => self.events_this_tick.contains(event).into(),
+            Node::Got(event) => self.got(id, event, site).into(),
             Node::Chance(probability) => {
                 let probability = self.evaluate(probability, site).float();
                 self.unspecified |= 0.0 < probability && probability < 1.0;
                 (probability >= 1.0).into()
             }
-            Node::Wait(seconds) => {
-                if !running {
-                    self.nodes[id].visit.countdown = self.countdown(seconds, site);
-                }
-                if self.has_time_passed(id) { Success } else { Running }
-            }
+            Node::Wait(seconds) => self.tick_wait(id, seconds),
             Node::WaitUntil(value) if self.evaluate(value, site).bool() => Success,
             Node::WaitUntil(_) | Node::Hold => Running,
             Node::Action(call) => {
@@ -208,6 +219,24 @@ impl<'a> Agent<'a> {
         winner.map_or(Failure, |child| self.tick_node(child))
     }
 
+    fn tick_wait(&mut self, id: NodeIndex, seconds: &Expr) -> Status {
+        let (PlacedNode { site, running, .. }, tick, looped) = (&self.nodes[id], self.game.tick, self.loop_of(id));
+        if !running {
+            self.nodes[id].visit.countdown = self.countdown(seconds, *site);
+            if let Some(deadline) = looped.and_then(|looped| self.nodes[looped].visit.pace.deadline(tick)) {
+                self.nodes[id].visit.countdown.backdate(deadline);
+            }
+        }
+        if !self.has_time_passed(id) {
+            return Running;
+        }
+        if let Some(looped) = looped {
+            let deadline = self.nodes[id].visit.countdown.deadline(self.now);
+            self.nodes[looped].visit.pace.end_wait(deadline, tick);
+        }
+        Success
+    }
+
     fn tick_decorator(&mut self, id: NodeIndex, decorator: &Decorator) -> Status {
         let PlacedNode { site, running, .. } = self.nodes[id];
         if !running && let Some(at_once) = self.enter_decorator(id, decorator) {
@@ -216,8 +245,13 @@ impl<'a> Agent<'a> {
         if let Decorator::Every(_, hooks) = decorator
             && (!running || self.has_time_passed(id))
         {
-            self.nodes[id].visit.countdown.since = self.now;
+            if running {
+                self.nodes[id].visit.countdown.start_next_period(self.now);
+            }
             self.run_hooks(hooks, site);
+        }
+        if is_loop(decorator) && self.running_position(id).is_none() {
+            self.nodes[id].visit.pace.begin_round(self.game.tick);
         }
         let status = self.tick_node(self.nodes[id].children[0]);
         match (decorator, status) {
@@ -251,6 +285,7 @@ impl<'a> Agent<'a> {
     /// Returns a result if the decorator gives it at once, without running its child.
     fn enter_decorator(&mut self, id: NodeIndex, decorator: &Decorator) -> Option<Status> {
         let site = self.nodes[id].site;
+        self.nodes[id].visit = Visit::default();
         match decorator {
             Decorator::Repeat(times) | Decorator::Retry(times) => {
                 self.nodes[id].visit.times_left = self.evaluate(times, site).int();
@@ -271,6 +306,13 @@ impl<'a> Agent<'a> {
 
     /// Whether the front of a node that is not running shows that it would fail without doing anything.
     fn is_closed(&mut self, id: NodeIndex) -> bool {
+        match handled_event(self.nodes[id].node) {
+            Some(event) => !self.any_try(event, self.nodes[id].site, |agent| !agent.is_closed_once(id)),
+            None => self.is_closed_once(id),
+        }
+    }
+
+    fn is_closed_once(&mut self, id: NodeIndex) -> bool {
         let is_gate = |node: &Node| node.is_test() || matches!(node, Node::Got(_));
         let (node, children) = (self.nodes[id].node, self.children(id));
         match node {
@@ -316,7 +358,7 @@ impl<'a> Agent<'a> {
         Countdown::new(self.now, self.evaluate(seconds, site).float())
     }
 
-    fn has_time_passed(&self, id: NodeIndex) -> bool {
+    fn has_time_passed(&mut self, id: NodeIndex) -> bool {
         self.nodes[id].visit.countdown.has_passed(self.now)
     }
 

@@ -69,6 +69,11 @@ fn edits() {
 }
 
 #[test]
+fn rules() {
+    scenarios_pass("rules");
+}
+
+#[test]
 fn scenarios() {
     scenarios_pass("scenarios");
 }

@@ -30,6 +30,11 @@ fn graphs_agree() {
 }
 
 #[test]
+fn clock_resets_agree() {
+    aicc_conformance::clock_resets_agree(&plain, 0..100);
+}
+
+#[test]
 fn probes_change_nothing() {
     aicc_conformance::trees_agree(&probed, 0..50);
     aicc_conformance::graphs_agree(&probed, 0..50);

@@ -104,7 +104,7 @@ impl Reasoner {
 }
 
 /// What a picked transition comes to, unless it is then taken.
-const PREEMPTED: &str = "not taken: another layer's transition won";
+const PREEMPTED: &str = "not taken: another transition won";
 
 fn take(transition: PartId, step: &mut StepLog) {
     step.mark(transition, Mark::Taken);
@@ -119,6 +119,7 @@ fn refused(refusal: RefusedBecause) -> &'static str {
         RefusedBecause::Untrue => "not taken: false",
         RefusedBecause::Locked => "not taken: a state is locked",
         RefusedBecause::Arrived => "not taken: its target is active",
+        RefusedBecause::HeldBack => "not taken: it would leave the target of an earlier interrupt",
     }
 }
 

@@ -1,0 +1,135 @@
+//! Loops within a tick.
+//!
+//! One instruction opens a loop and loads its first item. The round is plain forward code, and each way out of it is a
+//! `NextRound` or a `Break`. A loop with no second item is never opened, so it needs no scratch space, and nor does
+//! code that is entered in the middle of a round.
+
+use super::{Machine, MaybeScratch, either};
+use crate::format::{EventId, LoopStart, NodeId, Target};
+use crate::host::Event;
+use crate::memory::AgentStorage;
+use crate::{Dispatch, Fault, limits};
+
+/// What a loop goes through.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Items {
+    /// The events of one kind that the game sent for this tick.
+    Sent(EventId),
+}
+
+#[derive(Clone, Copy)]
+struct OpenLoop {
+    node: NodeId,
+    items: Items,
+    /// Where the search for the next item begins.
+    position: usize,
+    has_succeeded: bool,
+}
+
+/// The loops that are open, outermost first.
+pub(super) struct Loops {
+    open: [Option<OpenLoop>; limits::DEPTH],
+    depth: usize,
+    /// Counts down over the whole tick, so that no nesting of loops can multiply it.
+    rounds_left: usize,
+}
+
+impl Loops {
+    fn new() -> Loops {
+        Loops { open: [None; _], depth: 0, rounds_left: limits::ROUNDS }
+    }
+
+    fn push(&mut self, open: OpenLoop) {
+        if let Some(place) = self.open.get_mut(self.depth) {
+            (*place, self.depth) = (Some(open), self.depth + 1);
+        }
+    }
+
+    /// Takes the innermost loop, if it is this node's.
+    fn pop(&mut self, node: NodeId) -> Option<OpenLoop> {
+        let open = self.open.get_mut(self.depth.checked_sub(1)?)?.take_if(|open| open.node == node)?;
+        self.depth -= 1;
+        Some(open)
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
+    #[inline(always)]
+    pub fn each_event(&mut self, node: NodeId, event: EventId, next: Target) -> Option<Target> {
+        if self.sent.iter().filter(|sent| sent.id() == event).nth(1).is_some() {
+            self.full()?.open_loop(node, Items::Sent(event));
+        }
+        Some(next)
+    }
+
+    #[inline(always)]
+    pub fn next_round(&mut self, node: NodeId, succeeded: bool, start: LoopStart, yes: Target, no: Target) -> Target {
+        match self.full().map_or(Some(succeeded), |full| full.end_round(node, succeeded)) {
+            Some(has_succeeded) => either(has_succeeded, yes, no),
+            None => start.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn break_loop(&mut self, node: NodeId, next: Target) -> Target {
+        if let Some(full) = self.full()
+            && let Some(open) = full.pop_loop(node)
+        {
+            full.close(open.items);
+        }
+        next
+    }
+}
+
+impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
+    fn loops(&mut self) -> &mut Loops {
+        self.scratch.loops.get_or_insert_with(Loops::new)
+    }
+
+    #[inline]
+    fn pop_loop(&mut self, node: NodeId) -> Option<OpenLoop> {
+        self.scratch.loops.as_mut()?.pop(node)
+    }
+
+    #[inline(never)]
+    fn open_loop(&mut self, node: NodeId, items: Items) {
+        if !self.loops().open.iter().flatten().any(|open| open.items == items)
+            && let Some(position) = self.load_item(items, 0)
+        {
+            self.loops().push(OpenLoop { node, items, position, has_succeeded: false });
+        }
+    }
+
+    /// Gives `None` if another round follows, and otherwise whether any succeeded.
+    #[inline(never)]
+    fn end_round(&mut self, node: NodeId, succeeded: bool) -> Option<bool> {
+        let Some(open) = self.pop_loop(node) else { return Some(succeeded) };
+        let has_succeeded = open.has_succeeded || succeeded;
+        match (self.load_item(open.items, open.position), self.loops().rounds_left.checked_sub(1)) {
+            (Some(position), Some(rounds_left)) => {
+                self.loops().rounds_left = rounds_left;
+                self.loops().push(OpenLoop { position, has_succeeded, ..open });
+                return None;
+            }
+            (Some(_), None) if self.scratch.fault.is_none() => self.report_fault(Fault::TooManyRounds),
+            _ => {}
+        }
+        self.close(open.items);
+        Some(has_succeeded)
+    }
+
+    /// Loads the first item from `position` on, and gives the position after it.
+    fn load_item(&mut self, Items::Sent(event): Items, position: usize) -> Option<usize> {
+        let (found, sent) = self.sent.iter().enumerate().skip(position).find(|(_, sent)| sent.id() == event)?;
+        self.store_data(sent);
+        Some(found + 1)
+    }
+
+    /// Outside its loops, an event's data is that of the latest.
+    #[inline(never)]
+    fn close(&mut self, Items::Sent(event): Items) {
+        if let Some(latest) = self.sent.iter().rfind(|sent| sent.id() == event) {
+            self.store_data(latest);
+        }
+    }
+}
