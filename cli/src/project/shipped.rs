@@ -10,7 +10,7 @@ use aicc_compiler::base::{Problem, Source, Span};
 use aicc_compiler::driver::{identity, is_blob, kind_of};
 use aicc_compiler::model::File;
 use aicc_compiler::vocabulary::FileKind;
-use aicc_compiler::{Code, Compiled, Diagnostic, Sources, shipped};
+use aicc_compiler::{Code, Compiled, Diagnostic, shipped};
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::watch::Inputs;
 use aicc_runtime::{Behaviour, LoadError};

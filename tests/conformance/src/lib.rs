@@ -42,6 +42,7 @@ pub type System<'a> = &'a dyn Fn(&Files) -> Result<Played, String>;
 /// What the system did with a scenario.
 #[derive(Clone, Debug, Default)]
 pub struct Played {
+    /// Every line, as `aicc run` prints them.
     pub trace: Vec<String>,
     /// One for each `Reload` and `SaveAndRestore`.
     pub migrations: Vec<Migration>,
