@@ -13,7 +13,6 @@ pub struct Behaviour {
     pub schema: Arc<Schema>,
     pub consts: Vec<Arc<Const>>,
     pub vars: Vec<Arc<Variable>>,
-    /// Only a tree has any.
     pub parameters: Vec<Arc<Parameter>>,
     /// What was written for its `consts` and defaults, which the rest of the model holds only as values.
     pub folded: Vec<Expression>,

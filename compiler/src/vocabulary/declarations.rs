@@ -45,7 +45,7 @@ words! {
         ] "What a game offers to its behaviours.",
         Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
             "A behaviour tree.",
-        Graph [SCHEMA, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, RENAMED]
+        Graph [SCHEMA, PARAMS, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, RENAMED]
             "A state graph.",
         Scenario [
             Field::required("behaviour", Kind::Behaviour, "What to run."),
