@@ -26,6 +26,16 @@ fn a_failure_has_a_place_in_every_format() {
 }
 
 #[test]
+fn a_false_test_of_a_state_tells_the_active_ones() {
+    let project = Project::new();
+    let graph = r#"Graph(schema: "guard", layers: { Legs: (states: { Stand: () }), Arms: (states: { Rest: () }) })"#;
+    let steps = r#"[Assert("in(Stand)"), TickUntil("!in(Rest)", 3)]"#;
+    project.write(SCENARIO, format!("Scenario(behaviour: {graph}, steps: {steps})"));
+    let ran = project.aicc("test").exits(1).notes("`in(Stand)` is false; no state is active");
+    ran.notes("still false after 3 ticks").notes("the agent is in `Legs.Stand` and `Arms.Rest`");
+}
+
+#[test]
 fn expect_lost_lists_all_that_reloads_and_restores_dropped() {
     let project = Project::new();
     let with_steps = |steps: &str| {

@@ -14,5 +14,6 @@ pub(crate) use foreign::{CONDITIONAL, idiom};
 pub use source::{Position, Source, Span};
 pub use suggest::Speller;
 pub(crate) use suggest::{are_counterparts, snake_case};
+pub use wording::listed;
 pub use wording::spell_call;
-pub(crate) use wording::{a, abridged, joined, listed, quoted};
+pub(crate) use wording::{a, abridged, joined, quoted};

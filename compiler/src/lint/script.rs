@@ -10,16 +10,18 @@ pub(crate) fn unreachable_results(scenario: &Scenario) -> Vec<Problem> {
 }
 
 fn warning(step: &Step) -> Option<Problem> {
-    let StepKind::Script(action, results) = &step.kind else { return None };
-    let last = results.iter().position(|&result| result != Status::Running)?;
-    // A list that only repeats its first run says what does happen.
-    if results.iter().zip(results[..=last].iter().cycle()).all(|(written, given)| written == given) {
-        return None;
-    }
-    let (action, ending) = (quoted(&action.declaration.name), results[last]);
+    let StepKind::Script { calls, runs } = &step.kind else { return None };
+    let ending = runs.iter().find_map(|results| early_ending(results))?;
+    let action = quoted(&calls.function.declaration.name);
     let message =
         format!("the results after `{ending:?}` never come: it ends {action}, and each start goes back to the first");
-    let help =
-        format!("end the list at `{ending:?}`, and write another `Script` after the `Tick` in which {action} ends");
+    let help = format!("end the list at `{ending:?}`; for a list for each start, write `[[{ending:?}], [..]]`");
     Some(Problem::new(Code::UnreachableResult, step.span, message, help))
+}
+
+/// The result that ends a run before its list does.
+fn early_ending(results: &[Status]) -> Option<Status> {
+    let last = results.iter().position(|&result| result != Status::Running)?;
+    // A list that only repeats its first run says what does happen.
+    results.iter().zip(results[..=last].iter().cycle()).any(|(written, given)| written != given).then(|| results[last])
 }

@@ -32,12 +32,14 @@ pub fn schema_of_steps(steps: &[Step]) -> Vec<u8> {
             StepKind::Phase(phase) => _ = entries.phase(phase),
             StepKind::Send(event, _) => _ = entries.event(event),
             StepKind::Set(Place::Blackboard(variable), _) => _ = entries.variable(variable),
-            StepKind::Assert(claim) => claim.walk(&mut |part: &Expression| {
-                entries.mention(&part.ty);
-                if let ExpressionKind::Variable(Place::Blackboard(variable)) = &part.kind {
-                    entries.variable(variable);
-                }
-            }),
+            StepKind::Assert(claim) | StepKind::TickUntil { test: claim, .. } => {
+                claim.walk(&mut |part: &Expression| {
+                    entries.mention(&part.ty);
+                    if let ExpressionKind::Variable(Place::Blackboard(variable)) = &part.kind {
+                        entries.variable(variable);
+                    }
+                })
+            }
             _ => {}
         }
     }

@@ -7,6 +7,7 @@ use aicc_runtime::Status;
 
 use super::{Behaviour, Constant, Declaration, Event, Expression, Function, Place};
 use crate::base::{Source, Span};
+use crate::vocabulary::LineKind;
 
 #[derive(Debug)]
 pub struct Scenario {
@@ -37,6 +38,12 @@ pub struct Step {
 #[derive(Debug)]
 pub enum StepKind {
     Tick(u32),
+    /// Seconds; finite and not negative.
+    TickAfter(f64),
+    TickUntil {
+        test: Expression,
+        most: u32,
+    },
     Phase(Arc<Declaration>),
     Stop,
     ResetClock,
@@ -44,13 +51,15 @@ pub enum StepKind {
     Send(Arc<Event>, Vec<Constant>),
     Set(Place, Constant),
     Answer {
-        function: Arc<Function>,
-        /// For each parameter, what a call must give; for an `Out` parameter, what to write.
-        arguments: Vec<Option<Constant>>,
+        calls: CallPattern,
         answer: Constant,
     },
-    /// With at least one result.
-    Script(Arc<Function>, Vec<Status>),
+    Script {
+        calls: CallPattern,
+        /// The results from each start on. There is at least one list, and none is empty.
+        runs: Vec<Vec<Status>>,
+    },
+    Show(BTreeSet<LineKind>),
     Reload(Subject),
     SaveAndRestore(Option<Subject>),
     Expect {
@@ -61,4 +70,23 @@ pub enum StepKind {
     /// The names of the losses.
     ExpectLost(BTreeSet<String>),
     Assert(Expression),
+}
+
+/// The calls that an `Answer` or a `Script` is for.
+#[derive(Debug)]
+pub struct CallPattern {
+    pub function: Arc<Function>,
+    /// For each parameter, what a call must give; for an `Out` parameter, what to write.
+    pub arguments: Vec<Option<Constant>>,
+}
+
+impl StepKind {
+    /// How many ticks it makes at most.
+    pub fn most_ticks(&self) -> u32 {
+        match self {
+            StepKind::Tick(most) | StepKind::TickUntil { most, .. } => *most,
+            StepKind::TickAfter(_) => 1,
+            _ => 0,
+        }
+    }
 }

@@ -71,6 +71,8 @@ kinds! {
     Steps "a list of steps" "[Tick]",
     Message "an event with its data" "hit(amount: 3)",
     Question "a condition or a query, with any arguments" "in_sight",
+    ActionCall "an action, with any arguments" "attack",
+    LineKinds "a list of kinds of line" "[start, halt]",
     Results "a list of results" "[Running, Success]",
     Losses "a list of names in quotes" "[\"gold\"]",
     Lines "a list of lines in quotes" "[\"1 result Running\"]",

@@ -38,7 +38,7 @@ use std::sync::LazyLock;
 pub use aicc_runtime::format::NodeKind;
 pub use declarations::{FileKind, Record, Target, TriggerWord, TypeWord};
 pub use kind::Kind;
-pub use steps::StepWord;
+pub use steps::{LineKind, StepWord};
 pub use values::Builtin;
 
 use crate::base::Span;

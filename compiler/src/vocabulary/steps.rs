@@ -6,12 +6,17 @@ use super::nodes::{VALUE, VARIABLE};
 use super::{Field, Kind, Word, Words};
 
 const TIMES: Field = Field::or("times", Kind::Count, "1", "How many ticks.");
+const GAP: Field = Field::required("seconds", Kind::Seconds, "The time since the last tick.");
+const GOAL: Field = Field::required("test", Kind::Truth, "What is waited for.");
+const MOST: Field = Field::required("most", Kind::Count, "How many ticks it may take.");
+const KINDS: Field = Field::optional("kinds", Kind::LineKinds, "The first words of the lines to keep, if not all.");
 const PHASE: Field = Field::required("phase", Kind::Phase, "A phase of the schema.");
 const MESSAGE: Field = Field::required("event", Kind::Message, "Data that is left out is zero.");
 const QUESTION: Field = Field::required("question", Kind::Question, "Arguments narrow it to calls that have them.");
 const ANSWER: Field = Field::required("answer", Kind::Value, "What the game says.");
-const ACTION: Field = Field::required("action", Kind::Action, "A lasting action.");
-const RESULTS: Field = Field::required("results", Kind::Results, "One for each call; the last goes on.");
+const ACTION: Field = Field::required("action", Kind::ActionCall, "Arguments narrow it to calls that have them.");
+const RESULTS: Field =
+    Field::required("results", Kind::Results, "One for each call, or such a list for each start; the last goes on.");
 const EDITED: Field = Field::required("behaviour", Kind::Behaviour, "The behaviour after the edit.");
 const PATCHED: Field = Field::optional("behaviour", Kind::Behaviour, "What to restore into, if not the same.");
 const LINES: Field = Field::required("lines", Kind::Lines, "Lines of the trace.");
@@ -21,7 +26,9 @@ const CLAIM: Field = Field::required("value", Kind::Truth, "What must be true.")
 words! {
     /// What a scenario can do.
     enum StepWord {
-        Tick [TIMES] "Ticks the agent. No other step takes any time.",
+        Tick [TIMES] "Ticks the agent, `dt` after its last tick. Only ticks take any time.",
+        TickAfter [GAP] "Ticks once, with this gap in place of `dt`: a long frame, or with 0 a paused game.",
+        TickUntil [GOAL, MOST] "Ticks until the test is true after a tick, and fails the scenario if that takes too many.",
         Phase [PHASE] "Runs a phase.",
         Stop [] "Stops the agent.",
         ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
@@ -34,10 +41,27 @@ words! {
             "Decides what an action returns, call by call from each start. Without a script it keeps running.",
         Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",
         SaveAndRestore [PATCHED] "Saves the agent and goes on with one restored under another clock.",
+        Show [KINDS] "Keeps only these kinds of line in the trace from here on, and faults.",
         Expect [LINES] "Fails the scenario unless these are all the lines since the previous `Expect`.",
         ExpectLost [LOSSES]
             "Fails the scenario unless these are all that reloads and restores lost since the previous `ExpectLost`.",
         Assert [CLAIM] "Fails the scenario unless the value is true.",
+    }
+}
+
+words! {
+    /// What a line of the trace tells, which is also its first word.
+    enum LineKind {
+        Start "start" [] "An action was called for the first time.",
+        Resume "resume" [] "A running action was called again.",
+        Halt "halt" [] "An action was cut short.",
+        Call "call" [] "An instant action ran.",
+        Set "set" [] "The behaviour set a variable.",
+        Raise "raise" [] "The behaviour raised an event.",
+        Enter "enter" [] "A state was entered.",
+        Exit "exit" [] "A state was left.",
+        Fault "fault" [] "Something went wrong in a tick. These lines are always shown.",
+        Result "result" [] "A tick ended.",
     }
 }
 

@@ -2,7 +2,9 @@
 
 use aicc_compiler::check::{Index, Symbol, Wanted};
 use aicc_compiler::model::{Passing, Place, Type};
-use aicc_compiler::vocabulary::{Builtin, Field, FileKind, Kind, Record, StepWord, Target, TypeWord, Word, Words};
+use aicc_compiler::vocabulary::{
+    Builtin, Field, FileKind, Kind, LineKind, Record, StepWord, Target, TypeWord, Word, Words,
+};
 use aicc_runtime::Status;
 
 #[derive(Clone)]
@@ -49,7 +51,7 @@ impl Expected {
             Kind::Event | Kind::Message => Expected::Name(Wanted::Event),
             Kind::Trigger => Expected::Name(Wanted::Trigger),
             Kind::Phase => Expected::Name(Wanted::Phase),
-            Kind::Action => Expected::Name(Wanted::Action),
+            Kind::Action | Kind::ActionCall => Expected::Name(Wanted::Action),
             Kind::Question => Expected::Name(Wanted::Question),
             Kind::Type => Expected::Name(Wanted::Type),
             Kind::Choice(words) => Expected::Word(words),
@@ -76,6 +78,9 @@ impl Expected {
             (_, Some(Kind::Transitions)) => Expected::Record(Record::Transition),
             (_, Some(Kind::Steps)) => Expected::Word(StepWord::WORDS),
             (_, Some(Kind::Results)) => Expected::Word(Status::WORDS),
+            // A `Script` may hold a list of results for each start.
+            (Expected::Word(_), _) => self.clone(),
+            (_, Some(Kind::LineKinds)) => Expected::Word(LineKind::WORDS),
             (_, Some(Kind::Schemas)) => self.clone(),
             _ => Expected::Anything,
         }

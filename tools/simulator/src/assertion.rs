@@ -8,15 +8,32 @@ use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::random_between;
 use aicc_runtime::{ActiveState, Value};
 
+use crate::failure::Untrue;
 use crate::player::Player;
 
 /// The inputs that a claim read, by their places in it.
 type Seen = Vec<(Span, Constant)>;
 
 impl Player<'_> {
-    pub fn assert(&mut self, claim: &Expression) -> Result<(), Seen> {
+    pub fn assert(&mut self, claim: &Expression) -> Result<(), Untrue> {
         let mut seen = Seen::new();
-        if bool::from_raw(self.evaluate(claim, &mut seen)) { Ok(()) } else { Err(seen) }
+        if bool::from_raw(self.evaluate(claim, &mut seen)) {
+            return Ok(());
+        }
+        let mut asks_for_state = false;
+        claim.walk(&mut |part| asks_for_state |= matches!(part.kind, ExpressionKind::In(_)));
+        Err(Untrue { claim: claim.span, seen, active: asks_for_state.then(|| self.innermost_states()) })
+    }
+
+    /// The paths of the active states that have no active state inside them.
+    fn innermost_states(&self) -> Vec<String> {
+        let mut paths: Vec<String> = Vec::new();
+        for state in self.agent.view(self.clock.now()).active_states() {
+            let path = state.path.to_string();
+            paths.pop_if(|outer| path.starts_with(&format!("{outer}.")));
+            paths.push(path);
+        }
+        paths
     }
 
     fn evaluate(&mut self, expression: &Expression, seen: &mut Seen) -> Raw {

@@ -1,5 +1,6 @@
 //! A scenario's time, and the game's clock that stands for it.
 
+use std::mem;
 use std::time::Duration;
 
 use aicc_runtime::Time;
@@ -12,7 +13,7 @@ const LONG_UPTIME: Duration = Duration::from_secs(100 * 24 * 60 * 60);
 pub struct Tick {
     /// From 1; it is 0 before the first tick.
     pub number: u64,
-    /// Since the first tick.
+    /// Since the start.
     pub time: Duration,
 }
 
@@ -20,37 +21,58 @@ pub(crate) struct Clock {
     dt: f64,
     /// The tick in progress or last made.
     pub tick: Tick,
+    /// The number and the time of the tick from which `dt` is counted, so that its rounding does not add up.
+    steady_since: Tick,
     /// The scenario's time when the game's clock was last replaced, and what the new one read then.
     replaced_at: Duration,
     started_from: Duration,
+    /// The game's clock stands still until the next tick is over.
+    is_reset: bool,
 }
 
 impl Clock {
     pub fn new(dt: f64) -> Clock {
-        Clock { dt, tick: Tick::default(), replaced_at: Duration::ZERO, started_from: Duration::ZERO }
+        Clock {
+            dt,
+            tick: Tick::default(),
+            steady_since: Tick { number: 1, time: Duration::ZERO },
+            replaced_at: Duration::ZERO,
+            started_from: Duration::ZERO,
+            is_reset: false,
+        }
     }
 
-    fn next_tick(&self) -> Tick {
-        let time = Time::from_secs_f64(self.tick.number as f64 * self.dt);
-        Tick { number: self.tick.number + 1, time: Duration::from_nanos(time.as_nanos()) }
-    }
-
-    pub fn advance(&mut self) {
-        self.tick = self.next_tick();
+    /// Moves on to the next tick, which comes after `gap` seconds, or else after `dt`.
+    pub fn advance(&mut self, gap: Option<f64>) {
+        let number = self.tick.number + 1;
+        if let Some(gap) = gap {
+            self.steady_since = Tick { number, time: later(self.tick.time, gap) };
+        }
+        let Tick { number: first, time } = self.steady_since;
+        self.tick = Tick { number, time: later(time, (number - first) as f64 * self.dt) };
+        if mem::take(&mut self.is_reset) {
+            self.replaced_at = self.tick.time;
+        }
     }
 
     /// Has the game's clock read zero until the next tick is over.
     pub fn reset(&mut self) {
-        (self.replaced_at, self.started_from) = (self.next_tick().time, Duration::ZERO);
+        (self.replaced_at, self.started_from, self.is_reset) = (self.tick.time, Duration::ZERO, true);
     }
 
     /// Goes on under another clock, as a game does that was started again to load a save.
     pub fn replace(&mut self) {
-        self.replaced_at = self.replaced_at.max(self.tick.time);
+        self.replaced_at = self.tick.time;
         self.started_from = LONG_UPTIME - self.started_from;
     }
 
     pub fn now(&self) -> Time {
         Time::from(self.started_from + self.tick.time.saturating_sub(self.replaced_at))
     }
+}
+
+/// It stops where the game's clock does.
+fn later(time: Duration, seconds: f64) -> Duration {
+    let sum = time + Duration::from_nanos(Time::from_secs_f64(seconds).as_nanos());
+    Duration::from_nanos(Time::from(sum).as_nanos())
 }

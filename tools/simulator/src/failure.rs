@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_compiler::Diagnostic;
 use aicc_compiler::base::text::ron_string;
-use aicc_compiler::base::{Code, Problem, Span};
+use aicc_compiler::base::{Code, Problem, Span, listed};
 use aicc_compiler::model::{Constant, Site};
 use aicc_runtime::Loss;
 
@@ -34,13 +34,21 @@ pub enum FailureKind {
         expected: BTreeSet<String>,
         actual: Vec<Loss>,
     },
-    Assert {
-        claim: Span,
-        /// Each input that it read.
-        seen: Vec<(Span, Constant)>,
-    },
+    Assert(Untrue),
+    /// With the number of ticks that it made.
+    TickUntil(Untrue, u32),
     /// A fault, in words, with no `Expect` after it.
     Fault(String),
+}
+
+/// A test that was false, and what it went by.
+#[derive(Debug)]
+pub struct Untrue {
+    pub(crate) claim: Span,
+    /// Each input that it read.
+    pub(crate) seen: Vec<(Span, Constant)>,
+    /// The innermost active states, if it has an `in(..)`.
+    pub(crate) active: Option<Vec<String>>,
 }
 
 impl Failure {
@@ -48,7 +56,15 @@ impl Failure {
         let problem = match &self.kind {
             FailureKind::Expect { list, expected, actual, .. } => self.unmet(*list, expected, actual),
             FailureKind::ExpectLost { expected, actual } => self.other_losses(expected, actual),
-            FailureKind::Assert { claim, seen } => self.untrue(*claim, seen),
+            FailureKind::Assert(untrue) if self.tick == 0 => {
+                self.untrue(untrue, "this is false before the first tick".into())
+            }
+            FailureKind::Assert(untrue) | FailureKind::TickUntil(untrue, 1) => {
+                self.untrue(untrue, format!("this is false after tick {}", self.tick))
+            }
+            FailureKind::TickUntil(untrue, ticks) => {
+                self.untrue(untrue, format!("this is still false after {ticks} ticks, at tick {}", self.tick))
+            }
             FailureKind::Fault(fault) => {
                 let message = format!("tick {} has a fault {fault}", self.tick);
                 let help =
@@ -80,7 +96,7 @@ impl Failure {
         Problem::new(Code::FailedExpect, self.site.span, lost.chain(kept).collect::<Vec<_>>().join(", "), help)
     }
 
-    fn untrue(&self, claim: Span, seen: &[(Span, Constant)]) -> Problem {
+    fn untrue(&self, Untrue { claim, seen, active }: &Untrue, message: String) -> Problem {
         let mut facts = Vec::new();
         for (span, value) in seen {
             let fact = format!("`{}` is {value}", self.site.source.text().get(span.range()).unwrap_or_default());
@@ -88,11 +104,12 @@ impl Failure {
                 facts.push(fact);
             }
         }
-        let message = match self.tick {
-            0 => "this is false before the first tick".into(),
-            tick => format!("this is false after tick {tick}"),
+        let mut help = if facts.is_empty() { "it reads nothing that could change".into() } else { facts.join(", ") };
+        help += &match active.as_deref() {
+            None => String::new(),
+            Some([]) => "; no state is active".into(),
+            Some(states) => format!("; the agent is in {}", listed(states.iter().map(String::as_str), "and")),
         };
-        let help = if facts.is_empty() { "it reads nothing that could change".into() } else { facts.join(", ") };
-        Problem::new(Code::FailedAssert, claim, message, help)
+        Problem::new(Code::FailedAssert, *claim, message, help)
     }
 }

@@ -5,21 +5,23 @@ use std::fmt;
 use std::rc::Rc;
 
 use aicc_compiler::lower::ProbeKind;
-use aicc_compiler::model::{Constant, Function, Passing};
+use aicc_compiler::model::{CallPattern, Constant};
+use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::Observation;
 use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
-use crate::LoadedBehaviour;
+use crate::script::Script;
 use crate::trace::Trace;
+use crate::{LoadedBehaviour, pattern};
 
 pub(crate) struct Game<'a> {
     pub trace: Trace<'a>,
     versions: Versions,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
-    scripts: HashMap<&'a str, Script<'a>>,
+    scripts: HashMap<&'a str, Vec<Script<'a>>>,
     /// In a replay, what the real game said. It stands in for the answers and the scripts.
     pub recorded: Option<Replies<'a>>,
 }
@@ -32,14 +34,8 @@ struct Versions {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Answer<'a> {
-    pub function: &'a Function,
-    pub arguments: &'a [Option<Constant>],
+    pub calls: &'a CallPattern,
     pub value: &'a Constant,
-}
-
-struct Script<'a> {
-    results: &'a [Status],
-    place: usize,
 }
 
 impl Versions {
@@ -52,14 +48,7 @@ impl Versions {
 impl<'a> Answer<'a> {
     /// The `Out` parameters to write, by name. Only a condition that answers true writes any.
     pub fn writes(self) -> impl Iterator<Item = (&'a str, &'a Constant)> {
-        self.given(true).filter(move |_| matches!(self.value, Constant::Bool(true)))
-    }
-
-    fn given(self, out: bool) -> impl Iterator<Item = (&'a str, &'a Constant)> {
-        let arguments = self.function.parameters.iter().zip(self.arguments);
-        arguments
-            .filter(move |(parameter, _)| matches!(parameter.passing, Passing::Out) == out)
-            .filter_map(|(parameter, argument)| Some((parameter.declaration.name.as_str(), argument.as_ref()?)))
+        pattern::outputs(self.calls).filter(move |_| matches!(self.value, Constant::Bool(true)))
     }
 }
 
@@ -77,29 +66,25 @@ impl<'a> Game<'a> {
     }
 
     pub fn add_answer(&mut self, answer: Answer<'a>) {
-        self.answers.entry(&answer.function.declaration.name).or_default().push(answer);
+        self.answers.entry(&answer.calls.function.declaration.name).or_default().push(answer);
     }
 
-    pub fn set_script(&mut self, action: &'a Function, results: &'a [Status]) {
-        self.scripts.insert(&action.declaration.name, Script { results, place: 0 });
+    pub fn add_script(&mut self, script: Script<'a>) {
+        self.scripts.entry(&script.calls.function.declaration.name).or_default().push(script);
     }
 
     /// The latest `Answer` that fits a call, whose arguments `argument` gives by name.
     pub fn answer<'v>(&self, function: &str, argument: impl Fn(&str) -> Option<Value<'v>>) -> Option<Answer<'a>> {
-        let fits = |(name, wanted): (&str, &Constant)| match (wanted.value(), argument(name)) {
-            (_, None) => true,
-            // A reload may have widened the parameter.
-            (Value::Int(wanted), Some(Value::Float(given))) => wanted as f32 == given,
-            (wanted, Some(given)) => wanted == given,
-        };
-        self.answers.get(function)?.iter().rev().copied().find(|answer| answer.given(false).all(fits))
+        self.answers.get(function)?.iter().rev().copied().find(|answer| pattern::fits(answer.calls, &argument))
     }
 
-    fn next_result(&mut self, action: &str, starting: bool) -> Status {
-        let Some(script) = self.scripts.get_mut(action) else { return Status::Running };
-        let place = if starting { 0 } else { script.place };
-        script.place = (place + 1).min(script.results.len());
-        script.results.get(place).or(script.results.last()).copied().unwrap_or(Status::Running)
+    /// Plays one call of an action by the latest `Script` that fits it.
+    fn next_result(&mut self, call: &mut Invocation<'_>, starting: bool) -> Option<Status> {
+        let argument = |name: &str| call.argument(call.function.member(name)?);
+        let scripts = self.scripts.get_mut(call.function.name())?;
+        let script = scripts.iter_mut().rfind(|script| pattern::fits(script.calls, argument))?;
+        pattern::write(call, pattern::outputs(script.calls));
+        Some(script.next_result(starting))
     }
 }
 
@@ -112,12 +97,8 @@ impl Host for Game<'_> {
         let Some(answer) = self.answer(function.name(), |name| call.argument(function.member(name)?)) else {
             return Raw::ZERO;
         };
-        // What a reload has left with another type is not answered, and not written.
-        for (name, value) in answer.writes() {
-            if let Some(parameter) = function.member(name).filter(|member| member.kind() == EntryKind::OutParameter) {
-                _ = call.write(parameter, value.value());
-            }
-        }
+        pattern::write(&mut call, answer.writes());
+        // A query that a reload has left with another type is not answered.
         function.ty().and_then(|ty| call.schema.interface().encode(ty, answer.value.value())).unwrap_or_default()
     }
 
@@ -125,21 +106,21 @@ impl Host for Game<'_> {
         if let Some(replies) = &mut self.recorded {
             replies.answer(&mut call);
         }
-        self.trace.log(format_args!("call {}", Written(self.versions.of(call.schema), &call)));
+        self.trace.log(LineKind::Call, format_args!("{}", Written(self.versions.of(call.schema), &call)));
     }
 
     fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
         let result = match &mut self.recorded {
             Some(replies) => replies.result(&mut call),
-            None => self.next_result(call.function.name(), starting),
+            None => self.next_result(&mut call, starting).unwrap_or(Status::Running),
         };
-        let verb = if starting { "start" } else { "resume" };
-        self.trace.log(format_args!("{verb} {} -> {result:?}", Written(self.versions.of(call.schema), &call)));
+        let kind = if starting { LineKind::Start } else { LineKind::Resume };
+        self.trace.log(kind, format_args!("{} -> {result:?}", Written(self.versions.of(call.schema), &call)));
         result
     }
 
     fn halt(&mut self, action: Item<'_>, _: &[u8]) {
-        self.trace.log(format_args!("halt {}", action.name()));
+        self.trace.log(LineKind::Halt, format_args!("{}", action.name()));
     }
 
     fn observe(&mut self, schema: &Schema, observation: Observation) {
@@ -148,21 +129,21 @@ impl Host for Game<'_> {
         match observation {
             Observation::Set(address, raw) => {
                 if let Some((name, value)) = loaded.variables.at(address, raw) {
-                    trace.log(format_args!("set {name} = {value}"));
+                    trace.log(LineKind::Set, format_args!("{name} = {value}"));
                 }
             }
             Observation::Raise(id) => {
                 let mut events = loaded.schema().interface().of_kind(EntryKind::Event);
                 if let Some(event) = events.find(|event| event.link() == usize::from(id.0)) {
-                    trace.log(format_args!("raise {}", event.name()));
+                    trace.log(LineKind::Raise, format_args!("{}", event.name()));
                 }
             }
             Observation::Enter(StateId::ROOT) | Observation::Exit(StateId::ROOT) => {}
             Observation::Enter(state) => {
                 trace.observer.entered(loaded, state);
-                trace.log(format_args!("enter {}", program.path(state)));
+                trace.log(LineKind::Enter, format_args!("{}", program.path(state)));
             }
-            Observation::Exit(state) => trace.log(format_args!("exit {}", program.path(state))),
+            Observation::Exit(state) => trace.log(LineKind::Exit, format_args!("{}", program.path(state))),
             Observation::Fault(fault) => trace.log_fault(program.explain(fault)),
             Observation::Probe(number, raw) => {
                 if let Some(probe) = loaded.probes.get(number as usize) {

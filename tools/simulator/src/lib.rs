@@ -11,9 +11,11 @@ mod diff;
 mod failure;
 mod game;
 mod loaded;
+mod pattern;
 mod player;
 mod replay;
 mod schemas;
+mod script;
 mod test_observer;
 mod trace;
 mod update;
@@ -26,7 +28,7 @@ use aicc_runtime::{Reloaded, StateId, View};
 pub use clock::Tick;
 pub use coverage::{Coverage, FileCoverage, PartKind};
 pub use diff::Diff;
-pub use failure::{Failure, FailureKind};
+pub use failure::{Failure, FailureKind, Untrue};
 pub use loaded::LoadedBehaviour;
 pub use replay::{ReplayError, Replayed, recorded_blob, replay};
 pub use test_observer::TestObserver;
@@ -59,7 +61,7 @@ pub trait Observer {
     /// An `Expect` or an `Assert` did not hold, or there was a fault that no `Expect` will see. The run goes on.
     fn failure(&mut self, failure: Failure) {}
 
-    /// The agent after a step, and after each tick of a `Tick(n)`.
+    /// The agent after a step, and after each tick of a step that makes several.
     fn stepped(&mut self, step: &Step, agent: View<'_>) {}
 
     /// The agent after a tick or a phase of a recording.
@@ -67,6 +69,11 @@ pub trait Observer {
 
     /// Whether the agent must have all the variables of its schema, even those that nothing in the scenario names.
     fn shows_every_variable(&self) -> bool {
+        false
+    }
+
+    /// Whether it is also told of the lines that a `Show` leaves out.
+    fn shows_every_line(&self) -> bool {
         false
     }
 

@@ -10,6 +10,7 @@ use aicc_compiler::Diagnostic;
 use aicc_compiler::base::Span;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
+use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{self, Schema};
 use aicc_runtime::{Actions, Agent, Reloaded};
 
@@ -17,6 +18,7 @@ use crate::clock::Clock;
 use crate::game::{Answer, Game};
 use crate::loaded::refusal;
 use crate::schemas::needed_by_steps;
+use crate::script::Script;
 use crate::trace::Trace;
 use crate::{Failure, FailureKind, LoadedBehaviour, Observer, line_matches};
 
@@ -71,15 +73,23 @@ impl<'a> Player<'a> {
 
     pub fn play(mut self) -> Result<(), Diagnostic> {
         for step in &self.scenario.steps {
-            let times = if let StepKind::Tick(count) = step.kind { count } else { 1 };
-            for _ in 0..times {
+            let mut rounds_left = step.kind.most_ticks().max(1);
+            while rounds_left > 0 {
                 if self.game.trace.observer.should_stop() {
                     return Ok(());
                 }
+                rounds_left -= 1;
                 self.take(step)?;
                 self.game.trace.observer.stepped(step, self.agent.view(self.clock.now()));
                 if let Some(fault) = self.game.trace.unexpected_fault.take() {
                     self.fail(step, FailureKind::Fault(fault));
+                }
+                if let StepKind::TickUntil { test, most } = &step.kind {
+                    match self.assert(test) {
+                        Ok(()) => break,
+                        Err(untrue) if rounds_left == 0 => self.fail(step, FailureKind::TickUntil(untrue, *most)),
+                        Err(_) => {}
+                    }
                 }
             }
         }
@@ -89,7 +99,8 @@ impl<'a> Player<'a> {
     fn take(&mut self, step: &'a Step) -> Result<(), Diagnostic> {
         let now = self.clock.now();
         match &step.kind {
-            StepKind::Tick(_) => self.tick(),
+            StepKind::Tick(_) | StepKind::TickUntil { .. } => self.tick(None),
+            StepKind::TickAfter(gap) => self.tick(Some(*gap)),
             StepKind::Phase(phase) => {
                 if let Some(phase) = self.loaded.schema().phase(&phase.name) {
                     self.agent.phase(&mut self.game, now, phase);
@@ -105,10 +116,9 @@ impl<'a> Player<'a> {
             StepKind::Set(variable, value) => {
                 _ = self.loaded.variables.set(&mut self.agent, variable.name(), value.value(), now)
             }
-            StepKind::Answer { function, arguments, answer } => {
-                self.game.add_answer(Answer { function, arguments, value: answer });
-            }
-            StepKind::Script(action, results) => self.game.set_script(action, results),
+            StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, value: answer }),
+            StepKind::Script { calls, runs } => self.game.add_script(Script::new(calls, runs)),
+            StepKind::Show(kinds) => self.game.trace.shown = Some(kinds),
             StepKind::Reload(edited) => {
                 self.switch_to(edited, step)?;
                 let report = self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
@@ -118,19 +128,21 @@ impl<'a> Player<'a> {
             StepKind::Expect { list, lines } => self.expect(*list, lines, step),
             StepKind::ExpectLost(names) => self.expect_lost(names, step),
             StepKind::Assert(claim) => {
-                if let Err(seen) = self.assert(claim) {
-                    self.fail(step, FailureKind::Assert { claim: claim.span, seen });
+                if let Err(untrue) = self.assert(claim) {
+                    self.fail(step, FailureKind::Assert(untrue));
                 }
             }
         }
         Ok(())
     }
 
-    fn tick(&mut self) {
+    fn tick(&mut self, gap: Option<f64>) {
         let before = self.clock.now();
-        self.clock.advance();
+        self.clock.advance(gap);
         let tick = self.clock.tick;
-        self.history.dt = Duration::from_nanos(self.clock.now().as_nanos() - before.as_nanos());
+        if tick.number > 1 {
+            self.history.dt = Duration::from_nanos(self.clock.now().as_nanos() - before.as_nanos());
+        }
         self.history.started.get_or_insert(tick.time);
         self.game.trace.tick = tick.number;
         self.game.trace.observer.tick(tick);
@@ -138,7 +150,7 @@ impl<'a> Player<'a> {
         let events: Vec<_> = self.pending.iter().filter_map(|&sent| encode(self.loaded.schema(), sent)).collect();
         self.history.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
         let outcome = self.agent.tick(&mut self.game, self.clock.now(), &events);
-        self.game.trace.log(format_args!("result {:?}", outcome.status));
+        self.game.trace.log(LineKind::Result, format_args!("{:?}", outcome.status));
     }
 
     fn switch_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {

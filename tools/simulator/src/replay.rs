@@ -7,6 +7,7 @@ use std::time::Duration;
 use aicc_compiler::base::spell_call;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::model;
+use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, Raw};
 use aicc_runtime::record::Recording;
@@ -75,7 +76,7 @@ pub fn replay(
         } else {
             let encode = |(event, data): &(Item, Vec<_>)| schema.event(event.name(), &fields(schema, event, data)).ok();
             let outcome = agent.tick(&mut game, moment.now, &Vec::from_iter(moment.events.iter().filter_map(encode)));
-            game.trace.log(format_args!("result {:?}", outcome.status));
+            game.trace.log(LineKind::Result, format_args!("{:?}", outcome.status));
             last_tick = Some(moment.now);
         }
         if !game.recorded.is_some_and(|replies| replies.were_followed()) {

@@ -1,9 +1,11 @@
 //! The lines of a run, kept only for as long as an `Expect` may want them.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use aicc_compiler::base::limits::FILE_BYTES;
 use aicc_compiler::base::text::composed;
+use aicc_compiler::vocabulary::{LineKind, Words};
 
 use crate::Observer;
 
@@ -19,6 +21,8 @@ pub(crate) struct Trace<'a> {
     pub tick: u64,
     /// The first fault after the last `Expect`, until it is taken. Later ones are most often the same again.
     pub unexpected_fault: Option<String>,
+    /// What the latest `Show` lists.
+    pub shown: Option<&'a BTreeSet<LineKind>>,
     has_faulted: bool,
     expects_ahead: usize,
     unchecked: Unchecked,
@@ -39,6 +43,7 @@ impl<'a> Trace<'a> {
             observer,
             tick: 0,
             unexpected_fault: None,
+            shown: None,
             has_faulted: false,
             expects_ahead,
             unchecked: Unchecked::default(),
@@ -46,11 +51,14 @@ impl<'a> Trace<'a> {
         }
     }
 
-    pub fn log(&mut self, text: fmt::Arguments<'_>) {
+    pub fn log(&mut self, kind: LineKind, text: fmt::Arguments<'_>) {
         self.line.clear();
-        _ = write!(self.line, "{} {text}", self.tick);
-        self.observer.line(&self.line);
-        if self.expects_ahead == 0 {
+        _ = write!(self.line, "{} {} {text}", self.tick, kind.word().name);
+        let is_shown = kind == LineKind::Fault || self.shown.is_none_or(|shown| shown.contains(&kind));
+        if is_shown || self.observer.shows_every_line() {
+            self.observer.line(&self.line);
+        }
+        if !is_shown || self.expects_ahead == 0 {
             return;
         }
         if self.unchecked.bytes > FILE_BYTES {
@@ -63,7 +71,7 @@ impl<'a> Trace<'a> {
     }
 
     pub fn log_fault(&mut self, fault: impl fmt::Display) {
-        self.log(format_args!("fault {fault}"));
+        self.log(LineKind::Fault, format_args!("{fault}"));
         if self.expects_ahead == 0 && !std::mem::replace(&mut self.has_faulted, true) {
             self.unexpected_fault = Some(fault.to_string());
         }

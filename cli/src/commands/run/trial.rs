@@ -78,6 +78,15 @@ fn as_value(text: &str) -> String {
     if one_value(text).is_some() { text.into() } else { ron_string(text) }
 }
 
+/// Makes a list of what commas separate, which may be lists in their turn.
+fn as_list(items: &str) -> String {
+    let list = format!("[{items}]");
+    if one_value(&list).is_some() {
+        return list;
+    }
+    format!("[{}]", items.split(',').map(as_value).collect::<Vec<_>>().join(","))
+}
+
 /// A line of the scenario, and the option that it stands for.
 struct Line {
     text: String,
@@ -101,8 +110,8 @@ impl Trial {
             lines.push(step("answer", pair, format!("Answer({}, {}),", pair.name, as_value(&pair.value))));
         }
         for pair in &self.script {
-            let results: Vec<_> = pair.value.split(',').map(as_value).collect();
-            lines.push(step("script", pair, format!("Script({}, [{}]),", pair.name, results.join(","))));
+            let results = as_list(&pair.value);
+            lines.push(step("script", pair, format!("Script({}, {results}),", pair.name)));
         }
         for event in &self.send {
             lines.push(Line { text: format!("Send({event}),"), option: Some(format!("--send {event}")) });

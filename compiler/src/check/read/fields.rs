@@ -18,7 +18,7 @@ use crate::vocabulary::{Field, Kind, Presence, Record, Word, Words};
 pub enum Slot<'s> {
     Field(&'static Field),
     Parameter(usize, &'s Arc<Parameter>),
-    /// A parameter in an `Answer`, where any may be left out.
+    /// A parameter in an `Answer` or a `Script`, where any may be left out.
     Pattern(usize, &'s Arc<Parameter>),
     Data(usize, &'s Arc<Event>),
 }

@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::mem;
+use std::sync::Arc;
 
-use super::ScenarioChecker;
+use aicc_runtime::Status;
+
+use super::{ScenarioChecker, interval};
 use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
-use crate::model::{Constant, Step, StepKind, Type};
+use crate::model::{CallPattern, Constant, Function, Step, StepKind, Type};
 use crate::syntax::{Value, ValueKind};
-use crate::vocabulary::{Kind, StepWord, Words};
+use crate::vocabulary::{Kind, LineKind, StepWord, Words};
 
 /// A step whose fields are found but not checked yet.
 struct Draft<'a> {
@@ -79,7 +82,7 @@ impl<'a> ScenarioChecker<'a> {
             self.values
                 .names
                 .note_scope(Span { start: mem::replace(&mut script.subject_start, draft.span.end), ..draft.span });
-        } else if draft.word == StepWord::Tick {
+        } else if matches!(draft.word, StepWord::Tick | StepWord::TickAfter | StepWord::TickUntil) {
             script.postponed_sends.clear();
         }
         script.steps.push(Step { span: draft.span, kind: self.step(&draft)? });
@@ -120,7 +123,13 @@ impl<'a> ScenarioChecker<'a> {
     fn step(&mut self, Draft { word, fields, .. }: &Draft<'a>) -> Option<StepKind> {
         let [first, second] = [0, 1].map(|position| fields.at(position).map(|filled| filled.value));
         match word {
-            StepWord::Tick => self.ticks(first?),
+            StepWord::Tick => self.ticks(first?).map(StepKind::Tick),
+            StepWord::TickAfter => interval(self.file, first?).map(StepKind::TickAfter),
+            StepWord::TickUntil => {
+                let test = self.values.typed(Term::Ron(first?), &Type::Bool, "what `TickUntil` waits for");
+                let most = self.ticks(second?)?;
+                Some(StepKind::TickUntil { test: test?, most })
+            }
             StepWord::Phase => {
                 let name = self.file.name(first?, Kind::Phase)?;
                 let Symbol::Phase(phase) = self.values.names.resolve(name, Wanted::Phase)? else { return None };
@@ -135,15 +144,8 @@ impl<'a> ScenarioChecker<'a> {
                 Some(StepKind::Set(place, value))
             }
             StepWord::Answer => self.answer(first?, second),
-            StepWord::Script => {
-                let action = first
-                    .and_then(|action| self.file.name(action, Kind::Action))
-                    .and_then(|name| self.values.names.resolve(name, Wanted::Action));
-                let items = self.file.nonempty_list(second?, Kind::Results, "result")?;
-                let results = each(items, |item| self.file.choice(item, "result"))?;
-                let Symbol::Function(action) = action? else { return None };
-                Some(StepKind::Script(action, results))
-            }
+            StepWord::Script => self.script(first, second),
+            StepWord::Show => self.show(first),
             StepWord::Reload => self.switch_subject(first).map(StepKind::Reload),
             StepWord::SaveAndRestore if first.is_none() && !fields.bound.has_unmatched => {
                 Some(StepKind::SaveAndRestore(None))
@@ -157,9 +159,9 @@ impl<'a> ScenarioChecker<'a> {
         }
     }
 
-    fn ticks(&mut self, times: &'a Value) -> Option<StepKind> {
+    fn ticks(&mut self, times: &'a Value) -> Option<u32> {
         match self.values.constant(Term::Ron(times), &Type::Int, "the number of ticks")? {
-            Constant::Int(count @ 1..) => Some(StepKind::Tick(count.unsigned_abs())),
+            Constant::Int(count @ 1..) => Some(count.unsigned_abs()),
             count => {
                 let message = format!("there cannot be {count} ticks");
                 self.file.fail(Code::CountBelowOne, times.span, message, "write 1 or more")
@@ -179,11 +181,42 @@ impl<'a> ScenarioChecker<'a> {
         let (call, Symbol::Function(function)) = self.called(question, Kind::Question, Wanted::Question)? else {
             return None;
         };
+        let ty = function.answer_type()?;
+        let calls = self.pattern(&call, function);
+        let answer = self.values.constant(Term::Ron(answer?), &ty, "the answer")?;
+        Some(StepKind::Answer { calls: calls?, answer })
+    }
+
+    fn script(&mut self, action: Option<&'a Value>, results: Option<&'a Value>) -> Option<StepKind> {
+        let calls = match action.and_then(|action| self.called(action, Kind::ActionCall, Wanted::Action)) {
+            Some((call, Symbol::Function(function))) => self.pattern(&call, function),
+            _ => None,
+        };
+        let items = self.file.nonempty_list(results?, Kind::Results, "result")?;
+        let runs = if items.iter().any(|item| matches!(item.kind, ValueKind::List(_))) {
+            each(items, |run| self.results(run))?
+        } else {
+            vec![self.results(results?)?]
+        };
+        Some(StepKind::Script { calls: calls?, runs })
+    }
+
+    fn results(&self, list: &Value) -> Option<Vec<Status>> {
+        each(self.file.nonempty_list(list, Kind::Results, "result")?, |item| self.file.choice(item, "result"))
+    }
+
+    fn pattern(&mut self, call: &CallSite<'a>, function: Arc<Function>) -> Option<CallPattern> {
         let slots: Vec<Slot> =
             function.parameters.iter().enumerate().map(|(position, it)| Slot::Pattern(position, it)).collect();
-        let arguments = self.constants(&call, &slots);
-        let answer = self.values.constant(Term::Ron(answer?), &function.answer_type()?, "the answer")?;
-        Some(StepKind::Answer { function, arguments: arguments?, answer })
+        Some(CallPattern { arguments: self.constants(call, &slots)?, function })
+    }
+
+    fn show(&self, list: Option<&Value>) -> Option<StepKind> {
+        let kinds = match list {
+            Some(list) => each(self.file.list(list, Kind::LineKinds)?, |item| self.file.choice(item, "kind of line"))?,
+            None => LineKind::MEANINGS.to_vec(),
+        };
+        Some(StepKind::Show(kinds.into_iter().collect()))
     }
 
     fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(CallSite<'a>, Symbol)> {

@@ -152,12 +152,13 @@ impl Observer for Debugger<'_> {
     }
 
     fn stepped(&mut self, step: &Step, agent: View<'_>) {
-        if self.is_cut || matches!(step.kind, StepKind::Expect { .. } | StepKind::ExpectLost(_) | StepKind::Assert(_)) {
+        use StepKind::{Assert, Expect, ExpectLost, Show};
+        if self.is_cut || matches!(step.kind, Show(_) | Expect { .. } | ExpectLost(_) | Assert(_)) {
             return;
         }
         let after = |what: &str| format!("{what} after tick {}", self.tick.number);
         let title = match &step.kind {
-            StepKind::Tick(_) => Some(self.tick_title()),
+            kind if kind.most_ticks() > 0 => Some(self.tick_title()),
             StepKind::Stop => Some(after("Stop")),
             StepKind::Reload(_) => Some(after("Reload")),
             StepKind::SaveAndRestore(_) => Some(after("Restore")),
@@ -188,6 +189,10 @@ impl Observer for Debugger<'_> {
     }
 
     fn shows_every_variable(&self) -> bool {
+        true
+    }
+
+    fn shows_every_line(&self) -> bool {
         true
     }
 
