@@ -25,11 +25,12 @@ done
 flags+=(-Wno-unused-parameter)
 gcc -std=c99 "${flags[@]}" "$here/tests/api.c" "${static[@]}" -o api
 g++ -std=c++11 "${flags[@]}" "$here/tests/threads.cpp" "${shared[@]}" -pthread -o threads
-for program in tests/parity tests/allocations examples/goblin; do
+for program in tests/parity tests/scout tests/allocations examples/goblin; do
     gcc -std=c99 "${flags[@]}" "$here/$program.c" "${shared[@]}" -o "${program#*/}"
 done
 
 "${valgrind[@]}" -q ./api
+"${valgrind[@]}" -q ./scout
 ./threads
 "${valgrind[@]}" -q ./threads
 check_parity "${valgrind[@]}" -q ./parity

@@ -71,7 +71,7 @@ mod view;
 
 pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
-pub use host::{Bindings, Call, Dispatch};
+pub use host::{Bindings, Call, Dispatch, List};
 pub use memory::{StatePath, Variable};
 pub use origin::Origin;
 pub use outcome::{Fault, Outcome, Status};

@@ -27,6 +27,9 @@ pub const SETTLING: usize = 256;
 /// Times that the loops of one tick go back, all together. With every other jump going forward, this ends the tick.
 pub const ROUNDS: usize = 100_000;
 
+/// Items in a list. They take 12 bytes of stack each, while a list is looked at.
+pub const LIST_ITEMS: usize = 256;
+
 /// Values that an expression holds at once. They take 16 bytes of stack each.
 pub const REGISTERS: usize = 1024;
 

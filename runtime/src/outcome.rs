@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::format::StateId;
+use crate::format::{FunctionId, StateId};
 use crate::limits;
 
 /// The result of an action, a node or a whole behaviour.
@@ -28,7 +28,7 @@ pub struct Outcome {
 
 /// Something that cut a tick, a phase or a reload short.
 ///
-/// [`Program::explain`](crate::Program::explain) puts it into words, with the state's name.
+/// [`Program::explain`](crate::Program::explain) puts it into words, with the name of its state or query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Fault {
@@ -42,6 +42,8 @@ pub enum Fault {
     NoHost,
     /// A tree went through more events than one tick may, and passed over the rest.
     TooManyRounds,
+    /// This query gave more items than a [`List`](crate::List) holds. The tick went on without the rest.
+    TooManyItems(FunctionId),
 }
 
 impl Fault {
@@ -49,7 +51,7 @@ impl Fault {
     pub fn state(self) -> Option<StateId> {
         match self {
             Fault::EndlessTransitions(state) | Fault::TooManyEvents(state) => Some(state),
-            Fault::WrongSize | Fault::NoHost | Fault::TooManyRounds => None,
+            Fault::WrongSize | Fault::NoHost | Fault::TooManyRounds | Fault::TooManyItems(_) => None,
         }
     }
 }
@@ -61,6 +63,7 @@ impl fmt::Display for Fault {
             Fault::EndlessTransitions(_) => write!(f, "transitions were still being taken after {limit} steps"),
             Fault::TooManyEvents(_) => write!(f, "more than {limit} events were waiting at once"),
             Fault::TooManyRounds => write!(f, "events needed more than {} further tries in one tick", limits::ROUNDS),
+            Fault::TooManyItems(_) => write!(f, "a list had more than {} items", limits::LIST_ITEMS),
             Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
             Fault::NoHost => f.write_str("the crowd has more agents than it was given hosts"),
         }

@@ -192,11 +192,16 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         StatePath::new(self.blob(), state)
     }
 
-    /// A fault in words, with the name of its state.
+    /// A fault in words, with the name of its state or query.
     pub fn explain(&self, fault: Fault) -> impl fmt::Display {
         fmt::from_fn(move |f| match fault.state() {
             Some(StateId::ROOT) => write!(f, "in the graph: {fault}"),
             Some(state) => write!(f, "in {}: {fault}", self.path(state)),
+            None if let Fault::TooManyItems(query) = fault
+                && let Some(query) = self.layout().schema.function(query) =>
+            {
+                write!(f, "in {}: {fault}", query.name())
+            }
             None => write!(f, "{fault}"),
         })
     }

@@ -64,6 +64,7 @@ impl Symbol {
             Symbol::Function(function) => match function.kind {
                 FunctionKind::Condition => "condition",
                 FunctionKind::Query { .. } => "query",
+                FunctionKind::List { .. } => "list",
                 FunctionKind::Action { .. } => "action",
                 FunctionKind::Instant => "instant action",
             },
@@ -91,7 +92,11 @@ impl Symbol {
             Symbol::Const(constant) => format!("{name}: {} = {}", constant.value.ty(), constant.value),
             Symbol::Function(function) => {
                 let call = spell_call(name, function.parameters.iter().map(|parameter| spell_parameter(parameter)));
-                if let FunctionKind::Query { returns } = &function.kind { format!("{call} -> {returns}") } else { call }
+                match &function.kind {
+                    FunctionKind::Query { returns } => format!("{call} -> {returns}"),
+                    FunctionKind::List { item } => format!("{call} -> List({item})"),
+                    _ => call,
+                }
             }
             Symbol::Event(event) => spell_call(name, event.fields.iter().map(spell_field)),
             Symbol::EventField(event, position) => spell_field(&event.fields[*position]),

@@ -45,7 +45,9 @@ impl Properties {
             Selector => Properties { may_be_test: true, preempts: true, ..composite },
             Steps | TryInOrder | Parallel | Any | Race | Random | Utility => composite,
             Not => Properties { may_be_test: true, ..decorator },
-            Repeat | Retry | Forever | UntilSuccess | UntilFailure => Properties { runs_itself: true, ..decorator },
+            Repeat | Retry | ForEach | Forever | UntilSuccess | UntilFailure => {
+                Properties { runs_itself: true, ..decorator }
+            }
             Finally => Properties { cleanup: Some(Cleanup::RunHooks), ..decorator },
             Cooldown if matches!(node.form, Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnAnyEnd), _)) => {
                 Properties { cleanup: Some(Cleanup::StartTimer), ..decorator }
@@ -55,7 +57,7 @@ impl Properties {
             If => Properties { may_be_test: true, ..plain(Family::Test) },
             Got | Chance => plain(Family::Test),
             Action | Wait | WaitUntil | Hold => Properties { runs_itself: true, ..plain(Family::Action) },
-            Instant | Set | Raise | Succeed | Fail => plain(Family::Hook),
+            Instant | Set | Best | Raise | Succeed | Fail => plain(Family::Hook),
         }
     }
 

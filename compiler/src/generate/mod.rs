@@ -125,6 +125,10 @@ fn numbered(schema: &Schema) -> impl Iterator<Item = (usize, &Function)> {
     schema.functions.iter().map(|function| &**function).enumerate()
 }
 
+fn is_list(function: &Function) -> bool {
+    function.item_type().is_some()
+}
+
 fn is_lasting(function: &Function) -> bool {
     matches!(function.kind, FunctionKind::Action { .. })
 }

@@ -158,7 +158,7 @@ impl Assembler {
 
     fn successors(&self, mut instruction: Instruction, mut visit: impl FnMut(Target)) {
         instruction.visit(&mut |operand| match operand {
-            Operand::Target(target) => visit(*target),
+            Operand::Target(target) | Operand::Routine(target) => visit(*target),
             Operand::Jumps(jumps) => self.jumps[jumps.range()].iter().copied().for_each(&mut visit),
             _ => {}
         });
@@ -184,7 +184,9 @@ impl Assembler {
         for index in order {
             let mut instruction = self.written[index].instruction;
             instruction.visit(&mut |operand| match operand {
-                Operand::Target(target) | Operand::LoopStart(target) => *target = assembled.position(*target),
+                Operand::Target(target) | Operand::Routine(target) | Operand::LoopStart(target) => {
+                    *target = assembled.position(*target)
+                }
                 Operand::Jumps(jumps) => {
                     let targets: Vec<_> = self.jumps[jumps.range()].iter().map(|&to| assembled.position(to)).collect();
                     jumps.start = assembled.jumps.len() as u32;

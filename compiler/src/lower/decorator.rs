@@ -16,6 +16,7 @@ impl<'a> Lowering<'a> {
         let entering = match decorator {
             Decorator::Repeat(_) => self.start_count(node, success, child),
             Decorator::Retry(_) => self.start_count(node, failure, child),
+            Decorator::ForEach(fields) => return self.for_each(node, fields, child, exits),
             Decorator::Timeout(_) => self.start_timer(node, child),
             Decorator::Cooldown(..) => self.if_closed(node, FIRST, failure, child),
             Decorator::MaxSuccesses(_) => self.if_count_is_reached(node, FIRST, failure, child),
@@ -57,7 +58,7 @@ impl<'a> Lowering<'a> {
             }
             Timeout(_) | Commit | Named(_) => self.if_closed(child, free, yes, no),
             Not | AlwaysSucceed | AlwaysFail | Finally(_) | Every(..) => no,
-            Repeat(_) | Retry(_) | Forever | UntilSuccess | UntilFailure => no,
+            Repeat(_) | Retry(_) | ForEach(_) | Forever | UntilSuccess | UntilFailure => no,
         }
     }
 
@@ -69,6 +70,7 @@ impl<'a> Lowering<'a> {
             Decorator::AlwaysFail => (failure, failure),
             Decorator::Repeat(_) => (self.count_round(node, success, exits), self.leave(node, failure)),
             Decorator::Retry(_) => (self.leave(node, success), self.count_round(node, failure, exits)),
+            Decorator::ForEach(fields) => (self.end_item(node, fields, exits), self.leave(node, failure)),
             Decorator::Forever => {
                 let again = self.between_rounds(node, exits);
                 (again, again)
@@ -87,7 +89,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Leaves a loop running, to start its next round in the next tick.
-    fn between_rounds(&mut self, node: NodeId, exits: Exits) -> Target {
+    pub(super) fn between_rounds(&mut self, node: NodeId, exits: Exits) -> Target {
         let next = self.stay(node, exits);
         self.carry_pace(node, next)
     }

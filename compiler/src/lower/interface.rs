@@ -77,6 +77,7 @@ impl<'a> Entries<'a> {
         let (kind, returns) = match &function.kind {
             FunctionKind::Condition => (EntryKind::Condition, Some(&Type::Bool)),
             FunctionKind::Query { returns } => (EntryKind::Query, Some(returns)),
+            FunctionKind::List { item } => (EntryKind::List, Some(item)),
             FunctionKind::Action { .. } => (EntryKind::Action, None),
             FunctionKind::Instant => (EntryKind::Instant, None),
         };

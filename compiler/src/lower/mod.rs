@@ -15,6 +15,7 @@ mod graph;
 mod identity;
 mod interface;
 mod interrupts;
+mod list;
 mod memory;
 mod migration;
 mod pace;

@@ -96,9 +96,17 @@ impl<'a> Lowering<'a> {
             1.. => next,
             _ => return at_once,
         };
-        let next = self.store(word(tally.slot), FIRST, next);
-        let next = self.constant(0, FIRST, next);
+        let next = self.reset_count(node, next);
         self.keep_limit(node, next)
+    }
+
+    pub(super) fn reset_count(&mut self, node: NodeId, next: Target) -> Target {
+        let next = self.store(word(self.memory.tallies[&node].slot), FIRST, next);
+        self.constant(0, FIRST, next)
+    }
+
+    pub(super) fn load_count(&mut self, node: NodeId, to: Register, next: Target) -> Target {
+        self.load(word(self.memory.tallies[&node].slot), to, next)
     }
 
     pub(super) fn count_one(&mut self, node: NodeId, next: Target) -> Target {
@@ -116,7 +124,7 @@ impl<'a> Lowering<'a> {
         }
         let next = self.code.push(Instruction::If { value: free, yes, no });
         let next = self.binary(free, Binary::AtMostInt, above(free, 1), next);
-        let next = self.load(word(tally.slot), above(free, 1), next);
+        let next = self.load_count(node, above(free, 1), next);
         if tally.computed { self.load(word(self.limit_slot(node)), free, next) } else { self.value(limit, free, next) }
     }
 }

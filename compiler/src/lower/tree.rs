@@ -69,6 +69,7 @@ impl<'a> Lowering<'a> {
             }
             Form::Action(call) => self.action(node, call, exits),
             Form::Hook(_) => self.effect_hooks(node, success),
+            Form::Best(fields) => self.best(node, fields, exits),
             Form::Succeed => success,
             Form::Fail => failure,
             Form::Hold => self.stay(node, exits),
@@ -84,7 +85,7 @@ impl<'a> Lowering<'a> {
             Form::If(value) => self.condition(self.expansion[node].scoped(value), free, no, yes),
             Form::Got(event) => self.if_got(node, event, no, yes),
             Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
-            Form::Action(_) | Form::Hook(_) | Form::Succeed | Form::Fail | Form::Hold => no,
+            Form::Action(_) | Form::Hook(_) | Form::Best(_) | Form::Succeed | Form::Fail | Form::Hold => no,
         }
     }
 

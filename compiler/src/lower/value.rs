@@ -40,6 +40,11 @@ impl<'a> Lowering<'a> {
                 let query = self.code.push(Instruction::Query { function, arguments: to, next });
                 self.arguments(call, value.scope, to, query)
             }
+            ExpressionKind::Ask(call) if call.function.item_type().is_some() => {
+                let (function, next) = (self.entries.function(&call.function), self.saw(value, to, next));
+                let count = self.code.push(Instruction::CountItems { function, arguments: to, next });
+                self.arguments(call, value.scope, to, count)
+            }
             ExpressionKind::Random(ends) => {
                 let next = self.saw(value, to, next);
                 let roll = self.roll(to, above(to, 1), next);

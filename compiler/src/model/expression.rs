@@ -24,7 +24,7 @@ pub enum ExpressionKind {
     Parameter(usize, Arc<Parameter>),
     /// A field of the latest such event, by position.
     EventField(Arc<Event>, usize),
-    /// Of a condition or a query.
+    /// Of a condition or a query. The value of a list is its `count`.
     Ask(Call),
     /// A value, and what is done to it in turn. A list, so that a long sum is not a deep tree.
     Apply(Box<Expression>, Vec<Operation>),

@@ -8,6 +8,7 @@
 mod behaviour;
 mod expression;
 mod graph;
+mod list;
 mod node;
 mod scenario;
 mod schema;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 pub use behaviour::*;
 pub use expression::*;
 pub use graph::*;
+pub use list::ListFields;
 pub use node::*;
 pub use scenario::*;
 pub use schema::*;

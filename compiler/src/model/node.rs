@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::NodeKind;
 
-use super::{Behaviour, Call, Event, Expression, ExpressionKind, Place};
+use super::{Behaviour, Call, Event, Expression, ExpressionKind, ListFields, Place};
 use crate::base::Span;
 
 #[derive(Debug)]
@@ -41,6 +41,7 @@ pub enum Form {
     /// A lasting action.
     Action(Call),
     Hook(Hook),
+    Best(ListFields),
     Succeed,
     Fail,
     Hold,
@@ -67,6 +68,7 @@ pub enum Decorator {
     Forever,
     UntilSuccess,
     UntilFailure,
+    ForEach(ListFields),
     Timeout(Expression),
     Cooldown(Expression, CooldownStart),
     MaxSuccesses(Expression),
@@ -119,7 +121,7 @@ pub struct Contents<'a> {
     pub values: &'a [Expression],
     /// Its hooks, or the hook that it is.
     pub hooks: &'a [Hook],
-    /// The label of a `Named`, the path of a `Use`, or the name of what a leaf calls, sets or waits for.
+    /// The label of a `Named`, the path of a `Use`, the name of a list, or that of what a leaf calls, sets or waits for.
     pub label: &'a str,
     /// The word that it was given in place of a default one.
     pub choice: Option<&'static str>,
@@ -148,6 +150,7 @@ impl Node {
             Form::Hook(Hook { kind: HookKind::Call(_), .. }) => NodeKind::Instant,
             Form::Hook(Hook { kind: HookKind::Set(..), .. }) => NodeKind::Set,
             Form::Hook(Hook { kind: HookKind::Raise(_), .. }) => NodeKind::Raise,
+            Form::Best(_) => NodeKind::Best,
             Form::Succeed => NodeKind::Succeed,
             Form::Fail => NodeKind::Fail,
             Form::Hold => NodeKind::Hold,
@@ -172,7 +175,16 @@ impl Node {
             Form::Wait(seconds) => Contents { limit: Some(seconds), ..none },
             Form::Action(call) => Contents { values: &call.arguments, label: &call.function.declaration.name, ..none },
             Form::Hook(hook) => Contents { hooks: slice::from_ref(hook), label: hook.name(), ..none },
+            Form::Best(fields) => fields.contents(),
             Form::Succeed | Form::Fail | Form::Hold => none,
+        }
+    }
+
+    /// The variable that a `Best` or a `ForEach` sets.
+    pub fn item_variable(&self) -> Option<&Place> {
+        match &self.form {
+            Form::Best(fields) | Form::Decorated(Decorator::ForEach(fields), _) => Some(fields.variable()),
+            _ => None,
         }
     }
 
@@ -180,6 +192,12 @@ impl Node {
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
         let Contents { scores, limit, values, hooks, .. } = self.contents();
         scores.iter().chain(limit).chain(values).chain(hooks.iter().flat_map(Hook::expressions))
+    }
+}
+
+impl ListFields {
+    fn contents(&self) -> Contents<'_> {
+        Contents { values: self.expressions(), label: &self.list().function.declaration.name, ..Contents::default() }
     }
 }
 
@@ -194,6 +212,7 @@ impl Decorator {
             Cooldown(it, CooldownStart::OnSuccess) => Contents { limit: Some(it), choice: Some("OnSuccess"), ..none },
             Finally(hooks) => Contents { hooks, ..none },
             Every(it, hooks) => Contents { limit: Some(it), hooks, ..none },
+            ForEach(fields) => fields.contents(),
             Named(label) => Contents { label, ..none },
         }
     }
@@ -208,6 +227,7 @@ impl Decorator {
             Decorator::Forever => NodeKind::Forever,
             Decorator::UntilSuccess => NodeKind::UntilSuccess,
             Decorator::UntilFailure => NodeKind::UntilFailure,
+            Decorator::ForEach(_) => NodeKind::ForEach,
             Decorator::Timeout(_) => NodeKind::Timeout,
             Decorator::Cooldown(..) => NodeKind::Cooldown,
             Decorator::MaxSuccesses(_) => NodeKind::MaxSuccesses,

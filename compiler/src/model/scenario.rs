@@ -52,7 +52,8 @@ pub enum StepKind {
     Set(Place, Constant),
     Answer {
         calls: CallPattern,
-        answer: Constant,
+        /// One value, or the items of a list.
+        answer: Vec<Constant>,
     },
     Script {
         calls: CallPattern,

@@ -54,8 +54,16 @@ pub struct Function {
 #[derive(Debug)]
 pub enum FunctionKind {
     Condition,
-    Query { returns: Type },
-    Action { memory: Vec<Variable> },
+    Query {
+        returns: Type,
+    },
+    /// A query that returns a `List`.
+    List {
+        item: Type,
+    },
+    Action {
+        memory: Vec<Variable>,
+    },
     Instant,
 }
 
@@ -93,13 +101,18 @@ impl Schema {
 }
 
 impl Function {
-    /// Only conditions and queries have one.
+    /// Only conditions and queries have one, and not those that return a list.
     pub fn answer_type(&self) -> Option<Type> {
         match &self.kind {
             FunctionKind::Condition => Some(Type::Bool),
             FunctionKind::Query { returns } => Some(returns.clone()),
-            FunctionKind::Action { .. } | FunctionKind::Instant => None,
+            FunctionKind::List { .. } | FunctionKind::Action { .. } | FunctionKind::Instant => None,
         }
+    }
+
+    /// Only a query that returns a list has one.
+    pub fn item_type(&self) -> Option<&Type> {
+        if let FunctionKind::List { item } = &self.kind { Some(item) } else { None }
     }
 
     /// The fields that a lasting action keeps in the agent.

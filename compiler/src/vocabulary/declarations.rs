@@ -95,6 +95,7 @@ words! {
         Handle [] "The game's id for a thing, or `none`.",
         Text [] "For parameters: a fixed text, such as the name of a clip.",
         Out [] "For parameters, as `Out(Handle)`: a variable that may be written.",
+        List [] "For `returns`, as `List(Handle)`: any number of values, for `Best`, `ForEach` and `count`.",
         Timer [] "For `vars`: a `Float` that counts seconds up from what it was last `Set` to. It begins at infinity.",
     }
 }

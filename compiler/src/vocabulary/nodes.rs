@@ -18,6 +18,10 @@ const LABEL: Field = Field::required("label", Kind::Label, "Any name, bare or in
 const PATH: Field = Field::required("path", Kind::Path, "A file that holds a `Tree`, relative to this file.");
 const ARGUMENTS: Field = Field::or("args", Kind::Arguments, "()", "Values for the tree's `params`.");
 const PROBABILITY: Field = Field::required("probability", Kind::Number, "From 0 for never to 1 for always.");
+const INTO: Field = Field::required("into", Kind::Variable, "The variable that gets the item.");
+const AMONG: Field = Field::required("among", Kind::List, "A query that returns a `List`.");
+const SCORE: Field = Field::required("score", Kind::Number, "How good the item in `into` is. It may be below 0.");
+const WHERE: Field = Field::or("where", Kind::Truth, "true", "Whether the item in `into` may be chosen.");
 pub(super) const VARIABLE: Field = Field::required("variable", Kind::Variable, "What to change.");
 pub(super) const VALUE: Field = Field::required("value", Kind::Value, "Its new value.");
 
@@ -47,6 +51,8 @@ words!(NodeKind except Action, Instant {
     Forever [NODE] "Starts its child again whenever that ends.",
     UntilSuccess [NODE] "Starts its child again after each failure, and succeeds when the child does.",
     UntilFailure [NODE] "Starts its child again after each success, and succeeds when the child fails.",
+    ForEach [INTO, AMONG, NODE]
+        "Sets the variable to each item of a list in turn, and runs its child for it. A failure ends it.",
     Timeout [SECONDS, NODE] "Halts its child and fails if the child is still running after this long.",
     Cooldown [SECONDS, NODE, STARTS] "After its child has run, fails without running it for this long.",
     MaxSuccesses [TIMES, NODE] "Lets its child succeed this often in the agent's life, and fails from then on.",
@@ -61,6 +67,9 @@ words!(NodeKind except Action, Instant {
     Wait [SECONDS] "Runs for this long, then succeeds.",
     WaitUntil [TRUTH] "Runs while the value is false, then succeeds.",
     Set [VARIABLE, VALUE] "Changes a variable, and succeeds.",
+    Best [INTO, AMONG, SCORE, WHERE]
+        "Sets the variable to the item of a list that has the highest score, or the earliest of equals, and succeeds. \
+         With none to choose it fails, and changes nothing.",
     Raise [EVENT] "Announces an event without data to the behaviour and the game, and succeeds.",
     Succeed [] "Succeeds at once.",
     Fail [] "Fails at once.",

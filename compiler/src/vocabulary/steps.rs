@@ -13,7 +13,7 @@ const KINDS: Field = Field::optional("kinds", Kind::LineKinds, "The first words 
 const PHASE: Field = Field::required("phase", Kind::Phase, "A phase of the schema.");
 const MESSAGE: Field = Field::required("event", Kind::Message, "Data that is left out is zero.");
 const QUESTION: Field = Field::required("question", Kind::Question, "Arguments narrow it to calls that have them.");
-const ANSWER: Field = Field::required("answer", Kind::Value, "What the game says.");
+const ANSWER: Field = Field::required("answer", Kind::Value, "What the game says. For a list, `[3, 7]`.");
 const ACTION: Field = Field::required("action", Kind::ActionCall, "Arguments narrow it to calls that have them.");
 const RESULTS: Field =
     Field::required("results", Kind::Results, "One for each call, or such a list for each start; the last goes on.");
@@ -36,7 +36,7 @@ words! {
         Set [VARIABLE, VALUE] "Changes a variable, without a line in the trace.",
         Answer [QUESTION, ANSWER]
             "Decides what a condition or a query answers from here on. Of the `Answer`s that fit a call the latest \
-             counts; without one the answer is false or zero.",
+             counts; without one the answer is false, zero or empty.",
         Script [ACTION, RESULTS]
             "Decides what an action returns, call by call from each start. Without a script it keeps running.",
         Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",

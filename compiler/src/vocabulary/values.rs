@@ -12,6 +12,7 @@ const fn vector(name: &'static str) -> Field {
 }
 
 const STATE: Field = Field::required("state", Kind::State, "A state of this graph.");
+const LIST: Field = Field::required("list", Kind::List, "A query that returns a `List`.");
 const ACTION: Field = Field::required("action", Kind::Action, "A lasting action.");
 
 words! {
@@ -27,6 +28,7 @@ words! {
         Vec2 "vec2" [number("x"), number("y")] "A `Vec2`.",
         Vec3 "vec3" [number("x"), number("y"), number("z")] "A `Vec3`.",
         Random "random" [number("low"), number("high")] "A new `Float` each time, at least `low` and below `high`.",
+        Count "count" [LIST] "How many items a list has.",
         Nobody "none" [] "The `Handle` of nothing.",
         DeltaTime "dt" [] "The seconds since this agent's previous tick; 0 on its first.",
         TimeInState "time_in_state" [] "In a graph: the seconds since the state where this is written was entered.",
@@ -41,7 +43,7 @@ impl Builtin {
     pub fn returns(self) -> Type {
         use Builtin::*;
         match self {
-            Abs | Min | Max | Clamp | Int => Type::Int,
+            Abs | Min | Max | Clamp | Int | Count => Type::Int,
             Length | Distance | Random | DeltaTime | TimeInState => Type::Float,
             Vec2 => Type::Vec2,
             Vec3 => Type::Vec3,

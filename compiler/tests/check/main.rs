@@ -85,7 +85,7 @@ fn assert_clean(compiled: &Compiled) {
     assert_eq!(reported(compiled), [""; 0]);
 }
 
-/// A whole file for one line of a table: `node:`, `if:`, `own:`, `graph:`, `state:`, `schema:`, `steps:` or `file:`.
+/// A whole file for one line of a table: `node:`, `if:`, `own:`, `graph:`, `state:`, `schema:`, `steps:`, `list:` or `file:`.
 fn whole_file(line: &str) -> String {
     let (form, text) = line.split_once(": ").unwrap();
     match form {
@@ -96,6 +96,9 @@ fn whole_file(line: &str) -> String {
         "state" => format!(r#"Graph(schema: "game", states: {{ Idle: ({text}), Run: () }})"#),
         "schema" => format!("Schema({text})"),
         "steps" => format!(r#"Scenario(behaviour: "guard.ron", steps: [{text}])"#),
+        "list" => format!(
+            "Tree(schema: Schema(queries: {{ covers: (returns: List(Handle)) }}), vars: {{ at: Handle, n: Int }}, root: {text})"
+        ),
         "file" => text.into(),
         _ => panic!("`{form}` is no form"),
     }

@@ -32,6 +32,7 @@ const LIMITS: &[(&str, usize)] = &[
     ("Names in a schema, with parameters and variants", runtime::ENTRIES),
     ("Events in a schema", runtime::EVENTS),
     ("Parameters of a function or a tree, and fields of an event", limits::PARAMETERS),
+    ("Items in a list", aicc_runtime::limits::LIST_ITEMS),
     ("Levels of `include`", limits::INCLUDE_LEVELS),
     ("Instructions in a blob", runtime::INSTRUCTIONS),
     ("Bytes in an agent, and bytes of text in a blob", runtime::BYTES),

@@ -24,6 +24,11 @@
 #define AICC_ABI 1
 
 /**
+ * The most items that a query's list can have. More are left out, and are an `AICC_RESULT_FAULT`.
+ */
+#define AICC_LIST_CAPACITY 256
+
+/**
  * The `AiccHandle` that behaviours call `none`.
  */
 #define AICC_NONE 18446744073709551615ull
@@ -78,7 +83,7 @@ typedef enum AiccResult {
      */
     AICC_RESULT_CALLBACK = 10,
     /**
-     * A graph did not settle. The call ran to its end, and the agent stays usable.
+     * A graph did not settle, or a list was too long. The call ran to its end, and the agent stays usable.
      */
     AICC_RESULT_FAULT = 11,
     /**
@@ -125,6 +130,32 @@ typedef enum AiccStatus {
     AICC_STATUS_FAILURE = 1,
     AICC_STATUS_RUNNING = 2,
 } AiccStatus;
+
+/**
+ * The sorts of thing that a reload or a restore can drop.
+ */
+typedef enum AiccLossKind {
+    /**
+     * The count of a `MaxSuccesses`, or of a `Repeat` or `Retry` that was under way.
+     */
+    AICC_LOSS_KIND_COUNT = 0,
+    /**
+     * A `Cooldown` that was still waiting.
+     */
+    AICC_LOSS_KIND_COOLDOWN = 1,
+    /**
+     * A variable's value, or the fraction of a `Float` that became an `Int`.
+     */
+    AICC_LOSS_KIND_VARIABLE = 2,
+    /**
+     * A state that was active, or that history would have returned to.
+     */
+    AICC_LOSS_KIND_STATE = 3,
+    /**
+     * An action, a wait or a loop that was running.
+     */
+    AICC_LOSS_KIND_ACTION = 4,
+} AiccLossKind;
 
 /**
  * What becomes of the actions that were running when a save was made.
@@ -298,6 +329,14 @@ typedef struct AiccCall {
      * To fill in: a condition's or a query's answer, or a lasting action's `AiccStatus` as `index`. Its type is set.
      */
     struct AiccValue result;
+    /**
+     * To fill in, for a query that returns a list: `AICC_LIST_CAPACITY` values, whose types are set. Otherwise null.
+     */
+    struct AiccValue *items;
+    /**
+     * To fill in: how many items the list has, those that did not fit included.
+     */
+    size_t item_count;
 } AiccCall;
 
 /**
@@ -323,7 +362,7 @@ typedef struct AiccHost {
 } AiccHost;
 
 /**
- * What a reload or a restore did to an agent.
+ * What a reload or a restore did to an agent. `aicc_last_losses` names what it dropped.
  */
 typedef struct AiccReloaded {
     /**
@@ -331,7 +370,7 @@ typedef struct AiccReloaded {
      */
     uint32_t nodes_kept;
     /**
-     * Running nodes that are gone, so that their lanes start afresh.
+     * Running actions, waits and loops that do not.
      */
     uint32_t lanes_restarted;
     /**
@@ -365,6 +404,38 @@ typedef struct AiccState {
      */
     double seconds;
 } AiccState;
+
+/**
+ * Something that a reload or a restore dropped.
+ */
+typedef struct AiccLoss {
+    /**
+     * What sort of thing it was.
+     */
+    enum AiccLossKind kind;
+    /**
+     * How many of that name were lost.
+     */
+    uint32_t times;
+    /**
+     * What the old behaviour called it, such as `gold` or `Combat.Melee`.
+     */
+    struct AiccText name;
+} AiccLoss;
+
+/**
+ * The files that a blob or a save comes from, without their folders and extensions.
+ */
+typedef struct AiccOrigin {
+    /**
+     * The behaviour's. It is empty for data of format version 1.
+     */
+    struct AiccText behaviour;
+    /**
+     * The schema's. It is also empty if there is no schema, or that is written in place.
+     */
+    struct AiccText schema;
+} AiccOrigin;
 
 /**
  * Watches some blobs. All zeros is the null handle.
@@ -454,8 +525,7 @@ enum AiccResult aicc_agent_save(struct AiccAgent agent, AiccTime now, uint8_t *b
 /**
  * Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
  *
- * `actions` is an `AiccActions`. The host is called only to enter states that the save does not have. `report` may
- * be null.
+ * `actions` is an `AiccActions`. The host is called only if the behaviour was edited since. `report` may be null.
  *
  * Errors: `BAD_DATA` if the save is unsound, and `WRONG_VALUE` if `actions` is not one.
  */
@@ -542,6 +612,18 @@ enum AiccResult aicc_agent_states(struct AiccAgent agent,
                                   AiccTime now,
                                   void (*visit)(void *user, const struct AiccState *state),
                                   void *user);
+
+/**
+ * Gives all that this thread's latest reload or restore dropped, and how many that is. They last until its next.
+ */
+enum AiccResult aicc_last_losses(const struct AiccLoss **losses, size_t *count);
+
+/**
+ * Tells which behaviour and schema a save or a blob is of. The texts point into `bytes`.
+ *
+ * Errors: `BAD_DATA` if the bytes are neither.
+ */
+enum AiccResult aicc_origin(const uint8_t *bytes, size_t length, struct AiccOrigin *origin);
 
 /**
  * The time that is nearest to so many seconds. Negative seconds and NaN count as zero.

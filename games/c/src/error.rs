@@ -35,7 +35,7 @@ pub enum AiccResult {
     /// A callback is missing, failed or gave an invalid value. It counted as false, zero or failure, and the call ran
     /// to its end.
     Callback = 10,
-    /// A graph did not settle. The call ran to its end, and the agent stays usable.
+    /// A graph did not settle, or a list was too long. The call ran to its end, and the agent stays usable.
     Fault = 11,
     /// A file or folder cannot be read or watched.
     Io = 12,

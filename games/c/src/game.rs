@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use aicc_runtime::format::{self, EntryKind, Interface, Item};
-use aicc_runtime::glue::{self, Arguments, EventId, FunctionId, Observation, PhaseId, Raw, States, Turn};
+use aicc_runtime::glue::{self, Arguments, EventId, FunctionId, ListBuffer, Observation, PhaseId, Raw, States, Turn};
 use aicc_runtime::{Bindings, Dispatch, Status, dynamic};
 use smallvec::SmallVec;
 
@@ -109,6 +109,10 @@ impl Bindings for Game {
 impl Dispatch<Session<'_>> for Game {
     fn ask(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>) -> Raw {
         self.schema.ask(session, function, arguments)
+    }
+
+    fn list(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>, items: &mut ListBuffer) {
+        self.schema.list(session, function, arguments, items);
     }
 
     fn call(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>) {

@@ -5,12 +5,18 @@ use std::ptr;
 
 use aicc_runtime::dynamic::{self, Invocation};
 use aicc_runtime::format::{EntryKind, EventId, Interface, Item, Raw, TypeKind};
-use aicc_runtime::{StatePath, Status, Time};
+use aicc_runtime::glue::{Arguments, ListBuffer};
+use aicc_runtime::{StatePath, Status, Time, limits};
 use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::{AiccData, AiccResult, AiccText, AiccTime, AiccType, AiccValue, pointers};
+
+/// The most items that a query's list can have. More are left out, and are an `AICC_RESULT_FAULT`.
+pub const AICC_LIST_CAPACITY: usize = 256;
+
+const _: () = assert!(AICC_LIST_CAPACITY == limits::LIST_ITEMS);
 
 /// The result of an action or of a tick.
 #[repr(C)]
@@ -66,6 +72,10 @@ pub struct AiccCall {
     pub state: AiccText,
     /// To fill in: a condition's or a query's answer, or a lasting action's `AiccStatus` as `index`. Its type is set.
     pub result: AiccValue,
+    /// To fill in, for a query that returns a list: `AICC_LIST_CAPACITY` values, whose types are set. Otherwise null.
+    pub items: *mut AiccValue,
+    /// To fill in: how many items the list has, those that did not fit included.
+    pub item_count: usize,
 }
 
 /// The game's side of one agent. The header from `aicc gen c` has a function that makes one.
@@ -138,6 +148,8 @@ impl<'a> Session<'a> {
             turn,
             state: AiccText::EMPTY,
             result: AiccValue::NOTHING,
+            items: ptr::null_mut(),
+            item_count: 0,
         }
     }
 
@@ -145,10 +157,10 @@ impl<'a> Session<'a> {
         AiccCall { index: function.link() as u32, count: values.len(), values: values.as_mut_ptr(), ..self.blank(kind) }
     }
 
-    /// The call's result, unless the host could not carry it out.
-    fn send(&mut self, mut call: AiccCall, name: &str) -> Option<AiccValue> {
+    /// The call as the host filled it in, unless the host could not carry it out.
+    fn send(&mut self, mut call: AiccCall, name: &str) -> Option<AiccCall> {
         if unsafe { (self.host.dispatch?)(&self.host, &mut call) } {
-            return Some(call.result);
+            return Some(call);
         }
         self.complain(format!("the host has no function for `{name}`, or that failed"));
         None
@@ -171,7 +183,18 @@ impl<'a> Session<'a> {
         values.extend(action.memory_layout().map(read));
     }
 
-    /// Calls a function of any kind, and takes back what it wrote.
+    fn values_of(&self, function: Item<'_>, arguments: &Arguments<'_>) -> Values {
+        let value = |(index, parameter): (usize, Item<'_>)| match parameter.entry.ty.kind {
+            TypeKind::Text => {
+                let text = arguments.text(index);
+                AiccValue::new(AiccType::Text, AiccData { text: AiccText::new(text.id(), text.as_str()) })
+            }
+            _ => AiccValue::decode(self.schema, parameter, arguments.raw(index)),
+        };
+        function.parameters().enumerate().map(value).collect()
+    }
+
+    /// Calls a function that gives no list, and takes back what it wrote.
     fn invoke(
         &mut self,
         mut call: Invocation<'_>,
@@ -180,20 +203,13 @@ impl<'a> Session<'a> {
         result: AiccValue,
     ) -> Option<AiccValue> {
         let (function, arguments) = (call.function, call.arguments());
-        let mut values = Values::new();
-        values.extend(function.parameters().enumerate().map(|(index, parameter)| match parameter.entry.ty.kind {
-            TypeKind::Text => {
-                let text = arguments.text(index);
-                AiccValue::new(AiccType::Text, AiccData { text: AiccText::new(text.id(), text.as_str()) })
-            }
-            _ => AiccValue::decode(self.schema, parameter, arguments.raw(index)),
-        }));
+        let mut values = self.values_of(function, arguments);
         let first_field = values.len();
         self.push_memory(&mut values, function, memory);
 
         let mut request = AiccCall { result, ..self.about(AiccCallKind::Function, function, &mut values) };
         request.turn.starting = starting;
-        let result = self.send(request, function.name())?;
+        let result = self.send(request, function.name())?.result;
 
         for (index, (parameter, &value)) in function.parameters().zip(&values).enumerate() {
             if parameter.kind() == EntryKind::OutParameter
@@ -216,6 +232,21 @@ impl dynamic::Host for Session<'_> {
         let function = call.function;
         let answer = self.invoke(call, false, &mut [], AiccValue::decode(self.schema, function, Raw::ZERO));
         answer.and_then(|answer| self.accept(answer, function, function)).unwrap_or_default()
+    }
+
+    fn list(&mut self, mut call: Invocation<'_>, list: &mut ListBuffer) {
+        let function = call.function;
+        let mut values = self.values_of(function, call.arguments());
+        let mut items = [AiccValue::decode(self.schema, function, Raw::ZERO); AICC_LIST_CAPACITY];
+        let request =
+            AiccCall { items: items.as_mut_ptr(), ..self.about(AiccCallKind::Function, function, &mut values) };
+        let Some(AiccCall { item_count, .. }) = self.send(request, function.name()) else { return };
+        for &item in items.iter().take(item_count) {
+            list.push(self.accept(item, function, function).unwrap_or_default());
+        }
+        if item_count > items.len() {
+            list.push(Raw::ZERO);
+        }
     }
 
     fn call(&mut self, call: Invocation<'_>) {

@@ -23,7 +23,7 @@ pub use agent::*;
 pub use behaviour::*;
 pub use error::{AiccResult, aicc_last_error};
 pub use handles::{AiccAgent, AiccBehaviour, AiccWatcher};
-pub use host::{AiccCall, AiccCallKind, AiccHost, AiccStatus, AiccTurn};
+pub use host::{AICC_LIST_CAPACITY, AiccCall, AiccCallKind, AiccHost, AiccStatus, AiccTurn};
 pub use inspect::*;
 pub use losses::{AiccLoss, AiccLossKind, AiccOrigin, aicc_last_losses, aicc_origin};
 pub use value::*;

@@ -2,6 +2,7 @@
 
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.ComponentModel;
 using System.Runtime.InteropServices;
 using System.Text;
@@ -81,6 +82,8 @@ namespace Aicc.Glue
         public readonly Turn Turn;
         private Text state;
         public Value Result;
+        private readonly IntPtr items;
+        private UIntPtr itemCount;
 
         public string State => state.ToString();
 
@@ -90,10 +93,38 @@ namespace Aicc.Glue
             set { *At(index) = value; }
         }
 
+        /// <summary>Adds an item of a list. One that there is no room for is only counted.</summary>
+        public void AddItem(Value item)
+        {
+            if (items == IntPtr.Zero) throw new InvalidOperationException("this call is not for a list");
+            if ((ulong)itemCount < Native.ListCapacity) ((Value*)items)[(int)itemCount] = item;
+            itemCount += 1;
+        }
+
         private Value* At(int index)
         {
             if (index < 0 || index >= (int)count) throw new ArgumentOutOfRangeException(nameof(index));
             return (Value*)values + index;
+        }
+    }
+
+    /// <summary>The list that a query fills. A query that ticks another agent has its own meanwhile.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public static class ListPool<T>
+    {
+        [ThreadStatic] private static List<T> spare;
+
+        public static List<T> Take()
+        {
+            List<T> list = spare ?? new List<T>(Native.ListCapacity);
+            spare = null;
+            return list;
+        }
+
+        public static void Return(List<T> list)
+        {
+            list.Clear();
+            spare = list;
         }
     }
 

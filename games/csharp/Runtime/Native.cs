@@ -19,6 +19,9 @@ namespace Aicc
         /// <summary>The AICC_ABI that these declarations follow.</summary>
         public const uint Abi = 1;
 
+        /// <summary>AICC_LIST_CAPACITY.</summary>
+        public const int ListCapacity = 256;
+
         // A C bool is one byte, so it stands as a byte here: the marshaller would make it four.
         [UnmanagedFunctionPointer(C)] public delegate byte Dispatch(IntPtr host, IntPtr call);
         [UnmanagedFunctionPointer(C)] public delegate void Visit(IntPtr user, IntPtr state);

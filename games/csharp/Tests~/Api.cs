@@ -22,7 +22,33 @@ internal sealed class Api
         new Api().ACallbackMayUseAnyAgentButItsOwn();
         new Api().MisuseThrows();
         new Api().AWatchedBlobReloadsAndAFaultIsReported();
+        ListsCrossWithoutGarbageAndALongOneIsAFault();
         new Api().TicksMakeNoGarbage();
+    }
+
+    private static ScoutAi.Agent SpawnScout()
+    {
+        using (AiccBehaviour behaviour = ScoutAi.Load(File.ReadAllBytes("scouting.aib")))
+            return new ScoutAi.Agent(behaviour);
+    }
+
+    private static void ListsCrossWithoutGarbageAndALongOneIsAFault()
+    {
+        var scout = new Scout();
+        ScoutAi.Agent agent = SpawnScout();
+        Expect(agent.Tick(scout, 0), Status.Success);
+        Expect(agent.Blackboard.Cover, new Handle(5));
+        Expect(agent.Blackboard.Spot.Z, 3f);
+        Expect(agent.Blackboard.Gait, ScoutAi.Gait.Run);
+        Expect(agent.Blackboard.OpenDoors, 2);
+
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int tick = 0; tick < 100; tick++) agent.Tick(scout, 0);
+        Expect(GC.GetAllocatedBytesForCurrentThread() - before, 0L);
+
+        scout.Density = 100;
+        Refused(() => agent.Tick(scout, 0), Result.Fault, "more than 256 items");
+        Expect(agent.Blackboard.Cover, new Handle(255));
     }
 
     private static KnightAi.Event Hit => KnightAi.Event.Hit(30, new Vec3(7, 8, 9), new Handle(0), KnightAi.Stance.Stand);

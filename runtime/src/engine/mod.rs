@@ -14,6 +14,7 @@ mod events;
 mod halting;
 mod interrupts;
 mod lanes;
+mod lists;
 mod loops;
 #[cfg(feature = "alloc")]
 mod migrating;
@@ -34,7 +35,7 @@ pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
     Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
-    Opcode, Raw, Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 use crate::host::{Observation, States};
 use crate::memory::{AgentStorage, HostContext};

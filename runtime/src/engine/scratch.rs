@@ -4,6 +4,7 @@ use super::Machine;
 use super::events::{Queue, Raised, Signal};
 use super::loops::Loops;
 use super::picking::Picks;
+use crate::format::Raw;
 use crate::{Bindings, Fault, StateId};
 
 /// Scratch space for one tick: its fault, raised events, queue, picks and loops.
@@ -15,6 +16,8 @@ pub(crate) struct Scratch {
     pub(super) is_sent: bool,
     /// The source of the last transition since the graph was settled.
     pub(super) last_source: StateId,
+    /// The item of a list that is about to be set. A register would not outlast the hooks of what is halted first.
+    pub(super) chosen: Raw,
     // These are large, so a tick that does not need one does not fill it in.
     pub(super) raised: Option<Raised>,
     pub(super) queue: Option<Queue>,
@@ -30,6 +33,7 @@ impl Scratch {
             signal: None,
             is_sent: false,
             last_source: StateId::NONE,
+            chosen: Raw::ZERO,
             raised: None,
             queue: None,
             picks: None,

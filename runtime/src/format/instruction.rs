@@ -6,7 +6,7 @@
 
 use super::{
     Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
-    Operand, Raw, Reader, Register, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
@@ -195,6 +195,19 @@ macro_rules! with_instructions {
             Plain Break break_loop [FAST IDLE] { node: NodeId, next: Target }
             /// Copies the event's data that a node keeps while it runs.
             Plain KeepData keep_data [] { node: NodeId, next: Target }
+
+            /// Asks for a list, whose length replaces its first argument.
+            Plain CountItems count_items [] { function: FunctionId, arguments: Register, next: Target }
+            /// Asks for a list, and chooses its item at an index. Here and in the next, arguments start at the first
+            /// register.
+            Plain ChooseItem choose_item [] { function: FunctionId, index: Slot, yes: Target, no: Target }
+            /// Asks for a list, and chooses its best item. With each item in the variable, `score` fails or leaves a
+            /// `Float` in the first register.
+            Calling ChooseBest choose_best [] {
+                function: FunctionId, variable: Address, width: Width, score: Routine, yes: Target, no: Target
+            }
+            /// Puts the item that was chosen last in a register.
+            Plain LoadChosen load_chosen [] { to: Register, next: Target }
         }
     };
 }

@@ -19,6 +19,8 @@ tags! {
         Parameter,
         OutParameter,
         Memory,
+        /// A query that returns a list. Its type is that of an item.
+        List,
     }
 }
 
@@ -88,7 +90,8 @@ impl EntryKind {
     }
 
     pub fn is_function(self) -> bool {
-        matches!(self, EntryKind::Condition | EntryKind::Query | EntryKind::Action | EntryKind::Instant)
+        use EntryKind::{Action, Condition, Instant, List, Query};
+        matches!(self, Condition | Query | List | Action | Instant)
     }
 
     pub fn noun(self) -> &'static str {
@@ -96,7 +99,7 @@ impl EntryKind {
             EntryKind::Enum => "enum",
             EntryKind::Variable => "variable",
             EntryKind::Condition => "condition",
-            EntryKind::Query => "query",
+            EntryKind::Query | EntryKind::List => "query",
             EntryKind::Action => "action",
             EntryKind::Instant => "instant action",
             EntryKind::Event => "event",

@@ -45,6 +45,8 @@ named_tags! {
         Hold = "Hold",
         Action = "Action",
         Instant = "Instant",
+        Best = "Best",
+        ForEach = "ForEach",
     }
 }
 
@@ -121,12 +123,12 @@ impl NodeKind {
         match self {
             Parallel | Any | Race => NodeMemory::Lanes,
             Wait | Timeout | Every => NodeMemory::Tally { counts: false, outlives_run: false },
-            Repeat | Retry => NodeMemory::Tally { counts: true, outlives_run: false },
+            Repeat | Retry | ForEach => NodeMemory::Tally { counts: true, outlives_run: false },
             Cooldown => NodeMemory::Tally { counts: false, outlives_run: true },
             MaxSuccesses => NodeMemory::Tally { counts: true, outlives_run: true },
             Sequence | Steps | Selector | TryInOrder | Random | Utility | Not | AlwaysSucceed | AlwaysFail
             | Forever | UntilSuccess | UntilFailure | Commit | Finally | Named | Use | If | Got | Chance
-            | WaitUntil | Set | Raise | Succeed | Fail | Hold | Action | Instant => NodeMemory::Nothing,
+            | WaitUntil | Set | Raise | Succeed | Fail | Hold | Action | Instant | Best => NodeMemory::Nothing,
         }
     }
 

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 pub use super::variable_index::VariableIndex;
-use super::{Arguments, Observation, States, Turn};
+use super::{Arguments, ListBuffer, Observation, States, Turn};
 use crate::format::{
     Address, Container, Directory, EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer,
 };
@@ -67,8 +67,10 @@ impl Schema {
         self.interface().find(EntryKind::Phase, name).map(|phase| PhaseId(phase.link() as u16))
     }
 
+    /// It is `None` for a list, which a forged blob could otherwise have a host write with no buffer.
     fn invocation<'a>(&'a self, function: FunctionId, arguments: Arguments<'a>) -> Option<Invocation<'a>> {
-        Some(Invocation { function: self.function(function)?, schema: self, arguments })
+        let function = self.function(function).filter(|function| function.kind() != EntryKind::List)?;
+        Some(Invocation { function, schema: self, arguments })
     }
 
     fn function(&self, function: FunctionId) -> Option<Item<'_>> {
@@ -135,6 +137,9 @@ pub trait Host {
     /// A condition's or query's answer, as [`Interface::encode`] or [`Data::to_raw`] gives it.
     fn ask(&mut self, call: Invocation<'_>) -> Raw;
 
+    /// Adds the items of a query that returns a list, each as [`ask`](Host::ask) would give it.
+    fn list(&mut self, _call: Invocation<'_>, _items: &mut ListBuffer) {}
+
     /// Carries out an instant action.
     fn call(&mut self, call: Invocation<'_>);
 
@@ -165,6 +170,12 @@ impl Bindings for Schema {
 impl<H: Host + ?Sized> Dispatch<H> for Schema {
     fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw {
         self.invocation(function, arguments).map_or(Raw::ZERO, |call| host.ask(call))
+    }
+
+    fn list(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>, items: &mut ListBuffer) {
+        if let Some(function) = self.function(function).filter(|function| function.kind() == EntryKind::List) {
+            host.list(Invocation { function, schema: self, arguments }, items);
+        }
     }
 
     fn call(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) {

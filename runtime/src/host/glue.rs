@@ -1,6 +1,6 @@
 //! All that generated code names, beside the documented API. What the code of any release uses here keeps working.
 
-pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, Observation, Specialised, States, Turn};
+pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, ListBuffer, Observation, Specialised, States, Turn};
 pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
 pub use crate::memory::variable;
 

@@ -4,12 +4,14 @@ mod call;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
 pub mod glue;
+mod list;
 #[cfg(feature = "alloc")]
 pub mod registry;
 #[cfg(feature = "alloc")]
 mod variable_index;
 
 pub use call::{ActionMemory, Arguments, Call, Turn};
+pub use list::{List, ListBuffer};
 
 use crate::format::{Address, Container, EventId, FunctionId, PhaseId, Raw};
 use crate::{Fault, StateId, StatePath, Status};
@@ -39,6 +41,11 @@ pub trait Dispatch<H: ?Sized>: Bindings {
     /// Asks a condition or a query.
     #[doc(hidden)]
     fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw;
+
+    /// Asks a query that returns a list.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn list(&self, _host: &mut H, _function: FunctionId, _arguments: Arguments<'_>, _items: &mut ListBuffer) {}
 
     /// Calls an instant action.
     #[doc(hidden)]

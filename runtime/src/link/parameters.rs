@@ -48,7 +48,7 @@ pub(crate) fn adapt_calls(blob: Container<'_>, game: Interface<'_>) -> Option<Bo
         (length <= limits::INSTRUCTIONS).then_some(())?;
     }
     let mut renumber = |operand: Operand<'_>| {
-        if let Operand::Target(target) | Operand::Routine(target) = operand {
+        if let Operand::Target(target) | Operand::Routine(target) | Operand::LoopStart(target) = operand {
             *target = starts.get(target.0 as usize).copied().unwrap_or(*target);
         }
     };
@@ -93,10 +93,13 @@ fn copy_section<R: Field>(
 /// What takes the place of an instruction, if that begins at the number `start`.
 fn rewritten(instruction: Instruction, adapters: &BTreeMap<FunctionId, Adapter>, start: u32) -> Vec<Instruction> {
     let call = match instruction {
-        Instruction::Ask { function, arguments, .. } | Instruction::Query { function, arguments, .. } => {
-            Some((function, arguments))
-        }
-        Instruction::Call { function, .. } | Instruction::Act { function, .. } => Some((function, Register(0))),
+        Instruction::Ask { function, arguments, .. }
+        | Instruction::Query { function, arguments, .. }
+        | Instruction::CountItems { function, arguments, .. } => Some((function, arguments)),
+        Instruction::Call { function, .. }
+        | Instruction::Act { function, .. }
+        | Instruction::ChooseItem { function, .. }
+        | Instruction::ChooseBest { function, .. } => Some((function, Register(0))),
         _ => None,
     };
     match call.and_then(|(function, first)| Some((adapters.get(&function)?, first))) {

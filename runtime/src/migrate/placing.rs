@@ -231,7 +231,7 @@ impl Placer<'_> {
         }
         for node in old.nodes().lineage(running).take_while(|&node| node >= root) {
             let kind = kind(old, node);
-            let has_something_to_end = matches!(kind, NodeKind::Finally | NodeKind::Repeat | NodeKind::Retry);
+            let has_something_to_end = kind == NodeKind::Finally || kind.counts() && !kind.remembers();
             if !has_something_to_end
                 || self.migration.matches.nodes.new_of(node).is_some_and(|new| self.is_running(new))
             {

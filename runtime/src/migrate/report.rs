@@ -47,7 +47,7 @@ pub struct Loss {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum LossKind {
-    /// The count of a `MaxSuccesses`, or of a `Repeat` or `Retry` that was under way.
+    /// The count of a `MaxSuccesses`, or of a `Repeat`, `Retry` or `ForEach` that was under way.
     Count,
     /// A `Cooldown` that was still waiting.
     Cooldown,

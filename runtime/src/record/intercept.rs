@@ -3,7 +3,7 @@
 use super::ring::Ring;
 use super::{RESULTS, Reply, outs};
 use crate::format::{FunctionId, Interface, Raw};
-use crate::host::{Arguments, Observation, States, Turn};
+use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
 use crate::{Bindings, Dispatch, Status};
 
 pub(super) struct RecordingBindings<'a, S> {
@@ -47,6 +47,20 @@ impl<'a, S: Dispatch<H>, H: ?Sized> Dispatch<RecordingHost<'a, H>> for Recording
         let answer = self.bindings.ask(game.host, function, reborrow(&mut arguments));
         self.record(game.ring, function, answer, &arguments);
         answer
+    }
+
+    fn list(
+        &self,
+        game: &mut RecordingHost<'a, H>,
+        function: FunctionId,
+        arguments: Arguments<'_>,
+        list: &mut ListBuffer,
+    ) {
+        self.bindings.list(game.host, function, arguments, list);
+        // One item more than fits makes the replay overflow too.
+        let items = list.items().iter().copied().chain(list.has_overflowed().then_some(Raw::ZERO));
+        game.ring.put(Reply { function, answer: Raw::word(items.clone().count() as u32) });
+        items.for_each(|item| game.ring.put(item));
     }
 
     fn call(&self, game: &mut RecordingHost<'a, H>, function: FunctionId, mut arguments: Arguments<'_>) {

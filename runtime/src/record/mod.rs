@@ -32,7 +32,8 @@ records! {
         events: u32,
     }
 
-    /// What a call of the game gave. A [`Raw`] follows for each `Out` parameter.
+    /// What a call of the game gave. A [`Raw`] follows for each `Out` parameter. A list's answer is its
+    /// length, and a [`Raw`] follows for each item.
     Reply {
         function: FunctionId,
         answer: Raw,
@@ -72,7 +73,7 @@ impl<S: Bindings> Recorder<S> {
     /// A recorder that allocates `bytes` now, up to 1 GiB, and forgets the oldest ticks to stay within them.
     ///
     /// A tick takes the [agent's size](crate::Program::agent_size), 27 bytes, 14 for each call of the game, 2 for
-    /// each event, and 12 for each `Out` argument and each field of an event.
+    /// each event, and 12 for each `Out` argument, item of a list and field of an event.
     pub fn new(bytes: usize) -> Self {
         Recorder { ring: Ring::new(bytes.min(1 << 30)), behaviour: None, ticks: 0 }
     }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::{Head, RESULTS, Reply, event, outs};
 use crate::dynamic::{Invocation, Schema};
 use crate::format::{Container, Directory, Field, Item, Magic, PhaseId, Raw, Saved, Section};
+use crate::host::ListBuffer;
 use crate::migrate::SourceAgent;
 use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Status, Time};
 
@@ -119,6 +120,13 @@ impl Replies<'_> {
     /// Writes a lasting action's `Out` arguments as the game did, and gives its result.
     pub fn result(&mut self, call: &mut Invocation<'_>) -> Status {
         RESULTS.get(self.answer(call).0[0] as usize).copied().unwrap_or(Status::Failure)
+    }
+
+    /// Fills a list as the game did.
+    pub fn list(&mut self, call: &mut Invocation<'_>, list: &mut ListBuffer) {
+        let Raw([length, ..]) = self.answer(call);
+        let is_whole = (0..length).all(|_| self.unread.take().map(|item| list.push(item)).is_some());
+        self.has_diverged |= !is_whole;
     }
 
     /// Whether the calls so far were exactly those that were recorded.

@@ -53,6 +53,7 @@ impl Expected {
             Kind::Phase => Expected::Name(Wanted::Phase),
             Kind::Action | Kind::ActionCall => Expected::Name(Wanted::Action),
             Kind::Question => Expected::Name(Wanted::Question),
+            Kind::List => Expected::Name(Wanted::List),
             Kind::Type => Expected::Name(Wanted::Type),
             Kind::Choice(words) => Expected::Word(words),
             Kind::Seconds | Kind::Number => Expected::Value(Some(Type::Float)),
@@ -150,7 +151,11 @@ impl Expected {
         match self {
             Expected::Pair if position == 0 => Expected::Value(Some(Type::Float)),
             Expected::Pair => Expected::Name(Wanted::Node),
-            Expected::Name(Wanted::Type) if name == TypeWord::Out.word().name => self.clone(),
+            Expected::Name(Wanted::Type)
+                if matches!(TypeWord::find(name), Some((TypeWord::Out | TypeWord::List, _))) =>
+            {
+                self.clone()
+            }
             Expected::Name(Wanted::Type) => Expected::Value(symbols.iter().find_map(|symbol| match symbol {
                 Symbol::Enum(enumeration) if symbol.name() == name => Some(Type::Enum(enumeration.clone())),
                 _ => None,

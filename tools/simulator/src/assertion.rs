@@ -6,7 +6,7 @@ use aicc_compiler::base::Span;
 use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
 use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::random_between;
-use aicc_runtime::{ActiveState, Value};
+use aicc_runtime::{ActiveState, Value, limits};
 
 use crate::failure::Untrue;
 use crate::player::Player;
@@ -109,7 +109,10 @@ impl Player<'_> {
                 _ = self.loaded.variables.set(&mut self.agent, place.name(), value.value(), self.clock.now());
             }
         }
-        self.encode(returns, answer.value.value())
+        match call.function.item_type() {
+            Some(_) => Some((answer.values.len().min(limits::LIST_ITEMS) as i32).to_raw()),
+            None => self.encode(returns, answer.values.first()?.value()),
+        }
     }
 
     fn encode(&self, ty: &Type, value: Value<'_>) -> Option<Raw> {

@@ -9,7 +9,7 @@ use aicc_compiler::model::{CallPattern, Constant};
 use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Item, Raw};
-use aicc_runtime::glue::Observation;
+use aicc_runtime::glue::{ListBuffer, Observation};
 use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
@@ -35,7 +35,8 @@ struct Versions {
 #[derive(Clone, Copy)]
 pub(crate) struct Answer<'a> {
     pub calls: &'a CallPattern,
-    pub value: &'a Constant,
+    /// One value, or the items of a list.
+    pub values: &'a [Constant],
 }
 
 impl Versions {
@@ -48,7 +49,14 @@ impl Versions {
 impl<'a> Answer<'a> {
     /// The `Out` parameters to write, by name. Only a condition that answers true writes any.
     pub fn writes(self) -> impl Iterator<Item = (&'a str, &'a Constant)> {
-        pattern::outputs(self.calls).filter(move |_| matches!(self.value, Constant::Bool(true)))
+        pattern::outputs(self.calls).filter(move |_| matches!(self.values, [Constant::Bool(true)]))
+    }
+
+    /// Its values, as far as they fit what the function returns now. A reload may have changed that.
+    fn encoded(self, call: &Invocation<'_>) -> impl Iterator<Item = Raw> {
+        let is_alike = self.calls.function.item_type().is_some() == (call.function.kind() == EntryKind::List);
+        let ty = call.function.ty().filter(|_| is_alike);
+        self.values.iter().filter_map(move |value| call.schema.interface().encode(ty?, value.value()))
     }
 }
 
@@ -98,8 +106,16 @@ impl Host for Game<'_> {
             return Raw::ZERO;
         };
         pattern::write(&mut call, answer.writes());
-        // A query that a reload has left with another type is not answered.
-        function.ty().and_then(|ty| call.schema.interface().encode(ty, answer.value.value())).unwrap_or_default()
+        answer.encoded(&call).next().unwrap_or_default()
+    }
+
+    fn list(&mut self, mut call: Invocation<'_>, list: &mut ListBuffer) {
+        if let Some(replies) = &mut self.recorded {
+            return replies.list(&mut call, list);
+        }
+        if let Some(answer) = self.answer(call.function.name(), |name| call.argument(call.function.member(name)?)) {
+            answer.encoded(&call).for_each(|item| list.push(item));
+        }
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {

@@ -116,7 +116,7 @@ impl<'a> Player<'a> {
             StepKind::Set(variable, value) => {
                 _ = self.loaded.variables.set(&mut self.agent, variable.name(), value.value(), now)
             }
-            StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, value: answer }),
+            StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, values: answer }),
             StepKind::Script { calls, runs } => self.game.add_script(Script::new(calls, runs)),
             StepKind::Show(kinds) => self.game.trace.shown = Some(kinds),
             StepKind::Reload(edited) => {

@@ -21,6 +21,9 @@ impl ExpressionChecker<'_> {
         if matches!(builtin, Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running) {
             return self.state_function(builtin, call, terms.first().copied().flatten());
         }
+        if builtin == Builtin::Count {
+            return Some(self.list(terms.first().copied().flatten()?)?.at(call.span));
+        }
         let mut arguments = Vec::new();
         for (field, term) in word.fields.iter().zip(terms) {
             let argument = term.and_then(|term| self.term(term, Some(&Type::Float)));
@@ -77,7 +80,7 @@ impl ExpressionChecker<'_> {
             }
             Builtin::Nobody => Expression::literal(ty.zero(), span),
             Builtin::DeltaTime => Expression { span, ty, kind: ExpressionKind::DeltaTime },
-            Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running => return None,
+            Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running | Builtin::Count => return None,
         };
         Some(value.at(span))
     }

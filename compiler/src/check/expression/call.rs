@@ -104,18 +104,19 @@ impl ExpressionChecker<'_> {
     ) -> Option<()> {
         let is_lent =
             |&position: &usize| matches!(parameters[position].passing, Passing::Out) && goes_to_game(position);
-        for argument in (0..parameters.len()).filter(is_lent).map(|position| &arguments[position]) {
-            match &argument.kind {
-                ExpressionKind::Variable(Place::Lent(position, _)) => {
-                    self.size.parameter(*position).goes_to_game = true
-                }
-                ExpressionKind::Variable(Place::Own(_, variable)) if variable.is_timer => {
-                    let message = format!("`{}` is a `Timer`, which the game cannot write", variable.declaration.name);
-                    let help = "let the game write a `Float` variable, and `Set` the timer from that";
-                    return self.file.fail(Code::WrongType, argument.span, message, help);
-                }
-                _ => {}
+        (0..parameters.len()).filter(is_lent).try_for_each(|position| self.check_written_by_game(&arguments[position]))
+    }
+
+    /// Refuses a timer as a variable that takes a value from the game.
+    pub(super) fn check_written_by_game(&mut self, variable: &Expression) -> Option<()> {
+        match &variable.kind {
+            ExpressionKind::Variable(Place::Lent(position, _)) => self.size.parameter(*position).goes_to_game = true,
+            ExpressionKind::Variable(Place::Own(_, timer)) if timer.is_timer => {
+                let message = format!("`{}` is a `Timer`, which the game cannot write", timer.declaration.name);
+                let help = "let the game write a `Float` variable, and `Set` the timer from that";
+                return self.file.fail(Code::WrongType, variable.span, message, help);
             }
+            _ => {}
         }
         Some(())
     }

@@ -4,6 +4,7 @@
 
 mod builtin;
 mod call;
+mod list;
 mod name;
 mod operator;
 mod variable;
@@ -243,8 +244,7 @@ impl<'a> ExpressionChecker<'a> {
     }
 
     fn inner_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expression> {
-        let given = arguments.iter().map(|argument| (argument.name.as_ref(), Term::Inner(&argument.value))).collect();
-        self.nested_call(&CallSite { name: name.into(), span, given, is_damaged: false })
+        self.nested_call(&CallSite::inner(name, arguments, span))
     }
 
     /// The parser bounds the calls in one string, but not those around it.

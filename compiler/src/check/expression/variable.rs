@@ -24,6 +24,8 @@ pub enum TypeUse {
     EventData,
     /// Inside `Out(..)`.
     Lent,
+    /// Inside `List(..)`.
+    Item,
 }
 
 /// A type as it is written, such as `Float(3)`.
@@ -31,6 +33,13 @@ pub struct Typed {
     pub ty: Type,
     default: Option<Constant>,
     word: Option<TypeWord>,
+}
+
+impl Typed {
+    /// Whether it is written as `List(..)`, so that `ty` is that of an item.
+    pub fn is_list(&self) -> bool {
+        self.word == Some(TypeWord::List)
+    }
 }
 
 impl ExpressionChecker<'_> {
@@ -64,7 +73,8 @@ impl ExpressionChecker<'_> {
                 (self.built_in_type(word, &call, usage)?, Some(word))
             }
         };
-        let has_default = !call.given.is_empty() && !call.is_damaged && word != Some(TypeWord::Out);
+        let has_default =
+            !call.given.is_empty() && !call.is_damaged && !matches!(word, Some(TypeWord::Out | TypeWord::List));
         // A bad default leaves the type as it is, so that its uses are still checked.
         let default = has_default.then(|| self.default(&call, &ty, word, usage).unwrap_or_else(|| ty.zero()));
         (!call.is_damaged).then_some(Typed { ty, default, word })
@@ -84,6 +94,18 @@ impl ExpressionChecker<'_> {
                 [(None, inner)] => return self.written_type(inner.ron()?, TypeUse::Lent).map(|typed| typed.ty),
                 _ => ("`Out` needs one type in brackets", "write it like `Out(Handle)`"),
             },
+            (TypeWord::List, TypeUse::Answer) => match call.given[..] {
+                _ if call.is_damaged => return None,
+                [(None, inner)] => return self.written_type(inner.ron()?, TypeUse::Item).map(|typed| typed.ty),
+                _ => ("`List` needs one type in brackets", "write it like `List(Handle)`"),
+            },
+            (TypeWord::List, TypeUse::Item) => {
+                ("a list cannot hold lists", "give a second query a parameter for the outer item")
+            }
+            (TypeWord::List, _) => (
+                "only a query can give a `List`, and no agent holds one",
+                "let the game keep it, and declare a query like `covers: (returns: List(Handle))`",
+            ),
             (TypeWord::Out, TypeUse::QueryParameter) => {
                 ("a query cannot write to a variable", "return the value, or make this a condition, which can")
             }
@@ -103,7 +125,7 @@ impl ExpressionChecker<'_> {
         let span = call.given.first()?.1.span().to(call.given.last()?.1.span());
         let reason = match usage {
             _ if word == Some(TypeWord::Timer) => Some("a `Timer` starts at infinity; use `Set` to start it elsewhere"),
-            TypeUse::Answer => Some("the game always gives the answer"),
+            TypeUse::Answer | TypeUse::Item => Some("the game always gives the answer"),
             TypeUse::EventData => Some("an event's data is zero until the game sends it"),
             TypeUse::Lent => Some("an `Out` parameter is always given a variable"),
             _ => None,

@@ -48,6 +48,8 @@ impl NameResolver<'_> {
                 term.ron().is_some_and(|value| matches!(value.kind, ValueKind::List(_)))
             }
             Slot::Field(Field { kind: Kind::Label, .. }) => is_text || term.name().is_some(),
+            Slot::Field(Field { kind: Kind::Variable, .. }) => declared(Wanted::List).is_none(),
+            Slot::Field(Field { kind: Kind::List, .. }) => is_text || declared(Wanted::List).is_some(),
             _ if slot.takes_node() => head.and_then(NodeKind::find).is_some() || declared(Wanted::Node).is_some(),
             _ if slot.ty() == Some(&Type::Text) => {
                 is_text || declared(Wanted::Value).is_some_and(|symbol| symbol.ty() == Some(Type::Text))

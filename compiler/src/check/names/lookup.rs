@@ -27,6 +27,8 @@ pub enum Wanted {
     Type,
     Action,
     Question,
+    /// A query that returns a list.
+    List,
 }
 
 impl Wanted {
@@ -42,6 +44,7 @@ impl Wanted {
             Wanted::Type => "type",
             Wanted::Action => "lasting action",
             Wanted::Question => "condition or query",
+            Wanted::List => "list",
         }
     }
 
@@ -58,7 +61,9 @@ impl Wanted {
     /// The one that is looked in first comes first.
     fn spaces(self) -> &'static [Space] {
         match self {
-            Wanted::Node | Wanted::Hook | Wanted::Function | Wanted::Action | Wanted::Question => &[Space::Function],
+            Wanted::Node | Wanted::Hook | Wanted::Function | Wanted::Action | Wanted::Question | Wanted::List => {
+                &[Space::Function]
+            }
             Wanted::Value => &[Space::Value, Space::Function, Space::Variant],
             Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum],
             Wanted::Variable => &[Space::Value],
@@ -69,12 +74,14 @@ impl Wanted {
     }
 
     fn accepts(self, symbol: &Symbol) -> bool {
-        use FunctionKind::{Action, Instant, Query};
+        use FunctionKind::{Action, Instant, List, Query};
         match (self, symbol) {
             (_, Symbol::Broken(_)) => true,
-            (Wanted::Node, Symbol::Function(function)) => !matches!(function.kind, Query { .. }),
+            (Wanted::Node, Symbol::Function(function)) => !matches!(function.kind, Query { .. } | List { .. }),
             (Wanted::Hook, Symbol::Function(function)) => matches!(function.kind, Instant),
             (Wanted::Action, Symbol::Function(function)) => matches!(function.kind, Action { .. }),
+            (Wanted::List | Wanted::Question, Symbol::Function(function)) if function.item_type().is_some() => true,
+            (Wanted::List, _) => false,
             (_, Symbol::Function(_)) => symbol.ty().is_some(),
             (Wanted::Variable, _) => matches!(symbol, Symbol::Variable(_)),
             _ => true,
@@ -126,6 +133,7 @@ impl Wanted {
             Wanted::Phase => "declare it under `phases` in the schema",
             Wanted::Type => "use a built-in type, or declare it under `enums` in the schema",
             Wanted::Action => "declare it under `actions` in the schema",
+            Wanted::List => "declare a query in the schema that has `returns: List(..)`",
         }
     }
 }
@@ -309,6 +317,12 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
     let ty = symbol.and_then(Symbol::ty);
     let is_truth = ty == Some(Type::Bool);
     match (wanted, symbol) {
+        (_, Some(Symbol::Function(function))) if function.item_type().is_some() => match wanted {
+            Wanted::Variable | Wanted::Action => {
+                format!("the game fills it; only a scenario decides how with `Answer({name}, [..])`")
+            }
+            _ => format!("write `count({name})` for its length, or give it to a `Best` or a `ForEach` as `among`"),
+        },
         (Wanted::Node, _) if is_truth => format!("test it with `If({name})`"),
         (Wanted::Node, _) if ty.is_some() => format!("compare it with something, as in `If(\"{name} == ..\")`"),
         (Wanted::Node, Some(Symbol::Event(_))) => format!("write `Got({name})` to look for it, or `Raise({name})`"),

@@ -55,6 +55,12 @@ impl<'a> CallSite<'a> {
         CallSite { name, span, given: Vec::new(), is_damaged: false }
     }
 
+    /// A call inside a string.
+    pub fn inner(name: &'a Name, arguments: &'a [crate::syntax::expression::Argument], span: Span) -> Self {
+        let given = arguments.iter().map(|argument| (argument.name.as_ref(), Term::Inner(&argument.value))).collect();
+        CallSite { name: name.into(), span, given, is_damaged: false }
+    }
+
     /// A call, or a name with or without quotes.
     pub fn of(value: &'a Value) -> Option<Self> {
         let ValueKind::Call(call) = &value.kind else {

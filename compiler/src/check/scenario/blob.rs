@@ -92,6 +92,7 @@ impl BlobNames {
             }
             EntryKind::Condition => FunctionKind::Condition,
             EntryKind::Query => FunctionKind::Query { returns: self.ty(item.ty()?)? },
+            EntryKind::List => FunctionKind::List { item: self.ty(item.ty()?)? },
             EntryKind::Action => FunctionKind::Action { memory: item.memory().map(field).collect::<Option<_>>()? },
             EntryKind::Instant => FunctionKind::Instant,
             _ => return None,

@@ -181,9 +181,13 @@ impl<'a> ScenarioChecker<'a> {
         let (call, Symbol::Function(function)) = self.called(question, Kind::Question, Wanted::Question)? else {
             return None;
         };
-        let ty = function.answer_type()?;
-        let calls = self.pattern(&call, function);
-        let answer = self.values.constant(Term::Ron(answer?), &ty, "the answer")?;
+        let calls = self.pattern(&call, Arc::clone(&function));
+        let answer = match function.item_type() {
+            Some(ty) => {
+                each(self.file.list(answer?, Kind::Items)?, |it| self.values.constant(Term::Ron(it), ty, "an item"))?
+            }
+            None => vec![self.values.constant(Term::Ron(answer?), &function.answer_type()?, "the answer")?],
+        };
         Some(StepKind::Answer { calls: calls?, answer })
     }
 

@@ -38,9 +38,10 @@ pub fn function(
     let parameters =
         members_of(values, declared, |values, declaration, value| values.parameter(declaration, value, usage));
     let kind = match record {
-        Record::Query => {
-            FunctionKind::Query { returns: values.written_type(fields.value("returns")?, TypeUse::Answer)?.ty }
-        }
+        Record::Query => match values.written_type(fields.value("returns")?, TypeUse::Answer)? {
+            written if written.is_list() => FunctionKind::List { item: written.ty },
+            written => FunctionKind::Query { returns: written.ty },
+        },
         Record::Action => action(values, &fields)?,
         _ => FunctionKind::Condition,
     };

@@ -16,7 +16,7 @@ use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
-    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, Node, Type,
+    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, ListFields, Node, Type,
 };
 use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
@@ -146,7 +146,9 @@ impl TreeChecker<'_, '_, '_> {
         let form = match function.kind {
             FunctionKind::Instant => return instant(self.values, function, call).map(Form::Hook),
             FunctionKind::Action { .. } => Form::Action(self.values.call(function, call)?),
-            FunctionKind::Condition | FunctionKind::Query { .. } => Form::If(self.values.ask(function, call)?),
+            FunctionKind::Condition | FunctionKind::Query { .. } | FunctionKind::List { .. } => {
+                Form::If(self.values.ask(function, call)?)
+            }
         };
         let node = Node { span: call.span, form };
         self.values.size.count_values(self.file, node.expressions())?;
@@ -159,10 +161,20 @@ impl TreeChecker<'_, '_, '_> {
         if let Some(probability) = fields.value("probability") {
             self.file.offer_fix(probability, as_probability);
         }
-        for position in 0..word.fields.len() {
+        let takes_list = matches!(kind, NodeKind::Best | NodeKind::ForEach);
+        if takes_list {
+            is_whole = self.variable_and_list(&fields, &mut parts).is_some();
+        }
+        for position in (if takes_list { 2 } else { 0 })..word.fields.len() {
             is_whole &= self.part(&fields, position, &mut parts).is_some();
         }
         if is_whole { parts.assemble(kind) } else { None }
+    }
+
+    /// The first two fields of a `Best` or a `ForEach`.
+    fn variable_and_list(&mut self, fields: &Fields<'_>, parts: &mut Parts) -> Option<()> {
+        parts.values.extend(self.values.variable_and_list(fields.value("into"), fields.value("among"))?);
+        Some(())
     }
 
     fn part(&mut self, fields: &Fields<'_>, position: usize, parts: &mut Parts) -> Option<()> {
@@ -259,6 +271,7 @@ impl Parts {
             NodeKind::Forever => decorated(Decorator::Forever),
             NodeKind::UntilSuccess => decorated(Decorator::UntilSuccess),
             NodeKind::UntilFailure => decorated(Decorator::UntilFailure),
+            NodeKind::ForEach => decorated(Decorator::ForEach(ListFields::new(values))),
             NodeKind::Timeout => decorated(Decorator::Timeout(values.pop()?)),
             NodeKind::Cooldown => decorated(Decorator::Cooldown(values.pop()?, starts?)),
             NodeKind::MaxSuccesses => decorated(Decorator::MaxSuccesses(values.pop()?)),
@@ -271,6 +284,7 @@ impl Parts {
             NodeKind::Chance => values.pop().map(Form::Chance),
             NodeKind::Wait => values.pop().map(Form::Wait),
             NodeKind::WaitUntil => values.pop().map(Form::WaitUntil),
+            NodeKind::Best => Some(Form::Best(ListFields::new(values))),
             NodeKind::Succeed => Some(Form::Succeed),
             NodeKind::Fail => Some(Form::Fail),
             NodeKind::Hold => Some(Form::Hold),

@@ -35,6 +35,7 @@ impl C {
         let returns = match &function.kind {
             FunctionKind::Condition => "bool".into(),
             FunctionKind::Query { returns } => self.ty(returns),
+            FunctionKind::List { .. } => "size_t".into(),
             FunctionKind::Action { .. } => "AiccStatus".into(),
             FunctionKind::Instant => "void".into(),
         };
@@ -42,6 +43,10 @@ impl C {
         parameters.extend(is_lasting(function).then(|| "AiccTurn turn".into()));
         parameters.extend(memory.clone());
         let mut about = declaration.doc.clone();
+        if let Some(item) = function.item_type() {
+            parameters.push(format!("{} *items, size_t capacity", self.ty(item)));
+            about += "\n@return How many items there are. Write no more than `capacity` of them.";
+        }
         for parameter in &function.parameters {
             let name = self.name(Role::Parameter(function), &parameter.declaration);
             parameters.push(format!("{} {}{name}", self.ty(&parameter.ty), if is_out(parameter) { "*" } else { "" }));
@@ -113,6 +118,10 @@ impl C {
         arguments.extend(is_lasting(function).then(|| "call->turn".into()));
         emit!(code, "if (!game->{name}) return false;");
         arguments.extend(self.recall(code, function, first_field));
+        if let Some(item) = function.item_type() {
+            emit!(code, "{} items[AICC_LIST_CAPACITY];", self.ty(item));
+            arguments.push("items, AICC_LIST_CAPACITY".into());
+        }
         for (index, parameter) in function.parameters.iter().enumerate() {
             let read = self.read(&parameter.ty, &value(index));
             if is_out(parameter) {
@@ -124,6 +133,11 @@ impl C {
         code.lines(&match &function.kind {
             FunctionKind::Condition => write(&Type::Bool, "call->result", &call),
             FunctionKind::Query { returns } => write(returns, "call->result", &call),
+            FunctionKind::List { item } => format!(
+                "call->item_count = {call};
+                for (size_t at = 0; at < call->item_count && at < AICC_LIST_CAPACITY; at++) {}",
+                write(item, "call->items[at]", "items[at]")
+            ),
             FunctionKind::Action { .. } => format!("call->result.data.index = (uint32_t){call};"),
             FunctionKind::Instant => call + ";",
         });

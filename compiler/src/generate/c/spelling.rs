@@ -3,7 +3,7 @@
 use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::names::{Naming, Role, avoiding, pascal_case, screaming_case};
-use crate::generate::{is_lasting, title};
+use crate::generate::{is_lasting, is_list, title};
 use crate::model::{Declaration, Schema, Type};
 
 /// The keywords of both languages, then the types that the header uses, then macros of common compilers and headers.
@@ -85,6 +85,7 @@ impl Naming for C {
             Role::Halt => format!("halt_{name}"),
             Role::Function => local(OWN_FUNCTIONS, name),
             Role::Parameter(function) if is_lasting(function) => local("user turn memory", name),
+            Role::Parameter(function) if is_list(function) => local("user items capacity size_t", name),
             Role::Parameter(_) => local("user", name),
             Role::EventField(_) => local("event memset", name),
             Role::MemoryField(_) => local("", name),

@@ -36,6 +36,9 @@ impl CSharp {
         let (returns, mut parameters) = match &function.kind {
             FunctionKind::Condition => ("bool".into(), vec![]),
             FunctionKind::Query { returns } => (self.ty(returns), vec![]),
+            FunctionKind::List { item } => {
+                ("void".into(), vec![format!("global::System.Collections.Generic.List<{}> items", self.ty(item))])
+            }
             FunctionKind::Action { .. } => ("Aicc.Status".into(), vec!["Aicc.Turn turn".to_string()]),
             FunctionKind::Instant => ("void".into(), vec![]),
         };
@@ -110,6 +113,10 @@ impl CSharp {
             emit!(code, "var memory = {memory};");
             arguments.push("ref memory".into());
         }
+        if let Some(item) = function.item_type() {
+            emit!(code, "var items = Aicc.Glue.ListPool<{}>.Take();", self.ty(item));
+            arguments.push("items".into());
+        }
         for (index, parameter) in function.parameters.iter().enumerate() {
             let read = self.unwrap(&parameter.ty, &format!("call[{index}]"));
             if is_out(parameter) {
@@ -121,6 +128,13 @@ impl CSharp {
         code.lines(&match &function.kind {
             FunctionKind::Condition => format!("call.Result = {};", wrap(&Type::Bool, &call)),
             FunctionKind::Query { returns } => format!("call.Result = {};", wrap(returns, &call)),
+            FunctionKind::List { item } => format!(
+                "{call};
+                for (int at = 0; at < items.Count; at++) call.AddItem({});
+                Aicc.Glue.ListPool<{}>.Return(items);",
+                wrap(item, "items[at]"),
+                self.ty(item)
+            ),
             FunctionKind::Action { .. } => format!("call.Result = Aicc.Glue.Value.OfVariant((int){call});"),
             FunctionKind::Instant => call + ";",
         });

@@ -5,7 +5,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case};
-use crate::generate::{is_lasting, title};
+use crate::generate::{is_lasting, is_list, title};
 use crate::model::{Schema, Type};
 
 const KEYWORDS: &str = "abstract as base bool break byte case catch char checked class const continue decimal default \
@@ -69,6 +69,7 @@ impl Naming for CSharp {
             Role::Halt => format!("Halt{}", pascal(name)),
             Role::Event => member("Event"),
             Role::Parameter(function) if is_lasting(function) => avoiding("turn memory", camel(name)),
+            Role::Parameter(function) if is_list(function) => avoiding("items", camel(name)),
             Role::Parameter(_) | Role::EventField(_) => camel(name),
         };
         if is_among(KEYWORDS, &spelt) { format!("@{spelt}") } else { spelt }

@@ -4,7 +4,7 @@ use super::Module;
 use super::spelling::{Rust, doc, ty};
 use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
-use crate::generate::{is_lasting, is_out, numbered, outs};
+use crate::generate::{is_lasting, is_list, is_out, numbered, outs};
 use crate::model::{Function, FunctionKind, Type};
 
 impl Module<'_> {
@@ -35,6 +35,11 @@ impl Module<'_> {
             let answers = matches!(function.kind, FunctionKind::Condition | FunctionKind::Query { .. });
             answers.then(|| invoke(function, "host", |call| format!("glue::Data::to_raw({call})")))
         });
+        if self.schema.functions.iter().any(|function| is_list(function)) {
+            self.method(code, "list", &format!("{arguments}, items: &mut glue::ListBuffer)"), "()", |function| {
+                is_list(function).then(|| invoke(function, "host, &mut items.typed()", |call| call))
+            });
+        }
         self.method(code, "call", &format!("{arguments})"), "()", |function| {
             matches!(function.kind, FunctionKind::Instant).then(|| invoke(function, "host", |call| call))
         });
@@ -119,6 +124,7 @@ fn declare(code: &mut CodeWriter, function: &Function) {
     let (receiver, returns) = match &function.kind {
         FunctionKind::Condition => ("&self".into(), " -> bool".into()),
         FunctionKind::Query { returns } => ("&self".into(), format!(" -> {}", ty(returns))),
+        FunctionKind::List { item } => (format!("&self, items: &mut aicc::List<'_, {}>", ty(item)), String::new()),
         FunctionKind::Instant => ("&mut self".into(), String::new()),
         FunctionKind::Action { .. } => {
             let memory = memory.as_ref().map_or(String::new(), |memory| format!(", {memory}"));

@@ -2,8 +2,8 @@
 
 use super::Module;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::is_lasting;
 use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case};
+use crate::generate::{is_lasting, is_list};
 use crate::model::{Constant, Declaration, Type};
 
 /// Of every edition.
@@ -30,6 +30,7 @@ impl Naming for Rust {
             Role::Halt => format!("halt_{name}"),
             Role::Function => avoiding(OWN_METHODS, name),
             Role::Parameter(function) if is_lasting(function) => avoiding("call", name),
+            Role::Parameter(function) if is_list(function) => avoiding("items", name),
             Role::Parameter(_) | Role::Getter | Role::MemoryField(_) | Role::EventField(_) => name.into(),
         };
         if is_among(KEYWORDS, &spelt) { format!("r#{spelt}") } else { avoiding(UNESCAPABLE, spelt) }

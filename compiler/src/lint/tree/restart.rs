@@ -11,7 +11,7 @@ use super::traits::Opening;
 use super::{Trees, VariableKey, out_arguments};
 use crate::base::{Code, Problem};
 use crate::expand::Cleanup;
-use crate::model::{Form, Hook, HookKind};
+use crate::model::{Form, Hook, HookKind, Place};
 
 /// How a node can give one result in the tick in which it is entered.
 #[derive(Clone, Copy, Default)]
@@ -133,6 +133,9 @@ impl<'a> Trees<'a> {
             If => Attempt { success: quiet, failure: quiet },
             Succeed => Attempt::succeeding(quiet),
             Got | Fail => Attempt::failing(quiet),
+            Best if !self.sets_what_is_tested(node, expanded.written.item_variable(), tested) => {
+                Attempt { failure: quiet, ..effect }
+            }
             Instant | Set | Raise => effect,
             Finally | Every => effect.then(child),
             Sequence | Steps | Parallel => each.reduce(Attempt::then).unwrap_or_default(),
@@ -154,7 +157,7 @@ impl<'a> Trees<'a> {
             Repeat => Attempt::failing(child.failure),
             Retry | UntilSuccess => Attempt::succeeding(child.success),
             UntilFailure => Attempt::succeeding(child.failure),
-            Chance | Action | Wait | WaitUntil | Hold | Forever => Attempt::default(),
+            Best | ForEach | Chance | Action | Wait | WaitUntil | Hold | Forever => Attempt::default(),
         }
     }
 
@@ -169,12 +172,17 @@ impl<'a> Trees<'a> {
         let expanded = &self.expansion[node];
         let is_tested = |variable| tested.variables.get(&variable).is_some_and(|test| test.0 < node.0);
         match &hook.kind {
-            HookKind::Set(place, _) => self.identify(place, expanded.scope).is_some_and(is_tested),
+            HookKind::Set(place, _) => self.sets_what_is_tested(node, Some(place), tested),
             HookKind::Call(call) => {
                 out_arguments(call).filter_map(|it| self.variable(expanded.scoped(it))).any(is_tested)
             }
             HookKind::Raise(_) => self.expansion.is_graph() || tested.events.contains(hook.name()),
         }
+    }
+
+    fn sets_what_is_tested(&self, node: NodeId, place: Option<&'a Place>, tested: &Tested<'a>) -> bool {
+        let variable = place.and_then(|place| self.identify(place, self.expansion[node].scope));
+        variable.and_then(|variable| tested.variables.get(&variable)).is_some_and(|test| test.0 < node.0)
     }
 
     fn tested(&self) -> Tested<'a> {

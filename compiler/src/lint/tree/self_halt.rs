@@ -31,9 +31,13 @@ impl<'a> Trees<'a> {
         let (mut warnings, mut warned, mut readers) = (Vec::new(), HashSet::new(), HashMap::new());
         for set in self.expansion.node_ids() {
             let expanded = &self.expansion[set];
-            let Form::Hook(Hook { kind: HookKind::Set(place, value), .. }) = &expanded.written.form else { continue };
-            let Some(variable) = self.identify(place, expanded.scope) else { continue };
-            let value = self.expansion.constant(expanded.scoped(value));
+            let (place, value) = match &expanded.written.form {
+                Form::Hook(Hook { kind: HookKind::Set(place, value), .. }) => {
+                    (Some(place), self.expansion.constant(expanded.scoped(value)))
+                }
+                _ => (expanded.written.item_variable(), None),
+            };
+            let Some(variable) = place.and_then(|place| self.identify(place, expanded.scope)) else { continue };
             let halted = self.still_running_after(set).into_iter().find_map(|sequence| {
                 let readers = readers.entry(sequence).or_insert_with(|| self.readers(sequence));
                 let (readers, pairs) = readers.get_mut(&variable)?;
@@ -45,7 +49,8 @@ impl<'a> Trees<'a> {
                 let (name, variable) = (self.name(set), quoted(variable.name));
                 let message =
                     format!("{name} changes {variable}, so the `Sequence` may fail its own test and halt itself");
-                let help = "write `Steps` in place of `Sequence` to test only once, or move the `Set` to the end";
+                let or_move = if expanded.kind == NodeKind::Set { ", or move the `Set` to the end" } else { "" };
+                let help = format!("write `Steps` in place of `Sequence` to test only once{or_move}");
                 let problem = Problem::new(Code::SequenceHaltsItself, self.span(set), message, help);
                 warnings.push(problem.with_note(self.span(test), "this is checked again on every tick"));
             }
@@ -56,7 +61,7 @@ impl<'a> Trees<'a> {
     /// The `Sequence`s around a node in which something can be halted after it, innermost first.
     fn still_running_after(&self, node: NodeId) -> Vec<NodeId> {
         use NodeKind::{Commit, Forever, Sequence, Steps, UntilFailure, UntilSuccess};
-        let (mut sequences, mut runs_on) = (Vec::new(), false);
+        let (mut sequences, mut runs_on) = (Vec::new(), self.traits(node).is_interruptible);
         for (child, parent) in self.ascent(node) {
             let kind = self.expansion[parent].kind;
             match kind {

@@ -79,6 +79,8 @@ impl<'a> Trees<'a> {
             if let Form::Action(call) = &expanded.written.form {
                 writes.extend(self.lent(node, call, expanded.scope, None));
             }
+            let item = expanded.written.item_variable().and_then(|place| self.identify(place, expanded.scope));
+            writes.extend(item.map(|variable| Write { variable, span: self.span(node), asked: None }));
             for hook in expanded.written.contents().hooks {
                 match &hook.kind {
                     HookKind::Call(call) => writes.extend(self.lent(node, call, expanded.scope, None)),

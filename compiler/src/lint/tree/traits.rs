@@ -129,11 +129,12 @@ fn results(kind: NodeKind, children: &[Traits]) -> Results {
         AlwaysSucceed => (success || failure, false, running),
         AlwaysFail => (false, success || failure, running),
         Repeat | Retry => (success, failure, true),
+        ForEach => (true, failure, true),
         Forever => (false, false, true),
         UntilSuccess => (success, false, true),
         UntilFailure => (failure, false, true),
         Race | Random | Utility | Commit | Finally | Every | Named | Use => (success, failure, running),
-        If | Got | Chance => (true, true, false),
+        If | Got | Chance | Best => (true, true, false),
         Wait | WaitUntil => (true, false, true),
         Instant | Set | Raise | Succeed => (true, false, false),
         Fail => (false, true, false),
@@ -148,8 +149,8 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
     let mut each = children.iter().map(|child| child.opening);
     let is_start = |opening: &Opening| matches!(opening, Opening::Start(_));
     match kind {
-        If | Got | Chance | Cooldown | MaxSuccesses | Random | Utility => Opening::Guard,
-        Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every => Opening::Start(node),
+        If | Got | Chance | Best | Cooldown | MaxSuccesses | Random | Utility => Opening::Guard,
+        Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
         // When a child's guard fails, the next child is tried.
         Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
         Succeed | Fail => Opening::Nothing,

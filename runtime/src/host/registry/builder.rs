@@ -11,7 +11,9 @@ use core::marker::PhantomData;
 
 use super::closures::Parameters;
 use super::types::{Declaration, Remembered, memory_fields};
-use super::{Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Memory, Payload, Phase, Registry, Typed};
+use super::{
+    Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Lists, Memory, Payload, Phase, Registry, Typed,
+};
 use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, Writer};
 use crate::host::ActionMemory;
 use crate::{StatePath, Type, Variable, dynamic, limits};
@@ -55,6 +57,18 @@ impl<H: ?Sized> Builder<H> {
     /// Registers a query: a closure like `|host: &H, clip: Text| -> f32`.
     pub fn query<P: Parameters, F: Asks<H, P>>(&mut self, name: &str, parameters: P::Names<'_>, closure: F) {
         self.question(EntryKind::Query, name, parameters, closure);
+    }
+
+    /// Registers a query that returns a list: a closure like `|host: &H, items: &mut List<Handle>, radius: f32|`.
+    pub fn list<T: Typed, P: Parameters, F: Lists<H, T, P>>(
+        &mut self,
+        name: &str,
+        parameters: P::Names<'_>,
+        closure: F,
+    ) {
+        self.declare(Declaration::of::<T>(EntryKind::List, name), P::declare(parameters));
+        let fill: super::Fill<H> = Box::new(move |host, arguments, items| closure.run(host, arguments, items));
+        self.closures.functions.push(Function::List(fill));
     }
 
     /// Registers an instant action: a closure like `|host: &mut H, clip: Text|`.

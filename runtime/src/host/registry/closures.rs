@@ -8,8 +8,8 @@ use alloc::vec::Vec;
 use super::types::{Declaration, Remembered};
 use super::{Memory, Typed};
 use crate::format::{Data, EntryKind, Raw};
-use crate::host::{Arguments, Turn};
-use crate::{Call, Status, Text, Type};
+use crate::host::{Arguments, ListBuffer, Turn};
+use crate::{Call, List, Status, Text, Type};
 
 /// The type of a closure's parameter. `Way` only keeps the implementations apart.
 pub trait Parameter<Way> {
@@ -99,6 +99,15 @@ pub trait Asks<H: ?Sized, P>: Send + Sync + 'static {
     fn run(&self, host: &H, arguments: Arguments<'_>) -> Raw;
 }
 
+/// A closure that can be a query which returns a list of `T`.
+#[diagnostic::on_unimplemented(
+    note = "write each parameter's type out, as in `|host: &Game, items: &mut List<Handle>, radius: f32| ..`"
+)]
+pub trait Lists<H: ?Sized, T, P>: Send + Sync + 'static {
+    #[doc(hidden)]
+    fn run(&self, host: &H, arguments: Arguments<'_>, items: &mut ListBuffer);
+}
+
 /// A closure that can be an instant action.
 #[diagnostic::on_unimplemented(note = "write each parameter's type out, as in `|host: &mut Game, clip: Text| ..`")]
 pub trait Does<H: ?Sized, P>: Send + Sync + 'static {
@@ -146,6 +155,17 @@ macro_rules! closures {
 
             fn run(&self, host: &H, mut arguments: Arguments<'_>) -> Raw {
                 with_slots!(arguments, $($P $slot $index)* => Data::to_raw((&self)(host, $($P::lend(&mut $slot)),*)))
+            }
+        }
+
+        #[allow(unused)]
+        impl<H: ?Sized, T: Typed, F, $($P: Parameter<$Way>, $Way),*> Lists<H, T, ($(($P, $Way),)*)> for F
+        where
+            F: Fn(&H, &mut List<'_, T>, $($P),*) + Send + Sync + 'static,
+            for<'f> &'f F: Fn(&H, &mut List<'_, T>, $($P::Argument<'_>),*),
+        {
+            fn run(&self, host: &H, mut arguments: Arguments<'_>, items: &mut ListBuffer) {
+                with_slots!(arguments, $($P $slot $index)* => (&self)(host, &mut items.typed(), $($P::lend(&mut $slot)),*))
             }
         }
 

@@ -84,6 +84,7 @@ fn signature(item: Item<'_>) -> String {
     let declaration = match item.kind() {
         EntryKind::Variable => fields([item].into_iter()),
         EntryKind::Query => format!("{}({parameters}) -> {}", item.name(), type_name(item)),
+        EntryKind::List => format!("{}({parameters}) -> List({})", item.name(), type_name(item)),
         kind if kind == EntryKind::Enum || parameters.is_empty() => item.name().into(),
         _ => format!("{}({parameters})", item.name()),
     };

@@ -42,14 +42,14 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use builder::{Action, Builder};
-pub use closures::{Acts, Asks, Does};
+pub use closures::{Acts, Asks, Does, Lists};
 pub use error::Error;
 #[doc(hidden)]
 pub use error::load;
 pub use types::{Enum, Event, EventWith, Fields, Memory, Payload, Phase, Typed};
 
 use crate::format::{FunctionId, Raw};
-use crate::host::{Arguments, Observation, States, Turn};
+use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
 use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Variable, dynamic};
 
 /// All that a game has registered, for a host of type `H`. Clones share it.
@@ -64,6 +64,7 @@ type Listener<H> = Box<dyn Fn(&mut H, StatePath<'_>) + Send + Sync>;
 type EventListener<H> = Box<dyn Fn(&mut H, Event) + Send + Sync>;
 type Halt<H> = Box<dyn Fn(&mut H, &[u8]) + Send + Sync>;
 type Ask<H> = Box<dyn Fn(&H, Arguments<'_>) -> Raw + Send + Sync>;
+type Fill<H> = Box<dyn Fn(&H, Arguments<'_>, &mut ListBuffer) + Send + Sync>;
 type Do<H> = Box<dyn Fn(&mut H, Arguments<'_>) + Send + Sync>;
 type Act<H> = Box<dyn Fn(&mut H, Turn<'_>, Arguments<'_>) -> Status + Send + Sync>;
 
@@ -77,6 +78,7 @@ struct Closures<H: ?Sized> {
 
 enum Function<H: ?Sized> {
     Question(Ask<H>),
+    List(Fill<H>),
     Instant(Do<H>),
     Lasting(Act<H>, Option<Halt<H>>),
 }
@@ -157,6 +159,13 @@ impl<H: ?Sized> Dispatch<H> for Registry<H> {
     fn ask(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>) -> Raw {
         let Some(Function::Question(ask)) = self.function(function) else { return Raw::ZERO };
         ask(host, arguments)
+    }
+
+    #[inline]
+    fn list(&self, host: &mut H, function: FunctionId, arguments: Arguments<'_>, items: &mut ListBuffer) {
+        if let Some(Function::List(fill)) = self.function(function) {
+            fill(host, arguments, items);
+        }
     }
 
     #[inline]

@@ -42,8 +42,9 @@ pub(super) fn with_parents(
 
     // A label vouches for the decorators right around it and inside it, even if all their leaves are new.
     for &(before, after) in labelled {
-        let is_alike =
-            |&(a, b): &(NodeId, NodeId)| old[a].kind == new[b].kind && old[a].children * new[b].children == 1;
+        let is_alike = |&(a, b): &(NodeId, NodeId)| {
+            old[a].kind == new[b].kind && can_take_over(&old[a], &new[b]) && old[a].children * new[b].children == 1
+        };
         pairs.insert_all(old.ancestors(before).zip(new.ancestors(after)).take_while(is_alike));
         if old[before].kind == NodeKind::Named {
             let inside = (before.0 + 1..=old.len() as u16).zip(after.0 + 1..=new.len() as u16);
@@ -75,7 +76,7 @@ fn add_candidates(
     let samples = if telling.is_empty() { &all } else { &telling };
     let samples = [samples.first(), samples.get(samples.len() / 2), samples.last()];
     let around = samples.into_iter().flatten().flat_map(|&position| new.ancestors(new.leaves[position]));
-    let mut around: Vec<_> = around.filter(|&other| family(new[other].kind) == family(node.kind)).collect();
+    let mut around: Vec<_> = around.filter(|&other| can_take_over(node, &new[other])).collect();
     around.sort_unstable();
     around.dedup();
     for other in around {
@@ -98,6 +99,11 @@ fn add_candidates(
 /// Whether a pair of leaves shows that their parents have something in common. A `Wait` or a `Hold` is found anywhere.
 fn is_telling(old: &NodeFacts<'_>, new: &NodeFacts<'_>) -> bool {
     !old.label.is_empty() || matches!(old.kind, NodeKind::If | NodeKind::WaitUntil) && old.exact == new.exact
+}
+
+/// Whether the new node can go on from the old one's place. An index into one list means nothing in another.
+fn can_take_over(old: &NodeFacts<'_>, new: &NodeFacts<'_>) -> bool {
+    family(old.kind) == family(new.kind) && (old.kind != NodeKind::ForEach || old.label == new.label)
 }
 
 /// Kinds that keep their place in the same way, so that one can take over from another.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use aicc_runtime::dynamic::{Event, Host, Invocation, Schema, VariableIndex};
 use aicc_runtime::format::{EntryKind, Interface, Item, PhaseId, Raw, hash, hash_on};
-use aicc_runtime::glue::Observation;
+use aicc_runtime::glue::{ListBuffer, Observation};
 use aicc_runtime::{Agent, Behaviour, Handle, Status, Time, Type, Value, Vec2, Vec3};
 
 /// The host of one agent, with its clock and its inputs.
@@ -140,6 +140,10 @@ impl Game {
 impl Host for Game {
     fn ask(&mut self, mut call: Invocation<'_>) -> Raw {
         self.answer(&mut call)
+    }
+
+    fn list(&mut self, mut call: Invocation<'_>, list: &mut ListBuffer) {
+        (0..self.roll(call.function.name(), 5)).for_each(|_| list.push(self.answer(&mut call)));
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {

@@ -69,8 +69,18 @@ fn edits() {
 }
 
 #[test]
+fn lists() {
+    scenarios_pass("lists");
+}
+
+#[test]
 fn rules() {
     scenarios_pass("rules");
+}
+
+#[test]
+fn reuse() {
+    scenarios_pass("reuse");
 }
 
 #[test]

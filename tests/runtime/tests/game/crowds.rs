@@ -9,7 +9,7 @@ use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
-use aicc_runtime::glue::{Observation, variable};
+use aicc_runtime::glue::{ListBuffer, Observation, variable};
 use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3};
 use fastrand::Rng;
 
@@ -42,6 +42,13 @@ impl Host for Witness {
             Some(Type::Float) => (self.rng.f32() * 2.0).to_raw(),
             _ => Raw::word(self.rng.u32(..2)),
         }
+    }
+
+    fn list(&mut self, mut call: Invocation<'_>, list: &mut ListBuffer) {
+        self.note(&mut call);
+        // Now and then more than fits.
+        let length = if self.rng.u8(..) == 0 { 300 } else { self.rng.usize(..4) };
+        (0..length).for_each(|_| list.push(Raw::word(self.rng.u32(..2))));
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {

@@ -16,6 +16,7 @@ mod determinism;
 mod generated;
 mod generated_crowds;
 mod hosts;
+mod lists;
 mod loading;
 mod names;
 mod old_formats;

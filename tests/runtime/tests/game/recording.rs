@@ -104,6 +104,17 @@ fn graphs_replay_as_they_ran() {
     aicc_conformance::graphs_agree(&replays_faithfully, 0..60);
 }
 
+#[test]
+fn lists_replay_as_they_were_given() {
+    let text = r#"Tree(
+        schema: Schema(blackboard: { x: Int, y: Int }, queries: { some: (params: { of: Int }, returns: List(Int)) }),
+        root: Steps([Best(x, some(0), "x + count(some(x))"), ForEach(y, some(x), Set(x, "x + y"))]),
+    )"#;
+    let model = model_of(&[("lists.ron".into(), text.into())]);
+    let (bytes, Sightings(live)) = record(&model, 1 << 20);
+    assert_eq!(replayed(&bytes, &model), Ok(live));
+}
+
 fn sentry() -> Arc<model::Behaviour> {
     let text = r#"Graph(
         schema: Schema(

@@ -75,10 +75,13 @@ impl Reasoner {
             (Timeout, Failure, Some(Mark::Running)) => "out of time",
             (Random | Utility, Failure, None | Some(Mark::Closed)) => "no open option is worth more than 0",
             (Utility, _, _) => "ran its best option",
+            (Best, Success, _) => "chose its best item",
+            (Best, _, _) => "no item can be chosen",
+            (ForEach, Success, _) => "no items are left",
             (Action | Wait | Commit | Cooldown | MaxSuccesses | Timeout | Random, ..) => return None,
             (Sequence | Steps | Selector | TryInOrder | Parallel | Any | Race | Named | Use, ..) => return None,
             (Not | AlwaysSucceed | AlwaysFail | Finally | Every, ..) => return None,
-            (Repeat | Retry | Forever | UntilSuccess | UntilFailure, ..) => return None,
+            (Repeat | Retry | ForEach | Forever | UntilSuccess | UntilFailure, ..) => return None,
             (Instant | Set | Raise | Succeed | Fail | Hold, ..) => return None,
         })
     }

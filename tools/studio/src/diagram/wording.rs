@@ -4,8 +4,8 @@ use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
 use aicc_compiler::expand::{ExpandedTransition, Expansion};
 use aicc_compiler::model::{
-    Call, Contents, Destination, Expression, ExpressionKind, Form, History, Hook, HookKind, Node, Parameter, Signal,
-    State, StateId, StateKind, Trigger, Use,
+    Call, Contents, Decorator, Destination, Expression, ExpressionKind, Form, History, Hook, HookKind, Node, Parameter,
+    Signal, State, StateId, StateKind, Trigger, Use,
 };
 
 /// A part's name and its detail.
@@ -24,6 +24,11 @@ pub(super) fn node(node: &Node, source: &Source) -> Words {
         Form::Hook(it) => return hook(it, source),
         Form::Use(Use { path, tree, arguments: values }) => {
             listed([printable(path), arguments(&tree.parameters, values, source, node.span, true)], " ")
+        }
+        Form::Best(fields) | Form::Decorated(Decorator::ForEach(fields), _) => {
+            let parts = ["", "in ", "by ", "where "].into_iter().zip(fields.expressions());
+            let written = parts.filter(|(_, value)| is_written(value, node.span));
+            listed(written.map(|(word, value)| format!("{word}{}", text(value))), " ")
         }
         Form::Utility { inertia, .. } if is_written(inertia, node.span) => format!("inertia {}", text(inertia)),
         Form::Utility { .. } => String::new(),
