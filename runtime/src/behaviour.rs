@@ -6,10 +6,18 @@ use alloc::vec;
 use core::fmt;
 use core::ops::Deref;
 
-use crate::link::parameters::adapt_calls;
+use crate::format::Magic;
+use crate::link::{Fit, accents, parameters};
 use crate::memory::Layout;
 use crate::migrate::Migration;
+use crate::program::Adapter;
 use crate::{Agent, Bindings, LoadError, Program};
+
+/// What a blob may need before it links, and what only a program that owns its bytes has room for.
+const ADAPTERS: [Adapter<Box<[u8]>>; 2] = [
+    (|blob, game| accents::respell(blob, Magic::Blob, &[game.0]).map(Box::from), Fit::Exact),
+    (|blob, game| parameters::adapt_calls(blob, game).map(Box::from), Fit::ByName),
+];
 
 /// A loaded tree or graph. Clones share it, and it dereferences to its [`Program`].
 pub struct Behaviour<S>(Arc<Shared<S>>);
@@ -29,7 +37,7 @@ impl<S: Bindings> Behaviour<S> {
     /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register.
     pub fn load(bindings: S, blob: &[u8]) -> Result<Self, LoadError> {
         Ok(Behaviour(Arc::new(Shared {
-            program: Program::load_adapted(bindings, blob.into(), adapt_calls)?,
+            program: Program::load_adapted(bindings, blob.into(), &ADAPTERS)?,
             #[cfg(feature = "std")]
             migrations: Default::default(),
         })))

@@ -40,6 +40,9 @@ pub struct Program<S, B> {
     pub(crate) content_hash: u64,
 }
 
+/// A rewrite of a blob for a game, with how closely the result must then agree with that.
+pub(crate) type Adapter<B> = (fn(Container<'_>, Interface<'_>) -> Option<B>, Fit);
+
 impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
     /// Verifies the blob in `bytes` and links it there, so the buffer cannot be loaded a second time.
     ///
@@ -48,22 +51,20 @@ impl<S: Bindings, B: AsRef<[u8]> + AsMut<[u8]>> Program<S, B> {
     /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register. Unlike
     /// a `Behaviour`, it has no room to rewrite calls, so each function must have just the parameters that the blob knows.
     pub fn load(bindings: S, bytes: B) -> Result<Self, LoadError> {
-        Program::load_adapted(bindings, bytes, |_, _| None)
+        Program::load_adapted(bindings, bytes, &[])
     }
 
-    /// `adapt` may give other bytes for a verified blob, whose calls fit the game's parameters.
-    pub(crate) fn load_adapted(
-        bindings: S,
-        mut bytes: B,
-        adapt: impl FnOnce(Container<'_>, Interface<'_>) -> Option<B>,
-    ) -> Result<Self, LoadError> {
+    /// Each of the `adapters` may give other bytes for the verified blob, which fit the game better.
+    pub(crate) fn load_adapted(bindings: S, mut bytes: B, adapters: &[Adapter<B>]) -> Result<Self, LoadError> {
         let mut directory = verify::blob(bytes.as_ref())?;
         let blob = Container { bytes: bytes.as_ref(), directory: &directory };
         let (own_bytes, content_hash, mut fit) = (blob.summary().own_bytes, blob.content_hash(), Fit::Exact);
         let schema_directory = Directory::read(bindings.schema(), Magic::Schema)?;
         let game = Container { bytes: bindings.schema(), directory: &schema_directory }.interface();
-        if let Some(adapted) = adapt(blob, game) {
-            (directory, bytes, fit) = (verify::blob(adapted.as_ref())?, adapted, Fit::ByName);
+        for &(adapt, fit_after) in adapters {
+            if let Some(adapted) = adapt(Container { bytes: bytes.as_ref(), directory: &directory }, game) {
+                (directory, bytes, fit) = (verify::blob(adapted.as_ref())?, adapted, fit_after);
+            }
         }
         let agent_size = own_bytes as usize + game.blackboard().len();
         if agent_size > limits::BYTES {

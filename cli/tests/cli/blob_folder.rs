@@ -26,7 +26,7 @@ fn each_link_to_a_source_has_a_blob_that_keeps_up() {
     project.write("shared/beast.ron", tree("patrol")).aicc("build").exits(0).notes("Built 4 blobs");
     assert_ne!(project.bytes("build/wolf.aib"), before);
     for blob in ["build/bear.aib", "build/den/beast.aib"] {
-        assert_eq!(project.bytes(blob), project.bytes("build/wolf.aib"));
+        assert_eq!(project.behaviour_in(blob), project.behaviour_in("build/wolf.aib"));
     }
     fs::remove_file(project.path("trees/bear.ron")).unwrap();
     project.aicc("build").exits(0).notes("bear.aib");

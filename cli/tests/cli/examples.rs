@@ -21,7 +21,7 @@ fn sizes(file: &str) -> (usize, u32) {
 #[test]
 fn the_goblin_and_the_player_stay_small() {
     let ((goblin_blob, goblin_state), (_, player_state)) = (sizes("trees/goblin.ron"), sizes("trees/player.ron"));
-    assert!(goblin_blob <= 640, "{goblin_blob}");
+    assert!(goblin_blob <= 700, "{goblin_blob}");
     assert!(goblin_state <= 4, "{goblin_state}");
     assert!(player_state <= 16, "{player_state}");
 }

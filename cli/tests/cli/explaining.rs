@@ -77,7 +77,7 @@ fn a_code_is_explained_listed_and_guessed() {
     let list = project.aicc("explain").exits(0).out;
     assert!(Code::ALL.iter().all(|code| list.contains(&format!("\n  {} ", code.name()))));
     project.aicc("explain ungarded-branch").exits(2).notes("did you mean `unguarded_branch`?");
-    project.aicc("explain unreachable").exits(2).notes("did you mean `unreachable_child`?");
+    project.aicc("explain unguarded").exits(2).notes("did you mean `unguarded_branch`?");
     project.aicc("explain E0308").exits(2).notes("`aicc explain` lists them all");
 }
 

@@ -56,7 +56,8 @@ fn a_misspelt_or_broken_file_of_ours_is_reported() {
     ] {
         project.write("trees/it.ron", text);
         assert_eq!(project.aicc("check").status, Some(1), "{text}");
-        assert_eq!(project.aicc("build").status, Some(1), "{text}");
+        let is_scenario = text.contains("(behaviour:");
+        assert_eq!(project.aicc("build").status, Some((!is_scenario).into()), "{text}");
     }
 }
 

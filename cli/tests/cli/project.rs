@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::Duration;
 
+use aicc_runtime::format::{Container, Directory, Magic};
+
 /// For what must happen soon, on a machine that may be very busy.
 pub const DEADLINE: Duration = Duration::from_secs(60);
 
@@ -50,6 +52,12 @@ impl Project {
     }
 
     #[track_caller]
+    /// A hash of what a blob does, which leaves out the name of its source.
+    pub fn behaviour_in(&self, blob: &str) -> u64 {
+        let bytes = self.bytes(blob);
+        Container { bytes: &bytes, directory: &Directory::read(&bytes, Magic::Blob).unwrap() }.content_hash()
+    }
+
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.bytes(name)).unwrap()
     }

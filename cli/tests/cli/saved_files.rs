@@ -29,11 +29,18 @@ fn every_way_gives_the_same_blob() {
     let ways = ways_to_save(&tree("Named(\"逃跑\", Sequence([If(\"health <\n 20\"), flee]))"));
     for (name, bytes) in &ways {
         project.write(&format!("saved/{name}"), bytes);
+        // A blob holds the name of its source, so these all have one name.
+        project.write(&format!("saved/{name}.d/it.ron"), bytes);
     }
     project.aicc("build saved").exits(0);
     for (name, _) in ways {
         let blob = format!("build/{}.aib", &name[..name.len() - 4]);
-        assert_eq!(project.bytes(&blob), project.bytes("build/plain.aib"), "{name}");
+        assert_eq!(project.behaviour_in(&blob), project.behaviour_in("build/plain.aib"), "{name}");
+        assert_eq!(
+            project.bytes(&format!("build/{name}.d/it.aib")),
+            project.bytes("build/plain.ron.d/it.aib"),
+            "{name}"
+        );
         let run = Ran::of(project.command("run --ticks 1 --set health=5").arg(format!("saved/{name}")));
         run.exits(0).prints("1 start flee");
     }
@@ -59,8 +66,9 @@ fn a_path_may_have_backslashes_and_a_build_may_start_anywhere() {
     Ran::of(project.command("build ../windows.ron --out ../../other").current_dir(project.path("trees/my parts")))
         .exits(0);
     Ran::of(project.command("build unix.ron --out ../other").current_dir(project.path("trees"))).exits(0);
-    for blob in ["build/windows.aib", "other/windows.aib", "other/unix.aib"] {
-        assert_eq!(project.bytes(blob), project.bytes("build/unix.aib"), "{blob}");
+    assert_eq!(project.behaviour_in("build/windows.aib"), project.behaviour_in("build/unix.aib"));
+    for blob in ["windows.aib", "unix.aib"] {
+        assert_eq!(project.bytes(&format!("other/{blob}")), project.bytes(&format!("build/{blob}")), "{blob}");
     }
 }
 

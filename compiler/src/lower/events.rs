@@ -1,12 +1,13 @@
 //! Code by which a tree sees every event: each one that the game sent, and those that it raises after it has looked.
 //!
-//! A *handler* is a `Sequence` or `Steps` whose first child other than tests is a `Got`.
+//! A *handler* is a `Sequence` or `Steps` whose first child other than tests is a `Got`, labelled or not.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use aicc_runtime::format::{EventId, Instruction, LoopStart, NodeId, NodeKind, Register, Role, Slot, Target};
 
 use super::Lowering;
+use super::pace::unwrapped;
 use super::tree::Exits;
 use crate::model::{Composite, Event, ExpressionKind, Form, HookKind};
 
@@ -79,8 +80,8 @@ impl<'a> Lowering<'a> {
         if self.version == 1 || !matches!(expanded.kind, NodeKind::Sequence | NodeKind::Steps) {
             return None;
         }
-        let first = expanded.children.iter().map(|&child| &expansion[child]).find(|child| !child.is_test)?;
-        let Form::Got(event) = &first.written.form else { return None };
+        let first = expanded.children.iter().copied().find(|&child| !expansion[child].is_test)?;
+        let Form::Got(event) = &expansion[unwrapped(expansion, first)].written.form else { return None };
         let keeps_data = expanded.can_run && !event.fields.is_empty();
         Some(Handler { node, event: self.entries.event(event), keeps_data })
     }

@@ -7,6 +7,7 @@ use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKin
 
 use super::tree::Exits;
 use super::{Lowering, identity};
+use crate::base::text::composed;
 use crate::expand::{ExpandedNode, Expansion, ScopeId};
 
 /// The nodes at which a lane that started afresh would lose something: steps that it has taken, a timer, a count, a
@@ -26,7 +27,7 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
 }
 
 fn file_stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
+    composed(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 impl Lowering<'_> {

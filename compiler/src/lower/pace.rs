@@ -6,7 +6,7 @@ use super::Lowering;
 use crate::expand::Expansion;
 
 /// The node, or what its `Named`s and `Use`s stand for.
-fn unwrapped(expansion: &Expansion<'_>, mut node: NodeId) -> NodeId {
+pub(super) fn unwrapped(expansion: &Expansion<'_>, mut node: NodeId) -> NodeId {
     while matches!(expansion[node].kind, NodeKind::Named | NodeKind::Use) {
         node = expansion[node].children[0];
     }

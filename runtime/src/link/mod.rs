@@ -2,6 +2,8 @@
 //!
 //! The blob is rewritten in place, so that a tick finds variables and functions without a lookup.
 
+#[cfg(feature = "alloc")]
+pub(crate) mod accents;
 pub(crate) mod defaults;
 #[cfg(feature = "alloc")]
 pub(crate) mod parameters;
@@ -168,4 +170,24 @@ fn relocate<R: Field>(bytes: &mut [u8], directory: &Directory, section: Section)
         });
         row.write_at(bytes, offset);
     }
+}
+
+/// Copies each section that the writer does not have yet, and lets `visitor` change the operands in its rows.
+#[cfg(feature = "alloc")]
+fn copy_unwritten_sections(
+    container: Container<'_>,
+    writer: &mut crate::format::Writer,
+    mut visitor: impl FnMut(Operand<'_>, &mut crate::format::Writer),
+) {
+    macro_rules! copy_rows {
+        ($($(#[$doc:meta])* $section:ident $method:ident: $row:ident, $purpose:ident, $since:literal;)*) => {$(
+            if writer.length(Section::$section) == 0 {
+                for mut row in container.$method().iter() {
+                    row.visit(&mut |operand| visitor(operand, writer));
+                    writer.push(Section::$section, row);
+                }
+            }
+        )*};
+    }
+    with_sections!(copy_rows);
 }

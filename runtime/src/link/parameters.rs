@@ -2,14 +2,13 @@
 //!
 //! It is done once, before linking, so a tick pays only for the instructions that are added.
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use super::{Fit, Search, has_same_members};
+use super::{Fit, Search, copy_unwritten_sections, has_same_members};
 use crate::format::{
     Container, EntryKind, Field, FunctionId, Instruction, Interface, Item, Magic, Operand, Raw, Register, Section,
-    Summary, Table, Target, TypeKind, Unary, Writer,
+    Summary, Target, TypeKind, Unary, Writer,
 };
 use crate::limits;
 
@@ -26,7 +25,7 @@ struct Adapter {
 }
 
 /// The verified blob with its calls rewritten, or `None` if they need no rewriting or get too large by it.
-pub(crate) fn adapt_calls(blob: Container<'_>, game: Interface<'_>) -> Option<Box<[u8]>> {
+pub(crate) fn adapt_calls(blob: Container<'_>, game: Interface<'_>) -> Option<Vec<u8>> {
     let mut search = Search::new(game);
     let differing = blob.interface().items().filter(|import| import.kind().is_function()).filter_map(|import| {
         Some((import, search.counterpart(import, Fit::ByName).ok().filter(|&found| !has_same_members(import, found))?))
@@ -66,28 +65,8 @@ pub(crate) fn adapt_calls(blob: Container<'_>, game: Interface<'_>) -> Option<Bo
     }
     Summary::visit(&mut summary, &mut renumber);
     writer.push(Section::Summary, summary);
-    macro_rules! copy_rows {
-        ($($(#[$doc:meta])* $section:ident $method:ident: $row:ident, $purpose:ident, $since:literal;)*) => {
-            $(copy_section(blob.$method(), Section::$section, &mut writer, &mut renumber);)*
-        };
-    }
-    with_sections!(copy_rows);
-    Some(writer.finish_as(Magic::Blob, blob.directory.version).into())
-}
-
-/// Copies a section that has not been written yet.
-fn copy_section<R: Field>(
-    rows: Table<'_, R>,
-    section: Section,
-    writer: &mut Writer,
-    visitor: &mut impl FnMut(Operand<'_>),
-) {
-    if writer.length(section) == 0 {
-        for mut row in rows.iter() {
-            row.visit(visitor);
-            writer.push(section, row);
-        }
-    }
+    copy_unwritten_sections(blob, &mut writer, |operand, _| renumber(operand));
+    Some(writer.finish_as(Magic::Blob, blob.directory.version))
 }
 
 /// What takes the place of an instruction, if that begins at the number `start`.

@@ -1,8 +1,10 @@
 //! Saves: an agent's bytes, with the tables that say what they mean. Restoring one is a migration like any other.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use crate::format::{Container, Directory, EntryKind, Item, Magic, Purpose, Saved, Section, Writer};
+use crate::link::accents;
 use crate::memory::Layout;
 use crate::migrate::SourceAgent;
 use crate::{Agent, Behaviour, Bindings, Dispatch, LoadError, Origin, Reloaded, Time, verify};
@@ -64,6 +66,15 @@ impl From<Save> for Vec<u8> {
     }
 }
 
+/// Reads a container, with the accents in its names encoded as they are in `others`.
+fn open<'a>(bytes: &'a [u8], magic: Magic, others: &[Container<'_>]) -> Result<(Cow<'a, [u8]>, Directory), LoadError> {
+    let directory = Directory::read(bytes, magic)?;
+    match accents::respell(Container { bytes, directory: &directory }, magic, others) {
+        Some(respelt) => Directory::read(&respelt, magic).map(|directory| (respelt.into(), directory)),
+        None => Ok((bytes.into(), directory)),
+    }
+}
+
 pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     behaviour: &Behaviour<S>,
     bytes: &[u8],
@@ -71,12 +82,14 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
     host: &mut H,
     now: Time,
 ) -> Result<(Agent<S>, Reloaded), LoadError> {
-    let directory = Directory::read(bytes, Magic::Save)?;
-    let save = Container { bytes, directory: &directory };
-    verify::layout(save)?;
     let incomplete = LoadError::Damaged("a part of it is missing");
-    let schema_directory = Directory::read(save.section(Section::Schema), Magic::Schema).or(Err(incomplete.clone()))?;
-    let schema = Container { bytes: save.section(Section::Schema), directory: &schema_directory }.interface();
+    let Layout { blob, schema: game } = behaviour.layout();
+    let (bytes, directory) = open(bytes, Magic::Save, &[blob, game.0])?;
+    let save = Container { bytes: &bytes, directory: &directory };
+    verify::layout(save)?;
+    let (schema, schema_directory) =
+        open(save.section(Section::Schema), Magic::Schema, &[game.0]).or(Err(incomplete.clone()))?;
+    let schema = Container { bytes: &schema, directory: &schema_directory }.interface();
     let Saved { now: then, seed, content_hash } = save.saved().get(0).ok_or(incomplete.clone())?;
     let agent = save.section(Section::Agent);
     if agent.len().checked_sub(schema.blackboard().len()) != Some(save.summary().own_bytes as usize) {

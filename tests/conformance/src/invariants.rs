@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::replace;
 use std::ops::Range;
 
-use crate::ast::{Behaviour, Body, Replacement, Scenario, State, Step};
-use crate::{Migration, Played};
+use crate::ast::{Behaviour, Body, Node, Replacement, Scenario, State, Step, Variable};
+use crate::{Migration, Played, schema};
 
 /// Checks the trace of a scenario that ends with `Stop`.
 pub fn check(scenario: &Scenario, played: &Played) -> Result<(), String> {
@@ -53,6 +53,9 @@ fn states_are_sound(scenario: &Scenario, Played { trace, migrations }: &Played) 
             Step::Reload(Replacement::Edited(edited)) => {
                 let migration = migrations.next().ok_or("a reload has no report")?;
                 follow(&mut active, trace, replace(&mut next_line, migration.lines.end)..migration.lines.start)?;
+                if [behaviour, edited].iter().all(|it| matches!(it.body, Body::Tree(_))) {
+                    halts_are_reported(trace, migration)?;
+                }
                 follow_reload(&mut active, trace, migration, [replace(&mut behaviour, edited), edited])?;
             }
             _ => {}
@@ -96,6 +99,11 @@ fn follow_reload(
     if let Some(path) = left.find(|path| !lost.contains(&format!("State {path}"))) {
         return wrong(format!("`{path}` is left, and is not in the report"));
     }
+    if let Some(name) =
+        variables(old).difference(&variables(new)).find(|name| !lost.contains(&format!("Variable {name}")))
+    {
+        return wrong(format!("`{name}` is gone, and is not in the report"));
+    }
     let arrival = exits.last().map_or(lines.start, |last| last + 1);
     follow(active, trace, lines.start..arrival)?;
 
@@ -119,6 +127,30 @@ fn follow_reload(
     follow(active, trace, arrival..lines.end)?;
     if *active != active_states.iter().cloned().collect() || !(active.is_empty() || is_legal(active, new)) {
         return wrong(format!("the active states are {active_states:?}, and by the trace {active:?}"));
+    }
+    Ok(())
+}
+
+/// The names in the `vars` of a behaviour and of its subtrees, and on the blackboard.
+fn variables(behaviour: &Behaviour) -> BTreeSet<&'static str> {
+    let mut names: BTreeSet<_> =
+        behaviour.declarations.vars.iter().chain(schema::BLACKBOARD).map(Variable::name).collect();
+    behaviour.clone().for_each_node(&mut |node| {
+        if let Node::Use(subtree, _) = node {
+            names.extend(subtree.declarations.vars.iter().map(Variable::name));
+        }
+    });
+    names
+}
+
+/// Every action that a reload of a tree halts is in the report, unless the tree itself halts it as it moves on.
+fn halts_are_reported(trace: &[String], Migration { lines, lost, .. }: &Migration) -> Result<(), String> {
+    let lines_before_moving_on = lines.clone().take_while(|&index| verb_and_subject(&trace[index]).0 == "halt");
+    for index in lines_before_moving_on {
+        let action = verb_and_subject(&trace[index]).1;
+        if !lost.iter().any(|loss| loss.split(' ').take(2).eq(["Action", action])) {
+            return Err(breach(index, &trace[index], "the action is not in the report"));
+        }
     }
     Ok(())
 }

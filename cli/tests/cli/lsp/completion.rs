@@ -170,8 +170,8 @@ fn in_declarations_and_in_files_that_do_not_parse_yet() {
         &[
             ("§", "Graph Scenario Schema Tree"),
             ("// A guard.\nTr§", "Graph Scenario Schema Tree"),
-            ("Tree(§", "consts params root schema vars"),
-            ("Tree(\n    ro§\n    schema: \"game\",\n)", "consts params root vars"),
+            ("Tree(§", "consts params renamed root schema vars"),
+            ("Tree(\n    ro§\n    schema: \"game\",\n)", "consts params renamed root vars"),
             ("Tree(schema: \"§", "base game"),
             ("Tree(schema: \"game\", consts: { a: 1, b: \"§\" })", ".. a abs !health !hit !dt"),
             ("Tree(\n    // allow(§\n    root: Hold)", ".. constant_condition !syntax"),

@@ -11,7 +11,7 @@ const EVERY_FEATURE: Features = Features { layers: true, locks: true };
 
 impl Generator {
     /// Makes one edit that leaves the behaviour legal. What it adds mentions only the schema, so it fits in any file.
-    pub(super) fn edit(&mut self, behaviour: &mut Behaviour) {
+    pub fn edit(&mut self, behaviour: &mut Behaviour) {
         let is_graph = matches!(behaviour.body, Body::Graph(_));
         match self.roll(20) {
             0 => self.change_kind(behaviour),
@@ -161,7 +161,7 @@ impl Generator {
     }
 
     /// Answers true on one of its first `count` calls.
-    fn one_among(&mut self, count: usize) -> impl FnMut() -> bool + use<> {
+    pub(super) fn one_among(&mut self, count: usize) -> impl FnMut() -> bool + use<> {
         let chosen = self.rng.usize(..count.max(1));
         let mut calls = 0..;
         move || calls.next() == Some(chosen)

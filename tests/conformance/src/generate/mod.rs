@@ -5,6 +5,7 @@ mod edit;
 mod expr;
 mod graph;
 mod mend;
+mod refactor;
 mod scenario;
 mod tree;
 

@@ -99,6 +99,11 @@ impl Generator {
         }
     }
 
+    /// A place for a step, before the closing `Stop`.
+    pub fn position_in(&mut self, scenario: &Scenario) -> usize {
+        self.rng.usize(..scenario.steps.len())
+    }
+
     /// Without scripts and answers, every action would run for ever behind tests that all fail.
     fn opening(&mut self) -> Vec<Step> {
         let scripts = schema::ACTIONS.iter().filter_map(|action| self.maybe(75, |this| this.script(action.name)));

@@ -1,9 +1,12 @@
 //! The properties that an implementation must have, and the report when one fails.
 
+mod edits;
+
 use std::fmt::Write;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use self::edits::{refactoring_changes_nothing, unreported_things_survive};
 use crate::ast::{Replacement, Scenario, Step, Trigger};
 use crate::generate::{Generator, Kind, Luck};
 use crate::{Played, System, invariants, print, reference, shrink};

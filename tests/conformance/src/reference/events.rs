@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::agent::{Agent, Site};
 use super::game::literal_arg;
 use super::tree::NodeIndex;
-use crate::ast::{Call, Composite, Node};
+use crate::ast::{Call, Composite, Decorator, Node};
 use crate::schema;
 use crate::value::{Name, Value};
 
@@ -23,7 +23,16 @@ pub struct Handler {
 
 pub fn handled_event(node: &Node) -> Option<Name> {
     let Node::Composite(Composite::Sequence | Composite::Steps, nodes) = node else { return None };
-    if let Node::Got(event) = nodes.iter().find(|child| !child.is_test())? { Some(event) } else { None }
+    awaited_event(nodes.iter().find(|child| !child.is_test())?)
+}
+
+fn awaited_event(node: &Node) -> Option<Name> {
+    match node {
+        Node::Got(event) => Some(event),
+        Node::Decorated(Decorator::Named(_), inner) => awaited_event(inner),
+        Node::Use(subtree, _) => awaited_event(&subtree.root),
+        _ => None,
+    }
 }
 
 impl Agent<'_> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use aicc_compiler::lower::Detail;
 use aicc_conformance::{Files, Played};
 
-use crate::playing::{InMemory, trace};
+use crate::playing::{InMemory, trace, trace_from_version_1};
 
 /// Few enough for a debug build. `.ci/run` raises them with `AICC_SEEDS`, in a release build.
 const SEEDS: Range<u64> = 0..200;
@@ -53,4 +53,20 @@ fn edits_keep_the_invariants() {
 #[test]
 fn saves_open_in_edits() {
     aicc_conformance::saves_open_in_edits(&plain, SEEDS_WITH_EDITS);
+}
+
+#[test]
+fn refactoring_changes_nothing() {
+    aicc_conformance::refactoring_changes_nothing(&plain, 0..100, false);
+}
+
+#[test]
+fn refactoring_changes_nothing_for_saves_of_version_1() {
+    let released = |files: &Files| trace_from_version_1(InMemory(files), &files[0].0);
+    aicc_conformance::refactoring_changes_nothing(&released, 0..50, true);
+}
+
+#[test]
+fn unreported_things_survive() {
+    aicc_conformance::unreported_things_survive(&plain, SEEDS_WITH_EDITS);
 }

@@ -7,6 +7,7 @@ macro_rules! blob {
     };
 }
 
+mod accents;
 mod allocations;
 mod cases;
 mod conformance;

@@ -44,15 +44,21 @@ fn check(name: &str) -> [(Magic, Vec<u8>); 2] {
     let trace = frozen(&format!("v1/{name}.trace"), || format!("{before}{after}").into());
     assert_eq!(before + &after, String::from_utf8(trace).unwrap().replace("\r\n", "\n"), "{name}");
 
-    for behaviour in [&released, &fresh.behaviour] {
+    let restore = |behaviour: &Behaviour<_>, save: &[u8]| {
         let (mut agent, mut game) = (behaviour.spawn(0), game.clone().at(Time::from_secs_f64(5000.0)));
         let now = game.now();
-        let report = agent.restore(&save, Actions::Resume, &mut game, now).unwrap();
+        let report = agent.restore(save, Actions::Resume, &mut game, now).unwrap();
         assert!(report.nodes_kept + report.states_kept > 0, "{name}: {report}");
         assert_eq!(report.lanes_restarted + report.states_left + report.variables_reset, 0, "{name}: {report}");
         assert_eq!(report.lost, [], "{name}");
-        assert_eq!(game.trace(&mut agent, FRAMES_AFTER), after, "{name}");
-    }
+        (agent.save(now), game.trace(&mut agent, FRAMES_AFTER))
+    };
+    assert_eq!(restore(&released, &save).1, after, "{name}");
+    // A fresh blob follows today's rules. That it took in the whole agent shows when it hands the agent back.
+    let (handed_back, today) = restore(&fresh.behaviour, &save);
+    assert_eq!(restore(&released, handed_back.as_ref()).1, after, "{name}");
+    let pinned = frozen(&format!("v2/{name}_from_v1.trace"), || today.clone().into());
+    assert_eq!(today, String::from_utf8(pinned).unwrap().replace("\r\n", "\n"), "{name}");
     [(Magic::Blob, blob), (Magic::Save, save)]
 }
 

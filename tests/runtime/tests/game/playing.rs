@@ -2,8 +2,9 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
-use aicc_compiler::lower::Detail;
+use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model};
 use aicc_conformance::{Migration, Played};
 use aicc_runtime::{Reloaded, View};
@@ -57,14 +58,34 @@ impl Observer for Witness {
 
 /// The trace of a scenario that passes, or else its errors and failures.
 pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> Result<Played, String> {
-    let render = |diagnostic: &Diagnostic| diagnostic.render(Format::Full { color: false });
+    play_to_the_end(&compile(sources, path)?, detail)
+}
+
+/// As [`trace`], but the first behaviour is a blob of format version 1.
+pub fn trace_from_version_1(sources: impl Sources, path: impl AsRef<Path>) -> Result<Played, String> {
+    let mut scenario = compile(sources, path)?;
+    let subject = &mut Arc::get_mut(&mut scenario).unwrap().subject;
+    let model::Subject::Source(source) = subject else { panic!("the behaviour is a blob already") };
+    *subject = model::Subject::Blob(lower::behaviour_as(source, Detail::Stripped, 1).unwrap().blob.into());
+    play_to_the_end(&scenario, Detail::Stripped)
+}
+
+fn render(diagnostic: &Diagnostic) -> String {
+    diagnostic.render(Format::Full { color: false })
+}
+
+fn compile(sources: impl Sources, path: impl AsRef<Path>) -> Result<Arc<model::Scenario>, String> {
     let compiled = Compiler::new(sources).compile(path);
     let Some(model::File::Scenario(scenario)) = compiled.model else {
         let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
         return Err(errors.map(render).collect::<String>() + "there is no scenario to play");
     };
+    Ok(scenario)
+}
+
+fn play_to_the_end(scenario: &model::Scenario, detail: Detail) -> Result<Played, String> {
     let mut witness = Witness::default();
-    play(&scenario, detail, &mut witness).map_err(|refusal| render(&refusal))?;
+    play(scenario, detail, &mut witness).map_err(|refusal| render(&refusal))?;
     let Witness { mut transcript, migrations, .. } = witness;
     // Generated graphs often fault, and their traces show it.
     transcript.failures.retain(|failure| !matches!(failure.kind, FailureKind::Fault(_)));
