@@ -58,7 +58,8 @@ impl Observer for Witness {
 
 /// The trace of a scenario that passes, or else its errors and failures.
 pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> Result<Played, String> {
-    play_to_the_end(&compile(sources, path)?, detail)
+    let scenario = compile(sources, path)?;
+    play_to_the_end(&scenario, detail)
 }
 
 /// As [`trace`], but the first behaviour is a blob of format version 1.
