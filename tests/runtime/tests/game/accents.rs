@@ -21,7 +21,7 @@ fn blobs_and_saves_open_whichever_way_the_game_spells_its_names() {
         game.variable(name, 0);
         let behaviour = game.finish().unwrap().load(&blob).unwrap();
         let mut agent = behaviour.spawn(0);
-        let report = agent.restore(&fixture("ais"), Actions::Resume, &mut (), tenth(0)).unwrap();
+        let report = agent.restore(fixture("ais"), Actions::Resume, &mut (), tenth(0)).unwrap();
         assert_eq!((report.lost, report.states_left), (vec![], 0));
         assert_eq!(agent.tick(&mut (), tenth(1), &[]).status, Status::Running);
         assert_eq!(agent.view(tenth(1)).get(name), Some(Value::Int(8)));

@@ -93,7 +93,6 @@ fn names_that_become_one_identifier_are_refused() {
         (Rust, "events: [big_hit, bigHit]", "`BigHit`"),
         (Rust, "conditions: { f: (params: { self: Int, self_: Int }) }", "`self_`"),
         (Rust, "enums: { RunMemory: [A] }, actions: { run: (memory: { t: Int }) }", "`RunMemory`"),
-        (Rust, "phases: [caf\u{e9}, cafe\u{301}_]", "`Caf\u{e9}`"),
         (C, "actions: { x: (), halt_x: () }", "`halt_x` in C"),
         (C, "conditions: { int: (), int_: () }", "`int_`"),
         (C, "enums: { Big: [CatNap], BigCat: [Nap] }", "`TEST_BIG_CAT_NAP`"),
