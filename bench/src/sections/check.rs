@@ -14,7 +14,7 @@ pub fn run(report: &mut Report) -> Result<()> {
             project.write(format!("{file}.ron"), &root_of(nodes, file))?;
         }
         let case = format!("{files} file{} of {nodes} nodes", if files == 1 { "" } else { "s" });
-        command::measure("check", &case, &project.trees(), |output| output.status.success(), report)?;
+        command::measure("check", "check", &case, &project.trees(), |output| output.status.success(), report)?;
     }
     Ok(())
 }

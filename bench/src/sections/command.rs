@@ -1,4 +1,4 @@
-//! Runs the real `aicc check` and measures it. The benchmark links the command, and starts itself to stand in for it.
+//! Runs the real `aicc` and measures it. The benchmark links the command, and starts itself to stand in for it.
 
 use std::env;
 use std::path::Path;
@@ -32,14 +32,21 @@ pub fn serve() -> Option<ExitCode> {
     Some(status)
 }
 
-/// Reports on `aicc check PATH`, whose every output must be as `is_right` expects.
-pub fn measure(workload: &str, case: &str, path: &Path, is_right: fn(&Output) -> bool, to: &mut Report) -> Result<()> {
+/// Reports on `aicc VERB PATH`, whose every output must be as `is_right` expects.
+pub fn measure(
+    verb: &str,
+    workload: &str,
+    case: &str,
+    path: &Path,
+    is_right: fn(&Output) -> bool,
+    to: &mut Report,
+) -> Result<()> {
     let check = |role: &str| -> Result<(f64, f64)> {
         let mut command = Command::new(env::current_exe()?);
-        let (output, ns) = time(|| command.env(ROLE, role).arg("check").arg(path).output());
+        let (output, ns) = time(|| command.env(ROLE, role).arg(verb).arg(path).output());
         let output = output?;
         let [findings, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
-        ensure!(is_right(&output), "`aicc check` on {case} gave {}:\n{findings:.2000}{errors:.2000}", output.status);
+        ensure!(is_right(&output), "`aicc {verb}` on {case} gave {}:\n{findings:.2000}{errors:.2000}", output.status);
         Ok((ns, errors.lines().last().unwrap_or_default().parse().context("the command gave no figure")?))
     };
     let (_, peak) = check(COUNTED)?;

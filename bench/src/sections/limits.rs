@@ -36,7 +36,7 @@ pub fn run(report: &mut Report) -> Result<()> {
     report.table("aicc check refusing what is over a limit", &command::COLUMNS)?;
     for (case, write) in CASES {
         let project = Project::new()?;
-        command::measure("refuse", case, &write(&project)?, names_a_limit, report)?;
+        command::measure("check", "refuse", case, &write(&project)?, names_a_limit, report)?;
     }
     Ok(())
 }

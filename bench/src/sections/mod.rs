@@ -10,6 +10,8 @@ mod limits;
 mod matching;
 mod project;
 mod reload;
+#[cfg(feature = "command")]
+mod scaling;
 mod sizes;
 mod sleep;
 mod ticks;
@@ -36,7 +38,7 @@ pub enum Section {
     Matching,
     /// The heap over many reloads
     Growth,
-    /// From saving a file to holding its behaviour
+    /// From saving a file to holding its behaviour, and the cost of watching
     Watch,
     /// `aicc check` on many files, and on large ones
     #[cfg(feature = "command")]
@@ -44,6 +46,9 @@ pub enum Section {
     /// `aicc check` on files that are over a limit
     #[cfg(feature = "command")]
     Limits,
+    /// `aicc check` and `aicc test` with large schemas
+    #[cfg(feature = "command")]
+    Scaling,
 }
 
 /// Calls a function that is generic over the workload for each one that the options allow.
@@ -73,6 +78,8 @@ impl Section {
             Section::Check => check::run(report),
             #[cfg(feature = "command")]
             Section::Limits => limits::run(report),
+            #[cfg(feature = "command")]
+            Section::Scaling => scaling::run(report),
         }
     }
 }

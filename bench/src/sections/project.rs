@@ -10,11 +10,16 @@ pub struct Project(TempDir);
 
 impl Project {
     pub fn new() -> io::Result<Project> {
+        Project::with_schema(include_str!("../../schemas/goblin.ron"))
+    }
+
+    /// With this text in place of the goblin's schema.
+    pub fn with_schema(schema: &str) -> io::Result<Project> {
         let project = Project(tempfile::tempdir()?);
         let schemas = project.0.path().join("schemas");
         fs::create_dir(project.trees())?;
         fs::create_dir(&schemas)?;
-        fs::write(schemas.join("goblin.ron"), include_str!("../../schemas/goblin.ron"))?;
+        fs::write(schemas.join("goblin.ron"), schema)?;
         Ok(project)
     }
 
