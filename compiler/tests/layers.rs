@@ -9,8 +9,8 @@ use walkdir::WalkDir;
 const STAGES: [&[&str]; 7] = [
     &["base"],
     &["syntax", "vocabulary", "model"],
-    &["check"],
     &["expand"],
+    &["check"],
     &["lint", "lower"],
     &["generate", "shipped"],
     &["driver"],

@@ -21,6 +21,7 @@ const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
     ("docs/games.md", &["rust", "rust,no_run"], "tests/runtime/src/lib.rs"),
     ("docs/graphs.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/language.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/reuse.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/trees.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/tutorial.md", &["ron", "diff", "console"], "cli/tests/cli/tutorial.rs"),
 ];

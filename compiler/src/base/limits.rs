@@ -10,6 +10,9 @@ pub const EXPRESSION_BRACKETS: usize = 64;
 /// A sum of 200,000 operations has as many operands again.
 pub const OPERATIONS: usize = 500_000;
 
+/// How many variables, renames, phases and triggers a behaviour has, with the files that it uses in place.
+pub const NAMES_IN_PLACE: usize = 2_000_000;
+
 /// How deep RON brackets nest: room for the deepest states around the deepest tree around the deepest call.
 pub const FILE_BRACKETS: usize = 512;
 

@@ -5,24 +5,27 @@ use std::sync::Arc;
 
 use super::Symbol;
 use super::expression::{ExpressionChecker, TypeUse};
-use super::graph::check_graph;
-use super::import::{BehaviourSummary, Imports, Search};
-use super::names::{NameResolver, SchemaSummary, Scope, Space, SymbolTable};
+use super::graph::{check_graph, refuse_immediate_cycles};
+use super::import::{BehaviourSummary, Imports, Parameters, Search};
+use super::names::{NameResolver, SchemaSummary, Scope, Space, SymbolTable, Wanted};
 use super::read::{CallSite, Fields, Reader, Term};
 use super::renamed::check_renamed;
 use super::schema::check_schema;
+use super::size::Size;
 use super::tree::{Subtrees, check_tree};
 use crate::base::{Code, Problem, Span, quoted};
-use crate::model::{Behaviour, Body, Const, Parameter, Passing, Place, Variable};
+use crate::model::{Behaviour, Body, Const, Declaration, Node, NodeParameter, Passing, Place, Variable};
 use crate::syntax::{Number, Value, ValueKind};
 use crate::vocabulary::{FileKind, Kind, TypeWord, Words};
 
 /// A behaviour's own names.
 #[derive(Default)]
-struct Own {
+struct Own<'v> {
     consts: Vec<Arc<Const>>,
     vars: Vec<Arc<Variable>>,
-    parameters: Vec<Arc<Parameter>>,
+    parameters: Parameters,
+    /// For each node parameter. They are checked last, since they can use any other name.
+    node_defaults: Vec<Option<&'v Value>>,
     lacks_parameters: bool,
 }
 
@@ -33,17 +36,22 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     let fields = file.named_fields(call, kind.word());
     let schema = schema_of(&mut values, imports, &fields, span);
     values.names.scope.schema = Some(Arc::clone(&schema));
-    let Own { consts, vars, parameters, lacks_parameters } = own_names(&mut values, &fields);
+    let Own { consts, vars, parameters, node_defaults, lacks_parameters } = own_names(&mut values, &fields);
 
     let written_renames = fields.get("renamed");
-    let mut subtrees = Subtrees { imports, compared_schemas: HashSet::new() };
-    let body = if is_tree {
-        fields.value("root").and_then(|root| check_tree(&mut values, &mut subtrees, root)).map(Body::Tree)
+    let mut subtrees = Subtrees { imports, compared_schemas: HashSet::new(), default_of: None };
+    let known = file.problem_count();
+    let (body, mut is_whole) = if is_tree {
+        (fields.value("root").and_then(|root| check_tree(&mut values, &mut subtrees, root)).map(Body::Tree), true)
     } else {
-        check_graph(&mut values, &mut subtrees, fields, call).map(Body::Graph)
+        let (graph, is_whole) = check_graph(&mut values, &mut subtrees, fields, call).unzip();
+        (graph.map(Body::Graph), is_whole == Some(true))
     };
-    let states = body.as_ref().map(|body| if let Body::Graph(graph) = body { &graph.states[..] } else { &[] });
-    let renamed = check_renamed(file, written_renames, &values.names.scope, states);
+    let (node_defaults, default_sizes) = check_node_defaults(&mut values, &mut subtrees, &node_defaults, span);
+    is_whole &= parameters.nodes.iter().zip(&node_defaults).all(|(it, default)| it.has_default == default.is_some());
+    is_whole &= body.is_some() && file.problem_count() == known;
+    let renamed = check_renamed(file, written_renames, &values.names.scope, is_whole);
+    values.size.names += vars.len() + renamed.len();
     if let Some(need) = values.names.scope.first_need_of_schema {
         let message = format!("this needs a schema to say what {} is", quoted(file.text(need)));
         let help = "add a first field like `schema: \"goblin\"`, which means `schemas/goblin.ron`";
@@ -60,9 +68,45 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     let ExpressionChecker { names: NameResolver { scope, .. }, size, folded, .. } = values;
     let (source, schema) = (Arc::clone(file.source), Arc::clone(&schema.model));
     let declared = (!lacks_parameters && !is_guessed).then(|| parameters.clone());
-    let model =
-        body.map(|body| Arc::new(Behaviour { source, span, schema, consts, vars, parameters, folded, renamed, body }));
-    Arc::new(BehaviourSummary { is_tree, scope, parameters: declared, size, model })
+    let Parameters { values: parameters, nodes: node_parameters } = parameters;
+    let model = body.filter(|_| !size.is_exceeded).map(|body| Behaviour {
+        source,
+        span,
+        schema,
+        consts,
+        vars,
+        parameters,
+        node_parameters,
+        node_defaults,
+        folded,
+        renamed,
+        body,
+    });
+    let settles = model.as_ref().and_then(|model| refuse_immediate_cycles(file, model)).is_some();
+    let model = model.filter(|_| is_whole && settles).map(Arc::new);
+    Arc::new(BehaviourSummary { is_tree, scope, parameters: declared, size, default_sizes, model })
+}
+
+/// Also gives the size of each, and holds the behaviour against the limits with all of them in place.
+fn check_node_defaults(
+    values: &mut ExpressionChecker,
+    subtrees: &mut Subtrees,
+    written: &[Option<&Value>],
+    span: Span,
+) -> (Vec<Option<Node>>, Vec<Size>) {
+    let check = |(position, default): (usize, &Option<&Value>)| {
+        let Some(default) = default.filter(|_| !values.size.is_exceeded) else { return (None, Size::of_leaf()) };
+        subtrees.default_of = Some(position);
+        let (node, size) = subtrees.measured(values, default, Size::default());
+        values.size.is_exceeded |= size.is_exceeded;
+        (node, size)
+    };
+    let (nodes, sizes): (Vec<_>, Vec<_>) = written.iter().enumerate().map(check).unzip();
+    if !written.is_empty() && !values.size.is_exceeded {
+        let alone = values.size.with_defaults(&sizes, |_| false);
+        values.size.is_exceeded = Size::default().count_use(values.file, &alone, &[], span).is_none();
+    }
+    (nodes, sizes)
 }
 
 /// An empty one stands in if there is none to be had.
@@ -104,8 +148,8 @@ fn typed_constant(file: &Reader, value: &Value) -> Option<Problem> {
 }
 
 /// Constants come first, so that defaults can use them.
-fn own_names(values: &mut ExpressionChecker, fields: &Fields<'_>) -> Own {
-    let [consts, parameters, vars] = [("consts", "constant"), ("params", "parameter"), ("vars", "variable")]
+fn own_names<'v>(values: &mut ExpressionChecker, fields: &Fields<'v>) -> Own<'v> {
+    let [consts, mut parameters, vars] = [("consts", "constant"), ("params", "parameter"), ("vars", "variable")]
         .map(|(field, noun)| values.file.entries(fields.get(field), noun));
     let declared = consts.items.iter().chain(&parameters.items).chain(&vars.items);
     values.names.scope.being_declared = declared.map(|(declaration, _)| declaration.name.clone()).collect();
@@ -126,21 +170,30 @@ fn own_names(values: &mut ExpressionChecker, fields: &Fields<'_>) -> Own {
 
     let count = parameters.items.len();
     let is_doubtful = values.file.limit_parameters(&parameters.items, "parameters").is_none() || parameters.is_partial;
+    let nodes: Vec<_> = parameters.items.extract_if(.., |(_, ty)| node_type(values, ty).is_some()).collect();
     values.declare_entries(parameters, Space::Value, |values, declaration, value| {
-        let (position, parameter) = (own.parameters.len(), values.parameter(declaration, value, TypeUse::Parameter)?);
-        own.parameters.push(Arc::clone(&parameter));
+        let (position, parameter) =
+            (own.parameters.values.len(), values.parameter(declaration, value, TypeUse::Parameter)?);
+        own.parameters.values.push(Arc::clone(&parameter));
         Some(match parameter.passing {
             Passing::Out => Symbol::Variable(Place::Lent(position, parameter)),
             _ => Symbol::Parameter(position, parameter),
         })
     });
-    let is_poisoned = |it: &Arc<Parameter>| {
-        matches!(values.names.scope.get(Space::Value, &it.declaration.name), Some(Symbol::Broken(_)))
+    for (declaration, ty) in nodes {
+        let symbol = own.node_parameter(values, &declaration, ty);
+        values.names.declare(Space::Function, symbol.unwrap_or_else(|| Symbol::Broken(Arc::new(declaration))));
+    }
+    let slots = own.parameters.slots();
+    let is_poisoned = |name| {
+        [Space::Value, Space::Function]
+            .iter()
+            .any(|&space| matches!(values.names.scope.get(space, name), Some(Symbol::Broken(_))))
     };
     own.lacks_parameters = is_doubtful
         || fields.bound.has_unmatched
-        || own.parameters.len() < count
-        || own.parameters.iter().any(is_poisoned);
+        || slots.len() < count
+        || slots.iter().any(|it| is_poisoned(it.name()));
 
     values.declare_entries(vars, Space::Value, |values, declaration, value| {
         let variable = Arc::new(values.variable(declaration, value, TypeUse::Own)?);
@@ -149,4 +202,39 @@ fn own_names(values: &mut ExpressionChecker, fields: &Fields<'_>) -> Own {
     });
     values.names.scope.being_declared = Default::default();
     own
+}
+
+/// `Node` or `Node(..)`, unless the schema has an enum of that name.
+fn node_type<'v>(values: &ExpressionChecker, ty: &'v Value) -> Option<CallSite<'v>> {
+    let name = TypeWord::Node.word().name;
+    CallSite::named(ty).filter(|call| call.name.text == name && values.names.peek(name, Wanted::Type).is_none())
+}
+
+impl<'v> Own<'v> {
+    fn node_parameter(
+        &mut self,
+        values: &ExpressionChecker,
+        declaration: &Declaration,
+        ty: &'v Value,
+    ) -> Option<Symbol> {
+        let call = node_type(values, ty).filter(|call| !call.is_damaged)?;
+        values.file.word::<TypeWord>(call.name)?;
+        let default = match call.given[..] {
+            [] => None,
+            [(None, default)] => default.ron(),
+            _ => {
+                let help = "write it like `Node(Fail)`; `Sequence([..])` makes one node of several";
+                return values.file.fail(
+                    Code::WrongArgument,
+                    call.span,
+                    "a type takes one default, without a name",
+                    help,
+                );
+            }
+        };
+        let parameter = Arc::new(NodeParameter { declaration: declaration.clone(), has_default: default.is_some() });
+        self.parameters.nodes.push(Arc::clone(&parameter));
+        self.node_defaults.push(default);
+        Some(Symbol::NodeParameter(self.node_defaults.len() - 1, parameter))
+    }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::Meaning;
 use super::names::{SchemaSummary, Scope};
-use super::read::{NameRef, Reader};
+use super::read::{NameRef, Reader, Slot};
 use super::size::Size;
 use crate::base::text::composed;
 use crate::base::{Code, Problem, abridged, quoted};
-use crate::model::{self, Behaviour, Parameter, Scenario};
+use crate::model::{self, Behaviour, NodeParameter, Parameter, Scenario};
 
 /// What other files need to know of one. Much of it is there even if the file has errors.
 #[derive(Clone)]
@@ -37,9 +37,30 @@ pub struct BehaviourSummary {
     pub is_tree: bool,
     pub scope: Scope,
     /// `None` if any has an error.
-    pub parameters: Option<Vec<Arc<Parameter>>>,
+    pub parameters: Option<Parameters>,
+    /// Without the defaults of its node parameters, which count only where they are not overridden.
     pub size: Size,
+    pub default_sizes: Vec<Size>,
     pub model: Option<Arc<Behaviour>>,
+}
+
+/// A behaviour's `params`.
+#[derive(Clone, Default)]
+pub struct Parameters {
+    pub values: Vec<Arc<Parameter>>,
+    pub nodes: Vec<Arc<NodeParameter>>,
+}
+
+impl Parameters {
+    /// In the order in which they are declared.
+    pub fn slots(&self) -> Vec<Slot<'_>> {
+        let values = self.values.iter().enumerate().map(|(at, it)| (it.declaration.site.span, Slot::Parameter(at, it)));
+        let nodes =
+            self.nodes.iter().enumerate().map(|(at, it)| (it.declaration.site.span, Slot::NodeParameter(at, it)));
+        let mut all: Vec<_> = values.chain(nodes).collect();
+        all.sort_by_key(|&(span, _)| span);
+        all.into_iter().map(|(_, slot)| slot).collect()
+    }
 }
 
 /// Where to look for a file.
@@ -116,7 +137,7 @@ impl Imports<'_> {
                     }
                     others => format!("{} needs itself, by way of {}", shown(), others.join(", then ")),
                 };
-                let help = "move what they share to a file of its own; to repeat a tree, use `Repeat` or `Forever`";
+                let help = "move what they share to a file of its own; to do something again, use `Repeat`, `Forever` or a transition";
                 self.file.fail(Code::FileCycle, name.span, message, help)
             }
         }

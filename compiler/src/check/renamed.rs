@@ -6,11 +6,11 @@ use super::Symbol;
 use super::names::{Scope, Space};
 use super::read::{FieldValue, NameRef, Reader};
 use crate::base::{Code, Problem, quoted};
-use crate::model::{Rename, State};
+use crate::model::Rename;
 use crate::syntax::{Value, is_identifier};
 
-/// `states` is `None` if errors have left it unknown which there are.
-pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, states: Option<&[State]>) -> Vec<Rename> {
+/// The new names are looked for only if `is_whole`, since an error may have cost the file some.
+pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, is_whole: bool) -> Vec<Rename> {
     let written = map.and_then(|map| file.map(map)).unwrap_or_default();
     let entries: Vec<_> =
         written.iter().filter_map(|(old, new)| dotted_name(file, old).zip(dotted_name(file, new))).collect();
@@ -23,8 +23,8 @@ pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, stat
         }
     }
     let is_complete = ![Space::Value, Space::Enum, Space::Variant].into_iter().any(|space| scope.is_partial(space));
-    if let Some(states) = states.filter(|_| is_complete && !entries.is_empty()) {
-        let present = present_names(scope, states);
+    if is_whole && is_complete && !entries.is_empty() {
+        let present = present_names(scope);
         let known: HashSet<_> = present.iter().map(String::as_str).collect();
         // A name that was changed again has an entry of its own.
         let is_renamed_again = |old: &NameRef, new: &NameRef| old.text != new.text && old_names.contains_key(new.text);
@@ -54,7 +54,7 @@ fn dotted_name<'v>(file: &Reader, value: &'v Value) -> Option<NameRef<'v>> {
 }
 
 /// Every way to write something that can be renamed.
-fn present_names(scope: &Scope, states: &[State]) -> Vec<String> {
+fn present_names(scope: &Scope) -> Vec<String> {
     let mut names = Vec::new();
     for (_, symbol) in scope.symbols() {
         match symbol {
@@ -66,7 +66,8 @@ fn present_names(scope: &Scope, states: &[State]) -> Vec<String> {
         }
         names.push(symbol.name().into());
     }
-    for State { path, .. } in states.iter().skip(1) {
+    for state in scope.states.iter().flat_map(|states| states.symbols()) {
+        let Symbol::State(_, path) = state else { continue };
         let starts = std::iter::once(0).chain(path.match_indices('.').map(|(dot, _)| dot + 1));
         names.extend(starts.map(|start| path[start..].into()));
     }

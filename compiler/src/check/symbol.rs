@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::spell_call;
 use crate::model::{
-    Const, Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Type, Variable,
+    Const, Declaration, Enum, Event, Function, FunctionKind, NodeParameter, Parameter, Passing, Place, Type, Variable,
 };
 
 /// Something that a game or a designer declared.
@@ -16,6 +16,8 @@ pub enum Symbol {
     Const(Arc<Const>),
     /// A parameter, with its position.
     Parameter(usize, Arc<Parameter>),
+    /// A parameter that takes a node, with its position among those.
+    NodeParameter(usize, Arc<NodeParameter>),
     /// A condition, a query or an action.
     Function(Arc<Function>),
     /// An event.
@@ -40,6 +42,7 @@ impl Symbol {
         match self {
             Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) => &variable.declaration,
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
+            Symbol::NodeParameter(_, parameter) => &parameter.declaration,
             Symbol::Const(constant) => &constant.declaration,
             Symbol::Function(function) => &function.declaration,
             Symbol::Event(event) => &event.declaration,
@@ -59,6 +62,7 @@ impl Symbol {
     pub fn noun(&self) -> &'static str {
         match self {
             Symbol::Variable(Place::Lent(..)) | Symbol::Parameter(..) => "parameter",
+            Symbol::NodeParameter(..) => "node parameter",
             Symbol::Variable(_) => "variable",
             Symbol::Const(_) => "constant",
             Symbol::Function(function) => match function.kind {
@@ -106,7 +110,7 @@ impl Symbol {
             }
             Symbol::Variant(enumeration, _) => format!("{}.{name}", enumeration.declaration.name),
             Symbol::State(_, path) => path.to_string(),
-            Symbol::Phase(_) | Symbol::Broken(_) => name.into(),
+            Symbol::NodeParameter(..) | Symbol::Phase(_) | Symbol::Broken(_) => name.into(),
         };
         format!("{} {spelled}", self.noun())
     }

@@ -22,7 +22,7 @@ use crate::syntax::{self, Document};
 use crate::{generate, lint};
 
 /// No file that compiles needs one that is further away. The results of a longer chain do not each list all of it.
-const LONGEST_CHAIN: usize = DEPTH + INCLUDE_LEVELS + 4;
+const LONGEST_CHAIN: usize = 2 * DEPTH + INCLUDE_LEVELS + 4;
 
 /// Every file that one compiler has met.
 #[derive(Default)]

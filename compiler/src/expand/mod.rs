@@ -1,4 +1,4 @@
-//! Puts a copy of its subtree in the place of each `Use`, and numbers the nodes, states and transitions as a blob does.
+//! Puts subtrees, used graphs and node arguments in place, and numbers the nodes, states and transitions as a blob does.
 //!
 //! The model holds each file once, as it is written. The lints, the lowering and the pictures read an [`Expansion`]
 //! instead, whose entries each point to what is written and to the scope in which its names are looked up.
@@ -15,8 +15,8 @@ mod states;
 use aicc_runtime::format::{NodeId, StateId};
 pub use kinds::{Cleanup, Family, Properties};
 pub use nodes::{ExpandedNode, Preemptible};
-pub use scopes::{ExpandedScope, ScopeId, Scoped, default_arguments, unknown_arguments};
-pub use states::{ExpandedState, ExpandedTransition};
+pub use scopes::{ExpandedScope, Owner, ScopeId, Scoped, default_arguments, unknown_arguments};
+pub use states::{ExpandedState, ExpandedTransition, ScopedHooks, StatePart};
 
 use crate::model::{Behaviour, Body, Expression, Hook};
 
@@ -27,13 +27,24 @@ pub struct Expansion<'a> {
     /// In pre-order. A tree has none.
     states: Vec<ExpandedState<'a>>,
     scopes: Vec<ExpandedScope<'a>>,
+    /// Whether the behaviour's own node parameters get their defaults, or stay as they are written.
+    takes_defaults: bool,
 }
 
 impl<'a> Expansion<'a> {
-    /// `arguments` are for the behaviour's own parameters: its [`default_arguments`] or its [`unknown_arguments`].
+    /// The behaviour as it runs alone. `arguments` are its [`default_arguments`].
     pub fn new(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
-        let top = ExpandedScope { behaviour, owner: None, caller: ScopeId::TOP, arguments, states: Vec::new() };
-        let mut expansion = Expansion { nodes: Vec::new(), states: Vec::new(), scopes: vec![top] };
+        Self::expand(behaviour, arguments, true)
+    }
+
+    /// The behaviour whatever a user gives it. `arguments` are its [`unknown_arguments`].
+    pub fn for_any_user(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
+        Self::expand(behaviour, arguments, false)
+    }
+
+    fn expand(behaviour: &'a Behaviour, arguments: &'a [Expression], takes_defaults: bool) -> Self {
+        let top = ExpandedScope { behaviour, owner: None, caller: ScopeId::TOP, arguments };
+        let mut expansion = Expansion { nodes: Vec::new(), states: Vec::new(), scopes: vec![top], takes_defaults };
         match &behaviour.body {
             Body::Tree(root) => _ = expansion.add_node(root, ScopeId::TOP, NodeId::NONE),
             Body::Graph(graph) => _ = expansion.add_state(graph, StateId::ROOT, ScopeId::TOP, StateId::NONE),
@@ -46,7 +57,7 @@ impl<'a> Expansion<'a> {
     /// Those of the states and their transitions, then those of the nodes.
     pub fn hooks(&self) -> impl Iterator<Item = &'a Hook> {
         let in_trees = self.nodes.iter().flat_map(|node| node.written.contents().hooks);
-        self.states.iter().flat_map(|state| state.written.hooks()).chain(in_trees)
+        self.states.iter().flat_map(|state| &state.parts).flat_map(|part| part.written.hooks()).chain(in_trees)
     }
 
     pub fn is_graph(&self) -> bool {

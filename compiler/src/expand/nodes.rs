@@ -2,9 +2,9 @@
 
 use std::ops::Index;
 
-use aicc_runtime::format::{IdRange, NodeId, NodeKind};
+use aicc_runtime::format::{IdRange, NodeId, NodeKind, StateId};
 
-use super::{Expansion, Properties, ScopeId, Scoped};
+use super::{Expansion, Owner, Properties, ScopeId, Scoped};
 use crate::model::{Body, Expression, Form, Node};
 
 pub struct ExpandedNode<'a> {
@@ -83,6 +83,7 @@ impl<'a> Expansion<'a> {
     }
 
     pub(super) fn add_node(&mut self, written: &'a Node, scope: ScopeId, parent: NodeId) -> NodeId {
+        let (written, scope) = self.resolve_node(written, scope);
         let (id, kind, properties) = (NodeId(self.nodes.len() as u16 + 1), written.kind(), Properties::of(written));
         let starts_lane = parent == NodeId::NONE || self[parent].kind.is_parallel();
         self.nodes.push(ExpandedNode {
@@ -101,9 +102,9 @@ impl<'a> Expansion<'a> {
             preemptible: Preemptible::Nothing,
         });
         let (children, scope) = if let Form::Use(used) = &written.form
-            && let Body::Tree(root) = &used.tree.body
+            && let Body::Tree(root) = &used.behaviour.body
         {
-            (std::slice::from_ref(root), self.add_use(id, used, scope))
+            (std::slice::from_ref(root), self.add_scope(Owner { used, node: id, state: StateId::NONE }, scope))
         } else {
             (written.contents().children, scope)
         };

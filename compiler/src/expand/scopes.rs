@@ -6,7 +6,8 @@ use std::sync::Arc;
 use aicc_runtime::format::{NodeId, Raw, StateId};
 
 use super::Expansion;
-use crate::model::{Behaviour, Expression, ExpressionKind, Parameter, Passing, Place, Use, Variable};
+use crate::base::Span;
+use crate::model::{Behaviour, Expression, ExpressionKind, Form, Node, Parameter, Passing, Place, Site, Use, Variable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub usize);
@@ -16,16 +17,22 @@ impl ScopeId {
     pub const TOP: ScopeId = ScopeId(0);
 }
 
-/// The behaviour itself, or one `Use` of a subtree. Each has `vars` of its own.
+/// The behaviour itself, or one use of another file. Each has `vars` of its own.
 pub struct ExpandedScope<'a> {
     pub behaviour: &'a Behaviour,
-    /// The `Use`, and its path.
-    pub owner: Option<(NodeId, &'a str)>,
+    /// `None` for the behaviour itself.
+    pub owner: Option<Owner<'a>>,
     /// The scope in which its arguments are written.
     pub(super) caller: ScopeId,
     pub(super) arguments: &'a [Expression],
-    /// The number of each state of its file, in the order of that file.
-    pub(super) states: Vec<StateId>,
+}
+
+/// The `Use` node or the state that uses a file. The other of the two is `NONE`.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub used: &'a Use,
+    pub node: NodeId,
+    pub state: StateId,
 }
 
 /// An expression, and the scope whose variables, parameters and states it means.
@@ -77,11 +84,42 @@ impl<'a> Expansion<'a> {
         (0..self.scopes.len()).map(ScopeId)
     }
 
-    /// Adds the scope inside a `Use`.
-    pub(super) fn add_use(&mut self, node: NodeId, used: &'a Use, caller: ScopeId) -> ScopeId {
-        let (owner, arguments) = (Some((node, &*used.path)), &used.arguments);
-        self.scopes.push(ExpandedScope { behaviour: &used.tree, owner, caller, arguments, states: Vec::new() });
+    pub(super) fn add_scope(&mut self, owner: Owner<'a>, caller: ScopeId) -> ScopeId {
+        let Use { behaviour, arguments, .. } = owner.used;
+        self.scopes.push(ExpandedScope { behaviour, owner: Some(owner), caller, arguments });
         ScopeId(self.scopes.len() - 1)
+    }
+
+    /// The use in the behaviour's own file by which it comes to have a scope.
+    pub fn outermost_use(&self, mut scope: ScopeId) -> Option<&'a Use> {
+        while self[scope].caller != ScopeId::TOP {
+            scope = self[scope].caller;
+        }
+        self[scope].owner.map(|owner| owner.used)
+    }
+
+    /// Where the behaviour's own file has something: at `span` itself, or at the use that brings it in.
+    pub fn own_span(&self, scope: ScopeId, span: Span) -> Span {
+        self.outermost_use(scope).map_or(span, |used| used.span)
+    }
+
+    pub fn site(&self, scope: ScopeId, span: Span) -> Site {
+        Site { source: Arc::clone(&self[scope].behaviour.source), span }
+    }
+
+    /// Follows a node parameter to its argument or its default, through any number of files.
+    pub(super) fn resolve_node(&self, mut node: &'a Node, mut scope: ScopeId) -> (&'a Node, ScopeId) {
+        while let Form::Parameter(position, _) = node.form {
+            let ExpandedScope { behaviour, owner, caller, .. } = self[scope];
+            let given = owner.and_then(|owner| owner.used.nodes[position].as_ref());
+            let default = behaviour.node_defaults[position].as_ref().filter(|_| self.takes_defaults || owner.is_some());
+            (node, scope) = match (given, default) {
+                (Some(given), _) => (given, caller),
+                (None, Some(default)) => (default, scope),
+                (None, None) => break,
+            };
+        }
+        (node, scope)
     }
 
     pub fn argument(&self, scope: ScopeId, position: usize) -> Scoped<'a> {

@@ -4,14 +4,15 @@ use std::ops::Index;
 
 use aicc_runtime::format::{NodeId, StateId, StateKind, TransitionId};
 
-use super::{Expansion, ScopeId, Scoped};
-use crate::model::{Destination, Graph, State, Transition};
+use super::{Expansion, Owner, ScopeId, Scoped};
+use crate::model::{Body, Declaration, Destination, Graph, Hook, State, Transition};
 
 pub struct ExpandedState<'a> {
-    /// For its name, its hooks and its lock. The ids in it are those of its file.
-    pub written: &'a State,
+    pub declaration: &'a Declaration,
+    /// The state as its own file has it, then the graph that it uses, the one that this uses, and so on.
+    pub parts: Vec<StatePart<'a>>,
     pub kind: StateKind,
-    pub scope: ScopeId,
+    pub is_final: bool,
     pub parent: StateId,
     pub children: Vec<StateId>,
     /// The number after that of its last descendant.
@@ -23,6 +24,16 @@ pub struct ExpandedState<'a> {
     pub transitions: Vec<ExpandedTransition<'a>>,
 }
 
+/// What one file says of a state. The ids in it are those of that file.
+#[derive(Clone, Copy)]
+pub struct StatePart<'a> {
+    pub written: &'a State,
+    pub scope: ScopeId,
+}
+
+/// A list of hooks, and the scope whose names they mean.
+pub type ScopedHooks<'a> = (&'a [Hook], ScopeId);
+
 pub struct ExpandedTransition<'a> {
     pub written: &'a Transition,
     pub id: TransitionId,
@@ -33,6 +44,44 @@ pub struct ExpandedTransition<'a> {
 }
 
 impl<'a> ExpandedState<'a> {
+    /// The part that gives it its name.
+    pub fn declared(&self) -> StatePart<'a> {
+        self.parts[0]
+    }
+
+    /// The user's hooks run before those of the graph that it uses.
+    pub fn enter(&self) -> impl DoubleEndedIterator<Item = ScopedHooks<'a>> {
+        self.parts.iter().map(|part| (&*part.written.enter, part.scope))
+    }
+
+    pub fn update(&self) -> impl DoubleEndedIterator<Item = ScopedHooks<'a>> {
+        self.parts.iter().map(|part| (&*part.written.update, part.scope))
+    }
+
+    /// The user's hooks run last.
+    pub fn exit(&self) -> impl DoubleEndedIterator<Item = ScopedHooks<'a>> {
+        self.parts.iter().rev().map(|part| (&*part.written.exit, part.scope))
+    }
+
+    /// A phase comes once for each part that has hooks for it.
+    pub fn phases(&self) -> impl Iterator<Item = (&'a Declaration, ScopedHooks<'a>)> {
+        let of_part = |&StatePart { written, scope }: &StatePart<'a>| {
+            written.phases.iter().map(move |(phase, hooks)| (&**phase, (&**hooks, scope)))
+        };
+        self.parts.iter().flat_map(of_part)
+    }
+
+    /// It is locked while any of these is true.
+    pub fn locks(&self) -> impl DoubleEndedIterator<Item = Scoped<'a>> {
+        self.parts
+            .iter()
+            .filter_map(|part| Some(Scoped { expression: part.written.locked.as_ref()?, scope: part.scope }))
+    }
+
+    pub fn has_lock(&self) -> bool {
+        self.locks().next().is_some()
+    }
+
     /// Its interrupts, then its transitions.
     pub fn all_transitions(&self) -> impl Iterator<Item = &ExpandedTransition<'a>> {
         self.interrupts.iter().chain(&self.transitions)
@@ -74,7 +123,19 @@ impl<'a> Expansion<'a> {
 
     /// The state that the file of `scope` knows as `in_file`.
     pub fn state_in(&self, scope: ScopeId, in_file: StateId) -> StateId {
-        self[scope].states[usize::from(in_file.0) - 1]
+        let root = self[scope].owner.map_or(StateId::ROOT, |owner| owner.state);
+        match in_file {
+            StateId::NONE => self.lineage(root).nth(1).unwrap_or(root),
+            _ => StateId(root.0 + in_file.0 - StateId::ROOT.0),
+        }
+    }
+
+    /// Such as `Combat.Melee`. That of the graph itself is empty.
+    pub fn path(&self, state: StateId) -> String {
+        let inside_root = self.lineage(state).filter(|&state| state != StateId::ROOT);
+        let mut names: Vec<&str> = inside_root.map(|state| &*self[state].declaration.name).collect();
+        names.reverse();
+        names.join(".")
     }
 
     /// The state, its parent, and so on up to the graph.
@@ -88,35 +149,53 @@ impl<'a> Expansion<'a> {
     }
 
     pub(super) fn add_state(&mut self, graph: &'a Graph, in_file: StateId, scope: ScopeId, parent: StateId) -> StateId {
-        let (written, position) = (&graph[in_file], self.states.len());
+        let (position, declared) = (self.states.len(), &graph[in_file]);
         let id = StateId(position as u16 + 1);
-        let tree = written.tree.as_ref().map(|root| self.add_node(root, scope, NodeId::NONE));
-        self.scopes[scope.0].states.push(id);
-        let (children, interrupts, transitions, initial, end) = Default::default();
-        let kind = written.kind;
+        // The last part has the children and the tree.
+        let (mut graph, mut last) = (graph, StatePart { written: declared, scope });
+        let mut parts = vec![last];
+        while let Some(used) = &last.written.used
+            && let Body::Graph(inner) = &used.behaviour.body
+        {
+            let scope = self.add_scope(Owner { used, node: NodeId::NONE, state: id }, last.scope);
+            (graph, last) = (inner, StatePart { written: &inner[StateId::ROOT], scope });
+            parts.push(last);
+        }
+        let tree = last.written.tree.as_ref().map(|root| self.add_node(root, last.scope, NodeId::NONE));
         self.states.push(ExpandedState {
-            written,
-            kind,
-            scope,
+            declaration: &declared.declaration,
+            parts,
+            kind: declared.kind,
+            is_final: declared.is_final,
             parent,
-            children,
-            end,
-            initial,
+            children: Vec::new(),
+            end: 0,
+            initial: None,
             tree,
-            interrupts,
-            transitions,
+            interrupts: Vec::new(),
+            transitions: Vec::new(),
         });
-        let children = written.children.iter().map(|&child| self.add_state(graph, child, scope, id)).collect();
+        let children =
+            last.written.children.iter().map(|&child| self.add_state(graph, child, last.scope, id)).collect();
         (self.states[position].children, self.states[position].end) = (children, self.states.len() as u16 + 1);
         id
+    }
+
+    /// One list of a state's transitions from all its parts: those of a used graph come before its user's.
+    fn gather(
+        &self,
+        state: StateId,
+        list: fn(&State) -> &[Transition],
+    ) -> impl Iterator<Item = (&'a Transition, ScopeId)> {
+        let parts = self[state].parts.iter().rev();
+        parts.flat_map(move |&StatePart { written, scope }| list(written).iter().map(move |it| (it, scope)))
     }
 
     /// Fills in what names other states, once all of them have their numbers.
     pub(super) fn resolve_destinations(&mut self) {
         let mut count = 0;
         for source in self.state_ids() {
-            let ExpandedState { written, scope, .. } = self[source];
-            let mut expand = |written: &'a Transition, is_interrupt| {
+            let mut expand = |(written, scope): (&'a Transition, ScopeId), is_interrupt| {
                 let to = written.to.map(|to| match to {
                     Destination::State(target) => Destination::State(self.state_in(scope, target)),
                     Destination::Previous => to,
@@ -124,9 +203,15 @@ impl<'a> Expansion<'a> {
                 count += 1;
                 ExpandedTransition { written, id: TransitionId(count - 1), scope, source, to, is_interrupt }
             };
-            let interrupts = written.interrupts.iter().map(|it| expand(it, true)).collect();
-            let transitions = written.transitions.iter().map(|it| expand(it, false)).collect();
-            let initial = written.default_target().map(|target| self.state_in(scope, target));
+            let ExpandedState { parts, kind, children, .. } = &self[source];
+            // The graph itself has no parent to give its entries to.
+            let entered = (source == StateId::ROOT).then_some(&source).into_iter().chain(children);
+            let entries = entered.flat_map(|&state| self.gather(state, |it| &it.entries));
+            let interrupts =
+                entries.chain(self.gather(source, |it| &it.interrupts)).map(|it| expand(it, true)).collect();
+            let transitions = self.gather(source, |it| &it.transitions).map(|it| expand(it, false)).collect();
+            let named = parts.iter().find_map(|part| Some(self.state_in(part.scope, part.written.initial?)));
+            let initial = named.or(children.first().copied().filter(|_| *kind == StateKind::States));
             let state = &mut self.states[usize::from(source.0) - 1];
             (state.interrupts, state.transitions, state.initial) = (interrupts, transitions, initial);
         }

@@ -1,7 +1,7 @@
 //! Finds what is legal but seldom meant.
 //!
-//! One cause gives one warning. A tree is looked at with its subtrees in place, but a warning belongs to the file that
-//! holds the node which makes it a mistake, so the users of a subtree do not repeat what is said in the subtree.
+//! One cause gives one warning. A behaviour is looked at with the files that it uses in place, but a warning belongs
+//! to the file that holds what makes it a mistake, so the users of a file do not repeat what is said in it.
 
 mod allow;
 mod comparison;
@@ -37,9 +37,9 @@ pub(crate) fn file(
     let (allowances, mut warnings) = Allowances::read(source.text(), document);
     warnings.extend(found);
     for behaviour in behaviours {
-        // A tree's warnings must not depend on the defaults of its parameters.
+        // A file's warnings must not depend on the defaults of its parameters.
         let arguments = unknown_arguments(behaviour);
-        let expansion = &Expansion::new(behaviour, &arguments);
+        let expansion = &Expansion::for_any_user(behaviour, &arguments);
         let trees = Trees::new(expansion);
         warnings.extend(trees.warnings());
         warnings.extend(constant::warnings(expansion));
@@ -57,12 +57,12 @@ pub(crate) fn file(
     warnings
 }
 
-/// The nodes that stand in the behaviour's own file.
+/// The nodes that stand in the behaviour's own file, apart from defaults, which give no warnings.
 fn own_nodes<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Node> {
-    expansion.node_ids().map(|node| &expansion[node]).filter(|it| it.scope == ScopeId::TOP).map(|it| it.written)
+    expansion[ScopeId::TOP].behaviour.nodes()
 }
 
 /// The states that stand in the behaviour's own file.
 fn own_states<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a State> {
-    expansion.state_ids().map(|state| &expansion[state]).filter(|it| it.scope == ScopeId::TOP).map(|it| it.written)
+    expansion[ScopeId::TOP].behaviour.states().iter()
 }

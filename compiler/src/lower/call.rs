@@ -4,7 +4,7 @@ use aicc_runtime::format::{Instruction, Register, Target};
 
 use super::Lowering;
 use super::value::{FIRST, above};
-use crate::expand::{ScopeId, Scoped};
+use crate::expand::{ScopeId, Scoped, ScopedHooks};
 use crate::model::{Call, Hook, HookKind, Passing};
 
 impl<'a> Lowering<'a> {
@@ -32,6 +32,15 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn hooks(&mut self, hooks: &'a [Hook], scope: ScopeId, next: Target) -> Target {
         hooks.iter().rfold(next, |next, hook| self.hook(hook, scope, next))
+    }
+
+    /// Runs the lists that a state has from its own file and from the graphs that it uses.
+    pub(super) fn hook_lists(
+        &mut self,
+        lists: impl DoubleEndedIterator<Item = ScopedHooks<'a>>,
+        next: Target,
+    ) -> Target {
+        lists.rfold(next, |next, (hooks, scope)| self.hooks(hooks, scope, next))
     }
 
     fn hook(&mut self, hook: &'a Hook, scope: ScopeId, next: Target) -> Target {

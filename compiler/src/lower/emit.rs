@@ -2,7 +2,8 @@
 
 use aicc_runtime::format::{
     Address, Delay, EntryPoint, Field, FunctionId, Guard, Identity, KeptField, Magic, Name, Node, Operand, Payload,
-    Phase, Pickers, Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable, Writer,
+    Phase, Pickers, Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable,
+    VariableState, Writer,
 };
 use aicc_runtime::limits;
 
@@ -53,6 +54,7 @@ tables! {
     entry_points: EntryPoint in EntryPoints,
     guards: Guard in Guards,
     kept_fields: KeptField in KeptFields,
+    variable_states: VariableState in VariableStates,
 }
 
 impl Lowering<'_> {
@@ -81,10 +83,11 @@ impl Lowering<'_> {
     fn describe_places(&mut self) {
         let expansion = self.expansion;
         let nodes = expansion.node_ids().map(|node| (expansion[node].scope, expansion[node].written.span));
-        let states = expansion.state_ids().map(|state| (expansion[state].scope, expansion[state].written.span));
+        let states =
+            expansion.state_ids().map(|state| expansion[state].declared()).map(|it| (it.scope, it.written.span));
         for (scope, span) in nodes.chain(states) {
             let line = expansion[scope].behaviour.source.position(span.start).line;
-            let file = self.name(expansion[scope].owner.map_or("", |(_, path)| path));
+            let file = self.name(expansion[scope].owner.map_or("", |owner| &owner.used.path));
             self.tables.places.push(SourceLine { file, line });
         }
     }

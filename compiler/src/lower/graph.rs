@@ -21,9 +21,9 @@ pub(super) struct Features {
 
 impl Features {
     pub fn of(expansion: &Expansion<'_>) -> Features {
-        let states = || expansion.state_ids().map(|state| expansion[state].written);
+        let states = || expansion.state_ids().map(|state| &expansion[state]);
         Features {
-            locks: states().any(|state| state.locked.is_some()),
+            locks: states().any(|state| state.has_lock()),
             finals: states().any(|state| state.is_final),
             immediates: expansion.transitions().any(|it| matches!(it.written.on, Trigger::Immediately)),
             raises: expansion.hooks().any(|hook| matches!(hook.kind, HookKind::Raise(_))),
@@ -90,7 +90,7 @@ impl<'a> Lowering<'a> {
         if state.kind == StateKind::Layers {
             return state.children.iter().rfold(yes, |yes, &layer| self.if_done(layer, yes, no));
         }
-        self.active_child(id, no, |this, child, _| if this.expansion[child].written.is_final { yes } else { no })
+        self.active_child(id, no, |this, child, _| if this.expansion[child].is_final { yes } else { no })
     }
 
     fn update(&mut self, state: StateId, mut next: Target) -> Target {
@@ -102,22 +102,22 @@ impl<'a> Lowering<'a> {
             });
             next = self.node(tree, Exits::new(success, failure, next));
         }
-        self.hooks(&expanded.written.update, expanded.scope, next)
+        self.hook_lists(expanded.update(), next)
     }
 
     /// Adds a row for each phase that has hooks, and gives the code for all others.
     fn phases(&mut self) -> Target {
         let expansion = self.expansion;
         let end = self.settle_if(self.uses.immediates || self.uses.raises, Target::SUCCESS);
-        let mut hooks: BTreeMap<PhaseId, HashMap<StateId, _>> = BTreeMap::new();
+        let mut hooks: BTreeMap<PhaseId, HashMap<StateId, Vec<_>>> = BTreeMap::new();
         for state in expansion.state_ids() {
-            for (phase, own) in &expansion[state].written.phases {
-                hooks.entry(self.entries.phase(phase)).or_default().insert(state, own);
+            for (phase, own) in expansion[state].phases() {
+                hooks.entry(self.entries.phase(phase)).or_default().entry(state).or_default().push(own);
             }
         }
         for (phase, hooks) in hooks {
             let run = |this: &mut Self, state, next| {
-                hooks.get(&state).map_or(next, |own| this.hooks(own, expansion[state].scope, next))
+                hooks.get(&state).map_or(next, |own| this.hook_lists(own.iter().copied(), next))
             };
             let start = self.each_active(StateId::ROOT, end, &run);
             let code = self.if_active(StateId::ROOT, start, Target::SUCCESS);

@@ -4,8 +4,8 @@ use aicc_runtime::format::{Identity, Name, TypeKind, hash, hash_on};
 use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
-use crate::expand::ExpandedNode;
-use crate::model::{Call, Constant, Contents, Expression, ExpressionKind, Form, Hook, Node, Operation, State, Type};
+use crate::expand::{ExpandedNode, ExpandedState, Expansion, Scoped};
+use crate::model::{Call, Constant, Contents, ExpressionKind, Form, Hook, Node, Operation, Type};
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -28,9 +28,19 @@ impl Hash {
         (self.0 ^ self.0 >> 32) as u32
     }
 
-    fn expression(mut self, expression: &Expression) -> Hash {
-        expression.walk(&mut |part| self = self.part(&part.kind));
+    fn expression(mut self, expansion: &Expansion<'_>, value: Scoped<'_>) -> Hash {
+        value.expression.walk(&mut |part| self = self.part_in(expansion, value.part(part)));
         self
+    }
+
+    /// A state goes by its path in the whole behaviour, which stays the same when it moves to another file.
+    fn part_in(self, expansion: &Expansion<'_>, Scoped { expression, scope }: Scoped<'_>) -> Hash {
+        match &expression.kind {
+            kind @ (ExpressionKind::In(state) | ExpressionKind::CameFrom(state)) => {
+                self.part(kind).word(&expansion.path(expansion.state_in(scope, state.id)))
+            }
+            kind => self.part(kind),
+        }
     }
 
     fn part(self, kind: &ExpressionKind) -> Hash {
@@ -55,8 +65,8 @@ impl Hash {
             ExpressionKind::Random(_) => self.word("random"),
             ExpressionKind::DeltaTime => self.word("dt"),
             ExpressionKind::TimeInState(_) => self.word("time_in_state"),
-            ExpressionKind::In(state) => self.word("in").word(&state.path),
-            ExpressionKind::CameFrom(state) => self.word("came_from").word(&state.path),
+            ExpressionKind::In(_) => self.word("in"),
+            ExpressionKind::CameFrom(_) => self.word("came_from"),
         }
     }
 }
@@ -83,16 +93,20 @@ fn wire_name(ty: &Type) -> &str {
     }
 }
 
-pub(super) fn of_expression(expression: &Expression) -> u32 {
-    Hash::of("").expression(expression).finish()
+/// An `after` with its arguments in place, since it is computed again if one of those changes.
+pub(super) fn of_delay<'a>(expansion: &Expansion<'a>, after: Scoped<'a>) -> u32 {
+    let mut hash = Hash::of("");
+    expansion.walk(after, &mut |part| hash = hash.part_in(expansion, part));
+    hash.finish()
 }
 
 /// All that a state does on entry, on exit and in between, apart from its tree. The states that it asks about are left
 /// out, since one of them may be itself under another name.
-pub(super) fn of_hooks(state: &State) -> u32 {
-    let in_phases = state.phases.iter().map(|(phase, hooks)| (phase.name.as_str(), hooks));
-    let lists =
-        [("enter", &state.enter), ("update", &state.update), ("exit", &state.exit)].into_iter().chain(in_phases);
+pub(super) fn of_hooks(state: &ExpandedState<'_>) -> u32 {
+    let lists = (state.enter().map(|(hooks, _)| ("enter", hooks)))
+        .chain(state.update().map(|(hooks, _)| ("update", hooks)))
+        .chain(state.exit().map(|(hooks, _)| ("exit", hooks)))
+        .chain(state.phases().map(|(phase, (hooks, _))| (phase.name.as_str(), hooks)));
     let mut hash = Hash::of("");
     for (list, hook) in lists.flat_map(|(list, hooks)| hooks.iter().map(move |hook| (list, hook))) {
         hash = hash.word(list).word(hook.name());
@@ -122,9 +136,10 @@ impl Lowering<'_> {
         let count = self.expansion.node_ids().count();
         let mut all = vec![Identity { exact: 0, shape: 0, label: Name::NONE }; count];
         for id in self.expansion.node_ids().rev() {
-            let ExpandedNode { written, children, .. } = &self.expansion[id];
+            let node @ ExpandedNode { written, children, .. } = &self.expansion[id];
             let mut shape = shape(written);
-            let mut exact = written.expressions().fold(shape, Hash::expression);
+            let mut exact =
+                written.expressions().fold(shape, |hash, value| hash.expression(self.expansion, node.scoped(value)));
             // A `Use` stays the same however its file is edited.
             for child in children.iter().filter(|_| !matches!(written.form, Form::Use(_))) {
                 let child = all[usize::from(child.0) - 1];

@@ -56,7 +56,7 @@ impl Lowering<'_> {
         let behaviour = expansion[ScopeId::TOP].behaviour;
         self.tables.entry_points.sort_unstable_by_key(|row| (row.node, row.kind));
         for state in expansion.state_ids() {
-            writer.push(Section::StateHooks, HookHash { hash: identity::of_hooks(expansion[state].written) });
+            writer.push(Section::StateHooks, HookHash { hash: identity::of_hooks(&expansion[state]) });
         }
 
         let of_files = expansion.scope_ids().flat_map(|scope| &expansion[scope].behaviour.renamed);

@@ -5,15 +5,20 @@ use aicc_runtime::format::{Cell, Data, Delay, Instruction, NodeId, Routine, Slot
 use super::tally::Seconds;
 use super::value::FIRST;
 use super::{Lowering, ProbeKind, identity};
-use crate::expand::{ExpandedTransition, Scoped};
+use crate::expand::{ExpandedTransition, Expansion, Scoped};
 use crate::model::{Destination, Hook, StateId, StateKind};
 
 /// An inlined transition has its own copy of the `exit` hooks, so they may hold only so many values.
 const MOST_COPIED: usize = 16;
 
-fn is_short(hooks: &[Hook]) -> bool {
-    let mut parts = hooks.len();
-    hooks.iter().take(MOST_COPIED).flat_map(Hook::expressions).for_each(|value| value.walk(&mut |_| parts += 1));
+fn has_short_exit<'a>(expansion: &Expansion<'a>, state: StateId) -> bool {
+    let mut parts = 0;
+    for (hooks, scope) in expansion[state].exit() {
+        parts += hooks.len();
+        for expression in hooks.iter().take(MOST_COPIED).flat_map(Hook::expressions) {
+            expansion.walk(Scoped { expression, scope }, &mut |_| parts += 1);
+        }
+    }
     parts <= MOST_COPIED
 }
 
@@ -50,27 +55,28 @@ impl<'a> Lowering<'a> {
             self.tables.transitions.push(row);
         }
         for (after, seconds) in self.delays(id) {
-            let identity = identity::of_expression(after.expression);
+            let identity = identity::of_delay(self.expansion, after);
             let compute = Routine(self.keep(after, seconds, Target::SUCCESS));
             self.tables.delays.push(Delay { state: id, identity, seconds, compute });
         }
-        let lock = state.written.locked.as_ref().map(|expression| Scoped { expression, scope: state.scope });
-        let unlocked = lock.map(|lock| self.condition(lock, FIRST, Target::FAILURE, Target::SUCCESS));
+        let unlocked = state.locks().rfold(None, |others: Option<Target>, lock| {
+            Some(self.condition(lock, FIRST, Target::FAILURE, others.unwrap_or(Target::SUCCESS)))
+        });
         let slots = self.memory.state(id);
         let row = State {
-            name: self.entries.writer.name(&state.written.declaration.name),
+            name: self.entries.writer.name(&state.declaration.name),
             kind: state.kind,
             parent: state.parent,
             end: state.end,
             initial: state.initial.unwrap_or(StateId::NONE),
-            is_final: state.written.is_final,
+            is_final: state.is_final,
             returns: state.all_transitions().any(|transition| transition.to == Some(Destination::Previous)),
             cell: slots.cell,
             since: slots.since,
             history: slots.history,
             tree: state.tree.unwrap_or(NodeId::NONE),
             enter: Routine(self.enter(id, Target::SUCCESS)),
-            exit: Routine(self.hooks(&state.written.exit, state.scope, Target::SUCCESS)),
+            exit: Routine(self.hook_lists(state.exit(), Target::SUCCESS)),
             unlocked: unlocked.map_or(Routine::NONE, Routine),
         };
         self.tables.states.push(row);
@@ -79,7 +85,7 @@ impl<'a> Lowering<'a> {
     /// Runs a state's `enter` hooks, and then computes its delays.
     fn enter(&mut self, state: StateId, next: Target) -> Target {
         let next = self.delays(state).into_iter().rfold(next, |next, (after, slot)| self.keep(after, slot, next));
-        self.hooks(&self.expansion[state].written.enter, self.expansion[state].scope, next)
+        self.hook_lists(self.expansion[state].enter(), next)
     }
 
     /// Runs a transition's `do`.
@@ -95,7 +101,7 @@ impl<'a> Lowering<'a> {
         let (from, to) = (&self.expansion[source], &self.expansion[target]);
         let are_leaves = from.kind == StateKind::Leaf && to.kind == StateKind::Leaf;
         let parent = self.exclusive_parent(source).filter(|&parent| parent == to.parent)?;
-        if !are_leaves || to.written.is_final || !is_short(&from.written.exit) {
+        if !are_leaves || to.is_final || !has_short_exit(self.expansion, source) {
             return None;
         }
         let (cell, since) = (self.memory.state(target).cell, self.memory.state(target).since);
@@ -108,7 +114,7 @@ impl<'a> Lowering<'a> {
             next = self.set_cell(cell, Cell::left(source), next);
         }
         next = self.set_cell(self.memory.state(parent).history, Cell::active(source), next);
-        next = self.hooks(&from.written.exit, from.scope, next);
+        next = self.hook_lists(from.exit(), next);
         next = self.code.push(Instruction::Depart { state: source, next });
         Some(from.tree.map_or(next, |tree| self.halt(self.lane(tree), self.expansion[tree].ids, true, next)))
     }

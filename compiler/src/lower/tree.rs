@@ -71,7 +71,8 @@ impl<'a> Lowering<'a> {
             Form::Hook(_) => self.effect_hooks(node, success),
             Form::Best(fields) => self.best(node, fields, exits),
             Form::Succeed => success,
-            Form::Fail => failure,
+            // A behaviour that stands alone has a node for each parameter.
+            Form::Fail | Form::Parameter(..) => failure,
             Form::Hold => self.stay(node, exits),
         }
     }
@@ -86,6 +87,7 @@ impl<'a> Lowering<'a> {
             Form::Got(event) => self.if_got(node, event, no, yes),
             Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
             Form::Action(_) | Form::Hook(_) | Form::Best(_) | Form::Succeed | Form::Fail | Form::Hold => no,
+            Form::Parameter(..) => no,
         }
     }
 

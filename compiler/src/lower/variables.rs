@@ -1,6 +1,8 @@
 //! Where the things that expressions read are kept, and the rows that say so.
 
-use aicc_runtime::format::{Address, Data, KeptField, NodeId, Payload, Raw, Role, Slot, Variable, VariantId, Width};
+use aicc_runtime::format::{
+    Address, Data, KeptField, NodeId, Payload, Raw, Role, Slot, StateId, Variable, VariableState, VariantId, Width,
+};
 
 use super::Lowering;
 use crate::expand::{ExpandedScope, ScopeId, Scoped};
@@ -91,14 +93,24 @@ impl<'a> Lowering<'a> {
         slot
     }
 
-    /// Adds a row for each of the `vars` of the behaviour and of each `Use`.
+    /// Adds a row for each of the `vars` of the behaviour and of each use of another file.
     pub(super) fn declare_variables(&mut self) {
-        for scope in self.expansion.scope_ids() {
+        let mut scopes: Vec<_> = self.expansion.scope_ids().collect();
+        // Of two with one name the game gets the later, which should be a variant's own and not its base's.
+        if self.expansion.is_graph() {
+            scopes[..self.expansion[StateId::ROOT].parts.len()].reverse();
+        }
+        for scope in scopes {
             let ExpandedScope { behaviour, owner, .. } = self.expansion[scope];
             for (position, variable) in behaviour.vars.iter().enumerate() {
                 let role = if variable.is_timer { Role::Timer } else { Role::Declared };
                 let mut row = self.variable_row(&variable.declaration.name, role, Some(&variable.ty));
-                row.owner = owner.map_or(NodeId::NONE, |(node, _)| node);
+                row.owner = owner.map_or(NodeId::NONE, |owner| owner.node);
+                if let Some(state) = owner.map(|owner| owner.state).filter(|&state| state != StateId::NONE) {
+                    let states = &mut self.tables.variable_states;
+                    states.resize(self.tables.variables.len(), VariableState { state: StateId::NONE });
+                    states.push(VariableState { state });
+                }
                 row.slot = self.memory.variables[scope.0][position];
                 match &variable.default {
                     Constant::Variant(of, position) => row.variant = self.entries.variant(of, *position),

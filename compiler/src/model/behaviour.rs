@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Rename, Schema, Variable};
+use super::{Constant, Declaration, Expression, Graph, Node, Parameter, Passing, Rename, Schema, State, Variable};
 use crate::base::{Source, Span};
 
 #[derive(Debug)]
@@ -13,7 +13,11 @@ pub struct Behaviour {
     pub schema: Arc<Schema>,
     pub consts: Vec<Arc<Const>>,
     pub vars: Vec<Arc<Variable>>,
+    /// Those of its `params` that are values.
     pub parameters: Vec<Arc<Parameter>>,
+    pub node_parameters: Vec<Arc<NodeParameter>>,
+    /// For each node parameter, what runs if no user gives one.
+    pub node_defaults: Vec<Option<Node>>,
     /// What was written for its `consts` and defaults, which the rest of the model holds only as values.
     pub folded: Vec<Expression>,
     pub renamed: Vec<Rename>,
@@ -33,9 +37,44 @@ pub struct Const {
     pub value: Constant,
 }
 
+/// One of a behaviour's `params` that takes a node.
+#[derive(Debug)]
+pub struct NodeParameter {
+    pub declaration: Declaration,
+    pub has_default: bool,
+}
+
+/// Another file with its arguments: the tree of a `Use`, or the graph of a state's `use`.
+#[derive(Debug)]
+pub struct Use {
+    /// The `Use`, or the path after `use`.
+    pub span: Span,
+    /// As it is written, but with forward slashes.
+    pub path: String,
+    pub behaviour: Arc<Behaviour>,
+    /// As those of a [`Call`](super::Call).
+    pub arguments: Vec<Expression>,
+    /// The brackets of its `args`, which is also where the defaults among them stand.
+    pub arguments_span: Span,
+    /// For each node parameter, the node that is given.
+    pub nodes: Vec<Option<Node>>,
+}
+
 impl Behaviour {
-    /// Whether it runs without a `Use` to give it arguments, and so gets a blob.
+    /// Whether it runs without a user to give it arguments, and so gets a blob.
     pub fn stands_alone(&self) -> bool {
         self.parameters.iter().all(|parameter| matches!(parameter.passing, Passing::Optional(_)))
+            && self.node_parameters.iter().all(|parameter| parameter.has_default)
+    }
+
+    /// The states that are written in its file. A tree has none.
+    pub fn states(&self) -> &[State] {
+        if let Body::Graph(graph) = &self.body { &graph.states } else { &[] }
+    }
+
+    /// The nodes that are written in its body, arguments included, parents first.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let root = if let Body::Tree(root) = &self.body { Some(root) } else { None };
+        root.into_iter().chain(self.states().iter().flat_map(State::roots)).flat_map(Node::with_descendants)
     }
 }

@@ -64,6 +64,7 @@ pub enum Place {
 
 #[derive(Clone, Debug)]
 pub struct StateName {
+    /// [`StateId::NONE`] for the state that gets the graph's `entries`, which only its user knows.
     pub id: StateId,
     /// Its whole path, which is empty for the graph itself.
     pub path: Arc<str>,

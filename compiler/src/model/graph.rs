@@ -5,27 +5,27 @@ use std::sync::Arc;
 
 pub use aicc_runtime::format::{Ending, History, StateId, StateKind};
 
-use super::{Declaration, Event, Expression, Hook, Node};
+use super::{Declaration, Event, Expression, Hook, Node, Use};
 use crate::base::Span;
 
 #[derive(Debug)]
 pub struct Graph {
-    /// In the order of the file, from [`StateId::ROOT`], which is the graph itself. These ids count within
-    /// the file: those of a blob come from the expansion.
+    /// Those that are written in the file, in its order, from the graph itself.
     pub states: Vec<State>,
 }
 
 #[derive(Debug)]
 pub struct State {
+    /// Ids count from the file's own [`StateId::ROOT`], with the states of the graphs that it uses in place.
+    pub id: StateId,
     /// The graph itself has the empty name.
     pub declaration: Declaration,
     /// From its name to its closing bracket.
     pub span: Span,
-    /// Its whole path, such as `Combat.Melee`.
-    pub path: Arc<str>,
-    /// [`StateId::NONE`] for the graph.
-    pub parent: StateId,
     pub kind: StateKind,
+    /// The graph that it takes its children, its tree and more from.
+    pub used: Option<Use>,
+    /// Those that are written in it.
     pub children: Vec<StateId>,
     /// The descendant that its `initial` names.
     pub initial: Option<StateId>,
@@ -34,6 +34,8 @@ pub struct State {
     pub exit: Vec<Hook>,
     pub phases: Vec<(Arc<Declaration>, Vec<Hook>)>,
     pub tree: Option<Node>,
+    /// Only the graph itself has any.
+    pub entries: Vec<Transition>,
     pub interrupts: Vec<Transition>,
     pub transitions: Vec<Transition>,
     pub locked: Option<Expression>,
@@ -79,18 +81,7 @@ impl Index<StateId> for Graph {
     type Output = State;
 
     fn index(&self, state: StateId) -> &State {
-        &self.states[usize::from(state.0) - 1]
-    }
-}
-
-impl Graph {
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = StateId> + use<> {
-        (1..=self.states.len() as u16).map(StateId)
-    }
-
-    /// The state, its parent, and so on up to the graph.
-    pub fn lineage(&self, state: StateId) -> impl Iterator<Item = StateId> {
-        std::iter::successors(Some(state), |&state| Some(self[state].parent).filter(|&parent| parent != StateId::NONE))
+        &self.states[self.states.partition_point(|earlier| earlier.id < state)]
     }
 }
 
@@ -103,9 +94,14 @@ impl Transition {
 }
 
 impl State {
-    /// Its interrupts, then its transitions.
+    /// Its entries, its interrupts, then its transitions.
     pub fn all_transitions(&self) -> impl DoubleEndedIterator<Item = &Transition> {
-        self.interrupts.iter().chain(&self.transitions)
+        self.entries.iter().chain(&self.interrupts).chain(&self.transitions)
+    }
+
+    /// Its tree, or the nodes that it gives to the graph that it uses.
+    pub fn roots(&self) -> impl Iterator<Item = &Node> {
+        self.tree.iter().chain(self.used.iter().flat_map(|used| used.nodes.iter().flatten()))
     }
 
     /// Every hook of the state and of its transitions, but not those in its tree.
@@ -113,10 +109,5 @@ impl State {
         let in_phases = self.phases.iter().map(|(_, hooks)| hooks);
         let in_transitions = self.all_transitions().map(|transition| &transition.hooks);
         [&self.enter, &self.update, &self.exit].into_iter().chain(in_phases).chain(in_transitions).flatten()
-    }
-
-    /// The descendant that entering it by default leads to. Layers are all entered.
-    pub fn default_target(&self) -> Option<StateId> {
-        self.initial.or(self.children.first().copied().filter(|_| self.kind == StateKind::States))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::NodeKind;
 
-use super::{Behaviour, Call, Event, Expression, ExpressionKind, ListFields, Place};
+use super::{Call, Event, Expression, ExpressionKind, ListFields, NodeParameter, Place, Use};
 use crate::base::Span;
 
 #[derive(Debug)]
@@ -32,6 +32,8 @@ pub enum Form {
     },
     Decorated(Decorator, Box<Node>),
     Use(Use),
+    /// A mention of a node parameter, with its position. The expansion puts the argument in its place.
+    Parameter(usize, Arc<NodeParameter>),
     /// An `If`, or a condition by itself.
     If(Expression),
     Got(Arc<Event>),
@@ -85,16 +87,6 @@ pub enum CooldownStart {
 }
 
 #[derive(Debug)]
-pub struct Use {
-    /// As it is written, but with forward slashes.
-    pub path: String,
-    /// Its body is a tree.
-    pub tree: Arc<Behaviour>,
-    /// As those of a [`Call`].
-    pub arguments: Vec<Expression>,
-}
-
-#[derive(Debug)]
 pub struct Hook {
     pub span: Span,
     pub kind: HookKind,
@@ -111,7 +103,7 @@ pub enum HookKind {
 /// The fields of any node, for the passes that treat all kinds alike. Its identity in a save is a hash of these.
 #[derive(Clone, Copy, Default)]
 pub struct Contents<'a> {
-    /// Those that are written in it, so a `Use` has none.
+    /// Those that it runs itself, so a `Use` has none.
     pub children: &'a [Node],
     /// The weight or score of each child.
     pub scores: &'a [Expression],
@@ -146,7 +138,8 @@ impl Node {
             Form::Chance(_) => NodeKind::Chance,
             Form::Wait(_) => NodeKind::Wait,
             Form::WaitUntil(_) => NodeKind::WaitUntil,
-            Form::Action(_) => NodeKind::Action,
+            // A node that is not known may do whatever an action may.
+            Form::Action(_) | Form::Parameter(..) => NodeKind::Action,
             Form::Hook(Hook { kind: HookKind::Call(_), .. }) => NodeKind::Instant,
             Form::Hook(Hook { kind: HookKind::Set(..), .. }) => NodeKind::Set,
             Form::Hook(Hook { kind: HookKind::Raise(_), .. }) => NodeKind::Raise,
@@ -167,6 +160,7 @@ impl Node {
             }
             Form::Decorated(decorator, child) => Contents { children: slice::from_ref(child), ..decorator.contents() },
             Form::Use(used) => Contents { values: &used.arguments, label: &used.path, ..none },
+            Form::Parameter(_, parameter) => Contents { label: &parameter.declaration.name, ..none },
             Form::If(value @ Expression { kind: ExpressionKind::Ask(call), .. }) => {
                 Contents { values: slice::from_ref(value), label: &call.function.declaration.name, ..none }
             }
@@ -186,6 +180,19 @@ impl Node {
             Form::Best(fields) | Form::Decorated(Decorator::ForEach(fields), _) => Some(fields.variable()),
             _ => None,
         }
+    }
+
+    /// The node and all that are written inside it, arguments included, parents first.
+    pub fn with_descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut waiting = vec![self];
+        std::iter::from_fn(move || {
+            let node = waiting.pop()?;
+            match &node.form {
+                Form::Use(used) => waiting.extend(used.nodes.iter().flatten().rev()),
+                _ => waiting.extend(node.contents().children.iter().rev()),
+            }
+            Some(node)
+        })
     }
 
     /// The expressions that stand in the node itself and in its hooks, not in its children.

@@ -130,7 +130,7 @@ impl<'a> Advisor<'a> {
     }
 
     fn state_site(&self, new: StateId) -> Site {
-        if new == StateId::ROOT { head(self.behaviour()) } else { self.expansion[new].written.declaration.site.clone() }
+        if new == StateId::ROOT { head(self.behaviour()) } else { self.expansion[new].declaration.site.clone() }
     }
 
     /// Help that gives a `renamed` entry, for the file that declares the new name at `site`.

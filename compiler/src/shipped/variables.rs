@@ -33,7 +33,7 @@ impl<'a> Advisor<'a> {
                     return self.rename(&new.declaration.site, old, &new.declaration.name);
                 }
                 _ if ty == new.runtime() => {
-                    "a `Use` that had its own is gone, or it has become or ceased to be a `Timer`".into()
+                    "a `Use` or a `use` that had its own is gone, or it has become or ceased to be a `Timer`".into()
                 }
                 (OldType::Enum(old), _) => format!("keep its type `{old}`, whose values do not convert to this one"),
                 _ => format!("keep its type `{}`, whose values do not convert to this one", TypeKind::of(ty).name()),

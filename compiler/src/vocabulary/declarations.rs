@@ -23,6 +23,10 @@ const TREE: Field = Field::optional("tree", Kind::Node, "Ticked after `update`, 
 const TRANSITIONS: Field =
     Field::optional("transitions", Kind::Transitions, "Its descendants' transitions come first.");
 const INTERRUPTS: Field = Field::optional("interrupts", Kind::Transitions, "These come before its descendants'.");
+const USE: Field = Field::optional("use", Kind::Path, "A graph in another file, which stands in this place.");
+const ARGS: Field = Field::or("args", Kind::Arguments, "()", "For the `params` of the graph that it uses.");
+const ENTRIES: Field =
+    Field::optional("entries", Kind::Transitions, "Ways in, which become interrupts of the using state's parent.");
 const LOCKED: Field = Field::optional(
     "locked",
     Kind::Truth,
@@ -45,7 +49,7 @@ words! {
         ] "What a game offers to its behaviours.",
         Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
             "A behaviour tree.",
-        Graph [SCHEMA, PARAMS, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, RENAMED]
+        Graph [SCHEMA, PARAMS, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, USE, ARGS, ENTRIES, RENAMED]
             "A state graph.",
         Scenario [
             Field::required("behaviour", Kind::Behaviour, "What to run."),
@@ -61,7 +65,8 @@ words! {
     enum Record {
         State [
             STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED,
-            Field::or("final", Kind::Flag, "false", "Entering it makes its parent `Done`.")
+            Field::or("final", Kind::Flag, "false", "Entering it makes its parent `Done`."),
+            USE, ARGS
         ] "A state of a graph.",
         Transition [
             Field::optional("on", Kind::Trigger, "What it waits for. Without this it is looked at once a tick."),
@@ -96,6 +101,7 @@ words! {
         Text [] "For parameters: a fixed text, such as the name of a clip.",
         Out [] "For parameters, as `Out(Handle)`: a variable that may be written.",
         List [] "For `returns`, as `List(Handle)`: any number of values, for `Best`, `ForEach` and `count`.",
+        Node [] "For the `params` of a tree or a graph: a branch that its user passes in.",
         Timer [] "For `vars`: a `Float` that counts seconds up from what it was last `Set` to. It begins at infinity.",
     }
 }

@@ -132,11 +132,81 @@ fn operations() {
 }
 
 #[test]
+fn graphs_that_double() {
+    let doubling = |more: &str| format!(r#"graph: states: {{ A: (use: "NEXT"), B: (use: "NEXT") }}, {more}"#);
+    let refuses = |last: String, files, limit| {
+        on_small_stack(|| {
+            assert_refused(&chain(&doubling(""), &doubling(""), &format!("graph: {last}"), files), limit)
+        });
+    };
+    refuses("tree: flee".into(), 41, STATES);
+    refuses(format!("tree: Steps([{}])", "flee,".repeat(NODES / 2)), 2, NODES);
+    refuses(format!("transitions: [{}]", "(on: jump, do: []),".repeat(TRANSITIONS / 2 + 1)), 2, TRANSITIONS);
+    let layers = r#"graph: layers: { A: (use: "NEXT"), B: (use: "NEXT") }"#;
+    on_small_stack(|| assert_refused(&chain(layers, layers, "graph: tree: flee", 41), ACTIVE_LEAVES));
+    let many = format!("graph: states: {{ {} }}", numbered(r#"S#: (use: "NEXT")"#, 2001));
+    assert_refused(&chain(&many, "", &format!("graph: vars: {{ {} }}", numbered("v#: Bool", 1000)), 2), NAMES_IN_PLACE);
+}
+
+#[test]
+fn levels_of_used_graphs() {
+    let (variant, nesting) = (r#"graph: use: "NEXT""#, r#"graph: states: { S: (use: "NEXT") }"#);
+    holds(DEPTH, |levels| chain(variant, variant, "graph: tree: flee", levels + 1));
+    holds(DEPTH, |levels| chain(nesting, nesting, "graph: states: { S: () }", levels));
+    let named = |bytes: usize| format!("graph: states: {{ {}: () }}", "A".repeat(bytes - "S.".len()));
+    holds(NAME_BYTES, |bytes| chain(nesting, "", &named(bytes), 2));
+}
+
+#[test]
+fn node_arguments_that_double() {
+    let last = "own: params: { it: Node }, root: it";
+    let by_files = r#"own: params: { it: Node }, root: Use("NEXT", (it: Steps([it, it])))"#;
+    let by_graphs = r#"graph: params: { it: Node }, use: "NEXT", args: (it: Steps([it, it]))"#;
+    let by_nesting = format!("node: {}", nested(r#"Use("NEXT", (it: "#, "flee", "))", 39));
+    let defaults: String = (1..=40).map(|n| format!("p{n}: Node(Steps([p{0}, p{0}])),", n - 1)).collect();
+    on_small_stack(|| {
+        assert_refused(&chain(by_files, by_files, last, 41), NODES);
+        assert_refused(&chain(by_graphs, by_graphs, "graph: params: { it: Node }, tree: it", 41), NODES);
+        assert_refused(&chain(&by_nesting, "", "own: params: { it: Node }, root: Steps([it, it])", 2), NODES);
+        assert_refused(&line(format!("own: params: {{ p0: Node(flee), {defaults} }}, root: p40")), NODES);
+    });
+}
+
+#[test]
+fn a_node_argument_counts_where_it_is_mentioned() {
+    let twice = "own: params: { it: Node }, root: Steps([it, it])";
+    // The `Steps` and `Use` here, and the `Steps` there, are three nodes.
+    holds(NODES, |count| {
+        let (each, rest) = ("flee,".repeat(9_999), "flee,".repeat(count - 20_003));
+        chain(&format!(r#"node: Steps([{rest} Use("NEXT", (it: Steps([{each}])))])"#), "", twice, 2)
+    });
+    holds(DEPTH, |levels| {
+        chain(&format!(r#"node: Use("NEXT", (it: {}))"#, nested("Not(", "flee", ")", levels - 3)), "", twice, 2)
+    });
+    holds(DEPTH, |levels| {
+        let first = format!("node: {}", nested(r#"Use("NEXT", (it: "#, "flee", "))", levels - 1));
+        chain(&first, "", "own: params: { it: Node }, root: it", 2)
+    });
+}
+
+#[test]
+fn a_default_that_is_overridden_does_not_count() {
+    let base = format!("own: params: {{ it: Node(Steps([{}])) }}, root: it", "flee,".repeat(NODES / 2));
+    let user = |args: &str| chain(&format!(r#"node: Steps([Use("NEXT"), Use("NEXT", {args})])"#), "", &base, 2);
+    assert_clean(&user("(it: flee)"));
+    assert_refused(&user("()"), NODES);
+}
+
+#[test]
 fn a_chain_of_ten_thousand_files_is_one_error() {
     let (tree, schema) = (r#"node: Use("NEXT")"#, r#"schema: include: ["NEXT"]"#);
     on_small_stack(|| {
         assert_refused(&chain(tree, tree, "node: flee", 10_000), DEPTH);
         assert_refused(&chain(schema, schema, "schema: phases: [late]", 10_000), INCLUDE_LEVELS);
+        let graph = r#"graph: use: "NEXT""#;
+        assert_refused(&chain(graph, graph, "graph: tree: flee", 10_000), DEPTH);
+        let circle = chain(graph, graph, r#"state: use: "main.ron""#, 3);
+        assert!(matches!(errors(&circle)[..], [error] if error.code() == Code::FileCycle));
         let circle = chain(tree, tree, r#"node: Use("main.ron")"#, 10_000);
         assert!(matches!(errors(&circle)[..], [error] if error.code() == Code::FileCycle));
     });

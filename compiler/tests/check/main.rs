@@ -50,6 +50,18 @@ const SCHEMA: &str = "Schema(
     phases: [physics],
 )";
 
+const HURT: &str = r#"Graph(
+    schema: "game",
+    params: { stagger: Float(0.6), dying: Node(Hold) },
+    vars: { hits: Int },
+    states: {
+        Stagger: (enter: [Set(hits, "hits + 1")], transitions: [(after: stagger, to: Over)]),
+        Dead: (tree: dying),
+        Over: (final: true),
+    },
+    entries: [(when: "health <= 0", to: Dead), (on: hit, to: Stagger)],
+)"#;
+
 /// What every test can name.
 const PROJECT: &[(&str, &str)] = &[
     ("schemas/game.ron", SCHEMA),
@@ -58,6 +70,11 @@ const PROJECT: &[(&str, &str)] = &[
     ("gauge.ron", r#"Tree(schema: "game", params: { into: Out(Float) }, root: measure(into))"#),
     ("foreign.ron", r#"Tree(schema: "other", root: If("health > 0"))"#),
     ("inline.ron", "Tree(schema: Schema(actions: { flee: (instant: true) }), root: flee)"),
+    ("hurt.ron", HURT),
+    (
+        "shooter.ron",
+        r#"Tree(schema: "game", params: { special: Node, rest: Node(flee) }, root: Selector([special, rest]))"#,
+    ),
     ("guard.ron", r#"Graph(schema: "game", states: { Idle: (transitions: [(on: jump, to: Run)]), Run: () })"#),
 ];
 

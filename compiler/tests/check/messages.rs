@@ -35,7 +35,7 @@ macro_rules! topics {
     )*};
 }
 
-topics!(declarations, expressions, graphs, lists, scenarios, trees);
+topics!(declarations, expressions, graphs, lists, reuse, scenarios, trees);
 
 #[test]
 fn every_mistake_of_a_file_comes_in_order() {

@@ -10,10 +10,24 @@ use aicc_runtime::limits as runtime;
 
 use crate::Nothing;
 
-const PAGES: [&str; 3] = [
+const PAGES: [&str; 4] = [
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/trees.md"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/graphs.md"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reuse.md"),
+];
+
+/// The file that each of their examples is, in order.
+const EXAMPLES: &[&str] = &[
+    "schemas/sentry.ron",
+    "tree.ron",
+    "blow.ron",
+    "graph.ron",
+    "wounded.ron",
+    "watchman.ron",
+    "veteran.ron",
+    "fighter.ron",
+    "captain.ron",
 ];
 
 const LIMITS: &[(&str, usize)] = &[
@@ -21,8 +35,9 @@ const LIMITS: &[(&str, usize)] = &[
     ("Levels of brackets in a file", limits::FILE_BRACKETS),
     ("Bytes in a name, or in a state's path", limits::NAME_BYTES),
     ("Nodes in a behaviour", runtime::NODES),
-    ("Levels of nodes, and levels of states", runtime::DEPTH),
+    ("Levels of nodes, of states, and of graphs that use graphs", runtime::DEPTH),
     ("Operands and operators in a behaviour", limits::OPERATIONS),
+    ("Variables, renames, phases and triggers in a behaviour that uses other files", limits::NAMES_IN_PLACE),
     ("Levels of brackets in an expression", limits::EXPRESSION_BRACKETS),
     ("Levels of operators and calls in an expression", limits::EXPRESSION_LEVELS),
     ("Values that an expression holds at once", runtime::REGISTERS),
@@ -31,7 +46,7 @@ const LIMITS: &[(&str, usize)] = &[
     ("Leaf states active at once", runtime::ACTIVE_LEAVES),
     ("Names in a schema, with parameters and variants", runtime::ENTRIES),
     ("Events in a schema", runtime::EVENTS),
-    ("Parameters of a function or a tree, and fields of an event", limits::PARAMETERS),
+    ("Parameters of a function or a behaviour, and fields of an event", limits::PARAMETERS),
     ("Items in a list", aicc_runtime::limits::LIST_ITEMS),
     ("Levels of `include`", limits::INCLUDE_LEVELS),
     ("Instructions in a blob", runtime::INSTRUCTIONS),
@@ -105,7 +120,7 @@ fn the_tables_are_fresh() {
 
 #[test]
 fn the_examples_have_no_errors_or_warnings() {
-    let (pages, paths) = (PAGES.map(page).concat(), ["schemas/sentry.ron", "tree.ron", "blow.ron", "graph.ron"]);
+    let (pages, paths) = (PAGES.map(page).concat(), EXAMPLES);
     let examples: Vec<&str> = pages.split("```ron").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert_eq!(examples.len(), paths.len());
     let files = paths.iter().zip(examples).fold(Overlay::new(Nothing), |files, (path, text)| files.with(path, text));

@@ -273,6 +273,11 @@ records! {
         variant: VariantId,
     }
 
+    /// The state whose `use` a variable comes from, if any.
+    VariableState {
+        state: StateId,
+    }
+
     /// Where a field of an event is kept.
     Payload {
         event: EventId,

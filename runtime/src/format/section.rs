@@ -66,6 +66,8 @@ macro_rules! with_sections {
             /// In the order of their transitions.
             Guards guards: Guard, Behaviour, 2;
             KeptFields kept_fields: KeptField, Behaviour, 2;
+            /// One row for each variable, as far as the last that a used graph declares.
+            VariableStates variable_states: VariableState, Layout, 2;
         }
     };
 }

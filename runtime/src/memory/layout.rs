@@ -18,6 +18,8 @@ pub(crate) struct Layout<'a> {
 pub(crate) struct Located<'a> {
     pub name: &'a str,
     pub owner: NodeId,
+    /// The state that uses the graph which declares it, if any.
+    pub state: StateId,
     pub role: Role,
     pub ty: Option<Type<'a>>,
     pub offset: usize,
@@ -30,9 +32,9 @@ impl Located<'_> {
         matches!(self.role, Role::Declared | Role::Timer)
     }
 
-    /// Whether the game can get and set it by name, as it cannot those of a subtree.
+    /// Whether the game can get and set it by name, as it cannot those of a subtree or of a graph that a state uses.
     pub fn is_known_to_game(&self) -> bool {
-        self.is_declared() && self.owner == NodeId::NONE
+        self.is_declared() && self.owner == NodeId::NONE && matches!(self.state, StateId::NONE | StateId::ROOT)
     }
 
     pub fn stamp_offset(&self) -> usize {
@@ -65,6 +67,7 @@ impl<'a> Layout<'a> {
             return self.schema.item(number).filter(|item| item.kind() == EntryKind::Variable).map(|item| Located {
                 name: item.name(),
                 owner: NodeId::NONE,
+                state: StateId::NONE,
                 role: Role::Declared,
                 ty: item.ty(),
                 offset: self.blob.summary().own_bytes as usize + item.link(),
@@ -75,6 +78,7 @@ impl<'a> Layout<'a> {
         self.blob.variables().get(position).map(|row| Located {
             name: strings.get(row.name),
             owner: row.owner,
+            state: self.blob.variable_states().get(position).map_or(StateId::NONE, |row| row.state),
             role: row.role,
             ty: strings.type_of(row.ty),
             offset: row.slot.0 as usize,

@@ -63,7 +63,7 @@ impl Migration {
         let renames = Renames::new(old, new);
         let matches = Matches::new(old, new, &renames);
         let mut migration = Migration {
-            variables: VariablePlan::new(old, new, &matches.nodes, &renames),
+            variables: VariablePlan::new(old, new, &matches, &renames),
             matches,
             fresh,
             always: Vec::new(),

@@ -4,11 +4,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::copy::CopyOp;
-use super::matching::{Pairing, Pairs, pair_by_key};
+use super::matching::{Matches, Pairing, pair_by_key};
 use super::renames::Renames;
 use super::{Loss, LossKind};
 use crate::Type;
-use crate::format::{Node, NodeId, Role, Unary};
+use crate::format::{NodeId, Role, StateId, Unary};
 use crate::memory::{Layout, Located};
 
 /// What a migration does with the variables. It is the same for every agent.
@@ -22,11 +22,11 @@ pub(super) struct VariablePlan {
 }
 
 impl VariablePlan {
-    pub fn new<'a>(old: Layout<'a>, new: Layout<'a>, nodes: &Pairs<Node>, renames: &Renames<'a>) -> VariablePlan {
+    pub fn new<'a>(old: Layout<'a>, new: Layout<'a>, matches: &Matches, renames: &Renames<'a>) -> VariablePlan {
         let (old, new): (Vec<_>, Vec<_>) = (old.variables().collect(), new.variables().collect());
         let mut is_carried = vec![false; old.len()];
         let mut plan = VariablePlan::default();
-        for (after, source) in new.iter().zip(sources(&old, &new, nodes, renames)) {
+        for (after, source) in new.iter().zip(sources(&old, &new, matches, renames)) {
             match (source.filter(|&index| plan.copy(&old[index], after, renames)), after.role) {
                 (Some(index), _) => is_carried[index] = true,
                 (None, Role::Generator) => plan.copies.push(CopyOp::Seed { to: after.offset }),
@@ -81,26 +81,28 @@ impl VariablePlan {
     }
 }
 
-/// For each new variable, the position of the old one that it was: of the same name in the same `Use`, or else anywhere,
+/// For each new variable, the position of the old one that it was: of the same name in the same use of a file, or else anywhere,
 /// as when its branch was moved to a file or out of one.
 fn sources<'a>(
     old: &[Located<'a>],
     new: &[Located<'a>],
-    nodes: &Pairs<Node>,
+    matches: &Matches,
     renames: &Renames<'a>,
 ) -> Vec<Option<usize>> {
     let (mut sources, mut is_taken) = (vec![None; new.len()], vec![false; old.len()]);
-    let new_owner = |owner| if owner == NodeId::NONE { Some(owner) } else { nodes.new_of(owner) };
+    let new_owner = |&Located { owner, state, .. }: &Located<'_>| {
+        let node = if owner == NodeId::NONE { owner } else { matches.nodes.new_of(owner)? };
+        Some((node, if state == StateId::NONE { state } else { matches.states.heir(state)? }))
+    };
     for (by_owner, by_rename) in [(true, true), (false, true), (true, false), (false, false)] {
-        let key = |name, role, owner: Option<NodeId>| (name, role, by_owner.then_some(owner));
+        let key = |name, role, owner: Option<(NodeId, StateId)>| (name, role, by_owner.then_some(owner));
         // Those that an entry renames go first, since an old variable may have the name that one is given.
         let before = old.iter().enumerate().filter_map(|(index, it)| {
             let name = renames.variable(it.name);
-            (!is_taken[index] && by_rename == (name != it.name))
-                .then(|| (key(name, it.role, new_owner(it.owner)), index))
+            (!is_taken[index] && by_rename == (name != it.name)).then(|| (key(name, it.role, new_owner(it)), index))
         });
         let after = new.iter().enumerate().filter(|&(index, _)| sources[index].is_none());
-        let after = after.map(|(index, it)| (key(it.name, it.role, Some(it.owner)), index));
+        let after = after.map(|(index, it)| (key(it.name, it.role, Some((it.owner, it.state))), index));
         // From the end, since a behaviour's own variable wins over one that the schema has gained since.
         let pairing = if by_owner { Pairing::Any } else { Pairing::SameCount };
         for (before, after) in pair_by_key(before.rev(), after.rev(), pairing) {

@@ -156,6 +156,7 @@ impl Expected {
             {
                 self.clone()
             }
+            Expected::Name(Wanted::Type) if is_node_type(name, symbols) => Expected::Name(Wanted::Node),
             Expected::Name(Wanted::Type) => Expected::Value(symbols.iter().find_map(|symbol| match symbol {
                 Symbol::Enum(enumeration) if symbol.name() == name => Some(Type::Enum(enumeration.clone())),
                 _ => None,
@@ -201,17 +202,26 @@ impl Slot {
             Slot::Declared(Symbol::Parameter(_, it)) if matches!(it.passing, Passing::Out) => {
                 Expected::Out(it.ty.clone())
             }
+            Slot::Declared(Symbol::NodeParameter(..)) => Expected::Name(Wanted::Node),
             Slot::Declared(symbol) => Expected::Value(symbol.ty()),
         }
     }
 }
 
-/// The parameters of the tree in a file.
+/// A schema's enum hides the word.
+fn is_node_type(name: &str, symbols: &[Symbol]) -> bool {
+    name == TypeWord::Node.word().name && !symbols.iter().any(|it| matches!(it, Symbol::Enum(_)) && it.name() == name)
+}
+
+/// The parameters of the behaviour in a file, in their order.
 pub fn parameters_of(index: &Index) -> Vec<Symbol> {
     let parameter = |symbol: &Symbol| match symbol {
         Symbol::Parameter(at, it) | Symbol::Variable(Place::Lent(at, it)) => Some(Symbol::Parameter(*at, it.clone())),
+        Symbol::NodeParameter(..) => Some(symbol.clone()),
         _ => None,
     };
     let widest = index.regions.iter().max_by_key(|region| region.span.range().len());
-    widest.into_iter().flat_map(|region| &region.symbols).filter_map(parameter).collect()
+    let mut parameters: Vec<_> = widest.into_iter().flat_map(|region| &region.symbols).filter_map(parameter).collect();
+    parameters.sort_by_key(|parameter| parameter.declaration().site.span);
+    parameters
 }

@@ -1,12 +1,13 @@
 //! Which nodes, states and transitions the scenarios reached, by their places in the source.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use aicc_compiler::base::{Source, Span};
 use aicc_compiler::driver::identity;
-use aicc_compiler::model::{Behaviour, Body, Form, Node};
+use aicc_compiler::expand::{Expansion, default_arguments};
+use aicc_compiler::model::{Behaviour, Form};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PartKind {
@@ -24,7 +25,7 @@ impl PartKind {
     }
 }
 
-/// A subtree's node counts once, however many `Use`s it has.
+/// What a used file holds counts once, however often it is used.
 #[derive(Default)]
 pub struct Coverage {
     pub files: BTreeMap<PathBuf, FileCoverage>,
@@ -36,29 +37,18 @@ pub struct FileCoverage {
 }
 
 impl Coverage {
-    /// Makes a behaviour and its subtrees count.
+    /// Makes a behaviour count, with all that it uses of other files.
     pub fn include(&mut self, behaviour: &Behaviour) {
-        let (mut waiting, mut met) = (vec![behaviour], HashSet::new());
-        while let Some(behaviour) = waiting.pop() {
-            let file = self.file(&behaviour.source);
-            let mut include = |span, part| _ = file.is_reached.entry((span, part)).or_default();
-            let mut nodes: Vec<&Node> = Vec::new();
-            match &behaviour.body {
-                Body::Tree(root) => nodes.push(root),
-                Body::Graph(graph) => {
-                    graph.states.iter().skip(1).for_each(|state| include(state.span, PartKind::State));
-                    let transitions = graph.states.iter().flat_map(|state| state.all_transitions());
-                    transitions.for_each(|transition| include(transition.span, PartKind::Transition));
-                    nodes.extend(graph.states.iter().filter_map(|state| state.tree.as_ref()));
-                }
-            }
-            while let Some(node) = nodes.pop() {
-                include(node.span, PartKind::Node);
-                match &node.form {
-                    Form::Use(used) => waiting.extend(met.insert(Arc::as_ptr(&used.tree)).then_some(&*used.tree)),
-                    _ => nodes.extend(node.contents().children),
-                }
-            }
+        let arguments = default_arguments(behaviour);
+        let expansion = Expansion::new(behaviour, &arguments);
+        let nodes = expansion.node_ids().map(|node| &expansion[node]);
+        let nodes = nodes.filter(|node| !matches!(node.written.form, Form::Parameter(..)));
+        let states = expansion.state_ids().skip(1).map(|state| expansion[state].declared());
+        let parts = (nodes.map(|it| (it.scope, it.written.span, PartKind::Node)))
+            .chain(states.map(|it| (it.scope, it.written.span, PartKind::State)))
+            .chain(expansion.transitions().map(|it| (it.scope, it.written.span, PartKind::Transition)));
+        for (scope, span, part) in parts {
+            self.file(&expansion[scope].behaviour.source).is_reached.entry((span, part)).or_default();
         }
     }
 

@@ -1,9 +1,10 @@
 //! The observer of `aicc test`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use aicc_compiler::expand::{Expansion, default_arguments};
 use aicc_compiler::lower::{Probe, ProbeKind};
-use aicc_compiler::model::{Body, Constant, StateId};
+use aicc_compiler::model::{Constant, Site, StateId};
 
 use crate::{Coverage, Failure, LoadedBehaviour, Observer, PartKind};
 
@@ -13,11 +14,13 @@ pub struct TestObserver<'a> {
     coverage: Option<&'a mut Coverage>,
     /// The numbers of behaviours and their probes, so that each is looked up once.
     seen: HashSet<(usize, usize)>,
+    /// Where each state that has not been entered yet is written, by the number of its behaviour.
+    unentered: HashMap<(usize, StateId), Site>,
 }
 
 impl<'a> TestObserver<'a> {
     pub fn new(coverage: Option<&'a mut Coverage>) -> Self {
-        TestObserver { failures: Vec::new(), coverage, seen: HashSet::new() }
+        TestObserver { failures: Vec::new(), coverage, seen: HashSet::new(), unentered: HashMap::new() }
     }
 }
 
@@ -25,6 +28,12 @@ impl Observer for TestObserver<'_> {
     fn loaded(&mut self, loaded: &LoadedBehaviour) {
         if let (Some(coverage), Some(behaviour)) = (&mut self.coverage, &loaded.model) {
             coverage.include(behaviour);
+            let arguments = default_arguments(behaviour);
+            let expansion = Expansion::new(behaviour, &arguments);
+            for state in expansion.state_ids() {
+                let declared = expansion[state].declared();
+                self.unentered.insert((loaded.number, state), expansion.site(declared.scope, declared.written.span));
+            }
         }
     }
 
@@ -42,10 +51,8 @@ impl Observer for TestObserver<'_> {
     }
 
     fn entered(&mut self, loaded: &LoadedBehaviour, state: StateId) {
-        if let (Some(coverage), Some(behaviour)) = (&mut self.coverage, &loaded.model)
-            && let Body::Graph(graph) = &behaviour.body
-        {
-            coverage.reach(&behaviour.source, graph[state].span, PartKind::State);
+        if let (Some(coverage), Some(site)) = (&mut self.coverage, self.unentered.remove(&(loaded.number, state))) {
+            coverage.reach(&site.source, site.span, PartKind::State);
         }
     }
 

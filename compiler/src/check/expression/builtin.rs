@@ -99,7 +99,10 @@ impl ExpressionChecker<'_> {
             return self.file.fail(Code::OutOfPlace, call.name.span, message, help);
         };
         if builtin == Builtin::TimeInState {
-            let state = states.name(self.names.scope.state.unwrap_or(StateId::ROOT));
+            let mut state = states.name(self.names.scope.state.unwrap_or(StateId::ROOT));
+            if self.names.scope.is_entry {
+                state.id = StateId::NONE;
+            }
             return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(state) });
         }
         let state = self.names.state(term?, None)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::ExpressionChecker;
-use crate::base::{Code, Problem, abridged, quoted};
+use crate::base::{Code, Problem, Span, abridged, quoted};
 use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
 use crate::check::read::{CallSite, Slot, Term, a_type};
@@ -37,12 +37,22 @@ impl ExpressionChecker<'_> {
     /// One for each parameter, with the defaults filled in.
     pub fn arguments(&mut self, call: &CallSite<'_>, parameters: &[Arc<Parameter>]) -> Option<Vec<Expression>> {
         let terms = self.names.bind(call, &Slot::of_parameters(parameters)).terms;
+        self.bound_arguments(parameters, terms, call.span)
+    }
+
+    /// Checks what a call at `span` gives for each parameter, and fills in the defaults.
+    pub fn bound_arguments<'t>(
+        &mut self,
+        parameters: &[Arc<Parameter>],
+        terms: impl IntoIterator<Item = Option<Term<'t>>>,
+        span: Span,
+    ) -> Option<Vec<Expression>> {
         let mut arguments = Vec::with_capacity(parameters.len());
         for (parameter, term) in parameters.iter().zip(terms) {
             arguments.extend(match (term, &parameter.passing) {
                 (Some(term), Passing::Out) => self.out_argument(term, parameter),
                 (Some(term), _) => self.argument_value(term, &parameter.ty, &parameter.declaration.name),
-                (None, Passing::Optional(default)) => Some(Expression::literal(default.clone(), call.span)),
+                (None, Passing::Optional(default)) => Some(Expression::literal(default.clone(), span)),
                 (None, _) => None,
             });
         }

@@ -7,38 +7,37 @@ mod transition;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use self::cycle::refuse_immediate_cycles;
+pub use self::cycle::refuse_immediate_cycles;
 use self::nesting::{Draft, find_states};
-use crate::base::{Code, Problem};
+use crate::base::{Code, Problem, Span};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
-use crate::check::names::{States, Wanted};
+use crate::check::names::{Endings, States, Wanted};
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Term, declared_twice, each, optional};
 use crate::check::tree::{Subtrees, check_hooks, check_tree};
-use crate::model::{Declaration, Graph, Hook, State, StateId, StateKind, Transition, Type};
+use crate::model::{Declaration, Graph, Hook, State, StateId, StateKind, Transition, Type, Use};
 use crate::syntax::Value;
 use crate::vocabulary::Kind;
 
 /// Checks a graph, with the names and the size of its behaviour. Its states stay in scope.
+///
+/// Also tells whether it is whole. If not, it lacks only hooks and trees, so its transitions can still be looked at.
 pub fn check_graph<'a>(
     values: &mut ExpressionChecker<'a>,
     subtrees: &mut Subtrees,
     fields: Fields<'a>,
     call: &CallSite<'_>,
-) -> Option<Graph> {
+) -> Option<(Graph, bool)> {
     let file = values.file;
-    let (states, drafts) = find_states(file, &mut values.size, fields, call);
+    let (states, drafts) = find_states(file, &mut values.size, subtrees, fields, call);
     let states = Arc::new(states);
     values.names.scope.states = Some(Arc::clone(&states));
 
-    let known = file.problem_count();
     let mut checker = GraphChecker { file, values, states: &states };
-    let checked = each((1..).map(StateId).zip(&drafts?), |(id, draft)| checker.state(subtrees, id, draft));
+    let checked = each(&drafts?, |draft| checker.state(subtrees, draft));
     values.names.scope.state = None;
     let (states, are_whole): (Vec<State>, Vec<bool>) = checked?.into_iter().unzip();
-    let graph = Graph { states };
-    refuse_immediate_cycles(file, &graph);
-    (are_whole.iter().all(|&is_whole| is_whole) && file.problem_count() == known).then_some(graph)
+    Some((Graph { states }, are_whole.iter().all(|&is_whole| is_whole)))
 }
 
 struct GraphChecker<'c, 'a> {
@@ -49,13 +48,15 @@ struct GraphChecker<'c, 'a> {
 
 impl<'a> GraphChecker<'_, 'a> {
     /// Also tells whether it is whole. It fails only if what the state does at once is unclear.
-    fn state(&mut self, subtrees: &mut Subtrees, id: StateId, draft: &Draft<'a>) -> Option<(State, bool)> {
+    fn state(&mut self, subtrees: &mut Subtrees, draft: &Draft<'a>) -> Option<(State, bool)> {
+        let id = draft.id;
         self.values.names.scope.state = Some(id).filter(|&id| id != StateId::ROOT);
         let (entry, fields) = (&self.states[id], draft.fields.as_ref()?);
         let hook_list = |name| fields.value(name).map_or(Some(Vec::new()), |list| check_hooks(self.values, list));
         let [enter, update, exit] = ["enter", "update", "exit"].map(hook_list);
         let phases = fields.get("phases").map_or(Some(Vec::new()), |map| self.phases(map));
         let tree = optional(fields.value("tree"), |root| check_tree(self.values, subtrees, root));
+        let used = self.used_graph(subtrees, draft, fields);
         let is_final = fields.value("final").map_or(Some(false), |flag| self.is_final(id, flag));
         let is_whole = [&enter, &update, &exit].iter().all(|it| it.is_some())
             && phases.is_some()
@@ -65,20 +66,22 @@ impl<'a> GraphChecker<'_, 'a> {
         let initial = optional(fields.value("initial"), |name| self.initial(id, name));
         let locked = optional(fields.value("locked"), |lock| self.values.value(lock, &Type::Bool, "locked"));
         let [interrupts, transitions] =
-            ["interrupts", "transitions"].map(|name| self.transitions(fields.value(name), id, draft));
+            ["interrupts", "transitions"].map(|name| self.transitions(fields.value(name), id, draft.endings));
+        let entries = self.entries(fields.value("entries"));
         let state = State {
+            id,
             declaration: Declaration::clone(&entry.declaration),
             span: draft.span,
-            path: Arc::clone(&entry.path),
-            parent: entry.parent,
             kind: entry.kind,
-            children: entry.children.clone(),
+            children: if draft.used.is_some() { Vec::new() } else { entry.children.clone() },
+            used: used?,
             initial: initial?,
             enter: enter.unwrap_or_default(),
             update: update.unwrap_or_default(),
             exit: exit.unwrap_or_default(),
             phases: phases.unwrap_or_default(),
             tree: tree.flatten(),
+            entries: entries?,
             interrupts: interrupts?,
             transitions: transitions?,
             locked: locked?,
@@ -87,13 +90,37 @@ impl<'a> GraphChecker<'_, 'a> {
         Some((state, is_whole))
     }
 
-    fn transitions(&mut self, list: Option<&'a Value>, source: StateId, draft: &Draft<'a>) -> Option<Vec<Transition>> {
+    /// The outer `None` is an error, and the inner a state without `use`.
+    fn used_graph(&mut self, subtrees: &mut Subtrees, draft: &Draft<'a>, fields: &Fields<'a>) -> Option<Option<Use>> {
+        if let Some(path) = fields.value("use") {
+            self.values.size.count_operations(self.file, 1, path.span)?;
+            return subtrees.check_use(self.values, draft.used.as_ref()?, fields, path.span).map(Some);
+        }
+        match fields.value("args").filter(|args| args.span != Span::default() && !fields.bound.has_unmatched) {
+            Some(args) => {
+                let message = "`args` are for a used graph, but there is no `use` here";
+                let help = "add `use: \"file.ron\"`; a subtree's arguments go in its `Use(path, (name: value))`";
+                self.file.fail(Code::InvalidState, args.span, message, help)
+            }
+            None => Some(None),
+        }
+    }
+
+    fn entries(&mut self, list: Option<&'a Value>) -> Option<Vec<Transition>> {
+        self.values.names.scope.is_entry = true;
+        let entries = self.transitions(list, StateId::ROOT, Endings::default());
+        self.values.names.scope.is_entry = false;
+        entries
+    }
+
+    fn transitions(&mut self, list: Option<&'a Value>, source: StateId, endings: Endings) -> Option<Vec<Transition>> {
         let items = list.map_or(Some(&[][..]), |list| self.file.list(list, Kind::Transitions))?;
-        each(items, |item| self.transition(item, source, draft))
+        each(items, |item| self.transition(item, source, endings))
     }
 
     fn phases(&mut self, map: FieldValue<'a>) -> Option<Vec<(Arc<Declaration>, Vec<Hook>)>> {
         let (entries, mut seen) = (self.file.map(map)?, HashMap::new());
+        self.values.size.names += entries.len();
         each(entries, |(key, list)| {
             let (name, hooks) = (self.file.name(key, Kind::Phase), check_hooks(self.values, list));
             let name = name?;

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use super::GraphChecker;
-use super::nesting::Draft;
 use crate::base::{Code, Span};
 use crate::check::Symbol;
-use crate::check::names::Wanted;
+use crate::check::names::{Endings, Wanted};
 use crate::check::read::{Fields, NameRef, Term, each, optional};
 use crate::check::tree::check_hooks;
 use crate::model::{Destination, Ending, History, Signal, StateId, StateKind, Transition, Trigger, Type};
@@ -14,9 +13,9 @@ use crate::syntax::{Value, ValueKind, is_identifier};
 use crate::vocabulary::{Kind, Record, Target, TriggerWord, Words};
 
 impl<'a> GraphChecker<'_, 'a> {
-    pub fn transition(&mut self, value: &'a Value, source: StateId, draft: &Draft<'a>) -> Option<Transition> {
+    pub fn transition(&mut self, value: &'a Value, source: StateId, endings: Endings) -> Option<Transition> {
         let fields = self.file.record(value, Record::Transition)?;
-        let on = fields.value("on").map_or(Some(Trigger::Polled), |on| self.trigger(on, draft));
+        let on = fields.value("on").map_or(Some(Trigger::Polled), |on| self.trigger(on, endings));
         let when = optional(fields.value("when"), |when| self.values.value(when, &Type::Bool, "when"));
         let after = optional(fields.value("after"), |after| self.values.duration(after, "after"));
         let to = optional(fields.value("to"), |to| self.destination(to, source));
@@ -60,7 +59,7 @@ impl<'a> GraphChecker<'_, 'a> {
         self.file.fail(Code::InvalidTransition, span, message, help)
     }
 
-    fn trigger(&mut self, on: &'a Value, draft: &Draft<'a>) -> Option<Trigger> {
+    fn trigger(&mut self, on: &'a Value, endings: Endings) -> Option<Trigger> {
         let items = match on.kind {
             ValueKind::List(_) => self.file.nonempty_list(on, Kind::Trigger, "event")?,
             _ => std::slice::from_ref(on),
@@ -70,6 +69,7 @@ impl<'a> GraphChecker<'_, 'a> {
         {
             return Some(Trigger::Immediately);
         }
+        self.values.size.names += items.len();
         let (mut seen, mut has_missed_tree) = (HashSet::new(), false);
         let signals = each(items, |item| {
             if self.is_expression(item) {
@@ -80,10 +80,10 @@ impl<'a> GraphChecker<'_, 'a> {
             // Both results lack the same tree.
             let is_result =
                 matches!(TriggerWord::find(name.text), Some((TriggerWord::Success | TriggerWord::Failure, _)));
-            if is_result && !draft.may_have_tree() && std::mem::replace(&mut has_missed_tree, true) {
+            if is_result && !endings.by_result && std::mem::replace(&mut has_missed_tree, true) {
                 return None;
             }
-            let signal = self.signal(name, draft)?;
+            let signal = self.signal(name, endings)?;
             if !seen.insert(name.text) {
                 let message = format!("`{}` is listed twice", name.text);
                 return self.file.fail(Code::Duplicate, name.span, message, "remove one of the two");
@@ -104,20 +104,24 @@ impl<'a> GraphChecker<'_, 'a> {
         }
     }
 
-    fn signal(&mut self, name: NameRef<'_>, draft: &Draft<'a>) -> Option<Signal> {
+    fn signal(&mut self, name: NameRef<'_>, endings: Endings) -> Option<Signal> {
         let Some(word) = self.file.word(name) else {
             let Symbol::Event(event) = self.values.names.resolve(name, Wanted::Trigger)? else { return None };
             return Some(Signal::Event(event));
         };
         let (message, help) = match word {
-            TriggerWord::Success if draft.may_have_tree() => return Some(Signal::Ending(Ending::Success)),
-            TriggerWord::Failure if draft.may_have_tree() => return Some(Signal::Ending(Ending::Failure)),
-            TriggerWord::Done if draft.may_be_done => return Some(Signal::Ending(Ending::Done)),
+            TriggerWord::Success if endings.by_result => return Some(Signal::Ending(Ending::Success)),
+            TriggerWord::Failure if endings.by_result => return Some(Signal::Ending(Ending::Failure)),
+            TriggerWord::Done if endings.by_done => return Some(Signal::Ending(Ending::Done)),
+            TriggerWord::Success | TriggerWord::Failure | TriggerWord::Done if self.values.names.scope.is_entry => (
+                format!("an entry leads in from outside, so it cannot wait for `{}`", name.text),
+                "wait for an event, or move this to `transitions`",
+            ),
             TriggerWord::Success | TriggerWord::Failure => (
                 format!("`{}` is the result of this state's `tree`, but it has none", name.text),
                 "give the state a `tree`, or move this transition to the state that has it",
             ),
-            TriggerWord::Done if draft.may_have_tree() => (
+            TriggerWord::Done if endings.by_result => (
                 "this state is never `Done`, since no state inside it is `final`".into(),
                 "to wait for its tree, write `on: [Success, Failure]`",
             ),

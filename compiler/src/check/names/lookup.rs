@@ -77,6 +77,7 @@ impl Wanted {
         use FunctionKind::{Action, Instant, List, Query};
         match (self, symbol) {
             (_, Symbol::Broken(_)) => true,
+            (_, Symbol::NodeParameter(..)) => self == Wanted::Node,
             (Wanted::Node, Symbol::Function(function)) => !matches!(function.kind, Query { .. } | List { .. }),
             (Wanted::Hook, Symbol::Function(function)) => matches!(function.kind, Instant),
             (Wanted::Action, Symbol::Function(function)) => matches!(function.kind, Action { .. }),
@@ -92,7 +93,7 @@ impl Wanted {
     pub fn admits(self, symbol: &Symbol) -> bool {
         let space = match symbol {
             Symbol::Variable(_) | Symbol::Const(_) | Symbol::Parameter(..) => Space::Value,
-            Symbol::Function(_) => Space::Function,
+            Symbol::Function(_) | Symbol::NodeParameter(..) => Space::Function,
             Symbol::Event(_) => Space::Event,
             Symbol::Phase(_) => Space::Phase,
             Symbol::Enum(_) => Space::Enum,
@@ -323,6 +324,9 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             }
             _ => format!("write `count({name})` for its length, or give it to a `Best` or a `ForEach` as `among`"),
         },
+        (_, Some(Symbol::NodeParameter(..))) => {
+            "it stands for a branch, so write it where a node goes: in a tree, or as a state's `tree`".into()
+        }
         (Wanted::Node, _) if is_truth => format!("test it with `If({name})`"),
         (Wanted::Node, _) if ty.is_some() => format!("compare it with something, as in `If(\"{name} == ..\")`"),
         (Wanted::Node, Some(Symbol::Event(_))) => format!("write `Got({name})` to look for it, or `Raise({name})`"),

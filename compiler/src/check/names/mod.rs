@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 pub use self::lookup::Wanted;
 pub use self::scope::{SchemaSummary, Scope, Space, SymbolTable};
-pub use self::states::States;
+pub use self::states::{Endings, States};
 use crate::base::{Code, Problem, Span, a, quoted};
 use crate::check::Symbol;
 use crate::check::read::{Reader, declared_twice};
@@ -69,7 +69,8 @@ impl NameResolver<'_> {
     }
 }
 
+/// A node parameter counts too, since `args` names it as it does a value.
 fn is_asked_by_name_alone(symbol: &Symbol) -> bool {
-    let Symbol::Function(function) = symbol else { return false };
+    let Symbol::Function(function) = symbol else { return matches!(symbol, Symbol::NodeParameter(..)) };
     symbol.ty().is_some() && function.parameters.iter().all(|it| matches!(it.passing, Passing::Optional(_)))
 }

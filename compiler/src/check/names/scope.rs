@@ -13,6 +13,7 @@ use crate::model::{Declaration, Place, Rename, Schema, Site, StateId};
 pub enum Space {
     /// Variables, constants and parameters.
     Value,
+    /// Conditions, queries, actions and node parameters.
     Function,
     Event,
     Phase,
@@ -103,6 +104,8 @@ pub struct Scope {
     pub states: Option<Arc<States>>,
     /// The state in which the place lies, if it is not just in the graph.
     pub state: Option<StateId>,
+    /// It is among a graph's `entries`.
+    pub is_entry: bool,
     /// It is among the steps of a scenario, which speak for the game.
     pub is_game: bool,
     /// Their subject is a blob, so names that it does not use are lacking.

@@ -12,7 +12,7 @@ use crate::model::{Declaration, StateId, StateKind, StateName};
 use crate::syntax::expression::{Expression, ExpressionKind};
 use crate::vocabulary::{Kind, Target, Words};
 
-/// In the order of the file, from the graph itself.
+/// In the order of the file, from the graph itself, with those of used graphs in place.
 #[derive(Default)]
 pub struct States {
     all: Vec<StateEntry>,
@@ -20,6 +20,21 @@ pub struct States {
     by_name: HashMap<String, Vec<StateId>>,
     /// An error may have cost the graph some.
     pub is_partial: bool,
+    /// What a state that uses the graph can wait for.
+    pub endings: Endings,
+}
+
+/// How a state can end, or may for all that is known.
+#[derive(Clone, Copy, Default)]
+pub struct Endings {
+    /// It has a `tree`.
+    pub by_result: bool,
+    /// A state inside it is `final`.
+    pub by_done: bool,
+}
+
+impl Endings {
+    pub const UNKNOWN: Endings = Endings { by_result: true, by_done: true };
 }
 
 /// One state's place among the others.
@@ -45,7 +60,7 @@ impl States {
     }
 
     /// Its parent is already there, or is [`StateId::NONE`].
-    pub fn add(&mut self, declaration: Declaration, parent: StateId, kind: StateKind) -> StateId {
+    pub fn add(&mut self, declaration: Arc<Declaration>, parent: StateId, kind: StateKind) -> StateId {
         let id = StateId(self.all.len() as u16 + 1);
         let path: Arc<str> = self.path_in(parent, &declaration.name).into();
         if parent != StateId::NONE {
@@ -55,7 +70,7 @@ impl States {
                 self.by_name.entry(declaration.name.clone()).or_default().push(id);
             }
         }
-        self.all.push(StateEntry { declaration: Arc::new(declaration), path, parent, kind, children: Vec::new() });
+        self.all.push(StateEntry { declaration, path, parent, kind, children: Vec::new() });
         id
     }
 

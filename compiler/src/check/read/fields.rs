@@ -9,15 +9,16 @@ use super::value::FieldValue;
 use super::wording::{described, example};
 use crate::base::{Code, Problem, listed, quoted, spell_call};
 use crate::check::{Meaning, Symbol};
-use crate::model::{Event, Parameter, Passing, Type};
+use crate::model::{Event, NodeParameter, Parameter, Passing, Type};
 use crate::syntax::{Value, ValueKind};
-use crate::vocabulary::{Field, Kind, Presence, Record, Word, Words};
+use crate::vocabulary::{Field, Kind, NodeKind, Presence, Record, Word, Words};
 
 /// Something that a call gives a value for.
 #[derive(Clone, Copy)]
 pub enum Slot<'s> {
     Field(&'static Field),
     Parameter(usize, &'s Arc<Parameter>),
+    NodeParameter(usize, &'s Arc<NodeParameter>),
     /// A parameter in an `Answer` or a `Script`, where any may be left out.
     Pattern(usize, &'s Arc<Parameter>),
     Data(usize, &'s Arc<Event>),
@@ -36,22 +37,24 @@ impl<'s> Slot<'s> {
         match self {
             Slot::Field(field) => field.name,
             Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => &parameter.declaration.name,
+            Slot::NodeParameter(_, parameter) => &parameter.declaration.name,
             Slot::Data(position, event) => &event.fields[position].declaration.name,
         }
     }
 
     pub fn ty(self) -> Option<&'s Type> {
         match self {
-            Slot::Field(_) => None,
+            Slot::Field(_) | Slot::NodeParameter(..) => None,
             Slot::Parameter(_, parameter) | Slot::Pattern(_, parameter) => Some(&parameter.ty),
             Slot::Data(position, event) => Some(&event.fields[position].ty),
         }
     }
 
-    fn is_required(self) -> bool {
+    pub fn is_required(self) -> bool {
         match self {
             Slot::Field(field) => field.presence == Presence::Required,
             Slot::Parameter(_, parameter) => !matches!(parameter.passing, Passing::Optional(_)),
+            Slot::NodeParameter(_, parameter) => !parameter.has_default,
             Slot::Pattern(..) | Slot::Data(..) => false,
         }
     }
@@ -64,12 +67,13 @@ impl<'s> Slot<'s> {
     }
 
     pub fn takes_node(self) -> bool {
-        matches!(self, Slot::Field(Field { kind: Kind::Node, .. }))
+        matches!(self, Slot::Field(Field { kind: Kind::Node, .. }) | Slot::NodeParameter(..))
     }
 
     fn description(self) -> String {
         match self {
             Slot::Field(field) => format!("{}, like `{}`", field.kind.description(), field.kind.example()),
+            Slot::NodeParameter(..) => format!("{}, like `{}`", Kind::Node.description(), Kind::Node.example()),
             Slot::Parameter(_, parameter) if matches!(parameter.passing, Passing::Out) => {
                 format!("the name of a variable of the type `{}`", parameter.ty)
             }
@@ -82,6 +86,9 @@ impl<'s> Slot<'s> {
             Slot::Field(field) => Meaning::Field(field),
             Slot::Parameter(position, parameter) | Slot::Pattern(position, parameter) => {
                 Meaning::Declared(Symbol::Parameter(position, Arc::clone(parameter)))
+            }
+            Slot::NodeParameter(position, parameter) => {
+                Meaning::Declared(Symbol::NodeParameter(position, Arc::clone(parameter)))
             }
             Slot::Data(position, event) => Meaning::Declared(Symbol::EventField(Arc::clone(event), position)),
         }
@@ -220,7 +227,7 @@ impl Reader<'_> {
                 None => bound.add_unmatched(term),
             }
             // Fields that belong in the same place are one mistake.
-            let home = home_of(name.text, slots).filter(|_| meant.is_none());
+            let home = home_of(name.text, call, slots).filter(|_| meant.is_none());
             if home.is_none_or(|home| !explained.contains(&home)) {
                 explained.extend(home);
                 self.report(unknown_field(call, slots, name, meant));
@@ -308,7 +315,7 @@ fn unknown_field(call: &CallSite<'_>, slots: &[Slot<'_>], name: NameRef<'_>, mea
     let help = match (meant, slots) {
         (Some(meant), _) => return name.suggest(Code::UnknownField, message, meant),
         (None, []) => "it takes nothing, so remove this".into(),
-        (None, _) => match home_of(name.text, slots) {
+        (None, _) => match home_of(name.text, call, slots) {
             Some(home) => home.into(),
             None => format!("it has {}", listed(slots.iter().map(|slot| slot.name()), "and")),
         },
@@ -317,7 +324,8 @@ fn unknown_field(call: &CallSite<'_>, slots: &[Slot<'_>], name: NameRef<'_>, mea
 }
 
 /// Where a field belongs that is written one level too far out.
-fn home_of(field: &str, slots: &[Slot<'_>]) -> Option<&'static str> {
+fn home_of(field: &str, call: &CallSite<'_>, slots: &[Slot<'_>]) -> Option<&'static str> {
+    let uses_graph = || call.given.iter().any(|(name, _)| name.is_some_and(|name| name.text == "use"));
     slots.iter().find_map(|slot| match slot {
         Slot::Field(Field { kind: Kind::States, .. }) if is_capitalised(field) => {
             Some("states go in a map: `states: { Idle: (..), Run: (..) }`")
@@ -327,7 +335,15 @@ fn home_of(field: &str, slots: &[Slot<'_>]) -> Option<&'static str> {
         {
             Some("it belongs to a transition: `transitions: [(on: hit, to: Stunned)]`")
         }
-        Slot::Field(Field { kind: Kind::Arguments, .. }) => Some("a subtree's arguments go in `args: (range: 2)`"),
+        Slot::Field(Field { kind: Kind::Transitions, .. }) if field == "entries" => {
+            Some("only a whole `Graph` has `entries`; write these among the `interrupts` of this state's parent")
+        }
+        Slot::Field(Field { kind: Kind::Arguments, .. }) if call.name.text == NodeKind::Use.word().name => {
+            Some("a subtree's arguments go in `args: (range: 2)`")
+        }
+        Slot::Field(Field { kind: Kind::Arguments, .. }) if uses_graph() => {
+            Some("a used graph's arguments go in `args: (range: 2)`")
+        }
         _ => None,
     })
 }

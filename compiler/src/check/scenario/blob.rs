@@ -58,7 +58,7 @@ impl BlobNames {
             // The verifier does not bound names, and paths repeat them.
             let name = strings.get(row.name);
             let room = NAME_BYTES.saturating_sub(states.path_in(row.parent, "").len());
-            states.add(self.declaration(&name[..name.floor_char_boundary(room)]), row.parent, row.kind);
+            states.add(self.declaration(&name[..name.floor_char_boundary(room)]).into(), row.parent, row.kind);
         }
         Scope {
             schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names, Vec::new()))),

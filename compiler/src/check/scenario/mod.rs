@@ -9,10 +9,10 @@ use self::blob::blob_scope;
 use crate::base::{Code, Span, quoted};
 use crate::check::behaviour::check_behaviour;
 use crate::check::expression::ExpressionChecker;
-use crate::check::import::{BehaviourSummary, FileSummary, Imports, Search};
+use crate::check::import::{BehaviourSummary, FileSummary, Imports, Parameters, Search};
 use crate::check::names::Scope;
 use crate::check::read::{CallSite, Reader};
-use crate::model::{Behaviour, Passing, Scenario, Subject};
+use crate::model::{Behaviour, Scenario, Subject};
 use crate::syntax::expression::{self, ExpressionKind, Link, Operator};
 use crate::syntax::{Number, Value, ValueKind};
 use crate::vocabulary::{FileKind, Kind, Words};
@@ -70,13 +70,21 @@ impl<'a> ScenarioChecker<'a> {
     }
 
     fn source_subject(&mut self, behaviour: &BehaviourSummary, span: Span) -> (Scope, Option<Subject>) {
-        let required = behaviour.parameters.iter().flatten().find(|it| !matches!(it.passing, Passing::Optional(_)));
-        let subject = match required {
+        let slots = behaviour.parameters.as_ref().map(Parameters::slots).unwrap_or_default();
+        let subject = match slots.iter().find(|slot| slot.is_required()) {
             Some(parameter) => {
+                let (noun, user) = match behaviour.is_tree {
+                    true => ("tree", "Tree(schema: .., root: Use(path, (name: value)))"),
+                    false => ("graph", "Graph(schema: .., use: path, args: (name: value))"),
+                };
                 let message =
-                    format!("this tree needs an argument for `{}`, so it cannot run alone", parameter.declaration.name);
-                let help = "run a small tree that gives it one: `Tree(schema: .., root: Use(path, (name: value)))`";
-                self.file.fail(Code::MissingField, span, message, help)
+                    format!("this {noun} needs an argument for `{}`, so it cannot run alone", parameter.name());
+                self.file.fail(
+                    Code::MissingField,
+                    span,
+                    message,
+                    format!("run a small {noun} that gives it one: `{user}`"),
+                )
             }
             None => behaviour.model.clone().map(Subject::Source),
         };

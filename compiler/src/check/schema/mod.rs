@@ -27,7 +27,7 @@ pub fn check_schema(imports: Imports, call: &CallSite<'_>, inline_in: Option<&mu
     let is_inline = inline_in.is_some();
     let fields = file.named_fields(call, FileKind::Schema.word());
     let (includes, levels) = checker.declare_fields(call, &fields, is_inline);
-    let renamed = check_renamed(file, fields.get("renamed"), &checker.values.names.scope, Some(&[]));
+    let renamed = check_renamed(file, fields.get("renamed"), &checker.values.names.scope, true);
     if let Some(size) = inline_in {
         size.is_exceeded |= checker.values.size.is_exceeded;
     }

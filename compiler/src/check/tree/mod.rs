@@ -9,14 +9,15 @@ use std::sync::Arc;
 
 pub use self::hook::check_hooks;
 use self::hook::{assignment, built_in_hook, instant, named_event};
-pub use self::subtree::Subtrees;
+pub use self::subtree::{Subtrees, UsedFile};
 use crate::base::{Code, Problem, abridged, quoted};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
-    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, ListFields, Node, Type,
+    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, ListFields, Node,
+    NodeParameter, Type,
 };
 use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
@@ -38,6 +39,7 @@ struct Parts {
 enum Head {
     BuiltIn(NodeKind),
     Declared(Arc<Function>),
+    Parameter(usize, Arc<NodeParameter>),
     /// It is already reported.
     Unknown,
 }
@@ -64,6 +66,7 @@ impl TreeChecker<'_, '_, '_> {
             Head::BuiltIn(NodeKind::Use) => self.subtrees.check(self.values, &call),
             Head::BuiltIn(kind) => self.built_in_node(kind, &call),
             Head::Declared(function) => self.leaf(function, &call),
+            Head::Parameter(position, parameter) => self.mention(position, parameter, &call),
             Head::Unknown => self.inside_unknown(&call),
         };
         self.values.size.open_nodes -= 1;
@@ -74,8 +77,13 @@ impl TreeChecker<'_, '_, '_> {
         let Some(call) = CallSite::named(value) else {
             return self.values.size.count_nodes(self.file, 1, 1, value.span).and_then(|()| self.not_a_node(value));
         };
+        let symbol = self.values.names.find(call.name, Wanted::Node);
+        if let Some(Symbol::NodeParameter(position, parameter)) = symbol {
+            self.values.size.count_mention(self.file, position, call.name.span)?;
+            return Some((call, Head::Parameter(position, parameter)));
+        }
         self.values.size.count_nodes(self.file, 1, 1, call.name.span)?;
-        let head = match (self.file.word(call.name), self.values.names.find(call.name, Wanted::Node)) {
+        let head = match (self.file.word(call.name), symbol) {
             (Some(kind), _) => Head::BuiltIn(kind),
             (None, Some(Symbol::Function(function))) => Head::Declared(function),
             (None, Some(_)) => return None,
@@ -139,6 +147,18 @@ impl TreeChecker<'_, '_, '_> {
         let help = format!("make a node of it: `{wrapper}({})`", abridged(written));
         let problem = Problem::new(Code::WrongForm, value.span, format!("expected a node, but found {found}"), help);
         self.file.refuse(problem.with_fix(format!("{wrapper}({written})")))
+    }
+
+    fn mention(&mut self, position: usize, parameter: Arc<NodeParameter>, call: &CallSite<'_>) -> Option<Form> {
+        let name = quoted(call.name.text);
+        let (message, help) = if self.subtrees.default_of.is_some_and(|own| own <= position) {
+            (format!("this default cannot use {name}"), "a default can use only the node parameters above it")
+        } else if call.given.is_empty() {
+            return Some(Form::Parameter(position, parameter));
+        } else {
+            (format!("{name} is a node parameter, and takes nothing in brackets"), "its user passes a whole node")
+        };
+        self.file.fail(Code::OutOfPlace, call.span, message, help)
     }
 
     /// A condition or an action.

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::base::{Code, Problem, quoted};
-use crate::expand::Expansion;
+use crate::expand::{Expansion, ScopeId};
 use crate::model::{Destination, History, StateId, StateKind};
 
 /// Only the states from which the other lost ones would be reached, since a transition to those mends the rest.
@@ -17,14 +17,14 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
     causes.reverse();
 
     let mut sources = HashMap::new();
-    for transition in graph.transitions().filter(|it| !reached.has(it.source)) {
+    for transition in graph.transitions().filter(|it| !reached.has(it.source) && it.scope == ScopeId::TOP) {
         if let Some(target) = transition.target() {
             sources.entry(target).or_insert(transition.written.span);
         }
     }
     let warning = |id: StateId| {
-        let (state, is_alone) = (&graph[id].written.declaration, graph[graph[id].parent].children.len() == 2);
-        let message = format!("nothing enters the state {}", quoted(&graph[id].written.path));
+        let (state, is_alone) = (graph[id].declaration, graph[graph[id].parent].children.len() == 2);
+        let message = format!("nothing enters the state {}", quoted(&graph.path(id)));
         let or_layers = if is_alone && !graph[id].children.is_empty() {
             "; to run both at once, write `layers` for `states`"
         } else {
@@ -37,7 +37,7 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
             None => problem,
         }
     };
-    causes.into_iter().map(warning).collect()
+    causes.into_iter().filter(|&state| graph[state].declared().scope == ScopeId::TOP).map(warning).collect()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

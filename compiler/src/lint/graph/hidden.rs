@@ -4,11 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use aicc_runtime::format::Data;
 
-use super::roll;
 use crate::base::{Code, Problem};
 use crate::expand::{ExpandedTransition, Expansion, ScopeId};
 use crate::lint::comparison::Comparison;
-use crate::model::{Destination, Signal, StateId, StateKind, Transition, Trigger};
+use crate::model::{Destination, ExpressionKind, Signal, StateId, StateKind, Transition, Trigger};
 
 /// How many earlier transitions with a guard each one is held against. It keeps the time linear.
 const MOST_COMPARED: usize = 32;
@@ -27,6 +26,7 @@ struct Candidate<'a> {
     is_interrupt: bool,
     to: Option<Destination>,
     transition: &'a Transition,
+    scope: ScopeId,
     /// The text of its `when`, unless that may give two answers in a row.
     guard: Option<(ScopeId, &'a str)>,
     comparison: Option<Comparison<'a>>,
@@ -66,6 +66,10 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
 
 impl<'a> Search<'a> {
     fn warning(&self, later: &Candidate<'a>, earlier: &Earlier<'a>, outer: &[&Earlier<'a>]) -> Option<Problem> {
+        // A user may well mean to override a transition of the graph that it uses.
+        if later.scope != ScopeId::TOP {
+            return None;
+        }
         let on = |trigger, list: &Earlier<'a>, hides: &dyn Fn(&Candidate) -> bool| {
             list.get(&trigger)?.iter().copied().find(|it| hides(it))
         };
@@ -78,6 +82,8 @@ impl<'a> Search<'a> {
         let is_in_list = in_list(later.triggers()[0]).is_some();
         let help = if !is_in_list {
             "interrupts are tried before the states inside; give the interrupt a `when`, or move it to `transitions`"
+        } else if first.scope != ScopeId::TOP {
+            "those of a used graph are tried first; write this as an interrupt of a state around it, or change that graph"
         } else if first.seconds().zip(later.seconds()).is_some_and(|(first, later)| first < later) {
             "the state is left before this `after` has passed; shorten it, or give the other a `when`"
         } else if later.covers(first) {
@@ -88,7 +94,9 @@ impl<'a> Search<'a> {
         let cause = if is_in_list { "an earlier one" } else { "an interrupt" };
         let message = format!("this transition is never taken, because {cause} always gets there first");
         let problem = Problem::new(Code::HiddenTransition, later.transition.span, message, help);
-        Some(problem.with_note(first.transition.span, "this is taken instead"))
+        let note =
+            if first.scope == ScopeId::TOP { "this is taken instead" } else { "one in this graph is taken instead" };
+        Some(problem.with_note(self.graph.own_span(first.scope, first.transition.span), note))
     }
 
     /// Whether a lock may pass over the first and yet let the later one through.
@@ -115,7 +123,7 @@ impl<'a> Search<'a> {
         let common = graph.lineage(later.source).find(|&state| graph.is_within(target, state));
         let excludes_target =
             common.is_some_and(|it| it != target && it != later.source && graph[it].kind == StateKind::States);
-        let is_locked = graph.lineage(later.source).any(|state| graph[state].written.locked.is_some());
+        let is_locked = graph.lineage(later.source).any(|state| graph[state].has_lock());
         excludes_target && (interrupt.transition.force || !is_locked && !self.lockable.contains(&later.source))
     }
 }
@@ -123,11 +131,11 @@ impl<'a> Search<'a> {
 impl<'a> Candidate<'a> {
     fn new(graph: &Expansion<'a>, expanded: &ExpandedTransition<'a>) -> Self {
         let ExpandedTransition { written: transition, source, is_interrupt, to, scope, .. } = *expanded;
-        let (when, text) =
-            (expanded.when().filter(|&it| roll(graph, it).is_none()), graph[scope].behaviour.source.text());
+        let rolls = |when| graph.find(when, |kind| matches!(kind, ExpressionKind::Random(_))).is_some();
+        let (when, text) = (expanded.when().filter(|&it| !rolls(it)), graph[scope].behaviour.source.text());
         let guard = when.and_then(|when| Some((scope, text.get(when.expression.span.range())?)));
         let comparison = transition.when.as_ref().and_then(Comparison::of);
-        Candidate { source, is_interrupt, to, transition, guard, comparison }
+        Candidate { source, is_interrupt, to, transition, scope, guard, comparison }
     }
 
     fn triggers(&self) -> Vec<TriggerKey<'a>> {
@@ -155,7 +163,9 @@ impl<'a> Candidate<'a> {
     fn covers(&self, other: &Candidate) -> bool {
         let is_wider = self.transition.when.is_none()
             || self.guard.is_some() && self.guard == other.guard
-            || self.comparison.as_ref().zip(other.comparison.as_ref()).is_some_and(|(own, other)| own.covers(other));
+            // One name may mean two variables in two files.
+            || self.scope == other.scope
+                && self.comparison.as_ref().zip(other.comparison.as_ref()).is_some_and(|(own, other)| own.covers(other));
         is_wider
             && (self.transition.after.is_none()
                 || self.seconds().zip(other.seconds()).is_some_and(|(own, other)| own <= other))
@@ -164,7 +174,7 @@ impl<'a> Candidate<'a> {
 
 /// The states that can be active together with a locked state that is not around them.
 fn lockable(graph: &Expansion) -> HashSet<StateId> {
-    let locked = graph.state_ids().filter(|&state| graph[state].written.locked.is_some());
+    let locked = graph.state_ids().filter(|&state| graph[state].has_lock());
     let above_lock: HashSet<StateId> = locked.flat_map(|state| graph.lineage(state).skip(1)).collect();
     let is_beside_lock =
         |state| graph.lineage(state).any(|it| graph[it].kind == StateKind::Layers && above_lock.contains(&it));

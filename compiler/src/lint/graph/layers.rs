@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::base::{Code, Problem, listed, quoted};
-use crate::expand::{ExpandedState, ExpandedTransition, Expansion};
+use crate::expand::{ExpandedState, ExpandedTransition, Expansion, ScopeId};
 use crate::model::{StateId, StateKind};
 
 pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
@@ -15,7 +15,7 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
             graph[domain].children.iter().copied().filter(|&layer| notices_restart(&graph[layer])).collect()
         });
         let others: Vec<StateId> = layers.iter().copied().filter(|&layer| !graph.is_within(target, layer)).collect();
-        let names = listed(others.iter().map(|&layer| &*graph[layer].written.declaration.name), "and");
+        let names = listed(others.iter().map(|&layer| &*graph[layer].declaration.name), "and");
         let noun = if others.len() == 1 { "layer" } else { "layers" };
         let message = format!("this transition also restarts the {noun} {names}");
         (!others.is_empty()).then(|| {
@@ -27,7 +27,7 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
             )
         })
     };
-    graph.transitions().filter_map(warning).collect()
+    graph.transitions().filter(|it| it.scope == ScopeId::TOP).filter_map(warning).collect()
 }
 
 /// The state inside which the transition leaves everything, unless that depends on what is active or it is never taken.
@@ -52,7 +52,7 @@ fn certain_domain(graph: &Expansion, transition: &ExpandedTransition, target: St
 
 /// Whether anything would be different for leaving the layer and entering it again.
 fn notices_restart(layer: &ExpandedState) -> bool {
-    let has_hooks = !layer.written.enter.is_empty() || !layer.written.exit.is_empty();
+    let has_hooks = layer.enter().chain(layer.exit()).any(|(hooks, _)| !hooks.is_empty());
     has_hooks
         || !layer.children.is_empty()
         || layer.tree.is_some()
@@ -61,7 +61,7 @@ fn notices_restart(layer: &ExpandedState) -> bool {
 
 fn help(graph: &Expansion, transition: &ExpandedTransition, domain: StateId, target: StateId) -> String {
     let layer = graph.lineage(target).find(|&state| graph[state].parent == domain).unwrap_or(target);
-    let name = quoted(&graph[layer].written.declaration.name);
+    let name = quoted(&graph[layer].declaration.name);
     if !graph.is_within(transition.source, layer) && !graph.is_within(layer, transition.source) {
         format!(
             "move the transition into {name}; it can test `in(..)` there, or wait for an event that this layer raises"

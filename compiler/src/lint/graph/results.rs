@@ -1,12 +1,13 @@
 //! Transitions that do not fit what a state's tree can give.
 
 use crate::base::{Code, Problem, quoted};
+use crate::expand::{Expansion, ScopeId};
 use crate::lint::tree::Results;
-use crate::model::{Ending, State};
+use crate::model::{Ending, StateId};
 
 /// A state that takes neither result lets its tree start again, which is meant.
-pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
-    let taking = |ending| state.all_transitions().find(|transition| transition.is_on(ending));
+pub(super) fn warning(graph: &Expansion, state: StateId, given: Results) -> Option<Problem> {
+    let taking = |ending| graph[state].all_transitions().find(|transition| transition.written.is_on(ending));
     let (transition, (taken, gives_taken), (other, gives_other)) = {
         let (success, failure) = (("Success", given.success), ("Failure", given.failure));
         match (taking(Ending::Success), taking(Ending::Failure)) {
@@ -16,8 +17,14 @@ pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
             _ => return None,
         }
     };
-    let tree =
-        if state.path.is_empty() { "the graph's tree".into() } else { format!("the tree of {}", quoted(&state.path)) };
+    if transition.scope != ScopeId::TOP {
+        return None;
+    }
+    let tree = if state == StateId::ROOT {
+        "the graph's tree".into()
+    } else {
+        format!("the tree of {}", quoted(&graph.path(state)))
+    };
     let (message, help) = match (gives_taken, gives_other) {
         (true, false) => return None,
         (true, true) => (
@@ -32,5 +39,5 @@ pub(super) fn warning(state: &State, given: Results) -> Option<Problem> {
             "leave the state with `when` or `after`, or let its tree finish".into(),
         ),
     };
-    Some(Problem::new(Code::UnhandledResult, transition.span, message, help))
+    Some(Problem::new(Code::UnhandledResult, transition.written.span, message, help))
 }

@@ -51,9 +51,9 @@ impl<'a> Trees<'a> {
         warnings.extend(self.overwritten_before_finally());
         for node in self.expansion.node_ids().filter(|&node| self.is_own(node)) {
             warnings.extend(self.unreachable_children(node));
-            warnings.extend(self.unguarded_branch(node));
             warnings.extend(self.shared_out_variables(node));
         }
+        warnings.extend(self.expansion.node_ids().filter_map(|node| self.unguarded_branch(node)));
         warnings
     }
 
@@ -71,13 +71,19 @@ impl<'a> Trees<'a> {
         self.expansion[node].scope == ScopeId::TOP
     }
 
-    /// The node, or the `Use` in this file that it lies in.
-    fn anchor(&self, node: NodeId) -> NodeId {
-        if self.is_own(node) { node } else { self.anchor(self.expansion[node].parent) }
+    /// Whether a mistake in how a child stands in its parent is this file's: it has written the one, or passed in the other.
+    fn answers_for(&self, child: NodeId, parent: NodeId) -> bool {
+        self.is_own(parent) || self.is_own(child)
     }
 
+    /// Where it is written, or else where this file uses the one that has it.
     fn span(&self, node: NodeId) -> Span {
-        self.expansion[self.anchor(node)].written.span
+        self.expansion.own_span(self.expansion[node].scope, self.expansion[node].written.span)
+    }
+
+    /// Whether a node is a parameter of the file that is being checked, or holds one.
+    pub fn holds_unknown(&self, node: NodeId) -> bool {
+        self.expansion.within(node).any(|it| matches!(self.expansion[it].written.form, Form::Parameter(..)))
     }
 
     /// Such as "`flee`", or "`flee` in `parts/coward.ron`".
@@ -85,9 +91,9 @@ impl<'a> Trees<'a> {
         let ExpandedNode { kind, written, .. } = self.expansion[node];
         let is_call = matches!(kind, NodeKind::Action | NodeKind::Instant);
         let name = quoted(if is_call { written.contents().label } else { kind.name() });
-        match &self.expansion[self.anchor(node)].written.form {
-            Form::Use(used) if !self.is_own(node) => format!("{name} in {}", quoted(&used.path)),
-            _ => name,
+        match self.expansion.outermost_use(self.expansion[node].scope) {
+            Some(used) => format!("{name} in {}", quoted(&used.path)),
+            None => name,
         }
     }
 

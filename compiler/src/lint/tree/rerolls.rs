@@ -74,7 +74,7 @@ impl<'a> Trees<'a> {
     }
 
     /// The calls of `random` in a value that are written in the file being checked.
-    pub(super) fn own_rolls(&self, value: Scoped<'a>) -> Vec<Span> {
+    pub(in crate::lint) fn own_rolls(&self, value: Scoped<'a>) -> Vec<Span> {
         let mut rolls = Vec::new();
         self.expansion.walk(value, &mut |part| {
             let is_roll = part.scope == ScopeId::TOP && matches!(part.expression.kind, ExpressionKind::Random(_));

@@ -84,7 +84,7 @@ impl<'a> Trees<'a> {
             let children: Vec<Attempt> =
                 self.expansion[node].children.iter().map(|child| attempts[usize::from(child.0)]).collect();
             attempts[usize::from(node.0)] = self.attempt(node, &children, &tested);
-            if self.expansion[node].kind == NodeKind::Selector && self.is_own(node) {
+            if self.expansion[node].kind == NodeKind::Selector {
                 warnings.extend(self.restarting_branches(node, &children));
             }
         }
@@ -99,7 +99,8 @@ impl<'a> Trees<'a> {
         };
         let above = &branches[..branches.iter().rposition(loses_progress).unwrap_or(0)];
         // A branch with no test at all is an `unguarded_branch`.
-        let guarded = above.iter().zip(attempts).filter(|&(&branch, _)| self.traits(branch).opening == Opening::Guard);
+        let own = above.iter().zip(attempts).filter(|&(&branch, _)| self.answers_for(branch, selector));
+        let guarded = own.filter(|&(&branch, _)| self.traits(branch).opening == Opening::Guard);
         let warning = |(effect, decider): (NodeId, NodeId)| {
             let name = self.name(effect);
             let message = format!(

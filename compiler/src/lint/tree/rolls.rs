@@ -26,7 +26,7 @@ impl<'a> Trees<'a> {
         let is_certain =
             self.expansion.constant(probability).map(f32::from_raw).is_some_and(|it| it <= 0.0 || it >= 1.0);
         let (branch, selector) = self.repeater(node).filter(|_| !is_certain && !self.is_rate(probability))?;
-        if !self.is_own(selector) || !warned.insert(branch) {
+        if !self.answers_for(branch, selector) || !warned.insert(branch) {
             return None;
         }
         let message =

@@ -86,6 +86,9 @@ fn from_children(expansion: &Expansion, node: NodeId, children: &[Traits]) -> Tr
             *(if expanded.kind == Repeat { &mut results.success } else { &mut results.failure }) = true;
         }
     }
+    if matches!(expanded.written.form, Form::Parameter(..)) {
+        opening = Opening::Guard;
+    }
     if dead_end.is_some() {
         // That has its own warning, and what it will give once it is mended is unknown.
         (results.success, results.failure, opening) = (true, true, Opening::Guard);

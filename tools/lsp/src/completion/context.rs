@@ -34,7 +34,7 @@ pub struct Search<'a> {
     pub text: &'a str,
     pub cursor: u32,
     pub symbols: &'a [Symbol],
-    /// The parameters of the tree whose path is written at a span.
+    /// The parameters of the behaviour whose path is written at a span.
     pub parameters_at: &'a dyn Fn(Span) -> Option<Vec<Symbol>>,
 }
 
@@ -60,6 +60,10 @@ impl<'a> Search<'a> {
             Some(Kind::Constants | Kind::Variables | Kind::Parameters) => context.part = Part::Declarations,
             Some(Kind::Behaviour) => context.part = Part::Behaviour,
             _ => {}
+        }
+        // The default of a node parameter runs like any other node.
+        if matches!(context.expected, Expected::Name(Wanted::Node)) {
+            context.part = Part::Behaviour;
         }
         match &value.kind {
             ValueKind::Name(_) => Some(context),

@@ -6,12 +6,13 @@ use std::path::Path;
 use aicc_compiler::Sources;
 use aicc_compiler::base::Source;
 use aicc_compiler::driver::{is_blob, is_source, kind_of};
-use aicc_compiler::vocabulary::{FileKind, Kind};
+use aicc_compiler::vocabulary::{Field, FileKind, Kind};
 use aicc_runtime::watch::Inputs;
 use gen_lsp_types::CompletionItemKind;
 
 use super::item::{Offer, Rank};
 use super::{Request, STAND_IN};
+use crate::expected::Expected;
 
 impl Request<'_> {
     /// What can follow the last slash of `typed`.
@@ -30,12 +31,12 @@ impl Request<'_> {
             }
             kind => {
                 let folder = own.with_file_name(folder);
-                let is_subtree = matches!(kind, Some(Kind::Path));
-                sources
-                    .list(&folder)
-                    .into_iter()
-                    .filter_map(|name| entry(&sources, &folder, name, is_subtree))
-                    .collect()
+                let wanted = match (&self.context.expected, kind) {
+                    (Expected::Field(Field { name: "use", .. }), _) => Some(FileKind::Graph),
+                    (_, Some(Kind::Path)) => Some(FileKind::Tree),
+                    _ => None,
+                };
+                sources.list(&folder).into_iter().filter_map(|name| entry(&sources, &folder, name, wanted)).collect()
             }
         };
         let offer = |name: String| {
@@ -51,16 +52,17 @@ impl Request<'_> {
     }
 }
 
-/// How to write something in a folder, if it is a folder or holds what is wanted. The asking file reads as empty.
-fn entry(sources: &impl Sources, folder: &Path, name: String, is_subtree: bool) -> Option<String> {
+/// How to write something in a folder, if it is a folder or holds what is wanted, which is otherwise any behaviour
+/// or blob. The asking file reads as empty.
+fn entry(sources: &impl Sources, folder: &Path, name: String, wanted: Option<FileKind>) -> Option<String> {
     let path = folder.join(&name);
     if path.is_dir() {
         return (!name.starts_with('.')).then(|| name + "/");
     }
     if !is_source(&path) {
-        return (!is_subtree && is_blob(&path, &[])).then_some(name);
+        return (wanted.is_none() && is_blob(&path, &[])).then_some(name);
     }
     let source = Source::decode(&path, &sources.read(&path).ok()?).ok()?;
     let kind = kind_of(source.text())?;
-    (kind == FileKind::Tree || (kind == FileKind::Graph && !is_subtree)).then_some(name)
+    wanted.map_or(matches!(kind, FileKind::Tree | FileKind::Graph), |wanted| kind == wanted).then_some(name)
 }

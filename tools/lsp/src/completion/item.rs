@@ -64,7 +64,7 @@ impl Offer {
         let kind = match symbol {
             Symbol::Variable(_) | Symbol::Parameter(..) | Symbol::Broken(_) => CompletionItemKind::Variable,
             Symbol::Const(_) | Symbol::Phase(_) => CompletionItemKind::Constant,
-            Symbol::Function(_) => CompletionItemKind::Function,
+            Symbol::Function(_) | Symbol::NodeParameter(..) => CompletionItemKind::Function,
             Symbol::Event(_) => CompletionItemKind::Event,
             Symbol::EventField(..) => CompletionItemKind::Field,
             Symbol::Enum(_) => CompletionItemKind::Enum,

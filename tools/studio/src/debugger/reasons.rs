@@ -88,11 +88,7 @@ impl Reasoner {
 
     /// The values that a node read.
     fn claim(&mut self, diagram: &Diagram, node: PartId) -> Vec<Seen> {
-        let is_use = |&outer: &PartId| matches!(diagram[outer].shape, Shape::Node { kind: NodeKind::Use, .. });
-        let is_argument = |site: &Site| diagram.lineage(node).filter(is_use).any(|it| stands_in(diagram, it, site));
-        let is_own = |Seen { site, .. }: &Seen| {
-            stands_in(diagram, node, site) || diagram[node].reading.takes_arguments && is_argument(site)
-        };
+        let is_own = |Seen { site, .. }: &Seen| stands_in(diagram, node, site) || diagram[node].reading.is_given(site);
         match diagram[node].shape {
             // What hooks read while the option ran may lie above the scores.
             Shape::Node { kind: NodeKind::Utility, .. } => self.seen.extract_if(.., |seen| is_own(seen)).collect(),

@@ -50,8 +50,8 @@ impl Diagram {
     }
 
     fn add_state(&mut self, expansion: &Expansion<'_>, id: StateId, parent: Option<PartId>) {
-        let (state, Site { source, span }) = (&expansion[id], &expansion[id].written.declaration.site);
-        let shape = Shape::State { hooks: wording::hooks_of(state.written, source) };
+        let (state, Site { source, span }) = (&expansion[id], &expansion[id].declaration.site);
+        let shape = Shape::State { hooks: wording::hooks_of(expansion, state) };
         let words = if parent.is_some() { wording::state(expansion, id) } else { (self.title.clone(), String::new()) };
         let card = self.add(part(shape, words, source, *span), parent);
         self.states.push(card);
@@ -69,7 +69,7 @@ impl Diagram {
         let Some(first) = list.first() else { return };
         let (state, mut holder) = (&expansion[first.source], self.state(first.source));
         if !state.children.is_empty() {
-            let Site { source, span } = &state.written.declaration.site;
+            let Site { source, span } = &state.declaration.site;
             holder = self.add(part(Shape::AnyState, ("Any state".into(), when.into()), source, *span), Some(holder));
         }
         for transition @ &ExpandedTransition { written, scope, .. } in list {

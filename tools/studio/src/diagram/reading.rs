@@ -1,5 +1,7 @@
 //! What a node or a transition reads, so that a debugger can tell which values were behind its result.
 
+use std::sync::Arc;
+
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
 use aicc_compiler::expand::{Expansion, ScopeId, Scoped};
@@ -16,8 +18,8 @@ pub struct Seen {
 pub struct Reading {
     /// Of its own expressions.
     spans: Vec<Span>,
-    /// It reads an argument that is computed, and so is seen at a `Use` around it.
-    pub takes_arguments: bool,
+    /// Where the computed arguments that it reads are written, which is where their values are seen.
+    arguments: Vec<Site>,
     /// The constants and fixed arguments that it names. No run reports those.
     pub constants: Vec<(String, Constant)>,
     /// Where it names a fixed argument, and the value of that.
@@ -47,15 +49,32 @@ impl Reading {
                 self.constants.push((printable(&declared.declaration.name), declared.value.clone()));
             }
             ExpressionKind::Parameter(_, parameter) => {
-                let Some(raw) = expansion.constant(input) else { return self.takes_arguments = true };
+                let Some(raw) = expansion.constant(input) else { return self.note_argument(expansion, input) };
                 // The bits of a text do not spell it, so that comes from the argument itself.
                 let value = expansion.resolve(input).expression.constant().unwrap_or_else(|| parameter.ty.decode(raw));
                 self.constants.push((printable(&parameter.declaration.name), value));
                 self.fixed_arguments.push((input.expression.span, raw));
             }
-            ExpressionKind::Variable(Place::Lent(..)) => self.takes_arguments = true,
+            ExpressionKind::Variable(Place::Lent(..)) => self.note_argument(expansion, input),
             _ => {}
         }
+    }
+
+    /// If an input is a parameter, notes its argument and those that this is made of.
+    fn note_argument(&mut self, expansion: &Expansion<'_>, input: Scoped<'_>) {
+        if let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Lent(position, _)) =
+            input.expression.kind
+        {
+            let argument = expansion.argument(input.scope, position);
+            self.arguments.push(expansion.site(argument.scope, argument.expression.span));
+            argument.expression.walk(&mut |part| self.note_argument(expansion, argument.part(part)));
+        }
+    }
+
+    /// Whether a place in any file lies in an argument that it reads.
+    pub fn is_given(&self, place: &Site) -> bool {
+        let holds = |it: &Site| it.span.start <= place.span.start && place.span.end <= it.span.end;
+        self.arguments.iter().any(|argument| Arc::ptr_eq(&argument.source, &place.source) && holds(argument))
     }
 
     /// Whether a place in the part's own file lies in one of its expressions.

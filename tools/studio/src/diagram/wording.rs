@@ -2,10 +2,10 @@
 
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{Source, Span, printable};
-use aicc_compiler::expand::{ExpandedTransition, Expansion};
+use aicc_compiler::expand::{ExpandedState, ExpandedTransition, Expansion, ScopeId};
 use aicc_compiler::model::{
     Call, Contents, Decorator, Destination, Expression, ExpressionKind, Form, History, Hook, HookKind, Node, Parameter,
-    Signal, State, StateId, StateKind, Trigger, Use,
+    Signal, StateId, StateKind, Trigger, Use,
 };
 
 /// A part's name and its detail.
@@ -22,9 +22,8 @@ pub(super) fn node(node: &Node, source: &Source) -> Words {
             return called(call, source, node.span);
         }
         Form::Hook(it) => return hook(it, source),
-        Form::Use(Use { path, tree, arguments: values }) => {
-            listed([printable(path), arguments(&tree.parameters, values, source, node.span, true)], " ")
-        }
+        Form::Use(it) => used(it, source),
+        Form::Parameter(_, parameter) => return (printable(&parameter.declaration.name), "node parameter".into()),
         Form::Best(fields) | Form::Decorated(Decorator::ForEach(fields), _) => {
             let parts = ["", "in ", "by ", "where "].into_iter().zip(fields.expressions());
             let written = parts.filter(|(_, value)| is_written(value, node.span));
@@ -39,6 +38,11 @@ pub(super) fn node(node: &Node, source: &Source) -> Words {
         }
     };
     (node.kind().name().into(), detail)
+}
+
+/// The path and the values that are written. Node arguments are drawn where they run.
+fn used(Use { path, behaviour, arguments: values, arguments_span, .. }: &Use, source: &Source) -> String {
+    listed([printable(path), arguments(&behaviour.parameters, values, source, *arguments_span, true)], " ")
 }
 
 /// A default that stands in for an argument has no place of its own inside the call.
@@ -86,25 +90,29 @@ fn hooks(hooks: &[Hook], source: &Source) -> String {
     listed(hooks.iter().map(|hook| hook_text(hook, source)), ", ")
 }
 
-/// A state's hooks, one a row, and its lock.
-pub(super) fn hooks_of(state: &State, source: &Source) -> Vec<(String, String)> {
-    let in_phases = state.phases.iter().map(|(phase, hooks)| (phase.name.as_str(), hooks));
-    let lists = [("enter", &state.enter), ("update", &state.update)].into_iter().chain(in_phases);
-    let rows = lists.chain([("exit", &state.exit)]).flat_map(|(when, hooks)| hooks.iter().map(move |it| (when, it)));
-    let lock = state.locked.iter().map(|lock| ("locked".into(), source_text(source, lock.span)));
-    rows.map(|(when, hook)| (printable(when), hook_text(hook, source))).chain(lock).collect()
+/// What a state uses, its hooks and its locks, one a row.
+pub(super) fn hooks_of(graph: &Expansion<'_>, state: &ExpandedState<'_>) -> Vec<(String, String)> {
+    let source = |scope: ScopeId| &*graph[scope].behaviour.source;
+    let uses =
+        state.parts.iter().filter_map(|it| Some(("use".into(), used(it.written.used.as_ref()?, source(it.scope)))));
+    let lists = (state.enter().map(|list| ("enter", list)))
+        .chain(state.update().map(|list| ("update", list)))
+        .chain(state.phases().map(|(phase, list)| (phase.name.as_str(), list)))
+        .chain(state.exit().map(|list| ("exit", list)));
+    let hooks = lists.flat_map(|(when, (hooks, scope))| {
+        hooks.iter().map(move |hook| (printable(when), hook_text(hook, source(scope))))
+    });
+    let locks = state.locks().map(|lock| ("locked".into(), source_text(source(lock.scope), lock.expression.span)));
+    uses.chain(hooks).chain(locks).collect()
 }
 
 pub(super) fn state(graph: &Expansion<'_>, id: StateId) -> Words {
     let state = &graph[id];
     let is_initial = graph.lineage(state.parent).any(|outer| graph[outer].initial == Some(id));
-    let traits = [
-        (graph[state.parent].kind == StateKind::Layers, "layer"),
-        (is_initial, "initial"),
-        (state.written.is_final, "final"),
-    ];
+    let traits =
+        [(graph[state.parent].kind == StateKind::Layers, "layer"), (is_initial, "initial"), (state.is_final, "final")];
     let traits = traits.into_iter().filter(|&(holds, _)| holds).map(|(_, word)| word.into());
-    (printable(&state.written.declaration.name), listed(traits, ", "))
+    (printable(&state.declaration.name), listed(traits, ", "))
 }
 
 pub(super) fn transition(graph: &Expansion<'_>, expanded: &ExpandedTransition<'_>, source: &Source) -> Words {
@@ -136,9 +144,9 @@ pub(super) fn transition(graph: &Expansion<'_>, expanded: &ExpandedTransition<'_
         None => String::new(),
         Some(Destination::Previous) => "→ Previous".into(),
         Some(Destination::State(to)) if [from, graph[from].parent].contains(&graph[to].parent) => {
-            format!("→ {}", printable(&graph[to].written.declaration.name))
+            format!("→ {}", printable(&graph[to].declaration.name))
         }
-        Some(Destination::State(to)) => format!("→ {}", printable(&graph[to].written.path)),
+        Some(Destination::State(to)) => format!("→ {}", printable(&graph.path(to))),
     };
     (name, if detail.is_empty() { "always".into() } else { detail })
 }
