@@ -56,6 +56,7 @@ pub mod format;
 
 mod engine;
 mod error;
+mod group;
 mod host;
 #[doc(hidden)]
 pub mod limits;
@@ -71,6 +72,7 @@ mod view;
 
 pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
+pub use group::Group;
 pub use host::{Bindings, Call, Dispatch, List};
 pub use memory::{StatePath, Variable};
 pub use origin::Origin;

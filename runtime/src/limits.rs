@@ -18,6 +18,9 @@ pub const ACTIVE_LEAVES: usize = 64;
 /// Events in a schema. A tick keeps one bit for each.
 pub const EVENTS: usize = 1024;
 
+/// Holders of one token. A group has 16 bytes for each, and looks through them all at each use.
+pub const TOKEN_HOLDERS: usize = 256;
+
 /// Names in a schema, parameters and variants included, which are numbered in 16 bits.
 pub const ENTRIES: usize = 60_000;
 

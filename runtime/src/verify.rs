@@ -156,6 +156,7 @@ impl Verifier<'_> {
             Operand::FunctionId(function) => self.entry(function.0.into(), EntryKind::is_function),
             Operand::VariantId(variant) => self.entry(variant.0.into(), |kind| kind == EntryKind::Variant),
             Operand::EventId(event) => self.entry(event.0.into(), |kind| kind == EntryKind::Event),
+            Operand::GroupItemId(item) => self.entry(item.0.into(), EntryKind::is_group_item),
             Operand::PhaseId(phase) => self.entry(phase.0.into(), |kind| kind == EntryKind::Phase),
         }
     }

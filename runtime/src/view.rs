@@ -29,7 +29,7 @@ pub struct RunningNode<'a> {
     pub name: &'a str,
     /// Whether it is one of the game's actions, and not built in.
     pub is_action: bool,
-    /// The label of a `Named`, or the path of a `Use`.
+    /// The label of a `Named`, the path of a `Use`, or the token of a `WithToken`.
     pub label: Option<&'a str>,
     /// How many nodes are around it.
     pub depth: usize,
@@ -106,7 +106,7 @@ impl<'a> View<'a> {
                 RunningNode {
                     name: if is_action { label } else { row.kind.name() },
                     is_action,
-                    label: matches!(row.kind, NodeKind::Named | NodeKind::Use).then_some(label),
+                    label: matches!(row.kind, NodeKind::Named | NodeKind::Use | NodeKind::WithToken).then_some(label),
                     depth: nodes.lineage(node).count() - 1,
                     state,
                     line: blob.places().get(usize::from(node.0) - 1).map(|place| place.line),

@@ -26,6 +26,9 @@ pub struct View {
     /// Step through this recording. FILE is then its behaviour, or a folder that holds it
     #[arg(long, value_name = "RECORDING", value_parser = spelt_path())]
     recording: Option<PathBuf>,
+    /// Which of a scenario's agents to draw [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with = "recording")]
+    agent: Option<String>,
     /// What to write [default: by the extension of --out, else html]
     #[arg(long, value_enum)]
     format: Option<Format>,
@@ -64,6 +67,7 @@ impl View {
             return Err(self.lacks_source("is a blob"));
         }
         match self.compile(&self.file, console)? {
+            File::Behaviour(_) if let Some(wanted) = &self.agent => Err(self.lacks_agent(wanted, &[])),
             File::Behaviour(behaviour) => Ok(draw(&behaviour, self.format())),
             File::Scenario(scenario) => self.of_scenario(&scenario, console),
             File::Schema(_) => Err(self.lacks_source("is a schema")),
@@ -82,15 +86,33 @@ impl View {
     }
 
     fn of_scenario(&self, scenario: &Scenario, console: &mut Console) -> Result<String, Error> {
+        let agent = self.agent_of(scenario)?;
         if self.format() != Format::Html {
-            let Subject::Source(behaviour) = &scenario.subject else { return Err(self.lacks_source("runs a blob")) };
+            let Subject::Source(behaviour) = &scenario.agents[agent].subject else {
+                return Err(self.lacks_source("runs a blob"));
+            };
             return Ok(draw(behaviour, self.format()));
         }
-        let mut debugger = Debugger::of_scenario(&scenario.source);
+        let mut debugger = Debugger::of_scenario(&scenario.source, agent);
         match play(scenario, Detail::Probes, &mut debugger) {
             Ok(()) => Ok(page(debugger, &self.file, console)),
             Err(refusal) => Err(Error::silent(Reporting::default().print(console, Stream::Err, &[refusal]).exit)),
         }
+    }
+
+    fn agent_of(&self, scenario: &Scenario) -> Result<usize, Error> {
+        let Some(wanted) = &self.agent else { return Ok(0) };
+        let names: Vec<&str> = scenario.agents.iter().filter_map(|agent| agent.name.as_deref()).collect();
+        names.iter().position(|name| name == wanted).ok_or_else(|| self.lacks_agent(wanted, &names))
+    }
+
+    fn lacks_agent(&self, wanted: &str, names: &[&str]) -> Error {
+        let error = Error::new(format_args!("`{}` has no agent `{wanted}`", self.file.display()));
+        error.help(if names.is_empty() {
+            "leave out `--agent`".into()
+        } else {
+            format!("its agents are {}", names.join(", "))
+        })
     }
 
     /// `places` are where its behaviour may be.

@@ -98,6 +98,7 @@ impl<'a> Names<'a> {
             Operand::FunctionId(it) => (format!("{it:?}"), entry(it.0)),
             Operand::VariantId(it) => (format!("{it:?}"), entry(it.0)),
             Operand::EventId(it) => (format!("{it:?}"), entry(it.0)),
+            Operand::GroupItemId(it) => (format!("{it:?}"), entry(it.0)),
             Operand::PhaseId(it) => (format!("{it:?}"), entry(it.0)),
             Operand::Jumps(it) => {
                 let targets: Vec<_> = it.range().map_while(|index| self.blob.jumps().get(index)).map(target).collect();

@@ -22,6 +22,7 @@ const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
     ("docs/graphs.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/language.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/reuse.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/squads.md", &["rust"], "tests/runtime/src/lib.rs"),
     ("docs/trees.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/tutorial.md", &["ron", "diff", "console"], "cli/tests/cli/tutorial.rs"),
 ];
@@ -50,6 +51,17 @@ fn test(page: &str, language: &str, text: &str) {
         }
         ("docs/scenarios.md" | "docs/reload.md", "ron") => {
             Project::new().write("trees/page.ron", text).aicc("run trees/page.ron --deny-warnings").exits(0);
+        }
+        ("docs/squads.md", "ron") => {
+            let (project, page) = (Project::new(), read(page));
+            let [wolf, scenario] =
+                [1, 2].map(|block| page.split("```ron").nth(block).unwrap().split("```").next().unwrap());
+            assert!([scenario, wolf].iter().any(|known| known.trim() == text.trim()));
+            project
+                .write("trees/wolf.ron", wolf)
+                .write("trees/page.ron", scenario)
+                .aicc("run trees/page.ron --deny-warnings")
+                .exits(0);
         }
         ("docs/scenarios.md", "text") => {
             let project = Project::new();

@@ -28,6 +28,12 @@ pub const INCLUDE_LEVELS: usize = 64;
 /// Parameters of one function or tree, and fields of one event. Every call looks at all of them.
 pub const PARAMETERS: usize = 256;
 
+/// Agents in a scenario.
+pub const AGENTS: usize = 64;
+
+/// Steps of a scenario with several agents, each counted once for every agent that takes it.
+pub const AGENT_STEPS: usize = 500_000;
+
 /// The bytes of a declared name, and of a state's whole path.
 pub const NAME_BYTES: usize = 4096;
 

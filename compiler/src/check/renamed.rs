@@ -61,7 +61,7 @@ fn present_names(scope: &Scope) -> Vec<String> {
             Symbol::Enum(of) => {
                 names.extend(of.variants.iter().map(|it| format!("{}.{}", of.declaration.name, it.name)))
             }
-            Symbol::Variable(_) | Symbol::Variant(..) | Symbol::Broken(_) => {}
+            Symbol::Variable(_) | Symbol::Variant(..) | Symbol::Group(_) | Symbol::Token(_) | Symbol::Broken(_) => {}
             _ => continue,
         }
         names.push(symbol.name().into());

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::base::spell_call;
 use crate::model::{
-    Const, Declaration, Enum, Event, Function, FunctionKind, NodeParameter, Parameter, Passing, Place, Type, Variable,
+    Const, Declaration, Enum, Event, Function, FunctionKind, Group, NodeParameter, Parameter, Passing, Place, Token,
+    Type, Variable,
 };
 
 /// Something that a game or a designer declared.
@@ -30,6 +31,10 @@ pub enum Symbol {
     Enum(Arc<Enum>),
     /// A variant of an enum, by position.
     Variant(Arc<Enum>, usize),
+    /// A group.
+    Group(Arc<Group>),
+    /// A token of a group.
+    Token(Arc<Token>),
     /// A state, with its whole path.
     State(Arc<Declaration>, Arc<str>),
     /// Its declaration has an error, so nothing but its name is known.
@@ -40,7 +45,9 @@ impl Symbol {
     /// Its name, its doc comment and its place.
     pub fn declaration(&self) -> &Declaration {
         match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) => &variable.declaration,
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable)) => {
+                &variable.declaration
+            }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
             Symbol::NodeParameter(_, parameter) => &parameter.declaration,
             Symbol::Const(constant) => &constant.declaration,
@@ -48,6 +55,8 @@ impl Symbol {
             Symbol::Event(event) => &event.declaration,
             Symbol::EventField(event, position) => &event.fields[*position].declaration,
             Symbol::Enum(enumeration) => &enumeration.declaration,
+            Symbol::Group(group) => &group.declaration,
+            Symbol::Token(token) => &token.declaration,
             Symbol::Variant(enumeration, position) => &enumeration.variants[*position],
             Symbol::Phase(declaration) | Symbol::State(declaration, _) | Symbol::Broken(declaration) => declaration,
         }
@@ -78,6 +87,8 @@ impl Symbol {
             Symbol::Enum(_) => "enum",
             Symbol::Variant(..) => "variant",
             Symbol::State(..) => "state",
+            Symbol::Group(_) => "group",
+            Symbol::Token(_) => "token",
             Symbol::Broken(_) => "name",
         }
     }
@@ -86,10 +97,12 @@ impl Symbol {
     pub fn signature(&self) -> String {
         let name = self.name();
         let spelled = match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) if variable.is_timer => {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable))
+                if variable.is_timer =>
+            {
                 format!("{name}: Timer")
             }
-            Symbol::Variable(Place::Blackboard(variable) | Place::Own(_, variable)) => {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable)) => {
                 format!("{} = {}", spell_field(variable), variable.default)
             }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
@@ -110,7 +123,8 @@ impl Symbol {
             }
             Symbol::Variant(enumeration, _) => format!("{}.{name}", enumeration.declaration.name),
             Symbol::State(_, path) => path.to_string(),
-            Symbol::NodeParameter(..) | Symbol::Phase(_) | Symbol::Broken(_) => name.into(),
+            Symbol::Token(token) => format!("{name}: {}", token.number),
+            Symbol::NodeParameter(..) | Symbol::Phase(_) | Symbol::Group(_) | Symbol::Broken(_) => name.into(),
         };
         format!("{} {spelled}", self.noun())
     }

@@ -32,6 +32,7 @@ pub enum Family {
 pub enum Cleanup {
     RunHooks,
     StartTimer,
+    ReleaseToken,
 }
 
 impl Properties {
@@ -48,6 +49,7 @@ impl Properties {
             Repeat | Retry | ForEach | Forever | UntilSuccess | UntilFailure => {
                 Properties { runs_itself: true, ..decorator }
             }
+            WithToken => Properties { cleanup: Some(Cleanup::ReleaseToken), ..decorator },
             Finally => Properties { cleanup: Some(Cleanup::RunHooks), ..decorator },
             Cooldown if matches!(node.form, Form::Decorated(Decorator::Cooldown(_, CooldownStart::OnAnyEnd), _)) => {
                 Properties { cleanup: Some(Cleanup::StartTimer), ..decorator }

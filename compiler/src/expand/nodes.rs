@@ -24,7 +24,7 @@ pub struct ExpandedNode<'a> {
     /// It can give `Running`.
     pub can_run: bool,
     pub holds_commit: bool,
-    /// Halting it may run hooks or start a cooldown.
+    /// Halting it may run hooks, start a cooldown or give a token back.
     pub holds_cleanup: bool,
     pub preemptible: Preemptible,
 }

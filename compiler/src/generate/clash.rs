@@ -115,7 +115,9 @@ fn noun(role: Role<'_>) -> &'static str {
         Role::Enum => "the enum",
         Role::Variant(_) => "the variant",
         Role::Getter | Role::Key => "the variable",
-        Role::Setter => "the setter of",
+        Role::Setter | Role::GroupSetter(_) => "the setter of",
+        Role::GroupGetter(_) => "the getter of",
+        Role::Group | Role::AnyGroup | Role::Lender => "the group",
         Role::Function => "the method for",
         Role::Parameter(_) => "the parameter",
         Role::Halt => "the halt of",
@@ -147,6 +149,14 @@ fn uses(schema: &Schema) -> Vec<Use<'_>> {
     for event in &schema.events {
         uses.push((Role::Event, &event.declaration));
         uses.extend(event.fields.iter().map(|field| (Role::EventField(&event.declaration), &field.declaration)));
+    }
+    for group in &schema.groups {
+        let owner = &group.declaration;
+        uses.extend([(Role::Group, owner), (Role::AnyGroup, owner), (Role::Lender, owner)]);
+        for variable in &group.vars {
+            uses.extend([Role::GroupGetter(owner), Role::GroupSetter(owner)].map(|role| (role, &variable.declaration)));
+        }
+        uses.extend(group.tokens.iter().map(|token| (Role::GroupGetter(owner), &token.declaration)));
     }
     uses.extend(schema.phases.iter().map(|phase| (Role::Phase, &**phase)));
     uses

@@ -4,6 +4,7 @@ mod c;
 mod clash;
 mod code;
 mod csharp;
+mod group;
 mod names;
 mod rust;
 

@@ -21,6 +21,15 @@ pub(super) enum Role<'a> {
     Event,
     EventField(&'a Declaration),
     Phase,
+    /// The type of a group.
+    Group,
+    /// The type of a group that is lent, whichever schema it is of.
+    AnyGroup,
+    /// The function by which a host lends a group.
+    Lender,
+    /// Reads a group's variable, or counts a token's holders. It is spelt from a name like `squad.last_seen`.
+    GroupGetter(&'a Declaration),
+    GroupSetter(&'a Declaration),
 }
 
 /// One language's rules for identifiers.
@@ -43,18 +52,24 @@ impl Role<'_> {
     /// The scope in a language where types hold their members.
     pub fn usual_scope(self) -> String {
         match self {
-            Role::Enum | Role::Memory => "types".into(),
+            Role::Enum | Role::Memory | Role::Group | Role::AnyGroup => "types".into(),
             Role::Getter | Role::Setter => "blackboard".into(),
             Role::Key => "variables".into(),
-            Role::Function | Role::Halt => "host".into(),
+            Role::Function | Role::Halt | Role::Lender => "host".into(),
             Role::Event => "events".into(),
             Role::Phase => "phases".into(),
+            Role::GroupGetter(owner) | Role::GroupSetter(owner) => format!("group {}", owner.name),
             Role::Variant(owner) => format!("enum {}", owner.name),
             Role::Parameter(owner) => format!("function {}", owner.declaration.name),
             Role::MemoryField(owner) => format!("memory {}", owner.name),
             Role::EventField(owner) => format!("event {}", owner.name),
         }
     }
+}
+
+/// `squad.attack` as `attack`.
+pub(super) fn within_group(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(_, item)| item)
 }
 
 /// `move_to` as `MoveTo`, and `step_0` as `Step0`. Underscores stay at the front, and where nothing else would show

@@ -53,9 +53,7 @@ impl<'a> Lowering<'a> {
             }
             HookKind::Set(place, expression) => {
                 let Some(variable) = self.place(place, scope) else { return next };
-                let next = self.restart(variable, next);
-                let set = Instruction::Set { variable: variable.address, from: FIRST, width: variable.width, next };
-                let next = self.code.push(set);
+                let next = self.write(variable, FIRST, true, next);
                 self.value(Scoped { expression, scope }, FIRST, next)
             }
             HookKind::Raise(event) => {

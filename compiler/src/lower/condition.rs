@@ -96,9 +96,14 @@ impl<'a> Lowering<'a> {
                 let came_from = self.code.dispatch(cell, &[(IdRange::only(state.0), yes)], no);
                 self.if_active(parent, came_from, no)
             }
-            _ => self
-                .stored(value)
-                .map_or(no, |flag| self.code.push(Instruction::IfFlag { variable: flag.address, yes, no })),
+            _ => {
+                let Some(flag) = self.stored(value) else { return no };
+                if let Some(variable) = flag.in_place() {
+                    return self.code.push(Instruction::IfFlag { variable, yes, no });
+                }
+                let next = self.code.push(Instruction::If { value: free, yes, no });
+                self.load(flag, free, next)
+            }
         }
     }
 
@@ -164,10 +169,7 @@ impl<'a> Lowering<'a> {
                 Some(Compared { is_magnitude: true, ..self.compared(first, &[])? })
             }
             ([], ExpressionKind::Apply(inner, operations)) => self.compared(first.part(inner), operations),
-            ([], _) => {
-                let stored = self.stored(first).filter(|stored| stored.stamp.is_none())?;
-                Some(Compared { variable: stored.address, is_magnitude: false })
-            }
+            ([], _) => Some(Compared { variable: self.stored(first)?.in_place()?, is_magnitude: false }),
             _ => None,
         }
     }

@@ -20,6 +20,7 @@ impl<'a> Lowering<'a> {
             Decorator::Timeout(_) => self.start_timer(node, child),
             Decorator::Cooldown(..) => self.if_closed(node, FIRST, failure, child),
             Decorator::MaxSuccesses(_) => self.if_count_is_reached(node, FIRST, failure, child),
+            Decorator::WithToken(token) => return self.with_token(node, token, child, failure),
             Decorator::Finally(_) => self.interrupt_from(node, child),
             Decorator::Every(_, hooks) => {
                 let again = self.hooks(hooks, self.expansion[node].scope, child);
@@ -39,7 +40,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn if_decorator_closed(
         &mut self,
         node: NodeId,
-        decorator: &Decorator,
+        decorator: &'a Decorator,
         free: Register,
         yes: Target,
         no: Target,
@@ -56,6 +57,7 @@ impl<'a> Lowering<'a> {
                 let some_left = self.if_closed(child, free, yes, no);
                 self.if_count_is_reached(node, free, yes, some_left)
             }
+            WithToken(token) => self.if_no_token(node, token, free, yes, no),
             Timeout(_) | Commit | Named(_) => self.if_closed(child, free, yes, no),
             Not | AlwaysSucceed | AlwaysFail | Finally(_) | Every(..) => no,
             Repeat(_) | Retry(_) | ForEach(_) | Forever | UntilSuccess | UntilFailure => no,
@@ -79,7 +81,7 @@ impl<'a> Lowering<'a> {
             Decorator::UntilFailure => (self.between_rounds(node, exits), self.leave(node, success)),
             Decorator::Timeout(_) => return self.timed(node, exits),
             Decorator::Cooldown(_, CooldownStart::OnSuccess) => (self.start_timer(node, success), failure),
-            Decorator::Cooldown(_, CooldownStart::OnAnyEnd) | Decorator::Finally(_) => {
+            Decorator::Cooldown(_, CooldownStart::OnAnyEnd) | Decorator::Finally(_) | Decorator::WithToken(_) => {
                 (self.clean_up(node, success), self.clean_up(node, failure))
             }
             Decorator::MaxSuccesses(_) => (self.count_one(node, success), failure),
@@ -100,6 +102,7 @@ impl<'a> Lowering<'a> {
         match expanded.properties.cleanup {
             Some(Cleanup::RunHooks) => self.hooks(expanded.written.contents().hooks, expanded.scope, next),
             Some(Cleanup::StartTimer) => self.start_timer(node, next),
+            Some(Cleanup::ReleaseToken) => self.release_token(node, next),
             None => next,
         }
     }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashMap};
 
 use aicc_runtime::format::{
-    EntryKind, EventId, FunctionId, Magic, ParameterDefault, PhaseId, Raw, Section, VariantId, Writer,
+    EntryKind, EventId, FunctionId, GroupItemId, Magic, ParameterDefault, PhaseId, Raw, Section, VariantId, Writer,
 };
 
+use super::migration::write_renames;
 use crate::model::{
-    Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Passing, Place,
-    Schema, Step, StepKind, Type, Variable,
+    Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Group, Passing,
+    Place, Schema, Step, StepKind, Token, Type, Variable,
 };
 
 /// The bytes of a game's schema. Its functions, events and phases are each numbered in the schema's order, and its
@@ -21,11 +22,19 @@ pub fn schema(schema: &Schema) -> Vec<u8> {
     schema.events.iter().for_each(|event| _ = entries.event(event));
     schema.phases.iter().for_each(|phase| _ = entries.phase(phase));
     entries.write_parameter_defaults();
+    entries.groups(schema);
+    entries.writer.finish(Magic::Schema)
+}
+
+/// The bytes of a schema with just the groups of this one.
+pub fn schema_of_groups(schema: &Schema) -> Vec<u8> {
+    let mut entries = Entries::default();
+    entries.groups(schema);
     entries.writer.finish(Magic::Schema)
 }
 
 /// The bytes of a schema with just the variables, enums, events and phases that a scenario's steps name.
-pub fn schema_of_steps(steps: &[Step]) -> Vec<u8> {
+pub fn schema_of_steps<'a>(steps: impl IntoIterator<Item = &'a Step>) -> Vec<u8> {
     let mut entries = Entries::default();
     for step in steps {
         match &step.kind {
@@ -128,6 +137,27 @@ impl<'a> Entries<'a> {
 
     pub fn phase(&mut self, phase: &'a Declaration) -> PhaseId {
         PhaseId(self.once(EntryKind::Phase, phase, None, Raw::ZERO, |_| {}) as u16)
+    }
+
+    /// Declares all of a schema's groups, and the renames that their saves need.
+    fn groups(&mut self, schema: &'a Schema) {
+        for Group { vars, tokens, .. } in schema.groups.iter().map(|group| &**group) {
+            vars.iter().for_each(|variable| _ = self.group_variable(variable));
+            tokens.iter().for_each(|token| _ = self.token(token));
+        }
+        if !schema.groups.is_empty() {
+            write_renames(&mut self.writer, schema.with_includes().flat_map(|schema| &schema.renamed));
+        }
+    }
+
+    pub fn group_variable(&mut self, variable: &'a Variable) -> GroupItemId {
+        self.mention(&variable.ty);
+        let kind = if variable.is_timer { EntryKind::GroupTimer } else { EntryKind::GroupVariable };
+        GroupItemId(self.once(kind, &variable.declaration, Some(&variable.ty), variable.default.raw(), |_| {}) as u16)
+    }
+
+    pub fn token(&mut self, token: &'a Token) -> GroupItemId {
+        GroupItemId(self.once(EntryKind::Token, &token.declaration, None, Raw::word(token.number.into()), |_| {}) as u16)
     }
 
     /// Declares the enum that a type is, if it is one.

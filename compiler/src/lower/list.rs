@@ -5,6 +5,7 @@ use aicc_runtime::format::{Binary, Instruction, NodeId, Routine, Target};
 use super::Lowering;
 use super::tree::Exits;
 use super::value::{FIRST, above};
+use super::variables::Stored;
 use crate::model::ListFields;
 
 impl<'a> Lowering<'a> {
@@ -16,11 +17,24 @@ impl<'a> Lowering<'a> {
             return exits.failure;
         };
         let score = self.value(expanded.scoped(score), FIRST, Target::SUCCESS);
-        let score = Routine(self.condition(expanded.scoped(is_candidate), FIRST, score, Target::FAILURE));
-        let (yes, no) = (self.set_chosen(node, fields, exits.success), exits.failure);
-        let (function, variable, width) = (self.entries.function(&fields.list().function), into.address, into.width);
+        let score = self.condition(expanded.scoped(is_candidate), FIRST, score, Target::FAILURE);
+        // The instruction reaches only the agent's bytes, so a group's variable goes by way of some of those.
+        let variable = into.in_place().unwrap_or_else(|| self.memory.reserve(into.width.bytes()).into());
+        let own = Stored { address: variable, ..into };
+        let chosen = self.set_chosen(node, fields, exits.success);
+        let [score, yes, no] = [score, chosen, exits.failure].map(|next| self.copy(own, into, next));
+        let (function, width, score) = (self.entries.function(&fields.list().function), into.width, Routine(score));
         let choose = self.code.push(Instruction::ChooseBest { function, variable, width, score, yes, no });
-        self.arguments(fields.list(), expanded.scope, FIRST, choose)
+        let start = self.arguments(fields.list(), expanded.scope, FIRST, choose);
+        self.copy(into, own, start)
+    }
+
+    fn copy(&mut self, from: Stored, to: Stored, next: Target) -> Target {
+        if from.address == to.address {
+            return next;
+        }
+        let next = self.store(to, FIRST, next);
+        self.load(from, FIRST, next)
     }
 
     /// A `ForEach`, whose child's code starts at `child`. Its count is of the rounds that it has begun, so one that an
@@ -49,7 +63,7 @@ impl<'a> Lowering<'a> {
     /// Setting the variable is an effect, so what it interrupts is halted first, and sees the old value.
     fn set_chosen(&mut self, node: NodeId, fields: &'a ListFields, next: Target) -> Target {
         let Some(into) = self.place(fields.variable(), self.expansion[node].scope) else { return next };
-        let next = self.code.push(Instruction::Set { variable: into.address, from: FIRST, width: into.width, next });
+        let next = self.write(into, FIRST, true, next);
         let next = self.code.push(Instruction::LoadChosen { to: FIRST, next });
         self.interrupt_from(node, next)
     }

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, Target};
+use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, Target, Writer};
 
+use super::token::token_of;
 use super::tree::Exits;
 use super::{Lowering, identity};
 use crate::base::text::composed;
 use crate::expand::{ExpandedNode, Expansion, ScopeId};
+use crate::model;
 
 /// The nodes at which a lane that started afresh would lose something: steps that it has taken, a timer, a count, a
 /// draw, or hooks that it owes.
@@ -16,7 +18,8 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
     let mut found = BTreeSet::new();
     for id in expansion.node_ids().filter(|&id| !expansion[id].kind.is_parallel()) {
         let ExpandedNode { kind, ref children, .. } = expansion[id];
-        let keeps_something = kind.has_tally() || matches!(kind, NodeKind::Finally | NodeKind::Random);
+        let keeps_something =
+            kind.has_tally() || matches!(kind, NodeKind::Finally | NodeKind::Random | NodeKind::WithToken);
         let mut has_progress = keeps_something || found.contains(&id);
         for &child in children {
             found.extend(has_progress.then_some(child));
@@ -24,6 +27,13 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
         }
     }
     found
+}
+
+pub(super) fn write_renames<'a>(writer: &mut Writer, renames: impl Iterator<Item = &'a model::Rename>) {
+    for (old, new) in renames.map(|it| (&it.old, &it.new)).collect::<BTreeSet<_>>() {
+        let row = Rename { old: writer.name(old), new: writer.name(new) };
+        writer.push(Section::Renames, row);
+    }
 }
 
 fn file_stem(path: &Path) -> String {
@@ -40,10 +50,14 @@ impl Lowering<'_> {
         let has_progress = self.with_progress.contains(&node);
         let end = if kind == NodeKind::TryInOrder { exits.failure } else { exits.success };
         let is_computed = !children.is_empty() && self.memory.tallies.get(&node).is_some_and(|tally| tally.computed);
+        let limit = match token_of(self.expansion, node) {
+            Some(token) => Some(self.hold_token(node, token, Target::SUCCESS, Target::FAILURE)),
+            None => (is_computed && !kind.remembers()).then(|| self.keep_limit(node, Target::SUCCESS)),
+        };
         let rows = [
             (EntryPointKind::Start, has_progress.then_some(start)),
             (EntryPointKind::End, (kind.is_ordered() && (has_progress || !is_test)).then_some(end)),
-            (EntryPointKind::Limit, (is_computed && !kind.remembers()).then(|| self.keep_limit(node, Target::SUCCESS))),
+            (EntryPointKind::Limit, limit),
             (EntryPointKind::PastLane, (lane == node && !exits.running.is_exit()).then_some(exits.running)),
         ];
         let rows = rows.into_iter().filter_map(|(kind, code)| Some(EntryPoint { node, kind, code: code? }));
@@ -61,10 +75,7 @@ impl Lowering<'_> {
 
         let of_files = expansion.scope_ids().flat_map(|scope| &expansion[scope].behaviour.renamed);
         let renames = of_files.chain(behaviour.schema.with_includes().flat_map(|schema| &schema.renamed));
-        for (old, new) in renames.map(|it| (&it.old, &it.new)).collect::<BTreeSet<_>>() {
-            let row = Rename { old: writer.name(old), new: writer.name(new) };
-            writer.push(Section::Renames, row);
-        }
+        write_renames(writer, renames);
 
         let (file, schema_file) = (behaviour.source.path(), behaviour.schema.site.source.path());
         let schema = if schema_file == file { String::new() } else { file_stem(schema_file) };

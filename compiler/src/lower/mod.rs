@@ -23,6 +23,7 @@ mod picking;
 mod probe;
 mod state;
 mod tally;
+mod token;
 mod tree;
 mod value;
 mod variables;
@@ -30,7 +31,7 @@ mod variables;
 use std::collections::{BTreeSet, HashMap};
 
 use aicc_runtime::format::{EventId, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION};
-pub use interface::{schema, schema_of_steps};
+pub use interface::{schema, schema_of_groups, schema_of_steps};
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
 use self::assembler::Assembler;
@@ -92,6 +93,7 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
         arrivals: HashMap::new(),
         guards: Guards::default(),
         paces: HashMap::new(),
+        tickets: HashMap::new(),
         reminders: Reminders::default(),
         handlers: Vec::new(),
         probes: Vec::new(),
@@ -102,6 +104,7 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
         lowering.place_paces();
         lowering.place_reminders();
     }
+    lowering.place_tickets();
     lowering.describe_nodes();
     let mut starts = if expansion.is_graph() { lowering.graph() } else { lowering.tree() };
     if let Some(&clock) = lowering.implicit.get(&Role::Clock) {
@@ -142,6 +145,8 @@ struct Lowering<'a> {
     guards: Guards,
     /// The pace of each loop that has `Wait`s, by the loop and by each of them.
     paces: HashMap<NodeId, Slot>,
+    /// Where each `WithToken` keeps its ticket.
+    tickets: HashMap<NodeId, Slot>,
     reminders: Reminders,
     /// Those around the node whose code is being written, outermost first.
     handlers: Vec<Handler>,

@@ -108,6 +108,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn load(&mut self, stored: Stored, to: Register, mut next: Target) -> Target {
+        if let Some(variable) = stored.address.group_item() {
+            return self.code.push(Instruction::LoadGroup { to, variable, next });
+        }
         if let Some(since) = stored.stamp {
             next = self.binary(to, Binary::AddFloat, above(to, 1), next);
             next = self.code.push(Instruction::Elapsed { to: above(to, 1), since, next });
@@ -116,12 +119,21 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn store(&mut self, stored: Stored, from: Register, next: Target) -> Target {
-        let next = self.restart(stored, next);
-        self.code.push(Instruction::Store { variable: stored.address, from, width: stored.width, next })
+        self.write(stored, from, false, next)
+    }
+
+    /// A trace shows the writes that the designer wrote.
+    pub(super) fn write(&mut self, stored: Stored, from: Register, is_traced: bool, next: Target) -> Target {
+        let (Stored { address: variable, width, .. }, next) = (stored, self.restart(stored, next));
+        self.code.push(match variable.group_item() {
+            Some(variable) => Instruction::StoreGroup { variable, from, is_traced, next },
+            None if is_traced => Instruction::Set { variable, from, width, next },
+            None => Instruction::Store { variable, from, width, next },
+        })
     }
 
     /// Lets a timer grow from the value that it was just given.
-    pub(super) fn restart(&mut self, stored: Stored, next: Target) -> Target {
+    fn restart(&mut self, stored: Stored, next: Target) -> Target {
         stored.stamp.map_or(next, |since| self.code.push(Instruction::Stamp { since, next }))
     }
 }

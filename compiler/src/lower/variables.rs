@@ -11,7 +11,7 @@ use crate::model::{self, Constant, ExpressionKind, Place, Type};
 /// Until the agent's own size is known, an address from here on is the index of a blackboard variable's entry.
 pub(super) const BLACKBOARD: u32 = 1 << 24;
 
-/// Something in the agent that can be read.
+/// Something in the agent or in a group that can be read.
 #[derive(Clone, Copy)]
 pub(super) struct Stored {
     pub address: Address,
@@ -21,6 +21,11 @@ pub(super) struct Stored {
 }
 
 impl Stored {
+    /// Its address, if the instructions that compare in place can read it there.
+    pub fn in_place(self) -> Option<Address> {
+        (self.stamp.is_none() && self.address.group_item().is_none()).then_some(self.address)
+    }
+
     fn plain(address: impl Into<Address>, ty: &Type) -> Stored {
         Stored { address: address.into(), width: ty.width(), stamp: None }
     }
@@ -45,6 +50,9 @@ impl<'a> Lowering<'a> {
         match place {
             Place::Blackboard(variable) => {
                 Some(Stored::plain(Address(BLACKBOARD + self.entries.variable(variable) as u32), &variable.ty))
+            }
+            Place::Group(variable) => {
+                Some(Stored::plain(Address::in_group(self.entries.group_variable(variable)), &variable.ty))
             }
             Place::Own(position, variable) => {
                 let slot = self.memory.variables[scope.0][*position];

@@ -56,6 +56,7 @@ pub enum Operation {
 #[derive(Clone, Debug)]
 pub enum Place {
     Blackboard(Arc<Variable>),
+    Group(Arc<Variable>),
     /// One of the behaviour's `vars`, with its position.
     Own(usize, Arc<Variable>),
     /// One of the tree's `params` that is `Out`, with its position.
@@ -81,14 +82,16 @@ pub struct Call {
 impl Place {
     pub fn ty(&self) -> &Type {
         match self {
-            Place::Blackboard(variable) | Place::Own(_, variable) => &variable.ty,
+            Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => &variable.ty,
             Place::Lent(_, parameter) => &parameter.ty,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
-            Place::Blackboard(variable) | Place::Own(_, variable) => &variable.declaration.name,
+            Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => {
+                &variable.declaration.name
+            }
             Place::Lent(_, parameter) => &parameter.declaration.name,
         }
     }

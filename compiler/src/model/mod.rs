@@ -51,3 +51,10 @@ pub struct Declaration {
     /// Where the name stands.
     pub site: Site,
 }
+
+impl Declaration {
+    /// For a variable or a token of a group, the group's name and its own.
+    pub fn split_name(&self) -> (&str, &str) {
+        self.name.split_once('.').unwrap_or(("", &self.name))
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::NodeKind;
 
-use super::{Call, Event, Expression, ExpressionKind, ListFields, NodeParameter, Place, Use};
+use super::{Call, Event, Expression, ExpressionKind, ListFields, NodeParameter, Place, Token, Use};
 use crate::base::Span;
 
 #[derive(Debug)]
@@ -78,6 +78,7 @@ pub enum Decorator {
     Finally(Vec<Hook>),
     Every(Expression, Vec<Hook>),
     Named(String),
+    WithToken(Arc<Token>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,7 +114,7 @@ pub struct Contents<'a> {
     pub values: &'a [Expression],
     /// Its hooks, or the hook that it is.
     pub hooks: &'a [Hook],
-    /// The label of a `Named`, the path of a `Use`, the name of a list, or that of what a leaf calls, sets or waits for.
+    /// The label of a `Named`, the path of a `Use`, or the name of a token, a list or what a leaf is about.
     pub label: &'a str,
     /// The word that it was given in place of a default one.
     pub choice: Option<&'static str>,
@@ -221,6 +222,7 @@ impl Decorator {
             Every(it, hooks) => Contents { limit: Some(it), hooks, ..none },
             ForEach(fields) => fields.contents(),
             Named(label) => Contents { label, ..none },
+            WithToken(token) => Contents { label: &token.declaration.name, ..none },
         }
     }
 
@@ -242,6 +244,7 @@ impl Decorator {
             Decorator::Finally(_) => NodeKind::Finally,
             Decorator::Every(..) => NodeKind::Every,
             Decorator::Named(_) => NodeKind::Named,
+            Decorator::WithToken(_) => NodeKind::WithToken,
         }
     }
 }

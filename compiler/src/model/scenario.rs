@@ -12,15 +12,24 @@ use crate::vocabulary::LineKind;
 #[derive(Debug)]
 pub struct Scenario {
     pub source: Arc<Source>,
-    pub subject: Subject,
+    /// At least one, in the order in which they tick.
+    pub agents: Vec<ScenarioAgent>,
     /// Seconds between ticks; finite and not negative.
     pub dt: f64,
     pub seed: u64,
+    /// One that is for several agents stands once for each, with the same span.
     pub steps: Vec<Step>,
 }
 
-/// What a scenario runs.
 #[derive(Debug)]
+pub struct ScenarioAgent {
+    /// The agent of a `behaviour` has none.
+    pub name: Option<String>,
+    pub subject: Subject,
+}
+
+/// What a scenario runs.
+#[derive(Clone, Debug)]
 pub enum Subject {
     /// It [stands alone](Behaviour::stands_alone).
     Source(Arc<Behaviour>),
@@ -31,6 +40,8 @@ pub enum Subject {
 #[derive(Debug)]
 pub struct Step {
     pub span: Span,
+    /// Its position among the agents.
+    pub agent: usize,
     pub kind: StepKind,
 }
 

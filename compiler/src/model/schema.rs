@@ -16,6 +16,7 @@ pub struct Schema {
     pub functions: Vec<Arc<Function>>,
     pub events: Vec<Arc<Event>>,
     pub phases: Vec<Arc<Declaration>>,
+    pub groups: Vec<Arc<Group>>,
     /// Only its own.
     pub renamed: Vec<Rename>,
 }
@@ -25,6 +26,23 @@ pub struct Schema {
 pub struct Rename {
     pub old: String,
     pub new: String,
+}
+
+/// What several agents share. Its variables and tokens are named with it, as in `squad.attack`.
+#[derive(Debug)]
+pub struct Group {
+    pub declaration: Declaration,
+    pub vars: Vec<Arc<Variable>>,
+    pub tokens: Vec<Arc<Token>>,
+}
+
+#[derive(Debug)]
+pub struct Token {
+    pub declaration: Declaration,
+    /// How many may hold it at once; at least 1.
+    pub number: u16,
+    /// The seconds after which a lease that was not renewed lapses.
+    pub lease: f32,
 }
 
 #[derive(Debug)]

@@ -45,6 +45,7 @@ words! {
             Field::optional("actions", Kind::Functions, "What an agent can do."),
             Field::optional("events", Kind::Events, "What can happen to an agent, with any data."),
             Field::optional("phases", Kind::Names, "Parts of the game's frame apart from the tick."),
+            Field::optional("groups", Kind::Groups, "Variables and tokens that several agents share."),
             RENAMED
         ] "What a game offers to its behaviours.",
         Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
@@ -52,7 +53,8 @@ words! {
         Graph [SCHEMA, PARAMS, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, USE, ARGS, ENTRIES, RENAMED]
             "A state graph.",
         Scenario [
-            Field::required("behaviour", Kind::Behaviour, "What to run."),
+            Field::optional("behaviour", Kind::Behaviour, "What to run, unless there are `agents`."),
+            Field::optional("agents", Kind::Agents, "Several to run. They tick in this order, and share one of each group."),
             Field::or("dt", Kind::Seconds, "0.1", "The time from tick to tick: a number, or a fraction like `\"1 / 60\"`."),
             Field::or("seed", Kind::Count, "0", "Decides the agent's random numbers."),
             Field::required("steps", Kind::Steps, "What the game does, and what should come of it.")
@@ -86,6 +88,11 @@ words! {
             Field::optional("memory", Kind::Variables, "What the game keeps in the agent while the action runs."),
             Field::or("instant", Kind::Flag, "false", "It is over at once, always succeeds, and can be a hook.")
         ] "Something that an agent can do.",
+        Group [
+            Field::optional("vars", Kind::Variables, "What its agents know together. A `Timer` may be among them."),
+            Field::optional("tokens", Kind::Tokens, "How many of its agents may be inside a `WithToken` at once."),
+            Field::or("lease", Kind::Seconds, "2", "How long an agent that is no longer ticked keeps a token.")
+        ] "What several agents share.",
     }
 }
 

@@ -15,6 +15,7 @@ const SCORED: Field = Field::required("options", Kind::Options, "Each is `(score
 const INERTIA: Field = Field::or("inertia", Kind::Number, "0", "A bonus for the running option, against dithering.");
 const STARTS: Field = Field::or("starts", Kind::Choice(CooldownStart::WORDS), "OnAnyEnd", "What begins the wait.");
 const LABEL: Field = Field::required("label", Kind::Label, "Any name, bare or in quotes.");
+const TOKEN: Field = Field::required("token", Kind::Token, "A token of one of the schema's `groups`.");
 const PATH: Field = Field::required("path", Kind::Path, "A file that holds a `Tree`, relative to this file.");
 const ARGUMENTS: Field = Field::or("args", Kind::Arguments, "()", "Values for the tree's `params`.");
 const PROBABILITY: Field = Field::required("probability", Kind::Number, "From 0 for never to 1 for always.");
@@ -57,6 +58,7 @@ words!(NodeKind except Action, Instant {
     Cooldown [SECONDS, NODE, STARTS] "After its child has run, fails without running it for this long.",
     MaxSuccesses [TIMES, NODE] "Lets its child succeed this often in the agent's life, and fails from then on.",
     Commit [NODE] "Keeps every `Sequence`, `Selector` and `Utility` around it from interrupting its child.",
+    WithToken [TOKEN, NODE] "Holds one of a group's tokens while its child runs, and fails if none is free.",
     Finally [NODE, HOOKS] "Runs the hooks when its child ends or is halted.",
     Every [SECONDS, HOOKS, NODE] "Runs the hooks on entry and then at this interval, each time before its child.",
     Named [LABEL, NODE] "Labels its child, for pictures and so that a reload knows it again.",

@@ -21,6 +21,8 @@ const EDITED: Field = Field::required("behaviour", Kind::Behaviour, "The behavio
 const PATCHED: Field = Field::optional("behaviour", Kind::Behaviour, "What to restore into, if not the same.");
 const LINES: Field = Field::required("lines", Kind::Lines, "Lines of the trace.");
 const LOSSES: Field = Field::required("names", Kind::Losses, "What was lost, in any order.");
+const AGENT: Field = Field::required("agent", Kind::Agent, "One of the scenario's `agents`.");
+const STEPS: Field = Field::required("steps", Kind::Steps, "What happens to it alone.");
 const CLAIM: Field = Field::required("value", Kind::Truth, "What must be true.");
 
 words! {
@@ -46,6 +48,7 @@ words! {
         ExpectLost [LOSSES]
             "Fails the scenario unless these are all that reloads and restores lost since the previous `ExpectLost`.",
         Assert [CLAIM] "Fails the scenario unless the value is true.",
+        On [AGENT, STEPS] "Takes these steps with one agent only. Any other step is for all the agents.",
     }
 }
 

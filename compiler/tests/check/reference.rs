@@ -10,11 +10,12 @@ use aicc_runtime::limits as runtime;
 
 use crate::Nothing;
 
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 5] = [
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/language.md"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/trees.md"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/graphs.md"),
     concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/reuse.md"),
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/squads.md"),
 ];
 
 /// The file that each of their examples is, in order.
@@ -28,6 +29,8 @@ const EXAMPLES: &[&str] = &[
     "veteran.ron",
     "fighter.ron",
     "captain.ron",
+    "wolf.ron",
+    "wolf.test.ron",
 ];
 
 const LIMITS: &[(&str, usize)] = &[

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use aicc_runtime::{Actions, Agent, Fault, Reloaded, Time};
+use aicc_runtime::{Actions, Agent, Fault, Reloaded, Save, Time};
 
 use crate::error::{Result, guard};
 use crate::game::{Events, Game};
@@ -141,16 +141,20 @@ pub unsafe extern "C" fn aicc_agent_save(
     length: *mut usize,
 ) -> AiccResult {
     guard(|| {
-        let length = unsafe { pointers::output(length, "length") }?;
-        let save = Vec::from(agent.with(|agent| Ok(agent.save(Time::from_nanos(now))))?);
-        if *length.write(save.len()) > capacity {
-            let message = format!("the save takes {} bytes, and the buffer has {capacity}", save.len());
-            return Err(AiccResult::TooSmall.because(message));
-        }
-        unsafe { pointers::output(buffer, "buffer") }?;
-        unsafe { buffer.copy_from_nonoverlapping(save.as_ptr(), save.len()) };
-        Ok(())
+        let save = agent.with(|agent| Ok(agent.save(Time::from_nanos(now))))?;
+        unsafe { write_save(save, buffer, capacity, length) }
     })
+}
+
+pub(crate) unsafe fn write_save(save: Save, buffer: *mut u8, capacity: usize, length: *mut usize) -> Result {
+    let save = save.as_ref();
+    if *unsafe { pointers::output(length, "length") }?.write(save.len()) > capacity {
+        let message = format!("the save takes {} bytes, and the buffer has {capacity}", save.len());
+        return Err(AiccResult::TooSmall.because(message));
+    }
+    unsafe { pointers::output(buffer, "buffer") }?;
+    unsafe { buffer.copy_from_nonoverlapping(save.as_ptr(), save.len()) };
+    Ok(())
 }
 
 /// Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
@@ -198,7 +202,7 @@ unsafe fn run(
     })
 }
 
-unsafe fn offer_report(report: *mut AiccReloaded, reloaded: Reloaded) -> Option<Fault> {
+pub(crate) unsafe fn offer_report(report: *mut AiccReloaded, reloaded: Reloaded) -> Option<Fault> {
     let counts = AiccReloaded {
         nodes_kept: reloaded.nodes_kept as u32,
         lanes_restarted: reloaded.lanes_restarted as u32,

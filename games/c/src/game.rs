@@ -3,8 +3,11 @@
 use std::sync::Arc;
 
 use aicc_runtime::format::{self, EntryKind, Interface, Item};
-use aicc_runtime::glue::{self, Arguments, EventId, FunctionId, ListBuffer, Observation, PhaseId, Raw, States, Turn};
-use aicc_runtime::{Bindings, Dispatch, Status, dynamic};
+use aicc_runtime::glue::{
+    self, Arguments, EventId, FunctionId, GroupItemId, GroupRequest, ListBuffer, Observation, PhaseId, Raw, States,
+    Turn,
+};
+use aicc_runtime::{Bindings, Dispatch, Status, Time, dynamic};
 use smallvec::SmallVec;
 
 use crate::error::Result;
@@ -20,6 +23,8 @@ pub(crate) struct Game {
     variables: Arc<[usize]>,
     events: Arc<[usize]>,
     phases: Arc<[usize]>,
+    /// The first entry of each group.
+    groups: Arc<[usize]>,
 }
 
 pub(crate) struct Event {
@@ -35,7 +40,10 @@ impl Game {
         let schema = dynamic::Schema::new(bytes.into())?;
         let entries = |kind| schema.interface().of_kind(kind).map(|item| item.index).collect();
         let [variables, events, phases] = [EntryKind::Variable, EntryKind::Event, EntryKind::Phase].map(entries);
-        Ok(Game { id: format::hash(bytes), variables, events, phases, schema })
+        let mut groups: Vec<_> = schema.interface().items().filter(|item| item.kind().is_group_item()).collect();
+        groups.dedup_by_key(|item| item.split_name().0);
+        let groups = groups.iter().map(|item| item.index).collect();
+        Ok(Game { id: format::hash(bytes), variables, events, phases, groups, schema })
     }
 
     pub fn id(&self) -> u64 {
@@ -58,6 +66,16 @@ impl Game {
 
     pub fn phase(&self, position: u32) -> Result<PhaseId> {
         self.entry(&self.phases, position, "phase").map(|phase| PhaseId(phase.link() as u16))
+    }
+
+    pub fn new_group(&self, position: u32) -> Result<dynamic::Group> {
+        let (name, _) = self.entry(&self.groups, position, "group")?.split_name();
+        dynamic::Group::new(&self.schema, name).ok_or_else(|| AiccResult::Unknown.because("the group is empty"))
+    }
+
+    /// The position of the group that a variable or a token belongs to.
+    pub fn group_of(&self, item: Item<'_>) -> u32 {
+        self.groups.partition_point(|&first| first <= item.index).saturating_sub(1) as u32
     }
 
     /// Reads a list in which each event is followed by its fields.
@@ -125,6 +143,10 @@ impl Dispatch<Session<'_>> for Game {
 
     fn halt(&self, session: &mut Session<'_>, function: FunctionId, memory: &[u8]) {
         self.schema.halt(session, function, memory);
+    }
+
+    fn group(&self, session: &mut Session<'_>, item: GroupItemId, request: GroupRequest, now: Time) -> Raw {
+        self.schema.group(session, item, request, now)
     }
 
     fn observe(&self, session: &mut Session<'_>, observation: Observation, states: States<'_>) {

@@ -10,6 +10,7 @@ use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use crate::AiccResult;
 use crate::error::Result;
 use crate::game::Game;
+use crate::group::SharedGroup;
 
 /// A loaded tree or graph. All zeros is the null handle.
 #[repr(C)]
@@ -22,6 +23,13 @@ pub struct AiccBehaviour {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AiccAgent {
+    id: u64,
+}
+
+/// The variables and tokens that some agents share. All zeros is the null handle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AiccGroup {
     id: u64,
 }
 
@@ -110,5 +118,6 @@ macro_rules! handles {
 handles! {
     AiccBehaviour, "behaviour", Behaviour<Game>;
     AiccAgent, "agent", Mutex<Agent<Game>>;
+    AiccGroup, "group", SharedGroup;
     AiccWatcher, "watcher", Watcher<Game>;
 }

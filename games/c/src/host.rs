@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 use std::ptr;
 
-use aicc_runtime::dynamic::{self, Invocation};
+use aicc_runtime::dynamic::{self, GroupCall, Invocation};
 use aicc_runtime::format::{EntryKind, EventId, Interface, Item, Raw, TypeKind};
 use aicc_runtime::glue::{Arguments, ListBuffer};
 use aicc_runtime::{StatePath, Status, Time, limits};
@@ -11,7 +11,8 @@ use smallvec::SmallVec;
 
 use crate::error::{Error, Result};
 use crate::game::Game;
-use crate::{AiccData, AiccResult, AiccText, AiccTime, AiccType, AiccValue, pointers};
+use crate::handles::Handle;
+use crate::{AiccData, AiccGroup, AiccResult, AiccText, AiccTime, AiccType, AiccValue, pointers};
 
 /// The most items that a query's list can have. More are left out, and are an `AICC_RESULT_FAULT`.
 pub const AICC_LIST_CAPACITY: usize = 256;
@@ -43,6 +44,8 @@ pub enum AiccCallKind {
     Entered = 3,
     /// A state's `exit` hooks are about to run.
     Left = 4,
+    /// The host is to lend a group: `result` takes the `id` of an `AiccGroup` as its `handle`.
+    Group = 5,
 }
 
 /// What a lasting action is told each time it is called.
@@ -60,7 +63,7 @@ pub struct AiccTurn {
 pub struct AiccCall {
     /// What it is for.
     pub kind: AiccCallKind,
-    /// The position in the schema of the function or the event.
+    /// The position in the schema of the function, the event or the group.
     pub index: u32,
     /// The arguments, unless it is a halt, and then the action's memory. `Out` arguments and memory are read back.
     pub values: *mut AiccValue,
@@ -107,6 +110,7 @@ impl AiccStatus {
 /// A host, for the length of one call into the library.
 pub(crate) struct Session<'a> {
     host: AiccHost,
+    game: &'a Game,
     schema: Interface<'a>,
     now: Time,
     /// The first thing that went wrong in a callback.
@@ -120,7 +124,7 @@ impl<'a> Session<'a> {
         let host = *unsafe { pointers::input(host, "host") }?;
         host.dispatch.ok_or_else(|| pointers::null("host->dispatch"))?;
         game.expect(host.schema, "host")?;
-        Ok(Session { host, schema: game.interface(), now, trouble: None })
+        Ok(Session { host, game, schema: game.interface(), now, trouble: None })
     }
 
     pub fn finish(self) -> Result {
@@ -261,6 +265,23 @@ impl dynamic::Host for Session<'_> {
         STATUSES.iter().find(|(status, _)| *status as u32 == number).map(|(_, status)| *status).unwrap_or_else(|| {
             self.complain(format!("`{name}` gave {number}, which is no status"));
             Status::Failure
+        })
+    }
+
+    fn group(&mut self, call: GroupCall<'_>) -> Raw {
+        let (name, index) = (call.entry.split_name().0, self.game.group_of(call.entry));
+        let result = AiccValue::new(AiccType::Handle, AiccData { handle: 0 });
+        // An agent whose group cannot be had takes no token.
+        let Some(lent) = self.send(AiccCall { index, result, ..self.blank(AiccCallKind::Group) }, name) else {
+            return Raw::ZERO;
+        };
+        let answer = match unsafe { lent.result.data.handle } {
+            0 => Some(call.without_group()),
+            id => AiccGroup::from_id(id).object().ok().and_then(|group| group.lock().serve(&call)),
+        };
+        answer.unwrap_or_else(|| {
+            self.complain(format!("`{name}` lent a group that was freed, or that has no `{}`", call.entry.name()));
+            Raw::ZERO
         })
     }
 

@@ -153,6 +153,9 @@ namespace Aicc
         /// <summary>Tells of a state that is left.</summary>
         protected abstract void Left(THost host, ref Call call);
 
+        /// <summary>Gives the group at this position in the schema, or null.</summary>
+        protected virtual Group Lend(THost host, int index) => null;
+
         internal override void Dispatch(object host, ref Call call)
         {
             switch (call.Kind)
@@ -162,6 +165,7 @@ namespace Aicc
                 case CallKind.Raised: Raised((THost)host, call.Index); break;
                 case CallKind.Entered: Entered((THost)host, ref call); break;
                 case CallKind.Left: Left((THost)host, ref call); break;
+                case CallKind.Group: call.Result = Value.Of(new Handle(Lend((THost)host, call.Index)?.Id ?? 0)); break;
             }
         }
 

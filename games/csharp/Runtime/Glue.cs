@@ -70,7 +70,7 @@ namespace Aicc.Glue
         public string Text => kind == Kind.Text ? data.Text.ToString() : null;
     }
 
-    internal enum CallKind { Function, Halt, Raised, Entered, Left }
+    internal enum CallKind { Function, Halt, Raised, Entered, Left, Group }
 
     [EditorBrowsable(EditorBrowsableState.Never), StructLayout(LayoutKind.Sequential)]
     public unsafe struct Call

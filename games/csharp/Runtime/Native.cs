@@ -122,6 +122,26 @@ namespace Aicc
         public static extern Result aicc_agent_states(ulong agent, ulong now, IntPtr visit, IntPtr user);
 
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_new(byte[] schema, UIntPtr schemaLength, int position, ulong* group);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_free(ulong group);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_get_at(ulong group, ulong layout, int position, ulong now, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_set_at(ulong group, ulong layout, int position, ulong now, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_save(
+            ulong group, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_group_restore(
+            ulong group, byte[] save, UIntPtr length, ulong now, Reloaded* report);
+
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_watcher_start(
             byte[] schema, UIntPtr schemaLength, IntPtr[] paths, UIntPtr count, uint pollMilliseconds, ulong* watcher);
 

@@ -50,6 +50,14 @@ namespace Aicc.Glue
             }
         }
 
+        internal ulong NewGroup(int position)
+        {
+            CheckLibrary();
+            ulong id;
+            AiccException.Check(Native.aicc_group_new(bytes, (UIntPtr)bytes.Length, position, &id));
+            return id;
+        }
+
         private static void CheckLibrary()
         {
             if (Native.aicc_abi() != Native.Abi)

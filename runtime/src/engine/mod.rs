@@ -11,6 +11,7 @@
 
 mod arithmetic;
 mod events;
+mod groups;
 mod halting;
 mod interrupts;
 mod lanes;
@@ -30,12 +31,14 @@ use core::hint::select_unpredictable;
 pub use arithmetic::random_between;
 pub(crate) use running::with_registers;
 use scratch::{MaybeScratch, NoScratch, Scratch};
+pub(crate) use values::split_mix;
 #[cfg(feature = "alloc")]
 pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
-    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
-    Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, GroupItemId, IdRange, Jumps, LoopStart,
+    Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId,
+    Width,
 };
 use crate::host::{Observation, States};
 use crate::memory::{AgentStorage, HostContext};

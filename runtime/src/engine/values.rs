@@ -149,7 +149,7 @@ pub(crate) fn within<T: PartialOrd>(value: T, low: T, high: T) -> bool {
 }
 
 /// The next state and output of SplitMix64, which gives good numbers from any seed, neighbouring ones too.
-fn split_mix(state: u64) -> (u64, u64) {
+pub(crate) fn split_mix(state: u64) -> (u64, u64) {
     let state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
     let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -46,6 +46,7 @@ pub enum Magic {
     Schema,
     Save,
     Recording,
+    SavedGroup,
 }
 
 impl Magic {
@@ -56,6 +57,7 @@ impl Magic {
             Magic::Schema => *b"\x89AIG",
             Magic::Save => *b"\x89AIS",
             Magic::Recording => *b"\x89AIR",
+            Magic::SavedGroup => *b"\x89AIQ",
         }
     }
 
@@ -72,7 +74,9 @@ impl Magic {
             }
             Magic::Blob | Magic::Linked => "this is not an aicc blob",
             Magic::Save if is(Magic::Blob) => "this is a blob, not an aicc save",
-            Magic::Save => "this is not an aicc save",
+            Magic::Save if is(Magic::SavedGroup) => "this is the save of a group, not of an agent",
+            Magic::SavedGroup if is(Magic::Save) => "this is the save of an agent, not of a group",
+            Magic::Save | Magic::SavedGroup => "this is not an aicc save",
             Magic::Schema => "this is not an aicc schema",
             Magic::Recording => "this is not an aicc recording",
         }

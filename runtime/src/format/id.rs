@@ -66,6 +66,8 @@ ids! {
     EventId(u16 as u16);
     /// A phase, linked as functions are.
     PhaseId(u16 as u16);
+    /// A variable or a token of a group, linked as functions are.
+    GroupItemId(u16 as u16);
 }
 
 /// What the bytes of a [`Target`] mean in a blob that is not linked yet.
@@ -128,6 +130,20 @@ impl Slot {
     #[inline(always)]
     pub fn plus(self, bytes: usize) -> Slot {
         Slot(self.0 + bytes as u32)
+    }
+}
+
+impl Address {
+    /// Above every offset in an agent, so no instruction holds such an address.
+    const IN_GROUP: u32 = 1 << 30;
+
+    /// What stands for a group's variable wherever a variable is named by its address.
+    pub fn in_group(item: GroupItemId) -> Address {
+        Address(Address::IN_GROUP + u32::from(item.0))
+    }
+
+    pub fn group_item(self) -> Option<GroupItemId> {
+        u16::try_from(self.0.checked_sub(Address::IN_GROUP)?).ok().map(GroupItemId)
     }
 }
 

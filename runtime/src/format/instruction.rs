@@ -5,8 +5,8 @@
 //! tick may take only so often, so running code always ends.
 
 use super::{
-    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, IdRange, Jumps, LoopStart, Nanos, NodeId,
-    Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, GroupItemId, IdRange, Jumps, LoopStart, Nanos,
+    NodeId, Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
@@ -208,6 +208,19 @@ macro_rules! with_instructions {
             }
             /// Puts the item that was chosen last in a register.
             Plain LoadChosen load_chosen [] { to: Register, next: Target }
+
+            /// Reads a group's variable into a register.
+            Plain LoadGroup load_group [] { to: Register, variable: GroupItemId, next: Target }
+            /// Writes a register to a group's variable. A trace shows that if the designer wrote it.
+            Plain StoreGroup store_group [] { variable: GroupItemId, from: Register, is_traced: bool, next: Target }
+            /// Tests whether a token has fewer than `number` holders. A lease lapses `seconds` after it was renewed.
+            Plain IfTokenFree if_token_free [] { token: GroupItemId, number: u16, seconds: f32, yes: Target, no: Target }
+            /// Renews the lease whose ticket is in a slot, or else takes a free token. Tests whether it could.
+            Plain HoldToken hold_token [] {
+                token: GroupItemId, number: u16, seconds: f32, ticket: Slot, yes: Target, no: Target
+            }
+            /// Gives back the token whose ticket is in a slot.
+            Plain ReleaseToken release_token [] { token: GroupItemId, ticket: Slot, next: Target }
         }
     };
 }

@@ -21,6 +21,10 @@ tags! {
         Memory,
         /// A query that returns a list. Its type is that of an item.
         List,
+        /// This and the next two are named with their group, as in `squad.attack`.
+        GroupVariable,
+        GroupTimer,
+        Token,
     }
 }
 
@@ -52,12 +56,19 @@ records! {
         name: Name,
         ty: StoredType,
         /// A variable's offset in the blackboard, a memory field's in the defaults, or else a number that counts
-        /// the functions, the events, the phases or one enum's variants. Linking replaces a blob's by the game's.
+        /// the functions, the events, the phases, the items of groups or one enum's variants. Linking replaces a
+        /// blob's by the game's.
         link: Link,
     }
 
     /// In a schema, a parameter that a call may leave out. In a blob, one that every call leaves at its default.
     ParameterDefault {
+        entry: u16,
+        value: Raw,
+    }
+
+    /// The default of a group's variable, or the number of a token.
+    GroupDefault {
         entry: u16,
         value: Raw,
     }
@@ -94,6 +105,14 @@ impl EntryKind {
         matches!(self, Condition | Query | List | Action | Instant)
     }
 
+    pub fn is_group_variable(self) -> bool {
+        matches!(self, EntryKind::GroupVariable | EntryKind::GroupTimer)
+    }
+
+    pub fn is_group_item(self) -> bool {
+        self.is_group_variable() || self == EntryKind::Token
+    }
+
     pub fn noun(self) -> &'static str {
         match self {
             EntryKind::Enum => "enum",
@@ -107,6 +126,9 @@ impl EntryKind {
             EntryKind::Variant => "variant",
             EntryKind::Parameter | EntryKind::OutParameter => "parameter",
             EntryKind::Memory => "memory field",
+            EntryKind::GroupVariable => "group variable",
+            EntryKind::GroupTimer => "group timer",
+            EntryKind::Token => "token",
         }
     }
 }
@@ -243,6 +265,11 @@ impl<'a> Item<'a> {
         self.interface.0.strings().get(self.entry.name)
     }
 
+    /// For an item of a group, the group's name and its own.
+    pub fn split_name(&self) -> (&'a str, &'a str) {
+        self.name().split_once('.').unwrap_or(("", self.name()))
+    }
+
     pub fn ty(&self) -> Option<Type<'a>> {
         self.interface.0.strings().type_of(self.entry.ty)
     }
@@ -292,8 +319,12 @@ impl<'a> Item<'a> {
         row.map(|row| row.value)
     }
 
-    /// The default of a variable or a memory field.
+    /// The default of a variable or a memory field, or the number of a token.
     pub fn default(&self) -> Raw {
+        if self.kind().is_group_item() {
+            let row = self.interface.0.group_defaults().find_sorted(|row| usize::from(row.entry).cmp(&self.index));
+            return row.map_or(Raw::ZERO, |row| row.value);
+        }
         let section = if self.kind() == EntryKind::Memory { Section::Memories } else { Section::Blackboard };
         Raw::load(self.interface.0.section(section), self.link(), self.width())
     }

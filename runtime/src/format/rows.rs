@@ -47,6 +47,7 @@ named_tags! {
         Instant = "Instant",
         Best = "Best",
         ForEach = "ForEach",
+        WithToken = "WithToken",
     }
 }
 
@@ -79,7 +80,7 @@ tags! {
         Start,
         /// The code that follows once all the children of a `Sequence`, `Steps` or `TryInOrder` have run.
         End,
-        /// Code that computes the node's duration or count, and returns.
+        /// Code that computes the node's duration or count, or takes its token, and returns.
         Limit,
         /// The first code past the lane that starts at the node.
         PastLane,
@@ -101,6 +102,8 @@ tags! {
         Pace,
         /// The [`Reminder`] of the `Got` that owns it.
         Reminder,
+        /// The ticket for the token of the `WithToken` that owns it, or zero.
+        Ticket,
     }
 }
 
@@ -122,6 +125,7 @@ impl NodeKind {
         use NodeKind::*;
         match self {
             Parallel | Any | Race => NodeMemory::Lanes,
+            WithToken => NodeMemory::Nothing,
             Wait | Timeout | Every => NodeMemory::Tally { counts: false, outlives_run: false },
             Repeat | Retry | ForEach => NodeMemory::Tally { counts: true, outlives_run: false },
             Cooldown => NodeMemory::Tally { counts: false, outlives_run: true },
@@ -414,7 +418,7 @@ impl Variable {
             Role::Declared | Role::Payload => self.ty.kind.width(),
             Role::Timer | Role::Clock | Role::Pace => Width::Triple,
             Role::Reminder => Width::Byte,
-            Role::Generator => Width::Pair,
+            Role::Generator | Role::Ticket => Width::Pair,
         }
     }
 }

@@ -68,6 +68,8 @@ macro_rules! with_sections {
             KeptFields kept_fields: KeptField, Behaviour, 2;
             /// One row for each variable, as far as the last that a used graph declares.
             VariableStates variable_states: VariableState, Layout, 2;
+            /// In the order of their entries.
+            GroupDefaults group_defaults: GroupDefault, Behaviour, 2;
         }
     };
 }

@@ -5,8 +5,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{
-    Entry, EntryKind, Field, Header, Item, Link, Listing, Magic, Name, Raw, Section, StoredType, TypeKind, VERSION,
-    Width, checksum,
+    Entry, EntryKind, Field, GroupDefault, Header, Item, Link, Listing, Magic, Name, Raw, Section, StoredType,
+    TypeKind, VERSION, Width, checksum,
 };
 use crate::Type;
 
@@ -18,6 +18,7 @@ pub struct Writer {
     functions: u32,
     events: u32,
     phases: u32,
+    group_items: u32,
     members: u32,
 }
 
@@ -69,7 +70,7 @@ impl Writer {
         StoredType { kind: ty.map_or(TypeKind::Nothing, TypeKind::of), name }
     }
 
-    /// Adds an entry with the next link of its kind, and gives its index. Only variables and memory use `default`.
+    /// Adds an entry with the next link of its kind, and gives its index. See [`Item::default`] for `default`.
     pub fn declare(&mut self, kind: EntryKind, name: &str, ty: Option<Type<'_>>, default: Raw) -> usize {
         let (name, ty) = (self.name(name), self.stored_type(ty));
         if !kind.is_member() {
@@ -83,10 +84,15 @@ impl Writer {
             EntryKind::Phase => count(&mut self.phases),
             EntryKind::Enum => 0,
             _ if kind.is_function() => count(&mut self.functions),
+            _ if kind.is_group_item() => count(&mut self.group_items),
             _ => count(&mut self.members),
         };
+        let index = self.length(Section::Entries) / Entry::SIZE;
         self.push(Section::Entries, Entry { kind, name, ty, link: Link(link) });
-        self.length(Section::Entries) / Entry::SIZE - 1
+        if kind.is_group_item() && default != Raw::ZERO {
+            self.push(Section::GroupDefaults, GroupDefault { entry: index as u16, value: default });
+        }
+        index
     }
 
     /// Adds an entry of another interface, with its members.

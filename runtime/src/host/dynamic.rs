@@ -4,11 +4,15 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 
+pub use super::dynamic_group::{Group, GroupCall};
 pub use super::variable_index::VariableIndex;
 use super::{Arguments, ListBuffer, Observation, States, Turn};
 use crate::format::{
-    Address, Container, Directory, EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Writer,
+    Address, Container, Directory, EntryKind, EventId, FunctionId, GroupItemId, Interface, Item, Magic, PhaseId, Raw,
+    Writer,
 };
+pub use crate::group::GroupLayout;
+use crate::group::{GroupItem, GroupRequest};
 use crate::{Bindings, Dispatch, LoadError, Status, Time, Value, ValueError, verify};
 
 /// A game's schema, read from bytes. Clones share it.
@@ -20,15 +24,20 @@ struct Shared {
     directory: Directory,
     /// The index of each function's entry.
     functions: Vec<usize>,
+    /// For each item of a group, the index of its entry and its place.
+    group_items: Vec<(usize, GroupItem)>,
 }
 
 impl Schema {
     /// From the bytes of a schema container.
     pub fn new(bytes: Vec<u8>) -> Result<Schema, LoadError> {
         let directory = Directory::read(&bytes, Magic::Schema)?;
-        let items = Container { bytes: &bytes, directory: &directory }.interface().items();
-        let functions = items.filter(|item| item.kind().is_function()).map(|item| item.index).collect();
-        Ok(Schema(Arc::new(Shared { bytes, directory, functions })))
+        let interface = Container { bytes: &bytes, directory: &directory }.interface();
+        let functions = interface.items().filter(|item| item.kind().is_function()).map(|item| item.index).collect();
+        let group_items = GroupLayout::all(interface).into_values().flat_map(|group| group.items);
+        let mut group_items: Vec<_> = group_items.map(|(entry, item)| (entry.index, item)).collect();
+        group_items.sort_unstable_by_key(|&(entry, _)| entry);
+        Ok(Schema(Arc::new(Shared { bytes, directory, functions, group_items })))
     }
 
     /// A schema with just what a blob needs.
@@ -65,6 +74,16 @@ impl Schema {
     /// A phase, by name.
     pub fn phase(&self, name: &str) -> Option<PhaseId> {
         self.interface().find(EntryKind::Phase, name).map(|phase| PhaseId(phase.link() as u16))
+    }
+
+    /// A variable or a token of a group, with its entry.
+    pub fn group_item(&self, item: GroupItemId) -> Option<(Item<'_>, GroupItem)> {
+        let &(entry, item) = self.0.group_items.get(usize::from(item.0))?;
+        Some((self.interface().item(entry)?, item))
+    }
+
+    pub(super) fn group_call(&self, item: GroupItemId, request: GroupRequest, now: Time) -> Option<GroupCall<'_>> {
+        self.group_item(item).map(|(entry, item)| GroupCall { entry, request, schema: self, item, now })
     }
 
     /// It is `None` for a list, which a forged blob could otherwise have a host write with no buffer.
@@ -149,6 +168,11 @@ pub trait Host {
     /// Halts a lasting action.
     fn halt(&mut self, action: Item<'_>, memory: &[u8]);
 
+    /// Has the group that it lends serve a call, if it lends one.
+    fn group(&mut self, call: GroupCall<'_>) -> Raw {
+        call.without_group()
+    }
+
     /// Hears what the behaviour does by itself.
     fn observe(&mut self, _schema: &Schema, _observation: Observation) {}
 }
@@ -197,6 +221,10 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
         if let Some(action) = self.function(function) {
             host.halt(action, memory.get(..action.memory_bytes()).unwrap_or_default());
         }
+    }
+
+    fn group(&self, host: &mut H, item: GroupItemId, request: GroupRequest, now: Time) -> Raw {
+        self.group_call(item, request, now).map_or(Raw::ZERO, |call| host.group(call))
     }
 
     fn observe(&self, host: &mut H, observation: Observation, _: States<'_>) {

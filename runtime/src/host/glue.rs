@@ -1,8 +1,11 @@
 //! All that generated code names, beside the documented API. What the code of any release uses here keeps working.
 
 pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, ListBuffer, Observation, Specialised, States, Turn};
-pub use crate::format::{Data, EventId, FunctionId, PhaseId, Raw, Width};
+pub use crate::format::{Data, EventId, FunctionId, GroupItemId, PhaseId, Raw, Width};
+pub use crate::group::{GroupItem, GroupRequest};
 pub use crate::memory::variable;
+#[cfg(feature = "alloc")]
+pub use crate::migrate::{restore_group, save_group};
 
 /// Keeps its input only if this crate has the `alloc` feature, which generated code cannot see.
 #[cfg(feature = "alloc")]

@@ -3,6 +3,8 @@
 mod call;
 #[cfg(feature = "alloc")]
 pub mod dynamic;
+#[cfg(feature = "alloc")]
+mod dynamic_group;
 pub mod glue;
 mod list;
 #[cfg(feature = "alloc")]
@@ -13,8 +15,9 @@ mod variable_index;
 pub use call::{ActionMemory, Arguments, Call, Turn};
 pub use list::{List, ListBuffer};
 
-use crate::format::{Address, Container, EventId, FunctionId, PhaseId, Raw};
-use crate::{Fault, StateId, StatePath, Status};
+use crate::format::{Address, Container, EventId, FunctionId, GroupItemId, PhaseId, Raw};
+use crate::group::GroupRequest;
+use crate::{Fault, StateId, StatePath, Status, Time};
 
 /// A game's schema, as a type. Generated code implements it, and so does [`Registry`](crate::Registry).
 pub trait Bindings {
@@ -57,6 +60,12 @@ pub trait Dispatch<H: ?Sized>: Bindings {
 
     #[doc(hidden)]
     fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]);
+
+    /// Has an item of a group serve a request. A schema without groups is never asked.
+    #[doc(hidden)]
+    fn group(&self, _host: &mut H, _item: GroupItemId, _request: GroupRequest, _now: Time) -> Raw {
+        Raw::ZERO
+    }
 
     /// Runs the version of `job` that is compiled for this action.
     #[doc(hidden)]

@@ -38,6 +38,11 @@ impl<S: Bindings> VariableIndex<S> {
     /// The name of the variable at an address, and what `raw` means in its type.
     pub fn at(&self, address: Address, raw: Raw) -> Option<(&str, Value<'_>)> {
         let layout @ Layout { schema, .. } = self.behaviour.layout();
+        if let Some(item) = address.group_item() {
+            let entry =
+                schema.items().find(|entry| entry.kind().is_group_item() && entry.link() == usize::from(item.0))?;
+            return Some((entry.name(), schema.decode(entry.ty()?, raw)?));
+        }
         let variable = layout.variable_numbered(*self.by_offset.get(&(address.0 as usize))?)?;
         Some((variable.name, schema.decode(variable.ty?, raw)?))
     }

@@ -9,9 +9,10 @@ pub(crate) mod defaults;
 pub(crate) mod parameters;
 
 use crate::format::{
-    Address, Container, Directory, Entry, EntryKind, EventId, Field, FunctionId, Instruction, Interface, Item, Link,
-    Magic, Operand, PhaseId, Section, Target, UnlinkedAddress, UnlinkedTarget, VariantId,
+    Address, Container, Directory, Entry, EntryKind, EventId, Field, FunctionId, GroupItemId, Instruction, Interface,
+    Item, Link, Magic, Operand, PhaseId, Section, Target, UnlinkedAddress, UnlinkedTarget, VariantId,
 };
+use crate::group::room_for;
 use crate::{Bindings, Import, LoadError};
 
 /// How closely a function's parameters in a blob must agree with the game's.
@@ -99,7 +100,12 @@ impl<'a> Search<'a> {
                 && import.memory().map(signature).eq(found.memory().map(signature))
                 && is_covered_by(import, found)
                 && is_covered_by(found, import);
-        if import.ty() == found.ty() && members_fit { Ok(found) } else { Err(LoadError::Changed(described())) }
+        let has_room = import.kind() != EntryKind::Token || room_for(import.default()) <= room_for(found.default());
+        if import.ty() == found.ty() && members_fit && has_room {
+            Ok(found)
+        } else {
+            Err(LoadError::Changed(described()))
+        }
     }
 }
 
@@ -165,6 +171,7 @@ fn relocate<R: Field>(bytes: &mut [u8], directory: &Directory, section: Section)
             Operand::FunctionId(FunctionId(id))
             | Operand::VariantId(VariantId(id))
             | Operand::EventId(EventId(id))
+            | Operand::GroupItemId(GroupItemId(id))
             | Operand::PhaseId(PhaseId(id)) => *id = link((*id).into()).map_or(*id, |link| link as u16),
             _ => {}
         });

@@ -6,6 +6,7 @@
 
 mod copy;
 pub mod forecast;
+mod group;
 mod matching;
 mod placing;
 mod plan;
@@ -13,10 +14,12 @@ mod renames;
 mod report;
 mod resume;
 mod save;
+mod tokens;
 mod variables;
 
 use alloc::vec::Vec;
 
+pub use group::{restore_group, save_group};
 pub(crate) use plan::Migration;
 pub use report::{Loss, LossKind, Reloaded};
 pub(crate) use save::restore;
@@ -25,7 +28,7 @@ pub use save::{Actions, Save};
 use self::copy::Copier;
 use self::placing::{Ending, Placement};
 use crate::engine::Machine;
-use crate::format::{Cell, EntryPointKind, History, NodeId, StateId, StateKind};
+use crate::format::{Cell, EntryPointKind, History, Interface, NodeId, StateId, StateKind};
 use crate::memory::{AgentStorage, Layout};
 use crate::{Behaviour, Bindings, Dispatch, Time};
 
@@ -80,7 +83,8 @@ impl<S: Bindings> Reload<'_, S> {
         let source = SourceAgent { layout, agent, seed, then: now, actions };
         let mut report = migration.copy_variables(source, new.layout(), moved, now, report);
         if was_running && (new.blob().is_graph() || placement.has_work()) {
-            report.fault = new.with_machine(moved, host, now, |machine| migration.arrive(machine, &placement));
+            report.fault = new
+                .with_machine(moved, host, now, |machine| migration.arrive(machine, new.layout().schema, &placement));
         }
         report
     }
@@ -89,7 +93,7 @@ impl<S: Bindings> Reload<'_, S> {
 impl Placement {
     /// Whether a tree has any code to run.
     fn has_work(&self) -> bool {
-        !(self.endings.is_empty() && self.started.is_empty() && self.resumptions.is_empty())
+        !(self.endings.is_empty() && self.started.is_empty() && self.resumptions.is_empty() && self.tokens.is_empty())
     }
 }
 
@@ -124,7 +128,12 @@ impl Migration {
     }
 
     /// On the new program, for an agent that was running: begins what is missing, and settles.
-    fn arrive<S: Dispatch<A::Host>, A: AgentStorage>(&self, new: &mut Machine<'_, S, A>, placement: &Placement) {
+    fn arrive<S: Dispatch<A::Host>, A: AgentStorage>(
+        &self,
+        new: &mut Machine<'_, S, A>,
+        game: Interface<'_>,
+        placement: &Placement,
+    ) {
         let (blob, nodes) = (new.blob, new.blob.nodes());
         // A save has no code, so in a restore the `Finally` nodes that are still there stand in for the old ones.
         for ending in &placement.endings {
@@ -134,6 +143,7 @@ impl Migration {
                 new.run_routine(row.cleanup);
             }
         }
+        placement.tokens.settle(new, game);
         for code in placement.started.iter().filter_map(|&node| blob.entry_point(node, EntryPointKind::Limit)) {
             new.run(code);
         }

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use super::copy::{Copier, CopyOp, offset};
 use super::plan::Migration;
 use super::resume::Resumption;
+use super::tokens::Tokens;
 use super::{Actions, Loss, LossKind, Reloaded, SourceAgent};
 use crate::Time;
 use crate::format::{Cell, Container, Field, Nanos, NodeId, NodeKind, State, StateId, StateKind, Tally};
@@ -25,6 +26,7 @@ pub(super) struct Placement {
     pub started: Vec<NodeId>,
     /// Until it is taken up, each keeps its holder in its lane's cell.
     pub resumptions: Vec<Resumption>,
+    pub tokens: Tokens,
 }
 
 /// Something of the old behaviour that does not go on.
@@ -98,6 +100,8 @@ impl Placer<'_> {
             Activity::State(state) => self.finish_state(state),
             Activity::Lane { root, cell } => self.finish_lane(root, cell.node(), gone.contains(&cell.node())),
         });
+
+        self.placement.tokens = Tokens::new(old, self.new.blob, |node| self.is_running(node));
 
         let (old_states, states) = (old.layout.blob.states(), self.new.blob.states());
         let was_done =

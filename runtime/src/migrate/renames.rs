@@ -50,6 +50,17 @@ impl<'a> Renames<'a> {
         self.follow([name].into_iter(), |new| self.new_variables.get(new).copied()).unwrap_or(name)
     }
 
+    /// Whether a group has become the one of this name.
+    pub fn is_group(&self, old: &'a str, new: &str) -> bool {
+        old == new || self.follow([old].into_iter(), |name| (name == new).then_some(())).is_some()
+    }
+
+    /// What `find` knows of the name that an entry gives an item of a group. Only an entry that names the group counts.
+    pub fn group_item<T>(&self, group: &'a str, name: &'a str, find: impl Fn(&'a str) -> Option<T>) -> Option<T> {
+        self.entries.get(name)?.iter().find(|(old, _)| old.split_once('.') == Some((group, name)))?;
+        self.follow([name, group].into_iter(), |path| find(last_name(path)))
+    }
+
     /// What an enum has become.
     pub fn enumeration(&self, name: &'a str) -> Option<Item<'a>> {
         let find = |name| self.new.schema.find(EntryKind::Enum, name);

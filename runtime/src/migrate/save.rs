@@ -19,13 +19,13 @@ pub enum Actions {
     Restart,
 }
 
-/// One agent, as versioned bytes. With the `serde` feature it can stand inside a game's own save file.
+/// One agent or one group, as versioned bytes. With the `serde` feature it can stand inside a game's own save file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Save(Vec<u8>);
 
 impl Save {
     /// The behaviour and the schema that it was saved under, to tell which blob to restore it into. It is `None` if
-    /// the bytes are no sound save, or come from a blob of format version 1.
+    /// the bytes are no sound save of an agent, or come from a blob of format version 1.
     pub fn origin(&self) -> Option<Origin<'_>> {
         Origin::of(&self.0, &Directory::read(&self.0, Magic::Save).ok()?)
     }
@@ -103,7 +103,9 @@ pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
         let mut report = migration.copy_variables(old, behaviour.layout(), &mut memory, now, report);
         // Under the same behaviour, the agent must go on as if it had never been saved.
         if old.is_running() && content_hash != behaviour.content_hash {
-            report.fault = behaviour.with_machine(&mut memory, host, now, |new| migration.arrive(new, &placement));
+            report.fault = behaviour.with_machine(&mut memory, host, now, |new| {
+                migration.arrive(new, behaviour.layout().schema, &placement)
+            });
         }
         report
     });

@@ -39,7 +39,7 @@ impl VariablePlan {
                         plan.copy(latest, after, renames);
                     }
                 }
-                (None, Role::Pace | Role::Reminder) => {}
+                (None, Role::Pace | Role::Reminder | Role::Ticket) => {}
             }
         }
         let dropped = old.iter().zip(is_carried).filter(|(variable, is_carried)| variable.is_declared() && !is_carried);
@@ -48,7 +48,7 @@ impl VariablePlan {
     }
 
     /// Returns false if the old value cannot be given the new type.
-    fn copy<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
+    pub fn copy<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
         let (from, to, loss) = (old.offset, new.offset, || Loss::new(LossKind::Variable, old.name));
         let convert = |there, back| CopyOp::Convert { from, to, there, back, loss: loss() };
         match (old.ty, new.ty) {

@@ -2,9 +2,10 @@
 
 use super::ring::Ring;
 use super::{RESULTS, Reply, outs};
-use crate::format::{FunctionId, Interface, Raw};
+use crate::format::{FunctionId, GroupItemId, Interface, Raw};
+use crate::group::GroupRequest;
 use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
-use crate::{Bindings, Dispatch, Status};
+use crate::{Bindings, Dispatch, Status, Time};
 
 pub(super) struct RecordingBindings<'a, S> {
     pub bindings: &'a S,
@@ -83,6 +84,12 @@ impl<'a, S: Dispatch<H>, H: ?Sized> Dispatch<RecordingHost<'a, H>> for Recording
 
     fn halt(&self, game: &mut RecordingHost<'a, H>, function: FunctionId, memory: &[u8]) {
         self.bindings.halt(game.host, function, memory);
+    }
+
+    fn group(&self, game: &mut RecordingHost<'a, H>, item: GroupItemId, request: GroupRequest, now: Time) -> Raw {
+        let answer = self.bindings.group(game.host, item, request, now);
+        game.ring.put(Reply { function: FunctionId::NONE, answer });
+        answer
     }
 
     fn observe(&self, game: &mut RecordingHost<'a, H>, observation: Observation, states: States<'_>) {

@@ -33,7 +33,7 @@ records! {
     }
 
     /// What a call of the game gave. A [`Raw`] follows for each `Out` parameter. A list's answer is its
-    /// length, and a [`Raw`] follows for each item.
+    /// length, and a [`Raw`] follows for each item. A group's reply has no function.
     Reply {
         function: FunctionId,
         answer: Raw,
@@ -72,8 +72,8 @@ pub struct Recorder<S> {
 impl<S: Bindings> Recorder<S> {
     /// A recorder that allocates `bytes` now, up to 1 GiB, and forgets the oldest ticks to stay within them.
     ///
-    /// A tick takes the [agent's size](crate::Program::agent_size), 27 bytes, 14 for each call of the game, 2 for
-    /// each event, and 12 for each `Out` argument, item of a list and field of an event.
+    /// A tick takes the [agent's size](crate::Program::agent_size), 27 bytes, 14 for each call of the game or
+    /// use of a group, 2 for each event, and 12 for each `Out` argument, item of a list and field of an event.
     pub fn new(bytes: usize) -> Self {
         Recorder { ring: Ring::new(bytes.min(1 << 30)), behaviour: None, ticks: 0 }
     }

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Head, RESULTS, Reply, event, outs};
 use crate::dynamic::{Invocation, Schema};
-use crate::format::{Container, Directory, Field, Item, Magic, PhaseId, Raw, Saved, Section};
+use crate::format::{Container, Directory, Field, FunctionId, Item, Magic, PhaseId, Raw, Saved, Section};
 use crate::host::ListBuffer;
 use crate::migrate::SourceAgent;
 use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Status, Time};
@@ -127,6 +127,13 @@ impl Replies<'_> {
         let Raw([length, ..]) = self.answer(call);
         let is_whole = (0..length).all(|_| self.unread.take().map(|item| list.push(item)).is_some());
         self.has_diverged |= !is_whole;
+    }
+
+    /// What a group answered.
+    pub fn group_answer(&mut self) -> Raw {
+        let reply = self.unread.take::<Reply>().filter(|reply| reply.function == FunctionId::NONE);
+        self.has_diverged |= reply.is_none();
+        reply.map_or(Raw::ZERO, |reply| reply.answer)
     }
 
     /// Whether the calls so far were exactly those that were recorded.

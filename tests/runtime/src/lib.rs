@@ -14,7 +14,7 @@ macro_rules! generated {
 }
 
 // The private ones show that what a game leaves unused causes no warning.
-generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, pub scout, boss, hunter);
+generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, pub scout, pub raider, pub chief, boss, hunter);
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/games.md")]
@@ -23,3 +23,7 @@ mod manual {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/crowds.md")]
 mod crowds {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/squads.md")]
+mod squads {}

@@ -50,6 +50,7 @@ impl Expected {
             Kind::Variable => Expected::Name(Wanted::Variable),
             Kind::Event | Kind::Message => Expected::Name(Wanted::Event),
             Kind::Trigger => Expected::Name(Wanted::Trigger),
+            Kind::Token => Expected::Name(Wanted::Token),
             Kind::Phase => Expected::Name(Wanted::Phase),
             Kind::Action | Kind::ActionCall => Expected::Name(Wanted::Action),
             Kind::Question => Expected::Name(Wanted::Question),
@@ -98,6 +99,9 @@ impl Expected {
             (Kind::Functions, "queries") => Expected::Record(Record::Query),
             (Kind::Functions, _) => Expected::Record(Record::Action),
             (Kind::Variables | Kind::Parameters, _) => Expected::Name(Wanted::Type),
+            (Kind::Agents, _) => Expected::of(&FileKind::Scenario.word().fields[0]),
+            (Kind::Groups, _) => Expected::Record(Record::Group),
+            (Kind::Tokens, _) => Expected::Value(Some(Type::Int)),
             (Kind::Constants, _) => Expected::Value(None),
             (Kind::Enums, _) => Expected::Variants,
             _ => Expected::Anything,
@@ -126,7 +130,11 @@ impl Expected {
             Expected::Value(_) => Wanted::Value.admits(symbol),
             Expected::Renamed => matches!(
                 symbol,
-                Symbol::Variable(Place::Own(..) | Place::Blackboard(_)) | Symbol::Enum(_) | Symbol::Variant(..)
+                Symbol::Variable(Place::Own(..) | Place::Blackboard(_) | Place::Group(_))
+                    | Symbol::Group(_)
+                    | Symbol::Token(_)
+                    | Symbol::Enum(_)
+                    | Symbol::Variant(..)
             ),
             Expected::Out(ty) => Wanted::Variable.admits(symbol) && symbol.ty().as_ref() == Some(ty),
             _ => false,

@@ -90,9 +90,11 @@ impl Outliner<'_> {
         let (_, expected) = map.entry();
         let kind = match (&expected, map.kind()?) {
             (Expected::Record(Record::State), _) => SymbolKind::Class,
+            (Expected::Record(Record::Group), _) => SymbolKind::Struct,
             (Expected::Record(_), _) => SymbolKind::Function,
+            (_, Kind::Agents) => SymbolKind::Object,
             (_, Kind::Enums) => SymbolKind::Enum,
-            (_, Kind::Constants) => SymbolKind::Constant,
+            (_, Kind::Constants | Kind::Tokens) => SymbolKind::Constant,
             (_, Kind::Variables | Kind::Parameters) => SymbolKind::Variable,
             (_, Kind::Renames) => SymbolKind::Key,
             _ => return None,

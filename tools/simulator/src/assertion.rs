@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aicc_compiler::base::Span;
-use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, StateId, Type};
+use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, Place, StateId, Type};
 use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::random_between;
 use aicc_runtime::{ActiveState, Value, limits};
@@ -28,7 +28,7 @@ impl Player<'_> {
     /// The paths of the active states that have no active state inside them.
     fn innermost_states(&self) -> Vec<String> {
         let mut paths: Vec<String> = Vec::new();
-        for state in self.agent.view(self.clock.now()).active_states() {
+        for state in self.agent.view(self.stage.now()).active_states() {
             let path = state.path.to_string();
             paths.pop_if(|outer| path.starts_with(&format!("{outer}.")));
             paths.push(path);
@@ -47,11 +47,14 @@ impl Player<'_> {
 
     /// What is absent reads as zero or false.
     fn read(&mut self, input: &Expression, seen: &mut Seen) -> Option<Raw> {
-        let agent = self.agent.view(self.clock.now());
+        let agent = self.agent.view(self.stage.now());
         let active = |wanted: StateId| agent.active_states().find(|state| state.id == wanted);
         match &input.kind {
+            ExpressionKind::Variable(place @ Place::Group(_)) => {
+                self.encode(&input.ty, self.stage.groups.borrow().get(place.name(), self.stage.now())?)
+            }
             ExpressionKind::Variable(place) => {
-                self.encode(&input.ty, self.loaded.variables.get(&self.agent, place.name(), self.clock.now())?)
+                self.encode(&input.ty, self.loaded.variables.get(&self.agent, place.name(), self.stage.now())?)
             }
             ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
                 Passing::Optional(default) => Some(default.raw()),
@@ -70,7 +73,7 @@ impl Player<'_> {
             }
             ExpressionKind::DeltaTime => Some(seconds(self.history.dt)),
             ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {
-                Some(seconds(self.clock.tick.time - self.history.started?))
+                Some(seconds(self.stage.clock.get().tick.time - self.history.started?))
             }
             ExpressionKind::TimeInState(state) => Some(seconds(active(state.id)?.time)),
             ExpressionKind::In(state) => Some(agent.is_active(state.id).to_raw()),
@@ -106,7 +109,7 @@ impl Player<'_> {
         for (name, value) in answer.writes() {
             let variable = position(name).and_then(|position| call.arguments.get(position));
             if let Some(ExpressionKind::Variable(place)) = variable.map(|variable| &variable.kind) {
-                _ = self.loaded.variables.set(&mut self.agent, place.name(), value.value(), self.clock.now());
+                self.set(place, value.value());
             }
         }
         match call.function.item_type() {

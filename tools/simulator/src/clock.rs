@@ -17,6 +17,7 @@ pub struct Tick {
     pub time: Duration,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Clock {
     dt: f64,
     /// The tick in progress or last made.

@@ -17,6 +17,8 @@ pub struct Failure {
     pub site: Site,
     /// The number of the last tick before it.
     pub tick: u64,
+    /// The agent that it is about, if the scenario names its agents.
+    pub agent: Option<String>,
     pub kind: FailureKind,
 }
 
@@ -53,7 +55,7 @@ pub struct Untrue {
 
 impl Failure {
     pub fn diagnostic(&self) -> Diagnostic {
-        let problem = match &self.kind {
+        let mut problem = match &self.kind {
             FailureKind::Expect { list, expected, actual, .. } => self.unmet(*list, expected, actual),
             FailureKind::ExpectLost { expected, actual } => self.other_losses(expected, actual),
             FailureKind::Assert(untrue) if self.tick == 0 => {
@@ -67,11 +69,15 @@ impl Failure {
             }
             FailureKind::Fault(fault) => {
                 let message = format!("tick {} has a fault {fault}", self.tick);
+                let (tick, agent) = (self.tick, self.agent.as_ref().map_or(String::new(), |name| format!("{name}: ")));
                 let help =
-                    format!("mend the graph; if the fault is meant, list `\"{} fault\"` in an `Expect`", self.tick);
+                    format!("mend the graph; if the fault is meant, list `\"{tick} {agent}fault\"` in an `Expect`");
                 Problem::new(Code::UnexpectedFault, self.site.span, message, help)
             }
         };
+        if let Some(agent) = &self.agent {
+            problem.message = format!("for `{agent}`, {}", problem.message);
+        }
         Diagnostic::new(Arc::clone(&self.site.source), problem)
     }
 

@@ -1,4 +1,4 @@
-//! The game as a scenario plays it: answers, scripts and the trace. All go by name, and so outlive a reload.
+//! The game as one agent of a scenario sees it: answers, scripts and the trace. All go by name, and so outlive a reload.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -7,18 +7,20 @@ use std::rc::Rc;
 use aicc_compiler::lower::ProbeKind;
 use aicc_compiler::model::{CallPattern, Constant};
 use aicc_compiler::vocabulary::LineKind;
-use aicc_runtime::dynamic::{Host, Invocation, Schema};
+use aicc_runtime::dynamic::{GroupCall, Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Item, Raw};
 use aicc_runtime::glue::{ListBuffer, Observation};
 use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
 use crate::script::Script;
-use crate::trace::Trace;
+use crate::stage::Stage;
 use crate::{LoadedBehaviour, pattern};
 
 pub(crate) struct Game<'a> {
-    pub trace: Trace<'a>,
+    stage: Rc<Stage<'a>>,
+    /// The agent's, if the scenario names its agents.
+    pub name: Option<&'a str>,
     versions: Versions,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
     scripts: HashMap<&'a str, Vec<Script<'a>>>,
@@ -61,16 +63,27 @@ impl<'a> Answer<'a> {
 }
 
 impl<'a> Game<'a> {
-    pub fn new(loaded: &Rc<LoadedBehaviour>, trace: Trace<'a>) -> Self {
-        trace.observer.loaded(loaded);
+    pub fn new(stage: &Rc<Stage<'a>>, name: Option<&'a str>, loaded: &Rc<LoadedBehaviour>) -> Self {
+        stage.trace.borrow_mut().observer.loaded(loaded);
         let versions = Versions { previous: Rc::clone(loaded), latest: Rc::clone(loaded) };
-        Game { trace, versions, answers: HashMap::new(), scripts: HashMap::new(), recorded: None }
+        Game {
+            stage: Rc::clone(stage),
+            name,
+            versions,
+            answers: HashMap::new(),
+            scripts: HashMap::new(),
+            recorded: None,
+        }
     }
 
     /// Gets ready for the agent to move to another behaviour.
     pub fn switch_to(&mut self, new: &Rc<LoadedBehaviour>) {
-        self.trace.observer.loaded(new);
+        self.stage.trace.borrow_mut().observer.loaded(new);
         self.versions.previous = std::mem::replace(&mut self.versions.latest, Rc::clone(new));
+    }
+
+    pub fn log(&self, kind: LineKind, text: fmt::Arguments<'_>) {
+        self.stage.trace.borrow_mut().log(self.name, kind, text);
     }
 
     pub fn add_answer(&mut self, answer: Answer<'a>) {
@@ -122,7 +135,7 @@ impl Host for Game<'_> {
         if let Some(replies) = &mut self.recorded {
             replies.answer(&mut call);
         }
-        self.trace.log(LineKind::Call, format_args!("{}", Written(self.versions.of(call.schema), &call)));
+        self.log(LineKind::Call, format_args!("{}", Written(self.versions.of(call.schema), &call)));
     }
 
     fn act(&mut self, mut call: Invocation<'_>, starting: bool, _: Time, _: &mut [u8]) -> Status {
@@ -131,40 +144,44 @@ impl Host for Game<'_> {
             None => self.next_result(&mut call, starting).unwrap_or(Status::Running),
         };
         let kind = if starting { LineKind::Start } else { LineKind::Resume };
-        self.trace.log(kind, format_args!("{} -> {result:?}", Written(self.versions.of(call.schema), &call)));
+        self.log(kind, format_args!("{} -> {result:?}", Written(self.versions.of(call.schema), &call)));
         result
     }
 
     fn halt(&mut self, action: Item<'_>, _: &[u8]) {
-        self.trace.log(LineKind::Halt, format_args!("{}", action.name()));
+        self.log(LineKind::Halt, format_args!("{}", action.name()));
+    }
+
+    fn group(&mut self, call: GroupCall<'_>) -> Raw {
+        self.recorded.as_mut().map_or_else(|| self.stage.groups.borrow_mut().serve(&call), Replies::group_answer)
     }
 
     fn observe(&mut self, schema: &Schema, observation: Observation) {
-        let (trace, loaded) = (&mut self.trace, self.versions.of(schema));
+        let (trace, loaded) = (&self.stage.trace, self.versions.of(schema));
         let program = &loaded.behaviour;
         match observation {
             Observation::Set(address, raw) => {
                 if let Some((name, value)) = loaded.variables.at(address, raw) {
-                    trace.log(LineKind::Set, format_args!("{name} = {value}"));
+                    self.log(LineKind::Set, format_args!("{name} = {value}"));
                 }
             }
             Observation::Raise(id) => {
                 let mut events = loaded.schema().interface().of_kind(EntryKind::Event);
                 if let Some(event) = events.find(|event| event.link() == usize::from(id.0)) {
-                    trace.log(LineKind::Raise, format_args!("{}", event.name()));
+                    self.log(LineKind::Raise, format_args!("{}", event.name()));
                 }
             }
             Observation::Enter(StateId::ROOT) | Observation::Exit(StateId::ROOT) => {}
             Observation::Enter(state) => {
-                trace.observer.entered(loaded, state);
-                trace.log(LineKind::Enter, format_args!("{}", program.path(state)));
+                trace.borrow_mut().observer.entered(loaded, state);
+                self.log(LineKind::Enter, format_args!("{}", program.path(state)));
             }
-            Observation::Exit(state) => trace.log(LineKind::Exit, format_args!("{}", program.path(state))),
-            Observation::Fault(fault) => trace.log_fault(program.explain(fault)),
+            Observation::Exit(state) => self.log(LineKind::Exit, format_args!("{}", program.path(state))),
+            Observation::Fault(fault) => trace.borrow_mut().log_fault(self.name, program.explain(fault)),
             Observation::Probe(number, raw) => {
                 if let Some(probe) = loaded.probes.get(number as usize) {
                     let value = if let ProbeKind::Saw(ty) = &probe.kind { Some(ty.decode(raw)) } else { None };
-                    trace.observer.probe(loaded, number as usize, probe, value);
+                    trace.borrow_mut().observer.probe(loaded, number as usize, probe, value);
                 }
             }
             _ => {}

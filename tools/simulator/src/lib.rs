@@ -1,4 +1,4 @@
-//! Plays a scenario: takes the game's part for one agent, and tells an [`Observer`] all that happens.
+//! Plays a scenario: takes the game's part for its agents, and tells an [`Observer`] all that happens.
 //!
 //! This crate is a part of the `aicc` command, and none of it is stable.
 
@@ -10,12 +10,15 @@ mod coverage;
 mod diff;
 mod failure;
 mod game;
+mod groups;
 mod loaded;
 mod pattern;
 mod player;
 mod replay;
+mod run;
 mod schemas;
 mod script;
+mod stage;
 mod test_observer;
 mod trace;
 mod update;
@@ -38,7 +41,7 @@ pub use update::with_updated_lists;
 /// Is told what happens, in the order in which it does.
 #[allow(unused_variables)]
 pub trait Observer {
-    /// The agent is about to be spawned in this behaviour, or moved onto it.
+    /// An agent is about to be spawned in this behaviour, or moved onto it.
     fn loaded(&mut self, loaded: &LoadedBehaviour) {}
 
     /// The agent has been reloaded or restored.
@@ -61,7 +64,7 @@ pub trait Observer {
     /// An `Expect` or an `Assert` did not hold, or there was a fault that no `Expect` will see. The run goes on.
     fn failure(&mut self, failure: Failure) {}
 
-    /// The agent after a step, and after each tick of a step that makes several.
+    /// The [agent](Step::agent) of a step after that, and after each tick of a step that makes several.
     fn stepped(&mut self, step: &Step, agent: View<'_>) {}
 
     /// The agent after a tick or a phase of a recording.
@@ -85,7 +88,7 @@ pub trait Observer {
 
 /// Plays a scenario to its end. It fails only if one of its behaviours is beyond a limit of the runtime.
 pub fn play(scenario: &Scenario, detail: Detail, observer: &mut dyn Observer) -> Result<(), Diagnostic> {
-    player::Player::new(scenario, detail, observer)?.play()
+    run::Run::new(scenario, detail, observer)?.play()
 }
 
 /// Keeps the whole trace, and the failures.

@@ -13,7 +13,9 @@ use crate::schemas;
 
 /// A scenario's first behaviour, or one that it reloads or restores into.
 pub struct LoadedBehaviour {
-    /// Counts a run's behaviours from 0.
+    /// The position of the agent that runs it.
+    pub agent: usize,
+    /// Counts that agent's behaviours from 0.
     pub number: usize,
     /// Absent for a blob.
     pub model: Option<Arc<model::Behaviour>>,
@@ -28,6 +30,7 @@ impl LoadedBehaviour {
     /// its whole schema, unless there is `needed`: all that the scenario needs of it beyond its first behaviour.
     pub(crate) fn load(
         subject: &model::Subject,
+        agent: usize,
         before: Option<&LoadedBehaviour>,
         needed: Option<&Schema>,
         detail: Detail,
@@ -47,15 +50,18 @@ impl LoadedBehaviour {
                     (Some(needed), None) => schemas::for_blob(&lowered.blob, needed.interface().items()),
                     // A copy, since the game tells the two behaviours of a reload apart by their schemas.
                     (Some(_), Some(before)) => Schema::new(before.schema().into()),
-                    (None, _) => Schema::new(lower::schema(&model.schema)),
+                    (None, _) => {
+                        Schema::new(lower::schema(&model.schema)).and_then(|it| schemas::with_tokens(it, before))
+                    }
                 };
                 (Some(model), lowered, schema)
             }
         };
-        schema.and_then(|schema| LoadedBehaviour::link(number, model, lowered, schema)).map_err(refusal(site))
+        schema.and_then(|schema| LoadedBehaviour::link(agent, number, model, lowered, schema)).map_err(refusal(site))
     }
 
     pub(crate) fn link(
+        agent: usize,
         number: usize,
         model: Option<&Arc<model::Behaviour>>,
         Lowered { blob, probes }: Lowered,
@@ -63,6 +69,7 @@ impl LoadedBehaviour {
     ) -> Result<LoadedBehaviour, LoadError> {
         let behaviour = Behaviour::load(schema, &blob)?;
         Ok(LoadedBehaviour {
+            agent,
             number,
             model: model.cloned(),
             probes,

@@ -1,40 +1,26 @@
-//! Takes a scenario's steps, one after another.
+//! Takes the game's part for one agent of a scenario.
 
-use std::collections::{BTreeSet, HashMap};
-use std::mem;
+use std::collections::HashMap;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::Duration;
 
-use aicc_compiler::Diagnostic;
-use aicc_compiler::base::Span;
-use aicc_compiler::lower::Detail;
-use aicc_compiler::model::{self, Constant, Event, Scenario, Site, Step, StepKind};
+use aicc_compiler::model::{Constant, Event, Place, StepKind};
 use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{self, Schema};
-use aicc_runtime::{Actions, Agent, Reloaded};
+use aicc_runtime::{Agent, Value};
 
-use crate::clock::Clock;
+use crate::LoadedBehaviour;
 use crate::game::{Answer, Game};
-use crate::loaded::refusal;
-use crate::schemas::needed_by_steps;
 use crate::script::Script;
-use crate::trace::Trace;
-use crate::{Failure, FailureKind, LoadedBehaviour, Observer, line_matches};
+use crate::stage::Stage;
 
 pub(crate) struct Player<'a> {
-    scenario: &'a Scenario,
-    detail: Detail,
-    /// As [`LoadedBehaviour::load`] takes it.
-    needed: Option<Schema>,
+    pub stage: Rc<Stage<'a>>,
     pub loaded: Rc<LoadedBehaviour>,
     pub agent: Agent<Schema>,
     pub game: Game<'a>,
-    pub clock: Clock,
     /// Events that wait for the next tick.
     pending: Vec<Sent<'a>>,
-    /// The sum of the reloads and restores since the last `ExpectLost`.
-    report: Reloaded,
     pub history: History<'a>,
 }
 
@@ -44,63 +30,37 @@ pub(crate) type Sent<'a> = (&'a Event, &'a [Constant]);
 pub(crate) struct History<'a> {
     pub latest_events: HashMap<&'a str, Sent<'a>>,
     pub dt: Duration,
+    /// The time since the agent's last tick, if it has had one.
+    unticked: Option<Duration>,
     /// When the agent first ticked, unless it has been stopped since.
     pub started: Option<Duration>,
     /// Apart from the agent's, so that an `Assert` does not change its random numbers.
     pub rng: fastrand::Rng,
 }
 
+impl History<'_> {
+    pub fn pass(&mut self, time: Duration) {
+        self.unticked = self.unticked.map(|unticked| unticked + time);
+    }
+}
+
 impl<'a> Player<'a> {
-    pub fn new(scenario: &'a Scenario, detail: Detail, observer: &'a mut dyn Observer) -> Result<Self, Diagnostic> {
-        let needed = if observer.shows_every_variable() { None } else { needed_by_steps(scenario) };
-        let start = site(scenario, Span::default());
-        let loaded = Rc::new(LoadedBehaviour::load(&scenario.subject, None, needed.as_ref(), detail, &start)?);
-        let expects = scenario.steps.iter().filter(|step| matches!(step.kind, StepKind::Expect { .. })).count();
-        let rng = fastrand::Rng::with_seed(scenario.seed);
-        Ok(Player {
-            scenario,
-            detail,
-            needed,
-            agent: loaded.behaviour.spawn(scenario.seed),
-            game: Game::new(&loaded, Trace::new(observer, expects)),
+    pub fn new(stage: &Rc<Stage<'a>>, name: Option<&'a str>, loaded: Rc<LoadedBehaviour>, seed: u64) -> Self {
+        let rng = fastrand::Rng::with_seed(seed);
+        Player {
+            stage: Rc::clone(stage),
+            agent: loaded.behaviour.spawn(seed),
+            game: Game::new(stage, name, &loaded),
             loaded,
-            clock: Clock::new(scenario.dt),
             pending: Vec::new(),
-            report: Reloaded::default(),
-            history: History { latest_events: HashMap::new(), dt: Duration::ZERO, started: None, rng },
-        })
-    }
-
-    pub fn play(mut self) -> Result<(), Diagnostic> {
-        for step in &self.scenario.steps {
-            let mut rounds_left = step.kind.most_ticks().max(1);
-            while rounds_left > 0 {
-                if self.game.trace.observer.should_stop() {
-                    return Ok(());
-                }
-                rounds_left -= 1;
-                self.take(step)?;
-                self.game.trace.observer.stepped(step, self.agent.view(self.clock.now()));
-                if let Some(fault) = self.game.trace.unexpected_fault.take() {
-                    self.fail(step, FailureKind::Fault(fault));
-                }
-                if let StepKind::TickUntil { test, most } = &step.kind {
-                    match self.assert(test) {
-                        Ok(()) => break,
-                        Err(untrue) if rounds_left == 0 => self.fail(step, FailureKind::TickUntil(untrue, *most)),
-                        Err(_) => {}
-                    }
-                }
-            }
+            history: History { latest_events: HashMap::new(), dt: Duration::ZERO, unticked: None, started: None, rng },
         }
-        Ok(())
     }
 
-    fn take(&mut self, step: &'a Step) -> Result<(), Diagnostic> {
-        let now = self.clock.now();
-        match &step.kind {
-            StepKind::Tick(_) | StepKind::TickUntil { .. } => self.tick(None),
-            StepKind::TickAfter(gap) => self.tick(Some(*gap)),
+    /// Takes a step that concerns this agent alone. The others are the [`Run`](crate::run::Run)'s.
+    pub fn take(&mut self, step: &'a StepKind) {
+        let now = self.stage.now();
+        match step {
             StepKind::Phase(phase) => {
                 if let Some(phase) = self.loaded.schema().phase(&phase.name) {
                     self.agent.phase(&mut self.game, now, phase);
@@ -110,100 +70,32 @@ impl<'a> Player<'a> {
                 self.agent.stop(&mut self.game, now);
                 self.history.started = None;
             }
-            StepKind::ResetClock => self.clock.reset(),
             StepKind::Send(event, data) => self.pending.push((event, data)),
-            // The checker has seen to the name and the type.
-            StepKind::Set(variable, value) => {
-                _ = self.loaded.variables.set(&mut self.agent, variable.name(), value.value(), now)
-            }
+            StepKind::Set(variable, value) => self.set(variable, value.value()),
             StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, values: answer }),
             StepKind::Script { calls, runs } => self.game.add_script(Script::new(calls, runs)),
-            StepKind::Show(kinds) => self.game.trace.shown = Some(kinds),
-            StepKind::Reload(edited) => {
-                self.switch_to(edited, step)?;
-                let report = self.agent.reload(&self.loaded.behaviour, &mut self.game, now);
-                self.note(report);
-            }
-            StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), step)?,
-            StepKind::Expect { list, lines } => self.expect(*list, lines, step),
-            StepKind::ExpectLost(names) => self.expect_lost(names, step),
-            StepKind::Assert(claim) => {
-                if let Err(untrue) = self.assert(claim) {
-                    self.fail(step, FailureKind::Assert(untrue));
-                }
-            }
+            StepKind::Tick(_) | StepKind::TickAfter(_) | StepKind::TickUntil { .. } | StepKind::ResetClock => {}
+            StepKind::Reload(_) | StepKind::SaveAndRestore(_) | StepKind::Show(_) => {}
+            StepKind::Expect { .. } | StepKind::ExpectLost(_) | StepKind::Assert(_) => {}
         }
-        Ok(())
     }
 
-    fn tick(&mut self, gap: Option<f64>) {
-        let before = self.clock.now();
-        self.clock.advance(gap);
-        let tick = self.clock.tick;
-        if tick.number > 1 {
-            self.history.dt = Duration::from_nanos(self.clock.now().as_nanos() - before.as_nanos());
+    /// The checker has seen to the name and the type.
+    pub fn set(&mut self, variable: &Place, value: Value<'_>) {
+        match variable {
+            Place::Group(_) => _ = self.stage.groups.borrow_mut().set(variable.name(), value, self.stage.now()),
+            _ => _ = self.loaded.variables.set(&mut self.agent, variable.name(), value, self.stage.now()),
         }
-        self.history.started.get_or_insert(tick.time);
-        self.game.trace.tick = tick.number;
-        self.game.trace.observer.tick(tick);
+    }
 
+    pub fn tick(&mut self) {
+        self.history.dt = self.history.unticked.replace(Duration::ZERO).unwrap_or_default();
+        self.history.started.get_or_insert(self.stage.clock.get().tick.time);
         let events: Vec<_> = self.pending.iter().filter_map(|&sent| encode(self.loaded.schema(), sent)).collect();
         self.history.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
-        let outcome = self.agent.tick(&mut self.game, self.clock.now(), &events);
-        self.game.trace.log(LineKind::Result, format_args!("{:?}", outcome.status));
+        let outcome = self.agent.tick(&mut self.game, self.stage.now(), &events);
+        self.game.log(LineKind::Result, format_args!("{:?}", outcome.status));
     }
-
-    fn switch_to(&mut self, edited: &model::Subject, step: &Step) -> Result<(), Diagnostic> {
-        let site = site(self.scenario, step.span);
-        let edited =
-            Rc::new(LoadedBehaviour::load(edited, Some(&self.loaded), self.needed.as_ref(), self.detail, &site)?);
-        self.game.switch_to(&edited);
-        self.loaded = edited;
-        Ok(())
-    }
-
-    fn save_and_restore(&mut self, edited: Option<&model::Subject>, step: &Step) -> Result<(), Diagnostic> {
-        let bytes = Vec::from(self.agent.save(self.clock.now()));
-        if let Some(edited) = edited {
-            self.switch_to(edited, step)?;
-        }
-        self.clock.replace();
-        // Another seed, so that nothing comes from anywhere but the save.
-        self.agent = self.loaded.behaviour.spawn(!self.scenario.seed);
-        let restored = self.agent.restore(bytes, Actions::Resume, &mut self.game, self.clock.now());
-        self.note(restored.map_err(refusal(&site(self.scenario, step.span)))?);
-        Ok(())
-    }
-
-    fn note(&mut self, report: Reloaded) {
-        self.game.trace.observer.migrated(&report);
-        self.report += report;
-    }
-
-    fn expect(&mut self, list: Span, expected: &[String], step: &Step) {
-        let actual = self.game.trace.take();
-        let agree = expected.iter().zip(&actual.lines).all(|(expected, actual)| line_matches(expected, actual));
-        if !(agree && expected.len() == actual.lines.len()) {
-            let (expected, dropped) = (expected.to_vec(), actual.dropped);
-            self.fail(step, FailureKind::Expect { list, expected, actual: actual.lines, dropped });
-        }
-    }
-
-    fn expect_lost(&mut self, expected: &BTreeSet<String>, step: &Step) {
-        let actual = mem::take(&mut self.report).lost;
-        if actual.iter().map(|loss| &loss.name).collect::<BTreeSet<_>>() != expected.iter().collect() {
-            self.fail(step, FailureKind::ExpectLost { expected: expected.clone(), actual });
-        }
-    }
-
-    fn fail(&mut self, step: &Step, kind: FailureKind) {
-        let failure = Failure { site: site(self.scenario, step.span), tick: self.clock.tick.number, kind };
-        self.game.trace.observer.failure(failure);
-    }
-}
-
-fn site(scenario: &Scenario, span: Span) -> Site {
-    Site { source: Arc::clone(&scenario.source), span }
 }
 
 /// An event as far as the schema has it. It may have been sent before a reload.

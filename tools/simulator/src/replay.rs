@@ -14,6 +14,7 @@ use aicc_runtime::record::Recording;
 use aicc_runtime::{Behaviour, LoadError, Value};
 
 use crate::game::Game;
+use crate::stage::Stage;
 use crate::trace::Trace;
 use crate::{LoadedBehaviour, Observer, Tick};
 
@@ -58,8 +59,9 @@ pub fn replay(
     // Under the game's own schema, so that its variables lie where they did and its numbers mean the same.
     let schema = &recording.schema;
     let recorded = Behaviour::load(schema.clone(), &plain)?;
-    let loaded = Rc::new(LoadedBehaviour::link(0, Some(model), probed, schema.clone())?);
-    let mut game = Game::new(&loaded, Trace::new(observer, 0));
+    let loaded = Rc::new(LoadedBehaviour::link(0, 0, Some(model), probed, schema.clone())?);
+    let stage = Rc::new(Stage::new(0.0, Trace::new(observer, 0)));
+    let mut game = Game::new(&stage, None, &loaded);
 
     let mut readable = recording.moments(recorded.agent_size()).map_while(Result::ok);
     let (first_tick, mut last_tick) = (readable.find(|moment| moment.phase.is_none()).map(|tick| tick.now), None);
@@ -70,13 +72,13 @@ pub fn replay(
         let is_early = moment.phase.is_some() && is_later;
         let number = moment.ticks.saturating_add(is_early.into());
         let mut agent = moment.agent(&recorded, &loaded.behaviour);
-        (game.trace.tick, game.recorded) = (number, Some(moment.replies));
+        (stage.trace.borrow_mut().tick, game.recorded) = (number, Some(moment.replies));
         if let Some(phase) = moment.phase {
             agent.phase(&mut game, moment.now, phase);
         } else {
             let encode = |(event, data): &(Item, Vec<_>)| schema.event(event.name(), &fields(schema, event, data)).ok();
             let outcome = agent.tick(&mut game, moment.now, &Vec::from_iter(moment.events.iter().filter_map(encode)));
-            game.trace.log(LineKind::Result, format_args!("{:?}", outcome.status));
+            game.log(LineKind::Result, format_args!("{:?}", outcome.status));
             last_tick = Some(moment.now);
         }
         if !game.recorded.is_some_and(|replies| replies.were_followed()) {
@@ -92,7 +94,7 @@ pub fn replay(
                 .map(|it| it.name()),
             events: moment.events.iter().map(|(event, data)| written(event, &fields(schema, event, data))).collect(),
         };
-        game.trace.observer.replayed(replayed, agent.view(moment.now));
+        stage.trace.borrow_mut().observer.replayed(replayed, agent.view(moment.now));
     }
     Ok(())
 }

@@ -12,10 +12,10 @@ use crate::{Coverage, Failure, LoadedBehaviour, Observer, PartKind};
 pub struct TestObserver<'a> {
     pub failures: Vec<Failure>,
     coverage: Option<&'a mut Coverage>,
-    /// The numbers of behaviours and their probes, so that each is looked up once.
-    seen: HashSet<(usize, usize)>,
-    /// Where each state that has not been entered yet is written, by the number of its behaviour.
-    unentered: HashMap<(usize, StateId), Site>,
+    /// The numbers of agents, their behaviours and their probes, so that each is looked up once.
+    seen: HashSet<(usize, usize, usize)>,
+    /// Where each state that has not been entered yet is written, by the numbers of its agent and behaviour.
+    unentered: HashMap<(usize, usize, StateId), Site>,
 }
 
 impl<'a> TestObserver<'a> {
@@ -32,7 +32,10 @@ impl Observer for TestObserver<'_> {
             let expansion = Expansion::new(behaviour, &arguments);
             for state in expansion.state_ids() {
                 let declared = expansion[state].declared();
-                self.unentered.insert((loaded.number, state), expansion.site(declared.scope, declared.written.span));
+                self.unentered.insert(
+                    (loaded.agent, loaded.number, state),
+                    expansion.site(declared.scope, declared.written.span),
+                );
             }
         }
     }
@@ -44,14 +47,16 @@ impl Observer for TestObserver<'_> {
             _ => return,
         };
         if let Some(coverage) = &mut self.coverage
-            && self.seen.insert((loaded.number, number))
+            && self.seen.insert((loaded.agent, loaded.number, number))
         {
             coverage.reach(&probe.site.source, probe.site.span, part);
         }
     }
 
     fn entered(&mut self, loaded: &LoadedBehaviour, state: StateId) {
-        if let (Some(coverage), Some(site)) = (&mut self.coverage, self.unentered.remove(&(loaded.number, state))) {
+        if let (Some(coverage), Some(site)) =
+            (&mut self.coverage, self.unentered.remove(&(loaded.agent, loaded.number, state)))
+        {
             coverage.reach(&site.source, site.span, PartKind::State);
         }
     }

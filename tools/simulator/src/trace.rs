@@ -7,11 +7,14 @@ use aicc_compiler::base::limits::FILE_BYTES;
 use aicc_compiler::base::text::composed;
 use aicc_compiler::vocabulary::{LineKind, Words};
 
-use crate::Observer;
+use crate::{Observer, Tick};
 
-/// Whether a line of an `Expect` stands for a line of the trace. `3 fault` stands for any fault of tick 3.
+/// Whether a line of an `Expect` stands for a line of the trace. `3 fault` stands for any fault of tick 3, and
+/// `3 a: fault` for any of that agent.
 pub fn line_matches(expected: &str, actual: &str) -> bool {
-    let is_bare_fault = expected.split_once(' ').is_some_and(|(_, rest)| rest == "fault");
+    let is_bare_fault = expected
+        .split_once(' ')
+        .is_some_and(|(_, rest)| rest.split_once(": ").map_or(rest, |(_agent, rest)| rest) == "fault");
     actual.strip_prefix(expected).is_some_and(|rest| rest.is_empty() || is_bare_fault && rest.starts_with(' '))
 }
 
@@ -19,8 +22,9 @@ pub(crate) struct Trace<'a> {
     pub observer: &'a mut dyn Observer,
     /// The number that lines start with.
     pub tick: u64,
-    /// The first fault after the last `Expect`, until it is taken. Later ones are most often the same again.
-    pub unexpected_fault: Option<String>,
+    /// The first fault after the last `Expect`, with its agent, until it is taken.
+    /// Later ones are most often the same again.
+    pub unexpected_fault: Option<(Option<&'a str>, String)>,
     /// What the latest `Show` lists.
     pub shown: Option<&'a BTreeSet<LineKind>>,
     has_faulted: bool,
@@ -51,9 +55,15 @@ impl<'a> Trace<'a> {
         }
     }
 
-    pub fn log(&mut self, kind: LineKind, text: fmt::Arguments<'_>) {
+    pub fn begin_tick(&mut self, tick: Tick) {
+        self.tick = tick.number;
+        self.observer.tick(tick);
+    }
+
+    pub fn log(&mut self, agent: Option<&str>, kind: LineKind, text: fmt::Arguments<'_>) {
         self.line.clear();
-        _ = write!(self.line, "{} {} {text}", self.tick, kind.word().name);
+        let (agent, colon) = agent.map_or(("", ""), |name| (name, ": "));
+        _ = write!(self.line, "{} {agent}{colon}{} {text}", self.tick, kind.word().name);
         let is_shown = kind == LineKind::Fault || self.shown.is_none_or(|shown| shown.contains(&kind));
         if is_shown || self.observer.shows_every_line() {
             self.observer.line(&self.line);
@@ -70,10 +80,10 @@ impl<'a> Trace<'a> {
         }
     }
 
-    pub fn log_fault(&mut self, fault: impl fmt::Display) {
-        self.log(LineKind::Fault, format_args!("{fault}"));
+    pub fn log_fault(&mut self, agent: Option<&'a str>, fault: impl fmt::Display) {
+        self.log(agent, LineKind::Fault, format_args!("{fault}"));
         if self.expects_ahead == 0 && !std::mem::replace(&mut self.has_faulted, true) {
-            self.unexpected_fault = Some(fault.to_string());
+            self.unexpected_fault = Some((agent, fault.to_string()));
         }
     }
 

@@ -6,9 +6,10 @@ use super::ExpressionChecker;
 use crate::base::{Code, Problem, Span, abridged, quoted};
 use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
-use crate::check::read::{CallSite, Slot, Term, a_type};
+use crate::check::read::{CallSite, NameRef, Slot, Term, a_type};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
-use crate::syntax::{ValueKind, exact_text};
+use crate::syntax::expression::ExpressionKind as Written;
+use crate::syntax::{ValueKind, exact_text, is_identifier};
 
 impl ExpressionChecker<'_> {
     /// `name(..)` where a value is wanted.
@@ -121,7 +122,7 @@ impl ExpressionChecker<'_> {
     pub(super) fn check_written_by_game(&mut self, variable: &Expression) -> Option<()> {
         match &variable.kind {
             ExpressionKind::Variable(Place::Lent(position, _)) => self.size.parameter(*position).goes_to_game = true,
-            ExpressionKind::Variable(Place::Own(_, timer)) if timer.is_timer => {
+            ExpressionKind::Variable(Place::Own(_, timer) | Place::Group(timer)) if timer.is_timer => {
                 let message = format!("`{}` is a `Timer`, which the game cannot write", timer.declaration.name);
                 let help = "let the game write a `Float` variable, and `Set` the timer from that";
                 return self.file.fail(Code::WrongType, variable.span, message, help);
@@ -131,9 +132,30 @@ impl ExpressionChecker<'_> {
         Some(())
     }
 
+    /// The term as one name, if it is like `squad.last_seen`.
+    fn dotted_name(&self, term: Term<'_>) -> Option<(String, Span)> {
+        match term {
+            Term::Ron(value) => {
+                let name = NameRef::of(value)?;
+                let (group, item) = name.text.split_once('.').filter(|(_, item)| is_identifier(item))?;
+                let is_vector = self.names.peek(group, Wanted::Value).is_some() && ["x", "y", "z"].contains(&item);
+                let is_meant = self.names.peek(name.text, Wanted::Variable).is_some()
+                    || is_identifier(group) && !is_vector && self.names.scope.get(Space::Event, group).is_none();
+                is_meant.then(|| (name.text.into(), name.span))
+            }
+            Term::Inner(inner) => {
+                let Written::Members(Some(base), names) = &inner.kind else { return None };
+                let [member] = &names[..] else { return None };
+                Some((self.group_variable_name(Term::Inner(base).name()?, member)?, inner.span))
+            }
+        }
+    }
+
     /// The variable that a term names.
     pub fn place(&mut self, term: Term<'_>) -> Option<Place> {
-        let Some(name) = term.name() else {
+        let dotted = self.dotted_name(term);
+        let dotted = dotted.as_ref().map(|(text, span)| NameRef { text, span: *span });
+        let Some(name) = dotted.or(term.name()) else {
             let message = format!("{} is not a variable, so it cannot be changed", quoted(self.file.text(term.span())));
             let help = "write just the name of a variable from `vars` or the blackboard; a vector is set as a whole";
             let is_explained = self.file.has_syntax_error(term.span());

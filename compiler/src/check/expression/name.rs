@@ -109,6 +109,10 @@ impl ExpressionChecker<'_> {
     /// The value that a name and perhaps its first member make, and the members that are left.
     fn owner<'n>(&mut self, owner: NameRef<'_>, names: &'n [Name]) -> Option<(Expression, &'n [Name])> {
         let (member, rest) = names.split_first()?;
+        if let Some(whole) = self.group_variable_name(owner, member) {
+            let name = NameRef { text: &whole, span: owner.span.to(member.span) };
+            return Some((self.named_value(name, None)?, rest));
+        }
         let value = self.names.peek(owner.text, Wanted::Value).cloned();
         let (is_value, span) = (value.is_some(), owner.span.to(member.span));
         let namespace = [Space::Event, Space::Enum].iter().find_map(|&space| self.names.scope.get(space, owner.text));
@@ -136,6 +140,16 @@ impl ExpressionChecker<'_> {
             _ => None,
         };
         Some((value?.at(span), rest))
+    }
+
+    /// The two as one name, if the first is a group. Another thing of the group's name gets what the group lacks.
+    pub(super) fn group_variable_name(&self, owner: NameRef<'_>, member: &Name) -> Option<String> {
+        let (scope, whole) = (&self.names.scope, format!("{}.{}", owner.text, member.text));
+        let has_namesake = [Space::Value, Space::Function, Space::Event, Space::Enum]
+            .into_iter()
+            .any(|space| scope.get(space, owner.text).is_some());
+        let is_in_group = scope.get(Space::Group, owner.text).is_some() && !has_namesake;
+        (is_in_group || scope.get(Space::Value, &whole).is_some()).then_some(whole)
     }
 
     fn unknown_owner<T>(&mut self, owner: NameRef<'_>, member: &Name) -> Option<T> {

@@ -118,9 +118,10 @@ impl ExpressionChecker<'_> {
                 "only a parameter of a tree or a graph can be a `Node`",
                 "write the type of a value, or move this to a behaviour's `params`",
             ),
-            (TypeWord::Timer, _) => {
-                ("only a behaviour's `vars` can have a `Timer`", "write `Float`, or move this to `vars`")
-            }
+            (TypeWord::Timer, _) => (
+                "only the `vars` of a behaviour or a group can have a `Timer`",
+                "write `Float`, or move this to `vars`",
+            ),
         };
         self.file.fail(Code::OutOfPlace, call.name.span, message, help)
     }
@@ -181,7 +182,11 @@ impl ExpressionChecker<'_> {
         mut define: impl FnMut(&mut Self, &Declaration, &Value) -> Option<Symbol>,
     ) {
         if is_partial {
-            let spaces: &[Space] = if space == Space::Enum { &[Space::Enum, Space::Variant] } else { &[space] };
+            let spaces: &[Space] = match space {
+                Space::Enum => &[Space::Enum, Space::Variant],
+                Space::Group => &[Space::Group, Space::Value, Space::Token],
+                _ => &[space],
+            };
             self.names.scope.own_mut().mark_partial(spaces);
         }
         for (declaration, value) in items {

@@ -47,7 +47,7 @@ impl NameResolver<'_> {
             Slot::Field(Field { kind: Kind::Nodes | Kind::Options | Kind::Hooks, .. }) => {
                 term.ron().is_some_and(|value| matches!(value.kind, ValueKind::List(_)))
             }
-            Slot::Field(Field { kind: Kind::Label, .. }) => is_text || term.name().is_some(),
+            Slot::Field(Field { kind: Kind::Label | Kind::Token, .. }) => is_text || term.name().is_some(),
             Slot::Field(Field { kind: Kind::Variable, .. }) => declared(Wanted::List).is_none(),
             Slot::Field(Field { kind: Kind::List, .. }) => is_text || declared(Wanted::List).is_some(),
             _ if slot.takes_node() => head.and_then(NodeKind::find).is_some() || declared(Wanted::Node).is_some(),

@@ -5,7 +5,7 @@ use super::scope::Space;
 use crate::base::{CONDITIONAL, Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
 use crate::check::read::{NameRef, is_capitalised, variants};
 use crate::check::{Meaning, Symbol};
-use crate::model::{FunctionKind, Type};
+use crate::model::{FunctionKind, Place, Type};
 use crate::syntax::is_identifier;
 use crate::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
 
@@ -29,6 +29,7 @@ pub enum Wanted {
     Question,
     /// A query that returns a list.
     List,
+    Token,
 }
 
 impl Wanted {
@@ -41,6 +42,7 @@ impl Wanted {
             Wanted::Variable => "variable",
             Wanted::Event | Wanted::Trigger => "event",
             Wanted::Phase => "phase",
+            Wanted::Token => "token",
             Wanted::Type => "type",
             Wanted::Action => "lasting action",
             Wanted::Question => "condition or query",
@@ -65,10 +67,11 @@ impl Wanted {
                 &[Space::Function]
             }
             Wanted::Value => &[Space::Value, Space::Function, Space::Variant],
-            Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum],
+            Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum, Space::Group],
             Wanted::Variable => &[Space::Value],
             Wanted::Event | Wanted::Trigger => &[Space::Event],
             Wanted::Phase => &[Space::Phase],
+            Wanted::Token => &[Space::Token],
             Wanted::Type => &[Space::Enum],
         }
     }
@@ -96,6 +99,8 @@ impl Wanted {
             Symbol::Function(_) | Symbol::NodeParameter(..) => Space::Function,
             Symbol::Event(_) => Space::Event,
             Symbol::Phase(_) => Space::Phase,
+            Symbol::Group(_) => Space::Group,
+            Symbol::Token(_) => Space::Token,
             Symbol::Enum(_) => Space::Enum,
             Symbol::Variant(..) => Space::Variant,
             Symbol::EventField(..) | Symbol::State(..) | Symbol::Broken(_) => return false,
@@ -131,6 +136,7 @@ impl Wanted {
             Wanted::Function | Wanted::Question => "declare it under `conditions` or `queries` in the schema",
             Wanted::Variable => "declare it under `vars`, or under `blackboard` in the schema",
             Wanted::Event | Wanted::Trigger => "declare it under `events` in the schema",
+            Wanted::Token => "declare it under `tokens` in one of the schema's `groups`",
             Wanted::Phase => "declare it under `phases` in the schema",
             Wanted::Type => "use a built-in type, or declare it under `enums` in the schema",
             Wanted::Action => "declare it under `actions` in the schema",
@@ -166,6 +172,13 @@ impl NameResolver<'_> {
         let is_ours = is_capitalised(name.text) && matches!(wanted, Wanted::Node | Wanted::Hook | Wanted::Trigger);
         if !is_ours && wanted.spaces().iter().any(|&space| self.scope.is_partial(space)) {
             return None;
+        }
+        if let Some(whole) = self.with_its_group(name.text, wanted) {
+            let message = format!("{} belongs to a group, and goes by that group's name", quoted(name.text));
+            let help = format!("write {}, inside quotes", quoted(&whole));
+            let is_quoted = self.file.source.text()[..name.span.start as usize].ends_with('"');
+            let fix = is_quoted.then_some(whole);
+            return self.file.refuse(Problem::new(wanted.code(), name.span, message, help).with_fix_if(fix));
         }
         let owner = if wanted == Wanted::Value { self.event_with_field(name.text) } else { None };
         // Another library's node is no slip for one of ours, though the game may have an action of that name.
@@ -205,6 +218,14 @@ impl NameResolver<'_> {
         let declared = self.scope.symbols().filter(|(space, it)| wanted.spaces().contains(space) && wanted.accepts(it));
         let declared = declared.map(|(_, symbol)| symbol.name());
         self.file.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
+    }
+
+    /// The whole name of a group's variable or token, if this is the end of one.
+    fn with_its_group(&self, name: &str, wanted: Wanted) -> Option<String> {
+        let schema = &self.scope.schema.as_ref()?.model;
+        self.file.speller.spend(schema.groups.len())?;
+        let mut names = schema.groups.iter().map(|group| format!("{}.{name}", group.declaration.name));
+        names.find(|whole| self.peek(whole, wanted).is_some())
     }
 
     fn event_with_field(&self, field: &str) -> Option<String> {
@@ -308,7 +329,7 @@ impl NameResolver<'_> {
 fn is_misdeclared(symbol: &Symbol) -> bool {
     match symbol {
         Symbol::Broken(_) => true,
-        Symbol::Enum(_) | Symbol::Variant(..) => false,
+        Symbol::Enum(_) | Symbol::Variant(..) | Symbol::Variable(Place::Group(_)) | Symbol::Token(_) => false,
         _ => is_capitalised(symbol.name()) || !is_identifier(symbol.name()),
     }
 }
@@ -327,6 +348,15 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
         (_, Some(Symbol::NodeParameter(..))) => {
             "it stands for a branch, so write it where a node goes: in a tree, or as a state's `tree`".into()
         }
+        (Wanted::Token | Wanted::Value | Wanted::Variable, Some(Symbol::Group(group))) => {
+            let tokens = group.tokens.iter().filter(|_| wanted == Wanted::Token).map(|it| &*it.declaration.name);
+            let vars = group.vars.iter().filter(|_| wanted != Wanted::Token).map(|it| &*it.declaration.name);
+            match listed(tokens.chain(vars), "or") {
+                items if items.is_empty() => wanted.advice().into(),
+                items => format!("write {items}, inside quotes"),
+            }
+        }
+        (_, Some(Symbol::Token(_))) => format!("only a node can use it: `WithToken(\"{name}\", ..)`"),
         (Wanted::Node, _) if is_truth => format!("test it with `If({name})`"),
         (Wanted::Node, _) if ty.is_some() => format!("compare it with something, as in `If(\"{name} == ..\")`"),
         (Wanted::Node, Some(Symbol::Event(_))) => format!("write `Got({name})` to look for it, or `Raise({name})`"),

@@ -20,11 +20,22 @@ pub enum Space {
     Enum,
     /// Several enums may have a variant of one name.
     Variant,
+    /// Their variables are values, with names like `squad.last_seen`.
+    Group,
+    Token,
 }
 
 impl Space {
-    pub const ALL: [Space; 6] =
-        [Space::Value, Space::Function, Space::Event, Space::Phase, Space::Enum, Space::Variant];
+    pub const ALL: [Space; 8] = [
+        Space::Value,
+        Space::Function,
+        Space::Event,
+        Space::Phase,
+        Space::Enum,
+        Space::Variant,
+        Space::Group,
+        Space::Token,
+    ];
 }
 
 /// What one schema or one behaviour declares.
@@ -79,14 +90,15 @@ pub struct SchemaSummary {
 
 impl SchemaSummary {
     pub fn new(site: Site, includes: Vec<Arc<Schema>>, names: SymbolTable, renamed: Vec<Rename>) -> Self {
-        let (enums, blackboard, functions, events, phases) = Default::default();
-        let mut model = Schema { site, includes, enums, blackboard, functions, events, phases, renamed };
+        let (enums, blackboard, functions, events, phases, groups) = Default::default();
+        let mut model = Schema { site, includes, enums, blackboard, functions, events, phases, groups, renamed };
         for (_, symbol) in &names.symbols {
             match symbol.clone() {
                 Symbol::Enum(enumeration) => model.enums.push(enumeration),
                 Symbol::Variable(Place::Blackboard(variable)) => model.blackboard.push(variable),
                 Symbol::Function(function) => model.functions.push(function),
                 Symbol::Event(event) => model.events.push(event),
+                Symbol::Group(group) => model.groups.push(group),
                 Symbol::Phase(phase) => model.phases.push(phase),
                 _ => {}
             }

@@ -96,6 +96,7 @@ impl<'s> Slot<'s> {
 }
 
 /// What was given for each slot.
+#[derive(Clone)]
 pub struct Bound<'a> {
     pub terms: Vec<Option<Term<'a>>>,
     /// Something was written that no slot got.
@@ -113,6 +114,7 @@ impl Bound<'_> {
 }
 
 /// What was given for the fields of a word of the language.
+#[derive(Clone)]
 pub struct Fields<'a> {
     pub word: &'static Word,
     pub bound: Bound<'a>,
@@ -158,6 +160,7 @@ impl Reader<'_> {
                     Record::State => "`(enter: [..], transitions: [..])`, or `()` for none",
                     Record::Transition => "`(on: hit, to: Stunned)`",
                     Record::Query => "`(returns: Float)`",
+                    Record::Group => "`(vars: { alarm: Bool }, tokens: { attack: 2 })`",
                     Record::Condition | Record::Action => "`(params: { range: Float })`, or `()` for none",
                 };
                 self.expected(value, &what, format!("write them like {example}"))

@@ -72,6 +72,17 @@ impl<'a> Reader<'a> {
         self.problems.borrow().len()
     }
 
+    /// Adds to the help of the latest problems, as far as they lie within `span`.
+    pub fn add_help(&self, span: Span, help: &str) {
+        let is_within = |problem: &&mut Problem| span.start <= problem.span.start && problem.span.end <= span.end;
+        self.problems
+            .borrow_mut()
+            .iter_mut()
+            .rev()
+            .take_while(is_within)
+            .for_each(|it| it.help += &format!("; {help}"));
+    }
+
     /// Whether `check` finds no problem. Nothing that it reports is kept.
     pub fn passes(&self, check: impl FnOnce()) -> bool {
         let (known, index) = (self.problem_count(), self.index.take());

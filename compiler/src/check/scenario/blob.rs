@@ -85,6 +85,10 @@ impl BlobNames {
             EntryKind::Variable => {
                 return Some((Space::Value, Symbol::Variable(Place::Blackboard(Arc::new(field(item)?)))));
             }
+            EntryKind::GroupVariable | EntryKind::GroupTimer => {
+                let variable = Variable { is_timer: item.kind() == EntryKind::GroupTimer, ..field(item)? };
+                return Some((Space::Value, Symbol::Variable(Place::Group(Arc::new(variable)))));
+            }
             EntryKind::Phase => return Some((Space::Phase, Symbol::Phase(Arc::new(declaration)))),
             EntryKind::Event => {
                 let fields = item.members().map(field).collect::<Option<_>>()?;

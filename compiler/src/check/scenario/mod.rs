@@ -1,5 +1,6 @@
 //! Scenarios, and the behaviours that they run.
 
+mod agents;
 mod blob;
 mod step;
 
@@ -22,12 +23,12 @@ pub fn check_scenario(imports: Imports, call: &CallSite<'_>, behaviours: &mut Ve
     let file = imports.file;
     let fields = file.named_fields(call, FileKind::Scenario.word());
     let values = ExpressionChecker::new(file, Scope::default());
-    let mut checker = ScenarioChecker { file, imports, values, behaviours };
-    let subject = checker.switch_subject(fields.value("behaviour"));
+    let mut checker = ScenarioChecker { file, imports, values, behaviours, latest_subject: None };
+    let mut cast = checker.cast(call, &fields);
     let dt = fields.value("dt").and_then(|dt| interval(file, dt));
     let seed = fields.value("seed").and_then(|value| seed(file, value));
-    let steps = fields.value("steps").and_then(|steps| checker.steps(steps));
-    Some(Scenario { source: Arc::clone(file.source), subject: subject?, dt: dt?, seed: seed?, steps: steps? })
+    let steps = fields.value("steps").and_then(|steps| checker.steps(&mut cast, steps));
+    Some(Scenario { source: Arc::clone(file.source), agents: cast.agents?, dt: dt?, seed: seed?, steps: steps? })
 }
 
 struct ScenarioChecker<'a> {
@@ -36,12 +37,17 @@ struct ScenarioChecker<'a> {
     /// With the names of the behaviour that is running at the present step.
     values: ExpressionChecker<'a>,
     behaviours: &'a mut Vec<Arc<Behaviour>>,
+    /// What was made of the subject that is written at this place, for the next agent that takes the same step.
+    latest_subject: Option<(Span, (Scope, Option<Subject>))>,
 }
 
 impl<'a> ScenarioChecker<'a> {
     /// Checks a subject, and makes its names those of the steps that follow.
     fn switch_subject(&mut self, value: Option<&'a Value>) -> Option<Subject> {
-        let (scope, subject) = value.and_then(|value| self.subject(value)).unwrap_or_else(|| {
+        let latest = self.latest_subject.take().filter(|(span, _)| Some(*span) == value.map(|value| value.span));
+        let found = latest.map(|(_, found)| found).or_else(|| self.subject(value?));
+        self.latest_subject = value.map(|value| value.span).zip(found.clone());
+        let (scope, subject) = found.unwrap_or_else(|| {
             let mut unknown = Scope::default();
             unknown.mark_all_partial();
             (unknown, None)

@@ -12,46 +12,60 @@ use crate::check::Symbol;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
 use crate::model::{CallPattern, Constant, Function, Step, StepKind, Type};
-use crate::syntax::{Value, ValueKind};
+use crate::syntax::{Value, ValueKind, is_identifier};
 use crate::vocabulary::{Kind, LineKind, StepWord, Words};
 
 /// A step whose fields are found but not checked yet.
-struct Draft<'a> {
-    word: StepWord,
-    fields: Fields<'a>,
-    span: Span,
+#[derive(Clone)]
+pub(super) struct Draft<'a> {
+    pub word: StepWord,
+    pub fields: Fields<'a>,
+    pub span: Span,
 }
 
 /// Steps by the name that they are about, so that a new subject is asked once for each name, not for each step.
 type Postponed<'a> = BTreeMap<(StepWord, &'a str), Vec<Draft<'a>>>;
 
-/// The steps so far.
+/// One agent's steps.
 #[derive(Default)]
-struct Script<'a> {
-    steps: Vec<Step>,
+pub(super) struct Script<'a> {
+    /// Its position among the agents.
+    agent: usize,
+    /// Those that the scenario has yet to take over.
+    pub steps: Vec<Step>,
     /// They are about names that the blob now running does not use, and wait for a behaviour that does.
     postponed: Postponed<'a>,
     /// These wait only until the next tick.
     postponed_sends: Postponed<'a>,
     /// Where the present subject took over.
-    subject_start: u32,
-    /// Whether a `Reload` or a `SaveAndRestore` has come since the last `ExpectLost`.
-    may_have_lost: bool,
+    pub subject_start: u32,
+}
+
+impl Script<'_> {
+    pub fn of(agent: usize) -> Self {
+        Script { agent, ..Script::default() }
+    }
+}
+
+impl<'a> Draft<'a> {
+    /// The declared name that the step is about, if any, and what that must be.
+    pub fn topic(&self) -> Option<(NameRef<'a>, Wanted)> {
+        let wanted = match self.word {
+            StepWord::Phase => Wanted::Phase,
+            StepWord::Send => Wanted::Event,
+            StepWord::Set => Wanted::Variable,
+            StepWord::Answer => Wanted::Question,
+            StepWord::Script => Wanted::Action,
+            _ => return None,
+        };
+        let first = self.fields.at(0)?.value;
+        let is_dotted = |name: &NameRef| name.text.contains('.') && name.text.split('.').all(is_identifier);
+        Some((NameRef::of(first).filter(is_dotted).or_else(|| Some(CallSite::named(first)?.name))?, wanted))
+    }
 }
 
 impl<'a> ScenarioChecker<'a> {
-    pub fn steps(&mut self, list: &'a Value) -> Option<Vec<Step>> {
-        let items = self.file.list(list, Kind::Steps)?;
-        let mut script = Script { subject_start: list.span.start, ..Script::default() };
-        let verdict = each(items, |item| {
-            let draft = self.draft(item)?;
-            self.add_step(&mut script, draft)
-        });
-        self.values.names.note_scope(Span { start: script.subject_start, ..list.span });
-        verdict.map(|_| script.steps)
-    }
-
-    fn draft(&mut self, value: &'a Value) -> Option<Draft<'a>> {
+    pub(super) fn draft(&mut self, value: &'a Value) -> Option<Draft<'a>> {
         let Some(call) = CallSite::named(value) else {
             return self.file.expected(value, "a step", "write one like `Tick` or `Expect([\"1 result Running\"])`");
         };
@@ -62,7 +76,7 @@ impl<'a> ScenarioChecker<'a> {
         Some(Draft { word, fields: self.values.names.fields(&call, word.word()), span: value.span })
     }
 
-    fn add_step(&mut self, script: &mut Script<'a>, draft: Draft<'a>) -> Option<()> {
+    pub(super) fn add_step(&mut self, script: &mut Script<'a>, draft: Draft<'a>) -> Option<()> {
         if let Some(name) = self.absent_name(&draft) {
             let postponed = match draft.word {
                 StepWord::Phase => return Some(()),
@@ -72,11 +86,6 @@ impl<'a> ScenarioChecker<'a> {
             postponed.entry((draft.word, name.text)).or_default().push(draft);
             return Some(());
         }
-        script.may_have_lost |= matches!(draft.word, StepWord::Reload | StepWord::SaveAndRestore);
-        if draft.word == StepWord::ExpectLost && !mem::take(&mut script.may_have_lost) {
-            let message = "there is no `Reload` or `SaveAndRestore` for this `ExpectLost` to check";
-            return self.file.fail(Code::OutOfPlace, draft.span, message, "put one `ExpectLost` after such a step");
-        }
         let changes_subject = draft.fields.value("behaviour").is_some();
         if changes_subject {
             self.values
@@ -85,7 +94,7 @@ impl<'a> ScenarioChecker<'a> {
         } else if matches!(draft.word, StepWord::Tick | StepWord::TickAfter | StepWord::TickUntil) {
             script.postponed_sends.clear();
         }
-        script.steps.push(Step { span: draft.span, kind: self.step(&draft)? });
+        script.steps.push(Step { span: draft.span, agent: script.agent, kind: self.step(&draft)? });
         let resumed = if changes_subject { self.resume(script) } else { Vec::new() };
         each(resumed, |draft| self.add_step(script, draft)).map(drop)
     }
@@ -108,15 +117,7 @@ impl<'a> ScenarioChecker<'a> {
 
     /// The name that a step is about, if the subject is a blob that does not use it.
     fn absent_name(&mut self, draft: &Draft<'a>) -> Option<NameRef<'a>> {
-        let wanted = match draft.word {
-            StepWord::Phase => Wanted::Phase,
-            StepWord::Send => Wanted::Event,
-            StepWord::Set => Wanted::Variable,
-            StepWord::Answer => Wanted::Question,
-            StepWord::Script => Wanted::Action,
-            _ => return None,
-        };
-        let name = CallSite::named(draft.fields.at(0)?.value)?.name;
+        let (name, wanted) = draft.topic()?;
         self.values.names.is_absent_from_blob(name, wanted).then_some(name)
     }
 
@@ -135,6 +136,8 @@ impl<'a> ScenarioChecker<'a> {
                 let Symbol::Phase(phase) = self.values.names.resolve(name, Wanted::Phase)? else { return None };
                 Some(StepKind::Phase(phase))
             }
+            // The steps inside it are added one by one.
+            StepWord::On => None,
             StepWord::Stop => Some(StepKind::Stop),
             StepWord::ResetClock => Some(StepKind::ResetClock),
             StepWord::Send => self.send(first?),

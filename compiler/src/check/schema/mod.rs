@@ -1,5 +1,6 @@
 //! Schemas: what a game registers.
 
+mod group;
 mod member;
 
 use std::sync::Arc;
@@ -76,6 +77,8 @@ impl<'a> SchemaChecker<'a> {
         self.declare_listed(fields.get("phases"), Space::Phase, |values, value| {
             Some(Symbol::Phase(Arc::new(values.file.declared_name(value, "phase")?)))
         });
+        let groups = self.file.entries(fields.get("groups"), "group");
+        self.values.declare_entries(groups, Space::Group, group::group);
         self.limit_entries(call.name.span);
         self.values.names.note_scope(call.span);
         (includes, levels)

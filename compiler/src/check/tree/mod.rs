@@ -17,7 +17,7 @@ use crate::check::names::Wanted;
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
     Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, ListFields, Node,
-    NodeParameter, Type,
+    NodeParameter, Token, Type,
 };
 use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
@@ -31,6 +31,7 @@ struct Parts {
     label: Option<String>,
     starts: Option<CooldownStart>,
     event: Option<Arc<Event>>,
+    token: Option<Arc<Token>>,
     /// The form of an option has been explained, which does for the others too.
     has_odd_option: bool,
 }
@@ -247,10 +248,17 @@ impl TreeChecker<'_, '_, '_> {
             Kind::Hooks => parts.hooks = check_hooks(self.values, value)?,
             Kind::Choice(_) => parts.starts = Some(self.file.choice(value, "way for a cooldown to start")?),
             Kind::Event => parts.event = Some(named_event(self.values, value)?),
+            Kind::Token => parts.token = Some(self.token(value)?),
             Kind::Label => parts.label = Some(self.label(value)?),
             _ => parts.values.push(self.values.value(value, &Type::Float, field.name)?),
         }
         Some(())
+    }
+
+    fn token(&mut self, value: &Value) -> Option<Arc<Token>> {
+        let name = self.file.name(value, Kind::Token)?;
+        let Symbol::Token(token) = self.values.names.resolve(name, Wanted::Token)? else { return None };
+        Some(token)
     }
 
     fn label(&mut self, value: &Value) -> Option<String> {
@@ -267,7 +275,7 @@ impl TreeChecker<'_, '_, '_> {
 impl Parts {
     /// Every kind is named here, so that a new one does not compile until it has a form.
     fn assemble(self, kind: NodeKind) -> Option<Form> {
-        let Parts { mut nodes, mut values, hooks, label, starts, event, .. } = self;
+        let Parts { mut nodes, mut values, hooks, label, starts, event, token, .. } = self;
         nodes.shrink_to_fit();
         let mut decorated = |decorator| Some(Form::Decorated(decorator, Box::new(nodes.pop()?)));
         match kind {
@@ -296,6 +304,7 @@ impl Parts {
             NodeKind::Cooldown => decorated(Decorator::Cooldown(values.pop()?, starts?)),
             NodeKind::MaxSuccesses => decorated(Decorator::MaxSuccesses(values.pop()?)),
             NodeKind::Commit => decorated(Decorator::Commit),
+            NodeKind::WithToken => decorated(Decorator::WithToken(token?)),
             NodeKind::Finally => decorated(Decorator::Finally(hooks)),
             NodeKind::Every => decorated(Decorator::Every(values.pop()?, hooks)),
             NodeKind::Named => decorated(Decorator::Named(label?)),

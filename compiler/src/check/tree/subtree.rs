@@ -13,7 +13,7 @@ use crate::check::names::{NameResolver, SchemaSummary, Space};
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each, optional};
 use crate::check::size::Size;
 use crate::check::symbol::spell_field;
-use crate::model::{Form, Node, Passing, Schema, Use};
+use crate::model::{Form, Node, Passing, Place, Schema, Use};
 use crate::syntax::Value;
 use crate::vocabulary::{FileKind, Kind, NodeKind, Words};
 
@@ -191,6 +191,7 @@ fn offers(names: &NameResolver, space: Space, theirs: &Symbol) -> bool {
 /// All of a declaration that linking looks at, so not its defaults.
 fn shape(symbol: &Symbol) -> Vec<String> {
     match symbol {
+        Symbol::Variable(Place::Group(variable)) if variable.is_timer => vec!["Timer".into()],
         Symbol::Variable(place) => vec![place.ty().to_string()],
         Symbol::Function(function) => {
             let parameters = function

@@ -12,6 +12,7 @@ impl C {
         code.lines("\n/** What behaviours can ask of the game, and have it do. */");
         emit!(code, "typedef struct {type_prefix}Functions {{");
         schema.functions.iter().for_each(|function| self.declare(code, function));
+        self.lenders(code, schema);
         if !schema.events.is_empty() {
             code.lines("\n/** Optional. Hears an event that the behaviour raised. */");
             emit!(code, "void (*event_raised)(void *user, {type_prefix}EventKind event);");
@@ -89,6 +90,7 @@ impl C {
             emit!(code, "if (game->{halt}) (game->{halt})({arguments});\nbreak;\n}}");
         }
         code.lines("default: return false;\n}");
+        self.lend(code, schema);
         let raised = (!schema.events.is_empty())
             .then(|| ("RAISED", "event_raised", format!("({type_prefix}EventKind)call->index")));
         let states = [("ENTERED", "state_entered"), ("LEFT", "state_left")]

@@ -1,5 +1,6 @@
 //! A schema as a header for C and C++, over the library's `aicc.h`.
 
+mod group;
 mod host;
 mod spelling;
 
@@ -20,6 +21,7 @@ pub(super) fn generate(schema: &Schema) -> String {
     c.loading(&mut code, schema);
     c.events(&mut code, schema);
     c.blackboard(&mut code, schema);
+    c.groups(&mut code, schema);
     c.dispatch(&mut code, schema);
     code.lines("\n#endif");
     code.finish()

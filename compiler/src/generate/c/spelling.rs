@@ -2,7 +2,7 @@
 
 use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::names::{Naming, Role, avoiding, pascal_case, screaming_case};
+use crate::generate::names::{Naming, Role, avoiding, pascal_case, screaming_case, within_group};
 use crate::generate::{is_lasting, is_list, title};
 use crate::model::{Declaration, Schema, Type};
 
@@ -83,7 +83,10 @@ impl Naming for C {
             Role::Getter | Role::Key => format!("{prefix}_get_{name}"),
             Role::Setter => format!("{prefix}_set_{name}"),
             Role::Halt => format!("halt_{name}"),
-            Role::Function => local(OWN_FUNCTIONS, name),
+            Role::Function | Role::Lender => local(OWN_FUNCTIONS, name),
+            Role::Group | Role::AnyGroup => format!("{prefix}_new_{name}"),
+            Role::GroupGetter(group) => format!("{prefix}_get_{}_{}", group.name, within_group(name)),
+            Role::GroupSetter(group) => format!("{prefix}_set_{}_{}", group.name, within_group(name)),
             Role::Parameter(function) if is_lasting(function) => local("user turn memory", name),
             Role::Parameter(function) if is_list(function) => local("user items capacity size_t", name),
             Role::Parameter(_) => local("user", name),
@@ -94,7 +97,8 @@ impl Naming for C {
 
     fn scope(&self, role: Role<'_>) -> Option<String> {
         match role {
-            Role::Key => None,
+            Role::Key | Role::AnyGroup => None,
+            Role::GroupGetter(_) | Role::GroupSetter(_) => Some(Role::Getter.usual_scope()),
             Role::Variant(_) | Role::Event | Role::Phase => Some("constants".into()),
             _ => Some(role.usual_scope()),
         }

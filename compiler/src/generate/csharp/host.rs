@@ -12,6 +12,7 @@ impl CSharp {
             "/// <summary>What behaviours can ask of the game, and have it do.</summary>\npublic interface IHost {",
         );
         schema.functions.iter().for_each(|function| self.declare(code, function));
+        self.lenders(code, schema);
         code.lines(
             "}
 
@@ -78,10 +79,10 @@ impl CSharp {
 
                 /// <summary>Runs the hooks that its active states have for a phase.</summary>
                 public void RunPhase(IHost host, double now, Phase phase) => RunPhaseAt(host, now, (int)phase);
-
-                protected override void Invoke(IHost host, ref Aicc.Glue.Call call) {{
-                    switch (call.Index) {{"
+            "
         );
+        self.lend(code, schema);
+        code.lines("protected override void Invoke(IHost host, ref Aicc.Glue.Call call) {\nswitch (call.Index) {");
         for (number, function) in numbered(schema) {
             emit!(code, "case {number}: {{");
             self.call(code, function);

@@ -1,5 +1,6 @@
 //! A schema as a C# class, over the `Aicc` package. It needs no `unsafe`, and nothing newer than C# 6.
 
+mod group;
 mod host;
 mod spelling;
 
@@ -20,6 +21,7 @@ pub(super) fn generate(schema: &Schema) -> String {
     csharp.types(&mut code, schema);
     csharp.events(&mut code, schema);
     csharp.blackboard(&mut code, schema);
+    csharp.groups(&mut code, schema);
     csharp.agent(&mut code, schema);
     loading(&mut code, schema);
     code.lines("}");

@@ -4,7 +4,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case};
+use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, within_group};
 use crate::generate::{is_lasting, is_list, title};
 use crate::model::{Schema, Type};
 
@@ -60,12 +60,17 @@ impl Naming for CSharp {
         // No member may have the name of the type around it.
         let member = |own: &str| avoiding(own, avoiding(EVERYWHERE, pascal(name)));
         let spelt = match role {
-            Role::Enum => avoiding(&self.class, member(OWN_TYPES)),
+            Role::Enum | Role::Group | Role::AnyGroup => avoiding(&self.class, member(OWN_TYPES)),
             Role::Variant(_) | Role::Phase => pascal(name),
             Role::Memory => format!("{}Memory", pascal(name)),
             Role::MemoryField(action) => member(&self.name(Role::Memory, action)),
             Role::Getter | Role::Setter | Role::Key => member("Blackboard"),
-            Role::Function => member("EventRaised StateEntered StateLeft"),
+            Role::Function | Role::Lender => member("EventRaised StateEntered StateLeft"),
+            Role::GroupGetter(group) => {
+                let own = format!("{EVERYWHERE} Check Dispose Free Id Restore Save {}", self.name(Role::Group, group));
+                avoiding(&own, pascal(within_group(name)))
+            }
+            Role::GroupSetter(_) => format!("Set{}", pascal(within_group(name))),
             Role::Halt => format!("Halt{}", pascal(name)),
             Role::Event => member("Event"),
             Role::Parameter(function) if is_lasting(function) => avoiding("turn memory", camel(name)),
@@ -76,7 +81,7 @@ impl Naming for CSharp {
     }
 
     fn scope(&self, role: Role<'_>) -> Option<String> {
-        (!matches!(role, Role::Setter | Role::Key)).then(|| role.usual_scope())
+        (!matches!(role, Role::Setter | Role::Key | Role::AnyGroup)).then(|| role.usual_scope())
     }
 }
 

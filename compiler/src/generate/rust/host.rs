@@ -13,6 +13,7 @@ impl Module<'_> {
         for function in &self.schema.functions {
             declare(code, function);
         }
+        self.lenders(code);
         code.lines(
             "
             /// Hears an event that the behaviour raised.
@@ -52,6 +53,7 @@ impl Module<'_> {
             is_lasting(function)
                 .then(|| format!("Host::{}(host{memory}),", Rust.name(Role::Halt, &function.declaration)))
         });
+        self.serve_groups(code, &host);
         self.specialise(code);
         self.observe(code, &host);
         code.lines("}");

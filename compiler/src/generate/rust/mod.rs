@@ -1,6 +1,7 @@
 //! A schema as a Rust module.
 
 mod data;
+mod group;
 mod host;
 mod spelling;
 
@@ -8,12 +9,14 @@ use std::collections::HashSet;
 
 pub(super) use self::spelling::Rust;
 use super::code::{CodeWriter, emit};
+use super::group::GroupPlan;
 use super::names::{Naming, Role};
 use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> String {
     let enums = schema.enums.iter().map(|enumeration| Rust.name(Role::Enum, &enumeration.declaration));
-    let module = Module { schema, enums: enums.collect() };
+    let groups = schema.groups.iter().map(|group| Rust.name(Role::Group, &group.declaration));
+    let module = Module { schema, enums: enums.chain(groups).collect(), groups: GroupPlan::all(schema) };
     let mut file = CodeWriter::default();
     let code = &mut file;
     code.verbatim(&super::banner(schema));
@@ -36,6 +39,7 @@ pub(super) fn generate(schema: &Schema) -> String {
     module.events(code);
     module.phases(code);
     module.blackboard(code);
+    module.groups(code);
     module.loading(code);
     module.dispatch(code);
     module.bytes(code);
@@ -46,8 +50,9 @@ pub(super) fn generate(schema: &Schema) -> String {
 /// A schema on its way to Rust.
 struct Module<'a> {
     schema: &'a Schema,
-    /// The identifiers of its enums, which hide whatever else has that name.
+    /// The identifiers of its enums and groups, which hide whatever else has that name.
     enums: HashSet<String>,
+    groups: Vec<GroupPlan<'a>>,
 }
 
 impl Module<'_> {

@@ -2,7 +2,7 @@
 
 use super::Module;
 use crate::generate::code::{CodeWriter, one_line};
-use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case};
+use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case, within_group};
 use crate::generate::{is_lasting, is_list};
 use crate::model::{Constant, Declaration, Type};
 
@@ -22,13 +22,16 @@ pub(in crate::generate) struct Rust;
 impl Naming for Rust {
     fn spell(&self, role: Role<'_>, name: &str) -> String {
         let spelt = match role {
-            Role::Enum => avoiding(OWN_TYPES, pascal_case(name)),
+            Role::Enum | Role::Group => avoiding(OWN_TYPES, pascal_case(name)),
             Role::Variant(_) | Role::Event | Role::Phase => pascal_case(name),
             Role::Memory => format!("{}Memory", pascal_case(name)),
+            Role::AnyGroup => format!("Any{}", pascal_case(name)),
             Role::Key => screaming_case(name),
             Role::Setter => format!("set_{name}"),
             Role::Halt => format!("halt_{name}"),
-            Role::Function => avoiding(OWN_METHODS, name),
+            Role::Function | Role::Lender => avoiding(OWN_METHODS, name),
+            Role::GroupGetter(_) => avoiding("save restore default clone", within_group(name)),
+            Role::GroupSetter(_) => format!("set_{}", within_group(name)),
             Role::Parameter(function) if is_lasting(function) => avoiding("call", name),
             Role::Parameter(function) if is_list(function) => avoiding("items", name),
             Role::Parameter(_) | Role::Getter | Role::MemoryField(_) | Role::EventField(_) => name.into(),

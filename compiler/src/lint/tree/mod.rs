@@ -28,7 +28,7 @@ pub(super) struct Trees<'a> {
 /// One variable, under whatever name a subtree knows it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct VariableKey<'a> {
-    /// `None` for the blackboard.
+    /// `None` for the blackboard and for groups.
     scope: Option<ScopeId>,
     name: &'a str,
 }
@@ -116,7 +116,7 @@ impl<'a> Trees<'a> {
 
     fn identify(&self, place: &'a Place, scope: ScopeId) -> Option<VariableKey<'a>> {
         match place {
-            Place::Blackboard(_) => Some(VariableKey { scope: None, name: place.name() }),
+            Place::Blackboard(_) | Place::Group(_) => Some(VariableKey { scope: None, name: place.name() }),
             Place::Own(..) => Some(VariableKey { scope: Some(scope), name: place.name() }),
             Place::Lent(position, _) => self.variable(self.expansion.argument(scope, *position)),
         }

@@ -107,7 +107,7 @@ impl<'a> Trees<'a> {
                 "{name} halts the branch below on every tick on which this one then fails, so that one keeps starting over"
             );
             let help = match self.expansion[decider].kind {
-                kind @ (NodeKind::Cooldown | NodeKind::MaxSuccesses) => {
+                kind @ (NodeKind::Cooldown | NodeKind::MaxSuccesses | NodeKind::WithToken) => {
                     format!("move {name} inside the `{}`, as in `{0}(.., Steps([.., ..]))`", kind.name())
                 }
                 NodeKind::If | NodeKind::Got => {
@@ -150,6 +150,7 @@ impl<'a> Trees<'a> {
                 Attempt::failing(Ways { quietly: child.failure.quietly.filter(|_| can_close), after_effect })
             }
             Cooldown if expanded.properties.cleanup == Some(Cleanup::StartTimer) => Attempt::failing(quiet),
+            WithToken => Attempt { failure: quiet.or(child.failure), ..child },
             Cooldown | MaxSuccesses => Attempt::failing(quiet.or(child_fails_late)),
             Not => child.inverted(),
             AlwaysSucceed => Attempt::succeeding(ends),

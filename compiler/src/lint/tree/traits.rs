@@ -126,7 +126,7 @@ fn results(kind: NodeKind, children: &[Traits]) -> Results {
     let (success, failure, running) = match kind {
         Sequence | Steps | Parallel => (each().all(|it| it.success), failure, running),
         Selector | TryInOrder | Any => (success, each().all(|it| it.failure), running),
-        Cooldown | MaxSuccesses => (success, true, running),
+        Cooldown | MaxSuccesses | WithToken => (success, true, running),
         Timeout => (success, failure || running, running),
         Not => (failure, success, running),
         AlwaysSucceed => (success || failure, false, running),
@@ -152,7 +152,7 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
     let mut each = children.iter().map(|child| child.opening);
     let is_start = |opening: &Opening| matches!(opening, Opening::Start(_));
     match kind {
-        If | Got | Chance | Best | Cooldown | MaxSuccesses | Random | Utility => Opening::Guard,
+        If | Got | Chance | Best | Cooldown | MaxSuccesses | WithToken | Random | Utility => Opening::Guard,
         Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
         // When a child's guard fails, the next child is tried.
         Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),

@@ -12,7 +12,8 @@ use core::marker::PhantomData;
 use super::closures::Parameters;
 use super::types::{Declaration, Remembered, memory_fields};
 use super::{
-    Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Lists, Memory, Payload, Phase, Registry, Typed,
+    Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Group, Lender, Lists, Memory, Payload, Phase,
+    Registry, Typed,
 };
 use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, Writer};
 use crate::host::ActionMemory;
@@ -109,6 +110,18 @@ impl<H: ?Sized> Builder<H> {
         Phase(PhaseId((self.phases - 1) as u16))
     }
 
+    /// Registers a group, with a closure that lends the one which an agent belongs to, if any.
+    pub fn group(
+        &mut self,
+        name: &str,
+        lend: impl Fn(&mut H) -> Option<&mut Group> + Send + Sync + 'static,
+    ) -> GroupBuilder<'_, H> {
+        if !self.names.insert(("group", name.into())) {
+            self.mistakes.push(format!("the group `{name}` is registered twice"));
+        }
+        GroupBuilder { builder: self, name: name.into(), lend: Arc::new(lend) }
+    }
+
     /// Registers an enum that only the behaviours' own `vars` use. Any other is registered with what mentions it.
     pub fn enumeration<E: super::Enum>(&mut self) {
         self.mention(&Declaration::of::<E>(EntryKind::Variable, ""));
@@ -166,7 +179,11 @@ impl<H: ?Sized> Builder<H> {
     }
 
     fn declare<'a>(&mut self, entry: Declaration<'a>, members: impl IntoIterator<Item = Declaration<'a>>) {
-        let noun = if entry.kind.is_function() { "condition, query or action" } else { entry.kind.noun() };
+        let noun = match entry.kind {
+            kind if kind.is_function() => "condition, query or action",
+            kind if kind.is_group_item() => "variable or token",
+            kind => kind.noun(),
+        };
         if !self.names.insert((noun, entry.name.into())) {
             self.mistakes.push(format!("the {noun} `{}` is registered twice", entry.name));
         }
@@ -196,7 +213,13 @@ impl<H: ?Sized> Builder<H> {
 impl<H: ?Sized> Default for Builder<H> {
     fn default() -> Self {
         Builder {
-            closures: Closures { functions: Vec::new(), event_raised: None, state_entered: None, state_left: None },
+            closures: Closures {
+                functions: Vec::new(),
+                lenders: Vec::new(),
+                event_raised: None,
+                state_entered: None,
+                state_left: None,
+            },
             writer: Writer::default(),
             names: BTreeSet::new(),
             enums: BTreeMap::new(),
@@ -228,5 +251,41 @@ impl<H: ?Sized, M: Memory> Action<'_, H, M> {
         if let Some(Function::Lasting(_, slot)) = self.builder.closures.functions.last_mut() {
             *slot = Some(Box::new(move |host, bytes| halt(host, &Remembered::<M>::load(bytes).0)));
         }
+    }
+}
+
+/// The group that was just registered, to say what it holds. [`Registry::group`] makes one.
+pub struct GroupBuilder<'a, H: ?Sized> {
+    builder: &'a mut Builder<H>,
+    name: String,
+    lend: Lender<H>,
+}
+
+impl<H: ?Sized> GroupBuilder<'_, H> {
+    /// Registers a variable.
+    pub fn variable<T: Typed>(self, name: &str, default: T) -> Self {
+        self.with(Declaration::typed(EntryKind::GroupVariable, name, default))
+    }
+
+    /// Registers a `Timer`.
+    pub fn timer(self, name: &str) -> Self {
+        self.with(Declaration::of::<f32>(EntryKind::GroupTimer, name))
+    }
+
+    /// Registers a token, with room for this many holders. How many it may have is up to the behaviours' schema.
+    pub fn token(self, name: &str, room: u16) -> Self {
+        self.with(Declaration { default: Raw::word(room.into()), ..Declaration::plain(EntryKind::Token, name) })
+    }
+
+    fn with(self, item: Declaration<'_>) -> Self {
+        self.builder.declare(Declaration { name: &format!("{}.{}", self.name, item.name), ..item }, []);
+        self.builder.closures.lenders.push(Arc::clone(&self.lend));
+        self
+    }
+}
+
+impl<H: ?Sized> fmt::Debug for GroupBuilder<'_, H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("GroupBuilder").field(&self.name).finish()
     }
 }

@@ -69,7 +69,11 @@ fn misfits(blob: &[u8], schema: &[u8]) -> Result<Vec<String>, LoadError> {
 }
 
 fn misfit(import: Item<'_>, game: Interface<'_>) -> String {
-    let is_alike = |kind: EntryKind| kind == import.kind() || kind.is_function() && import.kind().is_function();
+    let is_alike = |kind: EntryKind| {
+        kind == import.kind()
+            || kind.is_function() && import.kind().is_function()
+            || kind.is_group_item() && import.kind().is_group_item()
+    };
     match game.items().find(|item| item.name() == import.name() && is_alike(item.kind())) {
         Some(found) => {
             format!("the behaviour needs {}, but the game registers {}", signature(import), signature(found))
@@ -82,7 +86,8 @@ fn misfit(import: Item<'_>, game: Interface<'_>) -> String {
 fn signature(item: Item<'_>) -> String {
     let (parameters, memory) = (fields(item.parameters()), fields(item.memory()));
     let declaration = match item.kind() {
-        EntryKind::Variable => fields([item].into_iter()),
+        EntryKind::Variable | EntryKind::GroupVariable => fields([item].into_iter()),
+        EntryKind::Token => format!("{}: {}", item.name(), item.default().0[0]),
         EntryKind::Query => format!("{}({parameters}) -> {}", item.name(), type_name(item)),
         EntryKind::List => format!("{}({parameters}) -> List({})", item.name(), type_name(item)),
         kind if kind == EntryKind::Enum || parameters.is_empty() => item.name().into(),

@@ -41,16 +41,18 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use builder::{Action, Builder};
+pub use builder::{Action, Builder, GroupBuilder};
 pub use closures::{Acts, Asks, Does, Lists};
 pub use error::Error;
 #[doc(hidden)]
 pub use error::load;
 pub use types::{Enum, Event, EventWith, Fields, Memory, Payload, Phase, Typed};
 
-use crate::format::{FunctionId, Raw};
+pub use crate::dynamic::Group;
+use crate::format::{FunctionId, GroupItemId, Raw};
+use crate::group::GroupRequest;
 use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
-use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Variable, dynamic};
+use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, Variable, dynamic};
 
 /// All that a game has registered, for a host of type `H`. Clones share it.
 ///
@@ -67,10 +69,13 @@ type Ask<H> = Box<dyn Fn(&H, Arguments<'_>) -> Raw + Send + Sync>;
 type Fill<H> = Box<dyn Fn(&H, Arguments<'_>, &mut ListBuffer) + Send + Sync>;
 type Do<H> = Box<dyn Fn(&mut H, Arguments<'_>) + Send + Sync>;
 type Act<H> = Box<dyn Fn(&mut H, Turn<'_>, Arguments<'_>) -> Status + Send + Sync>;
+type Lender<H> = Arc<dyn Fn(&mut H) -> Option<&mut Group> + Send + Sync>;
 
 struct Closures<H: ?Sized> {
     /// By their numbers in the schema.
     functions: Vec<Function<H>>,
+    /// For each variable and token of a group, what lends that group.
+    lenders: Vec<Lender<H>>,
     event_raised: Option<EventListener<H>>,
     state_entered: Option<Listener<H>>,
     state_left: Option<Listener<H>>,
@@ -96,6 +101,11 @@ impl<H: ?Sized> Registry<H> {
     /// If the bytes are no sound blob, or with everything that it needs and that is missing or different.
     pub fn load(&self, blob: &[u8]) -> Result<Behaviour<Self>, Error> {
         load(self.clone(), blob)
+    }
+
+    /// A new group with its defaults, if anything is registered in a group of this name.
+    pub fn group(&self, name: &str) -> Option<Group> {
+        Group::new(&self.schema, name)
     }
 
     #[inline]
@@ -185,6 +195,12 @@ impl<H: ?Sized> Dispatch<H> for Registry<H> {
         if let Some(Function::Lasting(_, Some(halt))) = self.function(function) {
             halt(host, memory);
         }
+    }
+
+    fn group(&self, host: &mut H, item: GroupItemId, request: GroupRequest, now: Time) -> Raw {
+        let Some(call) = self.schema.group_call(item, request, now) else { return Raw::ZERO };
+        let group = self.closures.lenders.get(usize::from(item.0)).and_then(|lend| lend(host));
+        group.and_then(|group| group.serve(&call)).unwrap_or_else(|| call.without_group())
     }
 
     #[inline]

@@ -16,6 +16,11 @@ pub(in crate::migrate) struct StateMatches {
 }
 
 impl StateMatches {
+    /// For what has no states.
+    pub fn none() -> StateMatches {
+        StateMatches { heirs: Pairs::none(0, 0), is_replaced: Vec::new() }
+    }
+
     pub fn new(
         old: Container<'_>,
         new: Container<'_>,

@@ -62,10 +62,13 @@ impl Example {
                     model::StepKind::Reload(subject) => Some(subject),
                     _ => None,
                 });
-                let sources = [&scenario.subject].into_iter().chain(edits).filter_map(|subject| match subject {
-                    model::Subject::Source(behaviour) => Some(behaviour),
-                    model::Subject::Blob(_) => None,
-                });
+                let sources =
+                    scenario.agents.iter().map(|agent| &agent.subject).chain(edits).filter_map(
+                        |subject| match subject {
+                            model::Subject::Source(behaviour) => Some(behaviour),
+                            model::Subject::Blob(_) => None,
+                        },
+                    );
                 sources.collect()
             }
         };

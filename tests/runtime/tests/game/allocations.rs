@@ -65,10 +65,11 @@ fn the_counter_sees_an_allocation() {
 
 #[test]
 fn the_tree_has_every_kind_of_node() {
-    let directory = Directory::read(BLOBS[0], Magic::Blob).unwrap();
-    let nodes = Container { bytes: BLOBS[0], directory: &directory }.nodes();
-    // The knight has no lists, so `lists.rs` counts the allocations of the nodes that take one.
-    let kinds = nodes.iter().map(|node| node.kind).chain([NodeKind::Best, NodeKind::ForEach]);
-    let present: BTreeSet<_> = kinds.map(NodeKind::name).collect();
+    let mut present = BTreeSet::new();
+    // `lists.rs` counts the scout's allocations, and `groups.rs` the raider's.
+    for bytes in [BLOBS[0], blob!("scouting"), blob!("raider")] {
+        let directory = Directory::read(bytes, Magic::Blob).unwrap();
+        present.extend(Container { bytes, directory: &directory }.nodes().iter().map(|node| node.kind.name()));
+    }
     assert_eq!(present, NodeKind::ALL.iter().map(|kind| kind.name()).collect());
 }

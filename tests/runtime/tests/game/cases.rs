@@ -84,6 +84,11 @@ fn reuse() {
 }
 
 #[test]
+fn squads() {
+    scenarios_pass("squads");
+}
+
+#[test]
 fn scenarios() {
     scenarios_pass("scenarios");
 }

@@ -201,7 +201,7 @@ fn behaviours(files: &[(String, String)]) -> Vec<Behaviour<Schema>> {
         let schema = Schema::new(lower::schema(&model.schema)).unwrap();
         Behaviour::load(schema, &lower::behaviour(model, Detail::Stripped).unwrap().blob).unwrap()
     };
-    [&scenario.subject].into_iter().chain(edits).map(load).collect()
+    [&scenario.agents[0].subject].into_iter().chain(edits).map(load).collect()
 }
 
 /// A release build has time for larger ones.

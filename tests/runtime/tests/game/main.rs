@@ -16,6 +16,8 @@ mod damage;
 mod determinism;
 mod generated;
 mod generated_crowds;
+mod generated_squads;
+mod groups;
 mod hosts;
 mod lists;
 mod loading;

@@ -1,7 +1,7 @@
 //! Offers inside an expression. It is unfinished, so this goes by the text before the cursor and not by a parse.
 
 use aicc_compiler::check::{Symbol, Wanted};
-use aicc_compiler::model::Type;
+use aicc_compiler::model::{Place, Type};
 use aicc_compiler::vocabulary::Kind;
 use gen_lsp_types::CompletionItemKind;
 
@@ -30,7 +30,7 @@ impl Request<'_> {
         let mut offers = match (path.rsplit_once('.'), &expected) {
             _ if path.starts_with(|c: char| c.is_ascii_digit()) => return Vec::new(),
             _ if matches!(expected.kind(), Some(Kind::State)) => self.states(&expected, path),
-            (Some((owner, _)), _) => return self.members(owner),
+            (Some((owner, _)), _) => return self.members(owner).into_iter().map(|it| it.in_place_of(path)).collect(),
             _ if ends_with_operand(before) => {
                 return ["and", "or"].map(|word| Offer::new(word, CompletionItemKind::Operator, Rank::Word)).into();
             }
@@ -84,7 +84,9 @@ impl Request<'_> {
     /// The type of `name` or `owner.member`.
     fn type_of(&self, path: &str) -> Option<Type> {
         match path.split_once('.') {
-            Some((owner, name)) => self.owners(owner).flat_map(members_of).find(|member| member.name() == name)?.ty(),
+            Some((owner, name)) => {
+                self.owners(owner).flat_map(members_of).find(|it| [name, path].contains(&it.name()))?.ty()
+            }
             None => self.owners(path).find_map(Symbol::ty),
         }
     }
@@ -100,6 +102,7 @@ fn members_of(owner: &Symbol) -> Vec<Symbol> {
     match owner {
         Symbol::Enum(it) => (0..it.variants.len()).map(|at| Symbol::Variant(it.clone(), at)).collect(),
         Symbol::Event(it) => (0..it.fields.len()).map(|at| Symbol::EventField(it.clone(), at)).collect(),
+        Symbol::Group(it) => it.vars.iter().map(|it| Symbol::Variable(Place::Group(it.clone()))).collect(),
         _ => Vec::new(),
     }
 }

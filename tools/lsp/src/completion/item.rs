@@ -69,6 +69,8 @@ impl Offer {
             Symbol::EventField(..) => CompletionItemKind::Field,
             Symbol::Enum(_) => CompletionItemKind::Enum,
             Symbol::Variant(..) => CompletionItemKind::EnumMember,
+            Symbol::Group(_) => CompletionItemKind::Module,
+            Symbol::Token(_) => CompletionItemKind::Value,
             Symbol::State(..) => CompletionItemKind::Class,
         };
         let needs_arguments = matches!(symbol, Symbol::Function(function)
@@ -89,6 +91,11 @@ impl Offer {
     /// With nothing after the name.
     pub fn bare(self) -> Offer {
         Offer { tail: None, ..self }
+    }
+
+    /// A name with a dot in it replaces all that was typed of it, and not just the last word.
+    pub fn in_place_of(self, typed: &str) -> Offer {
+        Offer { typed: self.typed.or(self.label.contains('.').then_some(typed.len())), ..self }
     }
 
     pub fn quoted(self) -> Offer {

@@ -75,9 +75,10 @@ impl Request<'_> {
             (Some(typed), _, Some(Kind::State)) => self.states(expected, typed),
             (_, Expected::Renamed, _) => self.present_names(*quoted),
             (Some(typed), Expected::Value(_), _) => self.in_expression(typed),
-            (Some(_), ..) => self.names(expected).into_iter().map(Offer::bare).collect(),
+            (Some(typed), ..) => self.names(expected).into_iter().map(|it| it.bare().in_place_of(typed)).collect(),
             (None, _, kind) => {
-                let mut offers = fields.iter().map(Offer::field).chain(self.names(expected)).collect::<Vec<_>>();
+                let names = self.names(expected).into_iter().map(Offer::quoted_if_needed);
+                let mut offers = fields.iter().map(Offer::field).chain(names).collect::<Vec<_>>();
                 match kind {
                     Some(Kind::Path | Kind::Behaviour | Kind::Schema | Kind::Schemas) => {
                         offers.extend(self.files(last_word(before)).into_iter().map(Offer::quoted));

@@ -26,6 +26,8 @@ const MOST_BYTES: usize = 24 << 20;
 pub struct Debugger<'a> {
     /// Absent for a recording.
     scenario: Option<&'a Source>,
+    /// The position of the agent that is drawn. Of the others it shows only the lines.
+    agent: usize,
     sheets: Vec<Sheet>,
     /// Of the latest sheet. A blob has none.
     diagram: Option<Diagram>,
@@ -44,8 +46,8 @@ pub struct Debugger<'a> {
 
 impl<'a> Debugger<'a> {
     /// If the scenario is too long, the page shows its start.
-    pub fn of_scenario(source: &'a Source) -> Self {
-        Debugger { scenario: Some(source), ..Debugger::default() }
+    pub fn of_scenario(source: &'a Source, agent: usize) -> Self {
+        Debugger { scenario: Some(source), agent, ..Debugger::default() }
     }
 
     /// If the recording is too long, the page shows its end.
@@ -110,6 +112,9 @@ impl<'a> Debugger<'a> {
 
 impl Observer for Debugger<'_> {
     fn loaded(&mut self, loaded: &LoadedBehaviour) {
+        if loaded.agent != self.agent {
+            return;
+        }
         self.diagram = loaded.model.as_deref().map(Diagram::new);
         let sheet = self.diagram.as_ref().map_or_else(Sheet::of_blob, Sheet::new);
         self.bytes += sheet.0.len();
@@ -126,13 +131,14 @@ impl Observer for Debugger<'_> {
 
     fn probe(&mut self, loaded: &LoadedBehaviour, _: usize, probe: &Probe, value: Option<Constant>) {
         // What a reload leaves of the old behaviour has no place in the new picture.
-        if let Some(diagram) = self.diagram.as_ref().filter(|_| loaded.number + 1 == self.sheets.len()) {
+        let is_drawn = loaded.agent == self.agent && loaded.number + 1 == self.sheets.len();
+        if let Some(diagram) = self.diagram.as_ref().filter(|_| is_drawn) {
             self.reasoner.add_probe(diagram, probe, value, &mut self.current);
         }
     }
 
-    fn entered(&mut self, _: &LoadedBehaviour, state: StateId) {
-        if let Some(diagram) = self.diagram.as_ref().filter(|_| state != StateId::ROOT) {
+    fn entered(&mut self, loaded: &LoadedBehaviour, state: StateId) {
+        if let Some(diagram) = self.diagram.as_ref().filter(|_| loaded.agent == self.agent && state != StateId::ROOT) {
             self.current.mark(diagram.state(state), Mark::Visited);
         }
     }
@@ -153,7 +159,10 @@ impl Observer for Debugger<'_> {
 
     fn stepped(&mut self, step: &Step, agent: View<'_>) {
         use StepKind::{Assert, Expect, ExpectLost, Show};
-        if self.is_cut || matches!(step.kind, Show(_) | Expect { .. } | ExpectLost(_) | Assert(_)) {
+        if self.is_cut
+            || step.agent != self.agent
+            || matches!(step.kind, Show(_) | Expect { .. } | ExpectLost(_) | Assert(_))
+        {
             return;
         }
         let after = |what: &str| format!("{what} after tick {}", self.tick.number);
