@@ -151,6 +151,21 @@ fn an_edit_to_a_subtree_or_a_schema_reloads_its_users() {
 }
 
 #[test]
+fn an_edit_to_a_used_graph_or_to_a_subtree_in_an_argument_reloads_its_users() {
+    let project = Project::new();
+    let base = |root: &str| format!(r#"Graph(schema: "guard", params: {{ work: Node }}, tree: {root})"#);
+    project.write("trees/user.ron", r#"Graph(schema: "guard", use: "parts/base.ron", args: (work: Use("work.ron")))"#);
+    let watcher = watch::sources(bindings(), [project.path("trees/user.ron")], Watching::Events).unwrap();
+    refuses(&watcher, "base.ron");
+    project.write("trees/work.ron", chase(1)).write("trees/parts/base.ron", base("work"));
+    loads(&watcher, 0, 1.0);
+    project.write("trees/work.ron", chase(2));
+    loads(&watcher, 0, 2.0);
+    project.write("trees/parts/base.ron", base("Parallel([work, chase(5)])"));
+    loads(&watcher, 0, 5.0);
+}
+
+#[test]
 fn the_runtime_alone_follows_a_watched_build() -> io::Result<()> {
     let project = Project::new();
     let (bindings, path) = (bindings(), project.write("trees/it.ron", chase(1)).path("build/it.aib"));

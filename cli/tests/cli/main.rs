@@ -13,6 +13,7 @@ mod manual;
 mod other_files;
 mod project;
 mod recording;
+mod reuse;
 mod running;
 mod saved_files;
 mod shipped;

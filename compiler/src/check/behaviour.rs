@@ -84,7 +84,15 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     });
     let settles = model.as_ref().and_then(|model| refuse_immediate_cycles(file, model)).is_some();
     let model = model.filter(|_| is_whole && settles).map(Arc::new);
-    Arc::new(BehaviourSummary { is_tree, scope, parameters: declared, size, default_sizes, model })
+    Arc::new(BehaviourSummary {
+        is_tree,
+        uses_files: !subtrees.compared_schemas.is_empty(),
+        scope,
+        parameters: declared,
+        size,
+        default_sizes,
+        model,
+    })
 }
 
 /// Also gives the size of each, and holds the behaviour against the limits with all of them in place.

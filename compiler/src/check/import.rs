@@ -35,6 +35,8 @@ impl FileSummary {
 /// A behaviour, as far as it could be made out.
 pub struct BehaviourSummary {
     pub is_tree: bool,
+    /// It has a `Use` or a `use` that leads to a behaviour.
+    pub uses_files: bool,
     pub scope: Scope,
     /// `None` if any has an error.
     pub parameters: Option<Parameters>,

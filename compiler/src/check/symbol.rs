@@ -45,7 +45,7 @@ impl Symbol {
     /// Its name, its doc comment and its place.
     pub fn declaration(&self) -> &Declaration {
         match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable)) => {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. }) => {
                 &variable.declaration
             }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
@@ -97,12 +97,12 @@ impl Symbol {
     pub fn signature(&self) -> String {
         let name = self.name();
         let spelled = match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable))
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. })
                 if variable.is_timer =>
             {
                 format!("{name}: Timer")
             }
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable)) => {
+            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. }) => {
                 format!("{} = {}", spell_field(variable), variable.default)
             }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),

@@ -214,6 +214,15 @@ mod tests {
     }
 
     #[test]
+    fn a_used_graph_outside_the_folder_is_watched() {
+        let user = ("trees/imp.ron", r#"Graph(schema: "imp", use: "../parts/base.ron", args: (work: flee))"#);
+        let base = ("parts/base.ron", "Graph(params: { work: Node }, tree: work)");
+        let (result, folder) = build(&[SCHEMA, user, base], &["trees"]);
+        assert_eq!(Vec::from_iter(result.outputs.keys()), ["imp.aib", "imp.rs"].map(Path::new));
+        assert!(result.inputs.contains(&folder.path().join(base.0)));
+    }
+
+    #[test]
     fn each_mistake_gives_one_error() {
         let broken = ("schemas/imp.ron", "Schema(actions: { flee: () }, blackboard: { x: Flaot })");
         let clashing = ("schemas/imp.ron", "Schema(actions: { flee: (), halt_flee: () })");

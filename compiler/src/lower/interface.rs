@@ -146,7 +146,7 @@ impl<'a> Entries<'a> {
             tokens.iter().for_each(|token| _ = self.token(token));
         }
         if !schema.groups.is_empty() {
-            write_renames(&mut self.writer, schema.with_includes().flat_map(|schema| &schema.renamed));
+            write_renames(&mut self.writer, schema, []);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, Target, Writer};
+use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, StateId, Target, Writer};
 
 use super::token::token_of;
 use super::tree::Exits;
@@ -11,6 +11,9 @@ use super::{Lowering, identity};
 use crate::base::text::composed;
 use crate::expand::{ExpandedNode, Expansion, ScopeId};
 use crate::model;
+
+/// The user of the behaviour itself and of its schemas.
+const NOT_USED: (NodeId, StateId) = (NodeId::NONE, StateId::NONE);
 
 /// The nodes at which a lane that started afresh would lose something: steps that it has taken, a timer, a count, a
 /// draw, or hooks that it owes.
@@ -29,9 +32,16 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
     found
 }
 
-pub(super) fn write_renames<'a>(writer: &mut Writer, renames: impl Iterator<Item = &'a model::Rename>) {
-    for (old, new) in renames.map(|it| (&it.old, &it.new)).collect::<BTreeSet<_>>() {
-        let row = Rename { old: writer.name(old), new: writer.name(new) };
+/// Writes the entries of a schema, and those of files, each with the `Use` and the state that use its file.
+pub(super) fn write_renames<'a>(
+    writer: &mut Writer,
+    schema: &'a model::Schema,
+    of_files: impl IntoIterator<Item = (&'a model::Rename, (NodeId, StateId))>,
+) {
+    let of_schemas = schema.with_includes().flat_map(|schema| &schema.renamed).map(|entry| (entry, NOT_USED));
+    let renames = of_schemas.chain(of_files).map(|(entry, user)| (&entry.old, &entry.new, user));
+    for (old, new, (node, state)) in renames.collect::<BTreeSet<_>>() {
+        let row = Rename { old: writer.name(old), new: writer.name(new), node, state };
         writer.push(Section::Renames, row);
     }
 }
@@ -73,9 +83,11 @@ impl Lowering<'_> {
             writer.push(Section::StateHooks, HookHash { hash: identity::of_hooks(&expansion[state]) });
         }
 
-        let of_files = expansion.scope_ids().flat_map(|scope| &expansion[scope].behaviour.renamed);
-        let renames = of_files.chain(behaviour.schema.with_includes().flat_map(|schema| &schema.renamed));
-        write_renames(writer, renames);
+        let of_files = expansion.scope_ids().map(|scope| &expansion[scope]).flat_map(|scope| {
+            let user = scope.owner.map_or(NOT_USED, |owner| (owner.node, owner.state));
+            scope.behaviour.renamed.iter().map(move |entry| (entry, user))
+        });
+        write_renames(writer, &behaviour.schema, of_files);
 
         let (file, schema_file) = (behaviour.source.path(), behaviour.schema.site.source.path());
         let schema = if schema_file == file { String::new() } else { file_stem(schema_file) };

@@ -60,6 +60,7 @@ impl<'a> Lowering<'a> {
                 Some(Stored { stamp, ..Stored::plain(slot, &variable.ty) })
             }
             Place::Lent(position, _) => self.stored(self.expansion.argument(scope, *position)),
+            Place::Used { .. } => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aicc_runtime::format::{Binary, Data, Raw, StateId, Unary};
+use aicc_runtime::format::{Binary, Data, NodeId, Raw, StateId, Unary};
 
 use super::{Const, Constant, Event, Function, Parameter, Type, Variable};
 use crate::base::Span;
@@ -61,6 +61,12 @@ pub enum Place {
     Own(usize, Arc<Variable>),
     /// One of the tree's `params` that is `Out`, with its position.
     Lent(usize, Arc<Parameter>),
+    /// Only in a scenario: one of the `vars` of the file that a `Use` node or a state uses. The other id is `NONE`.
+    Used {
+        node: NodeId,
+        state: StateId,
+        variable: Arc<Variable>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -84,6 +90,7 @@ impl Place {
         match self {
             Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => &variable.ty,
             Place::Lent(_, parameter) => &parameter.ty,
+            Place::Used { variable, .. } => &variable.ty,
         }
     }
 
@@ -93,6 +100,7 @@ impl Place {
                 &variable.declaration.name
             }
             Place::Lent(_, parameter) => &parameter.declaration.name,
+            Place::Used { variable, .. } => &variable.declaration.name,
         }
     }
 }

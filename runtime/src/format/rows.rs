@@ -314,6 +314,10 @@ records! {
     Rename {
         old: Name,
         new: Name,
+        /// The `Use` whose subtree has the entry, if any.
+        node: NodeId,
+        /// The state whose used graph has it, if any.
+        state: StateId,
     }
 
     /// Tells a state that was renamed from one that was replaced.

@@ -3,7 +3,7 @@
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
-use crate::format::{Container, EntryKind, Item, StateId};
+use crate::format::{Container, EntryKind, Item, NodeId, StateId};
 use crate::memory::Layout;
 
 pub(super) struct Renames<'a> {
@@ -12,6 +12,8 @@ pub(super) struct Renames<'a> {
     /// Each entry's two sides, by the last name of the old one.
     entries: BTreeMap<&'a str, Vec<(&'a str, &'a str)>>,
     new_variables: BTreeSet<&'a str>,
+    /// By the last name of the old side: the `Use` and the state that use each file with such an entry.
+    users: BTreeMap<&'a str, BTreeSet<(NodeId, StateId)>>,
 }
 
 fn declared(blob: Container<'_>) -> impl Iterator<Item = (&str, &str)> {
@@ -38,11 +40,17 @@ impl<'a> Renames<'a> {
     pub fn new(old: Layout<'a>, new: Layout<'a>) -> Self {
         let followed: BTreeSet<_> = declared(old.blob).collect();
         let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for entry in declared(new.blob).filter(|entry| !followed.contains(entry)) {
-            entries.entry(last_name(entry.0)).or_default().push(entry);
+        let mut users: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (entry, row) in declared(new.blob).zip(new.blob.renames().iter()).filter(|(it, _)| !followed.contains(it)) {
+            let alike: &mut Vec<_> = entries.entry(last_name(entry.0)).or_default();
+            // The rows of a file that is used often lie side by side.
+            if alike.last() != Some(&entry) {
+                alike.push(entry);
+            }
+            users.entry(last_name(entry.0)).or_default().insert((row.node, row.state));
         }
         let new_variables = new.variables().take_while(|_| !entries.is_empty()).map(|it| it.name).collect();
-        Renames { old, new, entries, new_variables }
+        Renames { old, new, entries, new_variables, users }
     }
 
     /// The new name of a variable, which is mostly the old one.
@@ -59,6 +67,13 @@ impl<'a> Renames<'a> {
     pub fn group_item<T>(&self, group: &'a str, name: &'a str, find: impl Fn(&'a str) -> Option<T>) -> Option<T> {
         self.entries.get(name)?.iter().find(|(old, _)| old.split_once('.') == Some((group, name)))?;
         self.follow([name, group].into_iter(), |path| find(last_name(path)))
+    }
+
+    /// Whether the entries for a name all belong to used files other than the one that `user` uses.
+    pub fn is_renamed_only_elsewhere(&self, name: &str, user: (NodeId, StateId)) -> bool {
+        self.users
+            .get(name)
+            .is_some_and(|users| !users.contains(&user) && !users.contains(&(NodeId::NONE, StateId::NONE)))
     }
 
     /// What an enum has become.
@@ -81,9 +96,25 @@ impl<'a> Renames<'a> {
     /// The new state that an entry gives for an old one. Of several with that name, the one whose path is most alike.
     pub fn state(&self, old: StateId) -> Option<StateId> {
         let (names, new) = (state_names(self.old.blob, old), self.new.blob);
+        let name = names.clone().next()?;
+        let users = self.users.get(name)?;
+        // An entry of a used graph is about that graph's states, and not about namesakes that its user still has.
+        let is_user = |state| users.contains(&(NodeId::NONE, state));
+        let is_in_reach = |id| is_user(StateId::NONE) || new.states().lineage(id).skip(1).any(is_user);
+        let was_in_reach =
+            || users.iter().any(|&(_, user)| names.clone().skip(1).any(|it| state_names(new, user).next() == Some(it)));
+        let has_namesake =
+            || new.states().ids().any(|id| state_names(new, id).next() == Some(name) && !is_in_reach(id));
+        if has_namesake() && !was_in_reach() {
+            return None;
+        }
         self.follow(names.clone(), |path| {
             let likeness = |&id: &StateId| state_names(new, id).zip(names.clone()).filter(|(a, b)| a == b).count();
-            new.states().ids().rev().filter(|&id| ends_with(state_names(new, id), path)).max_by_key(likeness)
+            new.states()
+                .ids()
+                .rev()
+                .filter(|&id| ends_with(state_names(new, id), path) && is_in_reach(id))
+                .max_by_key(likeness)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Works out which variable of an edited behaviour takes the value of which old one.
 
+use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -94,11 +95,21 @@ fn sources<'a>(
         let node = if owner == NodeId::NONE { owner } else { matches.nodes.new_of(owner)? };
         Some((node, if state == StateId::NONE { state } else { matches.states.heir(state)? }))
     };
+    // An entry of a used file is not about a namesake that is still where it was.
+    let present: BTreeSet<_> = new.iter().map(|it| (it.name, it.owner, it.state)).collect();
+    let new_name = |it: &Located<'a>| match new_owner(it) {
+        Some(user)
+            if renames.is_renamed_only_elsewhere(it.name, user) && present.contains(&(it.name, user.0, user.1)) =>
+        {
+            it.name
+        }
+        _ => renames.variable(it.name),
+    };
     for (by_owner, by_rename) in [(true, true), (false, true), (true, false), (false, false)] {
         let key = |name, role, owner: Option<(NodeId, StateId)>| (name, role, by_owner.then_some(owner));
         // Those that an entry renames go first, since an old variable may have the name that one is given.
         let before = old.iter().enumerate().filter_map(|(index, it)| {
-            let name = renames.variable(it.name);
+            let name = new_name(it);
             (!is_taken[index] && by_rename == (name != it.name)).then(|| (key(name, it.role, new_owner(it)), index))
         });
         let after = new.iter().enumerate().filter(|&(index, _)| sources[index].is_none());

@@ -28,8 +28,9 @@ mod value;
 use std::ops::Range;
 
 pub use properties::{
-    clock_resets_agree, edits_keep_the_invariants, graphs_agree, refactoring_changes_nothing,
-    round_trips_change_nothing, saves_open_in_edits, trees_agree, unreported_things_survive,
+    clock_resets_agree, edits_keep_the_invariants, graphs_agree, moves_between_files_lose_nothing,
+    refactoring_changes_nothing, round_trips_change_nothing, saves_open_in_edits, split_files_agree, trees_agree,
+    unreported_things_survive,
 };
 
 /// Relative paths with their texts: the scenario first, behaviours and subtrees beside it, the schema in `schemas/`.

@@ -54,7 +54,7 @@ impl Player<'_> {
                 self.encode(&input.ty, self.stage.groups.borrow().get(place.name(), self.stage.now())?)
             }
             ExpressionKind::Variable(place) => {
-                self.encode(&input.ty, self.loaded.variables.get(&self.agent, place.name(), self.stage.now())?)
+                self.encode(&input.ty, self.loaded.get(&self.agent, place, self.stage.now())?)
             }
             ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
                 Passing::Optional(default) => Some(default.raw()),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use aicc_compiler::Diagnostic;
 use aicc_compiler::base::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
-use aicc_compiler::model::{self, Site};
+use aicc_compiler::model::{self, Place, Site};
 use aicc_runtime::dynamic::{Schema, VariableIndex};
-use aicc_runtime::{Behaviour, Bindings, LoadError};
+use aicc_runtime::{Agent, Behaviour, Bindings, LoadError, Time, Value};
 
 use crate::schemas;
 
@@ -76,6 +76,21 @@ impl LoadedBehaviour {
             variables: VariableIndex::new(&behaviour),
             behaviour,
         })
+    }
+
+    pub(crate) fn get<'a>(&'a self, agent: &'a Agent<Schema>, place: &Place, now: Time) -> Option<Value<'a>> {
+        match *place {
+            Place::Used { node, state, .. } => self.variables.get_used(agent, (node, state), place.name(), now),
+            _ => self.variables.get(agent, place.name(), now),
+        }
+    }
+
+    /// The checker has seen to the name and the type.
+    pub(crate) fn set(&self, agent: &mut Agent<Schema>, place: &Place, value: Value<'_>, now: Time) {
+        _ = match *place {
+            Place::Used { node, state, .. } => self.variables.set_used(agent, (node, state), place.name(), value, now),
+            _ => self.variables.set(agent, place.name(), value, now),
+        };
     }
 
     pub(crate) fn schema(&self) -> &Schema {

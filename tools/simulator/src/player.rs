@@ -80,11 +80,10 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// The checker has seen to the name and the type.
     pub fn set(&mut self, variable: &Place, value: Value<'_>) {
         match variable {
             Place::Group(_) => _ = self.stage.groups.borrow_mut().set(variable.name(), value, self.stage.now()),
-            _ => _ = self.loaded.variables.set(&mut self.agent, variable.name(), value, self.stage.now()),
+            _ => self.loaded.set(&mut self.agent, variable, value, self.stage.now()),
         }
     }
 

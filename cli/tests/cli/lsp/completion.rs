@@ -14,6 +14,7 @@ fn check(file: impl Fn(&str) -> String, cases: &[(&str, &str)]) {
         .write("trees/level.ron", "(entities: {})")
         .write("trees/built.aib", "")
         .write("schemas/base.ron", "");
+    editor.project.write("base.ron", "Graph(params: { pace: Float, work: Node }, tree: Timeout(pace, work))");
     let mut failures = String::new();
     for (text, expected) in cases {
         let mut items = editor.ask("completion", FILE, &file(text)).as_array().cloned().unwrap_or_default();
@@ -214,4 +215,20 @@ fn accepting_an_offer_writes_what_belongs_there() {
             assert_eq!(editor.edited(FILE, &json!([item["textEdit"]])), tree(result));
         }
     }
+}
+
+#[test]
+fn with_used_graphs_and_node_parameters() {
+    check(
+        |text| format!("Graph(schema: \"game\", {text})"),
+        &[
+            ("states: { A: (use: \"§\") }", "graph.ron parts/"),
+            ("states: { A: (use: \"graph.ron\"), B: (transitions: [(to: \"A.§\")]) }", "Idle"),
+            ("states: { A: (use: \"../base.ron\", args: (pace: 1, §)) }", "work"),
+            ("use: \"../base.ron\", args: (work: §)", ".. chase Wait !health"),
+            ("params: { trick: Node(§) }", ".. chase Wait !health"),
+            ("params: { trick: Node }, tree: §", ".. trick chase"),
+            ("params: { trick: Node }, locked: §", ".. !trick"),
+        ],
+    );
 }

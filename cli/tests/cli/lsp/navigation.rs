@@ -28,6 +28,7 @@ fn hover_gives_the_signature_and_the_doc() {
 fn definitions_are_found_across_files() {
     let mut editor = Editor::new();
     editor.project.write("trees/plain.ron", tree("chase"));
+    editor.project.write("trees/base.ron", "Graph(params: { work: Node }, states: { Busy: (tree: work) })");
     for (text, file, name) in [
         (&*tree("If(\"hit.am§ount > 1\")"), SCHEMA, "amount"),
         (&tree("chase(§speed: 1)"), SCHEMA, "speed"),
@@ -35,6 +36,8 @@ fn definitions_are_found_across_files() {
         (&tree("Use(\"parts/近 战.ron\", (§pause: 1))"), SUBTREE, "pause"),
         ("Tree(schema: \"ga§me\", root: Hold)", SCHEMA, ""),
         ("Graph(states: { A: (transitions: [(after: 1, to: §B)]), B: () })", FILE, "B"),
+        ("Graph(use: \"base.ron\", args: (§work: Hold))", "trees/base.ron", "work"),
+        ("Graph(use: \"base.ron\", args: (work: Hold), initial: §Busy)", "trees/base.ron", "Busy"),
         ("Scenario(behaviour: \"plain.ron\", steps: [Send(§died), Tick])", SCHEMA, "died"),
     ] {
         let location = editor.ask("definition", FILE, text);

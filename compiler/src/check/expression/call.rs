@@ -153,6 +153,9 @@ impl ExpressionChecker<'_> {
 
     /// The variable that a term names.
     pub fn place(&mut self, term: Term<'_>) -> Option<Place> {
+        if let Some(place) = self.used_place(term) {
+            return place;
+        }
         let dotted = self.dotted_name(term);
         let dotted = dotted.as_ref().map(|(text, span)| NameRef { text, span: *span });
         let Some(name) = dotted.or(term.name()) else {

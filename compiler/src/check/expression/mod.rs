@@ -7,6 +7,7 @@ mod call;
 mod list;
 mod name;
 mod operator;
+mod used_variable;
 mod variable;
 
 use aicc_runtime::Handle;

@@ -31,6 +31,9 @@ impl ExpressionChecker<'_> {
         if let Some(Symbol::Variant(..)) = self.names.peek(name.text, Wanted::Value) {
             return self.variant(name, hint);
         }
+        if let Some(value) = self.used_value(name) {
+            return value;
+        }
         let bare = CallSite::bare(name, name.span);
         let Some(symbol) = self.names.find(name, Wanted::Value) else {
             return match (self.file.word(name), hint) {
@@ -100,7 +103,7 @@ impl ExpressionChecker<'_> {
             return self.file.fail(Code::ExpressionSyntax, span, "this dot follows nothing", help);
         };
         let (value, axes) = match Term::Inner(base).name() {
-            Some(owner) => self.owner(owner, names)?,
+            Some(owner) => self.used_member(owner, names).unwrap_or_else(|| self.owner(owner, names))?,
             None => (self.term(Term::Inner(base), None)?, names),
         };
         axes.iter().try_fold(value, |vector, axis| self.component(vector, axis.into())).map(|value| value.at(span))

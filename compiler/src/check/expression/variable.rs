@@ -114,6 +114,7 @@ impl ExpressionChecker<'_> {
                 "only a parameter can be a `Text`, and it is never written",
                 "declare an enum with the choices, and use that",
             ),
+            (TypeWord::Node, TypeUse::Lent) => ("a node cannot be written to", "write `Node` without `Out`"),
             (TypeWord::Node, _) => (
                 "only a parameter of a tree or a graph can be a `Node`",
                 "write the type of a value, or move this to a behaviour's `params`",

@@ -1,7 +1,9 @@
 //! Looks up declared names, and explains those that are not what their place needs.
 
-use super::NameResolver;
+use std::sync::Arc;
+
 use super::scope::Space;
+use super::{NameResolver, UsedVariables};
 use crate::base::{CONDITIONAL, Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
 use crate::check::read::{NameRef, is_capitalised, variants};
 use crate::check::{Meaning, Symbol};
@@ -217,6 +219,8 @@ impl NameResolver<'_> {
         self.file.speller.spend(self.scope.count())?;
         let declared = self.scope.symbols().filter(|(space, it)| wanted.spaces().contains(space) && wanted.accepts(it));
         let declared = declared.map(|(_, symbol)| symbol.name());
+        let used = self.scope.used_variables.iter().filter(|_| matches!(wanted, Wanted::Value | Wanted::Variable));
+        let declared = declared.chain(used.flat_map(|used| used.names()));
         self.file.speller.nearest(name, declared.chain(wanted.words().map(|word| -> &str { word }))).map(String::from)
     }
 
@@ -314,7 +318,11 @@ impl NameResolver<'_> {
     /// Whether the subject is a blob without this name. The name may well be in its schema, so that is no error,
     /// but one that looks like a slip of the keyboard gets a warning.
     pub fn is_absent_from_blob(&self, name: NameRef<'_>, wanted: Wanted) -> bool {
-        if !self.scope.is_blob || self.peek(name.text, wanted).is_some() {
+        let is_used = |used: &Arc<UsedVariables>| wanted == Wanted::Variable && !used.find(&[], name.text).is_empty();
+        if !self.scope.is_blob
+            || self.peek(name.text, wanted).is_some()
+            || self.scope.used_variables.iter().any(is_used)
+        {
             return false;
         }
         if let Some(meant) = self.guess(name.text, wanted) {

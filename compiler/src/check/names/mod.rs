@@ -4,16 +4,18 @@ mod binding;
 mod lookup;
 mod scope;
 mod states;
+mod used_variables;
 
 use std::sync::Arc;
 
 pub use self::lookup::Wanted;
 pub use self::scope::{SchemaSummary, Scope, Space, SymbolTable};
 pub use self::states::{Endings, States};
+pub use self::used_variables::UsedVariables;
 use crate::base::{Code, Problem, Span, a, quoted};
 use crate::check::Symbol;
 use crate::check::read::{Reader, declared_twice};
-use crate::model::Passing;
+use crate::model::{Passing, Place};
 
 /// Knows what the names mean at the place that is being checked.
 pub struct NameResolver<'a> {
@@ -65,7 +67,11 @@ impl NameResolver<'_> {
     /// Tells the index that the names now in scope hold for `span`.
     pub fn note_scope(&self, span: Span) {
         let states = self.scope.states.iter().flat_map(|states| states.symbols());
-        self.file.note_region(span, self.scope.symbols().map(|(_, symbol)| symbol.clone()).chain(states));
+        let used = self.scope.used_variables.iter().flat_map(|used| {
+            let unhidden = used.names().filter(|name| self.peek(name, Wanted::Value).is_none());
+            unhidden.filter_map(|name| Some(Symbol::Variable(Place::clone(used.find(&[], name).first()?))))
+        });
+        self.file.note_region(span, self.scope.symbols().map(|(_, symbol)| symbol.clone()).chain(states).chain(used));
     }
 }
 

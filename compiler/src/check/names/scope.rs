@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::states::States;
+use super::used_variables::UsedVariables;
 use crate::base::Span;
 use crate::check::Symbol;
 use crate::model::{Declaration, Place, Rename, Schema, Site, StateId};
@@ -120,6 +121,8 @@ pub struct Scope {
     pub is_entry: bool,
     /// It is among the steps of a scenario, which speak for the game.
     pub is_game: bool,
+    /// Those steps can also reach into the files that their subject uses.
+    pub used_variables: Option<Arc<UsedVariables>>,
     /// Their subject is a blob, so names that it does not use are lacking.
     pub is_blob: bool,
     /// The behaviour names no schema.

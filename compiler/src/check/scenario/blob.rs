@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role};
+use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role, StateId};
 use aicc_runtime::{LoadError, dynamic};
 
 use crate::base::limits::NAME_BYTES;
 use crate::base::{Code, quoted};
 use crate::check::Symbol;
-use crate::check::names::{SchemaSummary, Scope, Space, States, SymbolTable};
+use crate::check::names::{SchemaSummary, Scope, Space, States, SymbolTable, UsedVariables};
 use crate::check::read::{NameRef, Reader};
 use crate::model::{Declaration, Enum, Event, Function, FunctionKind, Parameter, Passing, Place, Site, Type, Variable};
 
@@ -46,12 +46,24 @@ impl BlobNames {
 
         let (strings, mut own) = (blob.strings(), SymbolTable::default());
         let is_declared = |role| matches!(role, Role::Declared | Role::Timer);
-        for row in blob.variables().iter().filter(|row| row.owner == NodeId::NONE && is_declared(row.role)) {
+        let mut used = Vec::new();
+        for (position, row) in blob.variables().iter().enumerate().filter(|(_, row)| is_declared(row.role)) {
             if let Some(variable) = self.variable(strings.get(row.name), strings.type_of(row.ty)) {
                 let variable = Arc::new(Variable { is_timer: row.role == Role::Timer, ..variable });
-                own.add(Space::Value, Symbol::Variable(Place::Own(own.symbols.len(), variable)));
+                match (row.owner, blob.variable_states().get(position).map_or(StateId::NONE, |it| it.state)) {
+                    (NodeId::NONE, StateId::NONE) => {
+                        own.add(Space::Value, Symbol::Variable(Place::Own(own.symbols.len(), variable)));
+                    }
+                    (node, state) => used.push((node, state, variable)),
+                }
             }
         }
+        let labels = blob.identities().iter().map(|identity| strings.get(identity.label));
+        let used_variables = UsedVariables::new(
+            blob.states().iter().map(|row| (strings.get(row.name), row.parent, row.tree)),
+            blob.nodes().iter().zip(labels).map(|(row, label)| (row.kind, label, row.parent)),
+            used.into_iter().rev(),
+        );
 
         let mut states = States::default();
         for row in blob.states().iter() {
@@ -64,6 +76,7 @@ impl BlobNames {
             schema: Some(Arc::new(SchemaSummary::new(self.site, Vec::new(), self.names, Vec::new()))),
             own: Arc::new(own),
             states: blob.is_graph().then(|| Arc::new(states)),
+            used_variables: Some(Arc::new(used_variables)),
             is_blob: true,
             ..Scope::default()
         }

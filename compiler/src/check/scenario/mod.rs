@@ -11,7 +11,7 @@ use crate::base::{Code, Span, quoted};
 use crate::check::behaviour::check_behaviour;
 use crate::check::expression::ExpressionChecker;
 use crate::check::import::{BehaviourSummary, FileSummary, Imports, Parameters, Search};
-use crate::check::names::Scope;
+use crate::check::names::{Scope, Space, UsedVariables};
 use crate::check::read::{CallSite, Reader};
 use crate::model::{Behaviour, Scenario, Subject};
 use crate::syntax::expression::{self, ExpressionKind, Link, Operator};
@@ -95,6 +95,11 @@ impl<'a> ScenarioChecker<'a> {
             None => behaviour.model.clone().map(Subject::Source),
         };
         let mut scope = behaviour.scope.clone();
+        scope.used_variables = behaviour.model.as_deref().map(|model| Arc::new(UsedVariables::of(model)));
+        // With an error, it is not known which variables its used files have.
+        if behaviour.model.is_none() && behaviour.uses_files {
+            scope.own_mut().mark_partial(&[Space::Value]);
+        }
         if scope.first_need_of_schema.is_some() {
             scope.mark_all_partial();
         }

@@ -119,6 +119,7 @@ impl<'a> Trees<'a> {
             Place::Blackboard(_) | Place::Group(_) => Some(VariableKey { scope: None, name: place.name() }),
             Place::Own(..) => Some(VariableKey { scope: Some(scope), name: place.name() }),
             Place::Lent(position, _) => self.variable(self.expansion.argument(scope, *position)),
+            Place::Used { .. } => None,
         }
     }
 

@@ -18,6 +18,8 @@ pub enum Style {
     Plain,
     /// Named or positional fields, quotes, brackets, comments and spacing, all drawn from this seed.
     Scrambled(u64),
+    /// Spread over used graphs, subtrees and their arguments, in a way drawn from this seed.
+    Split(u64),
 }
 
 /// The arguments of the calls in `Send` and `Answer` are literals.

@@ -7,6 +7,7 @@ mod graph;
 mod mend;
 mod refactor;
 mod scenario;
+mod split;
 mod tree;
 
 pub use mend::mend;

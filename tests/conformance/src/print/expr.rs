@@ -83,6 +83,9 @@ impl Printer<'_> {
     }
 
     fn operand(&mut self, expr: &Expr) -> String {
+        if let Some(parameter) = self.out_of_sight(expr) {
+            return parameter;
+        }
         match expr {
             Expr::Literal(Value::Text(text)) => format!("'{text}'"),
             Expr::Literal(Value::Stance(variant)) if self.whim.one_in(2) => format!("Stance.{variant}"),

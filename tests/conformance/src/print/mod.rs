@@ -4,16 +4,23 @@ mod expr;
 mod graph;
 mod ron;
 mod schema;
+mod split;
 mod tree;
 
 use crate::Files;
 use crate::ast::{Behaviour, Body, Declarations, Replacement, Scenario, Step, Style, Subtree};
 use graph::Surroundings;
 use ron::{Fields, Ron, Whim};
+use split::Split;
 
 pub fn files(scenario: &Scenario) -> Files {
-    let mut printer =
-        Printer { whim: Whim::new(Style::Plain), files: Vec::new(), subtrees: Vec::new(), surroundings: None };
+    let mut printer = Printer {
+        whim: Whim::new(Style::Plain),
+        files: Vec::new(),
+        subtrees: Vec::new(),
+        surroundings: None,
+        split: None,
+    };
     let fields = [
         ("behaviour", printer.behaviour(&scenario.behaviour, scenario.style)),
         ("dt", Ron::Atom(format!("{:?}", scenario.dt))),
@@ -32,6 +39,8 @@ struct Printer<'a> {
     /// The subtrees that have a file already, with its path.
     subtrees: Vec<(&'a Subtree, String)>,
     surroundings: Option<Surroundings<'a>>,
+    /// While a behaviour is printed in that style.
+    split: Option<Split<'a>>,
 }
 
 impl<'a> Printer<'a> {
@@ -63,14 +72,16 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A plain behaviour stands inline, and a scrambled one in a file of its own.
+    /// A plain behaviour stands inline, and any other in a file of its own.
     fn behaviour(&mut self, behaviour: &'a Behaviour, style: Style) -> Ron {
         self.whim = Whim::new(style);
+        self.split = Split::new(style, behaviour);
         let (kind, body) = match &behaviour.body {
             Body::Tree(root) => ("Tree", vec![("root", self.node(root))]),
             Body::Graph(graph) => ("Graph", self.graph(graph)),
         };
-        let mut printed = self.file_value(kind, &behaviour.declarations, body);
+        let declarations = self.split.take().map_or_else(|| behaviour.declarations.clone(), Split::remaining);
+        let mut printed = self.file_value(kind, &declarations, body);
         if style != Style::Plain {
             printed = Ron::quoted(&self.add_file("behaviour", &printed));
         }
@@ -82,7 +93,10 @@ impl<'a> Printer<'a> {
         if let Some((_, path)) = self.subtrees.iter().find(|(known, _)| *known == subtree) {
             return path.clone();
         }
+        // Its names are its own, so it stays in one piece.
+        let split = self.split.take();
         let body = vec![("root", self.node(&subtree.root))];
+        self.split = split;
         let printed = self.file_value("Tree", &subtree.declarations, body);
         let path = self.add_file("part", &printed);
         self.subtrees.push((subtree, path.clone()));

@@ -78,7 +78,7 @@ pub struct Whim(Option<Rng>);
 impl Whim {
     pub fn new(style: Style) -> Whim {
         match style {
-            Style::Plain => Whim(None),
+            Style::Plain | Style::Split(_) => Whim(None),
             Style::Scrambled(seed) => Whim(Some(Rng::with_seed(seed))),
         }
     }

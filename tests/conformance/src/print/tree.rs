@@ -6,6 +6,9 @@ use crate::ast::{CooldownStart, Decorator, Expr, Hook, Node};
 
 impl<'a> Printer<'a> {
     pub fn node(&mut self, node: &'a Node) -> Ron {
+        if let Some(mention) = self.node_elsewhere(node) {
+            return mention;
+        }
         let (name, fields) = match node {
             Node::Composite(kind, nodes) => {
                 let nodes = Ron::list(nodes.iter().map(|node| self.node(node)));

@@ -1,12 +1,14 @@
 //! The properties that an implementation must have, and the report when one fails.
 
 mod edits;
+mod reuse;
 
 use std::fmt::Write;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::edits::{refactoring_changes_nothing, unreported_things_survive};
+pub use self::reuse::{moves_between_files_lose_nothing, split_files_agree};
 use crate::ast::{Replacement, Scenario, Step, Trigger};
 use crate::generate::{Generator, Kind, Luck};
 use crate::{Played, System, invariants, print, reference, shrink};

@@ -122,3 +122,22 @@ fn a_wrong_trace_is_reported() {
 fn an_error_is_reported() {
     saves_open_in_edits(&|_| Err("no such file".into()), 0..1);
 }
+
+#[test]
+fn split_behaviours_have_every_form_of_reuse() {
+    let scenarios = SEEDS.map(|seed| reuse::split(&mut Generator::new(seed, Luck::Certain), seed));
+    let files: Vec<_> =
+        scenarios.flat_map(|it| print::files(&it)).filter(|(path, _)| path.starts_with("shared")).collect();
+    for (kind, form) in [
+        ("Graph", "use:"),
+        ("Graph", "entries:"),
+        ("Graph", "vars:"),
+        ("Graph", "Node"),
+        ("Graph", "Out("),
+        ("Tree", "Node"),
+        ("Tree", "vars:"),
+    ] {
+        let count = files.iter().filter(|(_, text)| text.starts_with(kind) && text.contains(form)).count();
+        assert!(count >= 3, "only {count} files hold a {kind} with `{form}`");
+    }
+}

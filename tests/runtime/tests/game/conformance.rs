@@ -70,3 +70,14 @@ fn refactoring_changes_nothing_for_saves_of_version_1() {
 fn unreported_things_survive() {
     aicc_conformance::unreported_things_survive(&plain, SEEDS_WITH_EDITS);
 }
+
+#[test]
+fn split_files_agree() {
+    aicc_conformance::split_files_agree(&plain, 0..150);
+    aicc_conformance::split_files_agree(&probed, 150..170);
+}
+
+#[test]
+fn moves_between_files_lose_nothing() {
+    aicc_conformance::moves_between_files_lose_nothing(&plain, SEEDS_WITH_EDITS);
+}

@@ -1,0 +1,56 @@
+//! Prepares a scenario for being spread over files.
+
+use super::graph::ids;
+use super::{Generator, mend};
+use crate::ast::{Replacement, Scenario, State, Step, Style, Target, Transition, Trigger};
+use crate::schema;
+
+impl Generator {
+    pub fn split_style(&mut self) -> Style {
+        Style::Split(self.rng.u64(..))
+    }
+
+    /// Makes many states fit to be a graph of their own: nothing in them leads out, and interrupts lead in.
+    pub fn enclose_states(&mut self, scenario: &mut Scenario) {
+        scenario.behaviour.for_each_state(&mut |parent| {
+            let mut entries = Vec::new();
+            for child in parent.children.iter_mut().filter(|child| !child.children.is_empty()) {
+                if self.percent(70) {
+                    self.enclose(child);
+                    entries.extend(self.maybe(50, |this| this.entry(child)));
+                }
+            }
+            parent.interrupts.splice(..0, entries);
+        });
+        mend(&mut scenario.behaviour);
+    }
+
+    fn enclose(&mut self, state: &mut State) {
+        let inside = ids(state);
+        for child in &mut state.children {
+            child.for_each_state(&mut |inner| {
+                for transition in inner.interrupts.iter_mut().chain(&mut inner.transitions) {
+                    if matches!(transition.to, Some(Target::State(id)) if !inside.contains(&id)) {
+                        transition.to = Some(Target::State(self.pick(&inside)));
+                    }
+                }
+            });
+        }
+    }
+
+    fn entry(&mut self, state: &State) -> Transition {
+        let on = Trigger::Events(vec![self.pick_from(schema::EVENTS).name]);
+        let when = self.maybe(30, |this| this.without_writes(Self::guard));
+        let to = Some(Target::State(self.pick(&ids(state))));
+        Transition { on, when, to, reenter: self.percent(30), ..Transition::default() }
+    }
+
+    /// Adds reloads and restores that each bring the same behaviour, in one file or in several.
+    pub fn add_moves(&mut self, scenario: &mut Scenario) {
+        for _ in 0..3 {
+            let same = Replacement::Same(if self.percent(35) { Style::Plain } else { self.split_style() });
+            let step = if self.rng.bool() { Step::Reload(same) } else { Step::SaveAndRestore(Some(same)) };
+            scenario.steps.insert(self.rng.usize(..scenario.steps.len()), step);
+        }
+    }
+}
