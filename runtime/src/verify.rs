@@ -30,7 +30,7 @@ fn sections(blob: Container<'_>) -> Verdict {
     require(usize::from(summary.registers) <= limits::REGISTERS, "it needs too many registers")?;
     require(blob.code().len() <= limits::INSTRUCTIONS, "it has too many instructions")?;
     require(blob.entries().len() <= limits::ENTRIES, "it needs too many names")?;
-    let is_of_its_version = |instruction: Instruction| instruction.opcode().since() <= blob.directory.version;
+    let is_of_its_version = |instruction: Instruction| instruction.since() <= blob.directory.version;
     require(blob.code().iter().all(is_of_its_version), "it has an instruction of a later version")?;
     layout(blob)?;
 

@@ -36,6 +36,14 @@ fn a_false_test_of_a_state_tells_the_active_ones() {
 }
 
 #[test]
+fn a_false_def_tells_what_it_read_in_its_own_file() {
+    let project = Project::new();
+    project.write("trees/wary.ron", r#"Tree(schema: "guard", defs: { is_weak: "health < 20" }, root: If(is_weak))"#);
+    project.write(SCENARIO, r#"Scenario(behaviour: "wary.ron", steps: [Assert(is_weak)])"#);
+    project.aicc("test").exits(1).notes("`health` is 100.0, `is_weak` is false");
+}
+
+#[test]
 fn expect_lost_lists_all_that_reloads_and_restores_dropped() {
     let project = Project::new();
     let with_steps = |steps: &str| {

@@ -86,8 +86,7 @@ const IDIOMS: &[(&[&str], &str)] = &[
 ];
 
 /// What to write for `a ? b : c`.
-pub(crate) const CONDITIONAL: &str = "choose with nodes, as in `Selector([Sequence([If(..), Set(x, a)]), Set(x, b)])`, \
-                                      or keep a number within bounds with `min`, `max` or `clamp`";
+pub(crate) const CONDITIONAL: &str = "write `if(test, a, b)`, which is `a` if the test is true and otherwise `b`";
 
 /// The words of ours that may stand for a [folded] one.
 pub(super) fn synonyms(word: &str) -> Vec<&'static str> {

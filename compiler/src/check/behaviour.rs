@@ -8,7 +8,7 @@ use super::expression::{ExpressionChecker, TypeUse};
 use super::graph::{check_graph, refuse_immediate_cycles};
 use super::import::{BehaviourSummary, Imports, Parameters, Search};
 use super::names::{NameResolver, SchemaSummary, Scope, Space, SymbolTable, Wanted};
-use super::read::{CallSite, Fields, Reader, Term};
+use super::read::{CallSite, Fields, NameRef, Reader, Term};
 use super::renamed::check_renamed;
 use super::schema::check_schema;
 use super::size::Size;
@@ -42,6 +42,7 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     let mut subtrees = Subtrees { imports, compared_schemas: HashSet::new(), default_of: None };
     let known = file.problem_count();
     let (body, mut is_whole) = if is_tree {
+        values.declare_defs(fields.get("defs"));
         (fields.value("root").and_then(|root| check_tree(&mut values, &mut subtrees, root)).map(Body::Tree), true)
     } else {
         let (graph, is_whole) = check_graph(&mut values, &mut subtrees, fields, call).unzip();
@@ -67,6 +68,8 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
     }
     let ExpressionChecker { names: NameResolver { scope, .. }, size, folded, .. } = values;
     let (source, schema) = (Arc::clone(file.source), Arc::clone(&schema.model));
+    let as_def = |(_, symbol): &(_, Symbol)| if let Symbol::Def(def) = symbol { Some(Arc::clone(def)) } else { None };
+    let defs = scope.own.symbols.iter().filter_map(as_def).collect();
     let declared = (!lacks_parameters && !is_guessed).then(|| parameters.clone());
     let Parameters { values: parameters, nodes: node_parameters } = parameters;
     let model = body.filter(|_| !size.is_exceeded).map(|body| Behaviour {
@@ -75,6 +78,7 @@ pub fn check_behaviour(imports: Imports, call: &CallSite<'_>, kind: FileKind) ->
         schema,
         consts,
         vars,
+        defs,
         parameters,
         node_parameters,
         node_defaults,
@@ -161,6 +165,13 @@ fn own_names<'v>(values: &mut ExpressionChecker, fields: &Fields<'v>) -> Own<'v>
         .map(|(field, noun)| values.file.entries(fields.get(field), noun));
     let declared = consts.items.iter().chain(&parameters.items).chain(&vars.items);
     values.names.scope.being_declared = declared.map(|(declaration, _)| declaration.name.clone()).collect();
+    if let Some(ValueKind::Map(defs)) = fields.value("defs").map(|map| &map.kind) {
+        values
+            .names
+            .scope
+            .being_declared
+            .extend(defs.iter().filter_map(|(key, _)| Some(NameRef::of(key)?.text.into())));
+    }
     if fields.bound.has_unmatched_map {
         values.names.scope.own_mut().mark_partial(&[Space::Value]);
     }

@@ -8,8 +8,10 @@ use aicc_runtime::limits::{DEPTH, NODES};
 
 use super::read::Reader;
 use crate::base::limits::{EXPRESSION_BRACKETS, EXPRESSION_LEVELS, NAMES_IN_PLACE, OPERATIONS};
-use crate::base::{Code, Span};
-use crate::model::{Expression, ExpressionKind, Operation};
+use crate::base::{Code, Span, quoted};
+use crate::model::{Declaration, Def, Expression, ExpressionKind, Operation};
+
+const DEFS_ARE_COPIED: &str = "a def is computed anew at each use; `Set` a variable once and read that instead";
 
 #[derive(Clone, Default)]
 pub struct Size {
@@ -17,6 +19,8 @@ pub struct Size {
     /// Of nodes.
     levels: usize,
     operations: usize,
+    /// The operations that came from defs, counted before they were copied.
+    from_defs: usize,
     /// As far as they are used.
     parameters: Vec<Usage>,
     node_parameters: Vec<Usage>,
@@ -82,6 +86,7 @@ impl Size {
         add(&mut self.nodes, branch.nodes);
         add(&mut self.operations, branch.operations);
         add(&mut self.names, branch.names);
+        self.from_defs = self.from_defs.max(branch.from_defs);
         self.levels = self.levels.max(level + branch.levels);
         self.is_exceeded |= branch.is_exceeded;
         for (position, &usage) in branch.parameters.iter().enumerate() {
@@ -107,7 +112,7 @@ impl Size {
     /// An empty size in which to measure the argument for a node parameter of `used`, as deep as that will lie.
     pub fn for_node_argument(&self, used: &Size, position: usize) -> Size {
         let open_nodes = self.open_nodes + used.node_usage(position).level;
-        Size { open_nodes, is_exceeded: self.is_exceeded, ..Size::default() }
+        Size { open_nodes, from_defs: self.from_defs, is_exceeded: self.is_exceeded, ..Size::default() }
     }
 
     /// Counts what was measured [`for_node_argument`](Self::for_node_argument). One that is not used still takes room.
@@ -123,6 +128,10 @@ impl Size {
 
     /// Counts an expression that stands in `times` places below `level`, and gives the level of its deepest part.
     fn add(&mut self, expression: &Expression, times: usize, level: usize) -> usize {
+        if let ExpressionKind::Def(def) = &expression.kind {
+            self.operations = self.operations.saturating_add(def.operations.saturating_mul(times));
+            return level + def.levels;
+        }
         let level = level + 1;
         let (mut own, mut deepest) = (1, level);
         expression.for_each_part(|part| deepest = deepest.max(self.add(part, times, level)));
@@ -161,6 +170,33 @@ impl Size {
         values
             .into_iter()
             .try_for_each(|value| self.count_argument(file, value, Usage { times: 1, ..Usage::default() }))
+    }
+
+    /// Refuses a def that no behaviour could hold. It takes room only where it is read.
+    pub fn measure_def(&mut self, file: &Reader, declaration: &Declaration, value: Expression) -> Option<Def> {
+        let mut alone = Size::default();
+        // A def that only renames another is a level too, or such a chain would have no bound.
+        let levels = alone.add(&value, 1, usize::from(matches!(value.kind, ExpressionKind::Def(_))));
+        let excess = if alone.operations > OPERATIONS {
+            format!("has more operands and operators than the limit of {OPERATIONS}")
+        } else if levels > EXPRESSION_LEVELS {
+            format!("is nested deeper than the limit of {EXPRESSION_LEVELS} levels")
+        } else {
+            return Some(Def { declaration: declaration.clone(), value, operations: alone.operations, levels });
+        };
+        let message = format!("with the defs that it reads in place, {} {excess}", quoted(&declaration.name));
+        self.exceed(file, declaration.site.span, message, DEFS_ARE_COPIED)
+    }
+
+    /// Makes sure that there is room for one more copy of a def.
+    pub fn count_def(&mut self, file: &Reader, def: &Def, span: Span) -> Option<()> {
+        self.from_defs += def.operations;
+        if self.from_defs <= OPERATIONS {
+            return Some(());
+        }
+        let message =
+            format!("with defs in place, there are more operands and operators than the limit of {OPERATIONS}");
+        self.exceed(file, span, message, DEFS_ARE_COPIED)
     }
 
     /// Counts a file that is used at the place being checked, and the values that it is given.
@@ -209,7 +245,7 @@ impl Size {
 
     pub fn too_deep<T>(&mut self, file: &Reader, span: Span) -> Option<T> {
         let message = format!(
-            "with arguments in place, operators and calls are nested deeper than the limit of {EXPRESSION_LEVELS} levels"
+            "with arguments and defs in place, operators and calls are nested deeper than the limit of {EXPRESSION_LEVELS} levels"
         );
         self.exceed(file, span, message, "compute a part of it with `Set`")
     }

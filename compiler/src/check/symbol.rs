@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::spell_call;
+use crate::base::text::source_text;
 use crate::model::{
-    Const, Declaration, Enum, Event, Function, FunctionKind, Group, NodeParameter, Parameter, Passing, Place, Token,
+    Const, Declaration, Def, Enum, Event, Function, FunctionKind, Group, NodeParameter, Parameter, Passing, Place, Token,
     Type, Variable,
 };
 
@@ -15,6 +16,8 @@ pub enum Symbol {
     Variable(Place),
     /// One of the `consts`.
     Const(Arc<Const>),
+    /// One of the `defs`.
+    Def(Arc<Def>),
     /// A parameter, with its position.
     Parameter(usize, Arc<Parameter>),
     /// A parameter that takes a node, with its position among those.
@@ -51,6 +54,7 @@ impl Symbol {
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
             Symbol::NodeParameter(_, parameter) => &parameter.declaration,
             Symbol::Const(constant) => &constant.declaration,
+            Symbol::Def(def) => &def.declaration,
             Symbol::Function(function) => &function.declaration,
             Symbol::Event(event) => &event.declaration,
             Symbol::EventField(event, position) => &event.fields[*position].declaration,
@@ -74,6 +78,7 @@ impl Symbol {
             Symbol::NodeParameter(..) => "node parameter",
             Symbol::Variable(_) => "variable",
             Symbol::Const(_) => "constant",
+            Symbol::Def(_) => "def",
             Symbol::Function(function) => match function.kind {
                 FunctionKind::Condition => "condition",
                 FunctionKind::Query { .. } => "query",
@@ -107,6 +112,9 @@ impl Symbol {
             }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
             Symbol::Const(constant) => format!("{name}: {} = {}", constant.value.ty(), constant.value),
+            Symbol::Def(def) => {
+                format!("{name}: {} = {}", def.value.ty, source_text(&def.declaration.site.source, def.value.span))
+            }
             Symbol::Function(function) => {
                 let call = spell_call(name, function.parameters.iter().map(|parameter| spell_parameter(parameter)));
                 match &function.kind {
@@ -134,6 +142,7 @@ impl Symbol {
         match self {
             Symbol::Variable(place) => Some(place.ty().clone()),
             Symbol::Const(constant) => Some(constant.value.ty()),
+            Symbol::Def(def) => Some(def.value.ty.clone()),
             Symbol::Parameter(_, parameter) => Some(parameter.ty.clone()),
             Symbol::Function(function) => function.answer_type(),
             Symbol::EventField(event, position) => Some(event.fields[*position].ty.clone()),

@@ -59,7 +59,7 @@ impl Properties {
             If => Properties { may_be_test: true, ..plain(Family::Test) },
             Got | Chance => plain(Family::Test),
             Action | Wait | WaitUntil | Hold => Properties { runs_itself: true, ..plain(Family::Action) },
-            Instant | Set | Best | Raise | Succeed | Fail => plain(Family::Hook),
+            Instant | Set | Best | Raise | When | Succeed | Fail => plain(Family::Hook),
         }
     }
 

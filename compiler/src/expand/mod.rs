@@ -56,7 +56,7 @@ impl<'a> Expansion<'a> {
 
     /// Those of the states and their transitions, then those of the nodes.
     pub fn hooks(&self) -> impl Iterator<Item = &'a Hook> {
-        let in_trees = self.nodes.iter().flat_map(|node| node.written.contents().hooks);
+        let in_trees = self.nodes.iter().flat_map(|node| node.written.hooks());
         self.states.iter().flat_map(|state| &state.parts).flat_map(|part| part.written.hooks()).chain(in_trees)
     }
 

@@ -7,7 +7,7 @@ use aicc_runtime::format::{NodeId, Raw, StateId};
 
 use super::Expansion;
 use crate::base::Span;
-use crate::model::{Behaviour, Expression, ExpressionKind, Form, Node, Parameter, Passing, Place, Site, Use, Variable};
+use crate::model::{Behaviour, Expression, ExpressionKind, Form, Node, Parameter, Passing, Place, Site, Use, Variable, side_taken};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub usize);
@@ -134,6 +134,14 @@ impl<'a> Expansion<'a> {
             value = self.argument(value.scope, position);
         }
         value
+    }
+
+    /// Follows a value to what is computed for it: through parameters, and through each `if` with a fixed test.
+    pub fn simplify(&self, value: Scoped<'a>) -> Scoped<'a> {
+        let value = self.resolve(value);
+        let ExpressionKind::If(parts) = &value.expression.kind else { return value };
+        let answer = self.constant(value.part(&parts[0]));
+        answer.map_or(value, |answer| self.simplify(value.part(side_taken(parts, answer))))
     }
 
     /// The value, if with its arguments in place it is the same on every tick.

@@ -44,6 +44,7 @@ impl<'a> Comparison<'a> {
             ExpressionKind::All(terms) | ExpressionKind::Any(terms) => {
                 return terms.iter().try_for_each(|it| self.add(it));
             }
+            ExpressionKind::If(parts) if part.ty == Type::Bool => return parts.iter().try_for_each(|it| self.add(it)),
             _ => without_conversions(part),
         };
         match operations[..] {
@@ -89,7 +90,7 @@ impl<'a> Comparison<'a> {
 }
 
 /// The first operand, and its operations other than widening and `!`.
-fn without_conversions(value: &Expression) -> (&Expression, Vec<&Operation>) {
+pub(super) fn without_conversions(value: &Expression) -> (&Expression, Vec<&Operation>) {
     let ExpressionKind::Apply(first, operations) = &value.kind else { return (value, Vec::new()) };
     (first, operations.iter().filter(|it| !matches!(it, Operation::Unary(Unary::Widen | Unary::Not))).collect())
 }

@@ -1,12 +1,14 @@
 //! Conditions whose answer is known before the game runs. One that a `const` decides is a switch, and is meant.
 
+use std::collections::HashSet;
+
 use aicc_runtime::format::Data;
 
-use super::comparison::{Comparison, negated};
-use super::{own_nodes, own_states};
-use crate::base::{Code, Problem};
+use super::comparison::{Comparison, negated, without_conversions};
+use super::{own_hooks, own_nodes, own_states, own_values};
+use crate::base::{Code, Problem, Span};
 use crate::expand::Expansion;
-use crate::model::{Constant, Expression, ExpressionKind, Form};
+use crate::model::{Constant, Expression, ExpressionKind, Form, HookKind};
 
 pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
     let mut warnings = Vec::new();
@@ -23,6 +25,20 @@ pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
         warnings.extend(guards.filter_map(|when| condition(when, ["remove the transition", "leave `when` out"])));
         let lock = state.locked.as_ref().filter(|lock| !matches!(lock.kind, ExpressionKind::Literal(_)));
         warnings.extend(lock.and_then(|lock| condition(lock, ["leave `locked` out", "write `locked: true`"])));
+    }
+    for hook in own_hooks(expansion) {
+        if let HookKind::When { test, .. } = &hook.kind {
+            warnings.extend(condition(test, ["keep only the hooks of `else`", "keep only the hooks of `then`"]));
+        }
+    }
+    // A condition that is already warned of may owe that to an `if` in it.
+    let told: HashSet<Span> = warnings.iter().map(|warning| warning.span).collect();
+    for value in own_values(expansion).filter(|value| !told.contains(&value.span)) {
+        value.walk(&mut |part| {
+            if let ExpressionKind::If(parts) = &part.kind {
+                warnings.extend(condition(&parts[0], ["keep only the second value", "keep only the first value"]));
+            }
+        });
     }
     warnings
 }
@@ -66,6 +82,19 @@ fn known(value: &Expression) -> Option<(bool, &Expression)> {
         let by_bounds = || Comparison::of(value).filter(|it| it.count > 1 && !it.is_tuned)?.constant();
         return by_one.copied().or(by_all).or_else(|| Some((by_bounds()?, value)));
     }
+    if let ExpressionKind::If(parts) = &value.kind {
+        let [test, if_true, if_false] = parts.each_ref().map(known);
+        return match test {
+            Some((answer, _)) => {
+                if answer {
+                    if_true
+                } else {
+                    if_false
+                }
+            }
+            None => if_true.zip(if_false).filter(|(one, other)| one.0 == other.0).map(|(one, _)| (one.0, value)),
+        };
+    }
     let mut is_switch = false;
     value.walk(&mut |part| is_switch |= matches!(part.kind, ExpressionKind::Const(_)));
     let answer = value.constant().filter(|_| !is_switch)?;
@@ -73,7 +102,15 @@ fn known(value: &Expression) -> Option<(bool, &Expression)> {
 }
 
 fn chance(probability: &Expression) -> Option<Problem> {
-    let Some(Constant::Float(given)) = probability.constant() else { return None };
+    if let (Expression { kind: ExpressionKind::If(parts), .. }, operations) = without_conversions(probability)
+        && operations.is_empty()
+    {
+        return parts[1..].iter().find_map(chance);
+    }
+    let given = match probability.constant()? {
+        Constant::Int(whole) => whole as f32,
+        other => f32::from_raw(other.raw()),
+    };
     (!(0.0..=1.0).contains(&given)).then(|| {
         let message = format!("a `Chance` of {given} {} succeeds", if given > 1.0 { "always" } else { "never" });
         let percent = if (1.0..=100.0).contains(&given) { given } else { 30.0 };

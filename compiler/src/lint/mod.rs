@@ -22,7 +22,7 @@ pub(crate) use self::script::unreachable_results;
 use self::tree::Trees;
 use crate::base::{Problem, Source};
 use crate::expand::{Expansion, ScopeId, unknown_arguments};
-use crate::model::{Behaviour, Node, State};
+use crate::model::{Behaviour, Expression, Hook, Node, State};
 use crate::syntax::Document;
 
 /// The warnings of one file, given those `found` in the schema or scenario that it is, and the behaviours written in it.
@@ -65,4 +65,18 @@ fn own_nodes<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Node> {
 /// The states that stand in the behaviour's own file.
 fn own_states<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a State> {
     expansion[ScopeId::TOP].behaviour.states().iter()
+}
+
+/// The hooks that stand in the behaviour's own file, also inside a `When`.
+fn own_hooks<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Hook> {
+    own_nodes(expansion).flat_map(Node::hooks).chain(own_states(expansion).flat_map(State::hooks))
+}
+
+/// The whole expressions of the nodes and states in the behaviour's own file.
+fn own_values<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Expression> {
+    let in_hooks = own_states(expansion).flat_map(State::hooks).flat_map(Hook::expressions);
+    let guards = own_states(expansion).flat_map(State::all_transitions).flat_map(|it| it.when.iter().chain(&it.after));
+    let locks = own_states(expansion).flat_map(|it| &it.locked);
+    let arguments = own_states(expansion).flat_map(|state| &state.used).flat_map(|used| &used.arguments);
+    own_nodes(expansion).flat_map(Node::expressions).chain(arguments).chain(in_hooks).chain(guards).chain(locks)
 }

@@ -1,13 +1,12 @@
 //! `Set(ammo, +1)`, which reads as adding one and sets the variable to 1.
 
-use super::{own_nodes, own_states};
+use super::own_hooks;
 use crate::base::{Code, Problem, abridged};
 use crate::expand::Expansion;
-use crate::model::{Hook, HookKind, State};
+use crate::model::{Hook, HookKind};
 
 pub(super) fn warnings(expansion: &Expansion, text: &str) -> Vec<Problem> {
-    let in_nodes = own_nodes(expansion).flat_map(|node| node.contents().hooks);
-    in_nodes.chain(own_states(expansion).flat_map(State::hooks)).filter_map(|hook| warning(hook, text)).collect()
+    own_hooks(expansion).filter_map(|hook| warning(hook, text)).collect()
 }
 
 fn warning(hook: &Hook, text: &str) -> Option<Problem> {

@@ -1,11 +1,11 @@
-//! Variables, constants and parameters that nothing reads.
+//! Variables, constants, parameters and defs that nothing reads.
 
 use std::collections::HashSet;
 
-use super::{own_nodes, own_states};
+use super::{own_hooks, own_nodes, own_values};
 use crate::base::{Code, Problem, quoted};
 use crate::expand::{Expansion, ScopeId};
-use crate::model::{Declaration, ExpressionKind, Form, Hook, HookKind, Node, Passing, Place, State};
+use crate::model::{Declaration, Expression, ExpressionKind, Form, Hook, HookKind, Node, Passing, Place};
 
 pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
     let (behaviour, (read, set)) = (expansion[ScopeId::TOP].behaviour, mentions(expansion));
@@ -30,34 +30,33 @@ pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
         parameters.filter(|it| !(matches!(it.passing, Passing::Out) && set.contains(&*it.declaration.name)));
     let consts = behaviour.consts.iter().filter_map(|it| unused(&it.declaration, "constant", "consts"));
     let vars = behaviour.vars.iter().filter_map(|it| unused(&it.declaration, "variable", "vars"));
+    let defs = behaviour.defs.iter().filter_map(|it| unused(&it.declaration, "def", "defs"));
     let parameters =
         parameters.map(|it| &it.declaration).chain(behaviour.node_parameters.iter().map(|it| &it.declaration));
-    consts.chain(vars).chain(parameters.filter_map(|it| unused(it, "parameter", "params"))).collect()
+    consts.chain(vars).chain(defs).chain(parameters.filter_map(|it| unused(it, "parameter", "params"))).collect()
 }
 
 /// The names that are read, and those that are set. A variable that fills an `Out` parameter counts as read, since
 /// the call needs one whether or not its value matters.
 fn mentions<'a>(expansion: &Expansion<'a>) -> (HashSet<&'a str>, HashSet<&'a str>) {
-    let hooks = || own_states(expansion).flat_map(State::hooks);
-    let guards = own_states(expansion).flat_map(State::all_transitions).flat_map(|it| it.when.iter().chain(&it.after));
-    let in_states =
-        hooks().flat_map(Hook::expressions).chain(guards).chain(own_states(expansion).flat_map(|it| &it.locked));
-    let arguments = own_states(expansion).flat_map(|state| &state.used).flat_map(|used| &used.arguments);
-    let defaults = expansion[ScopeId::TOP].behaviour.node_defaults.iter().flatten();
-    let nodes = || own_nodes(expansion).chain(defaults.clone().flat_map(Node::with_descendants));
-    let in_nodes = nodes().flat_map(Node::expressions);
-    let mentions = nodes().filter(|node| matches!(node.form, Form::Parameter(..)));
+    let behaviour = expansion[ScopeId::TOP].behaviour;
+    let defaults = || behaviour.node_defaults.iter().flatten().flat_map(Node::with_descendants);
+    let mentions = own_nodes(expansion).chain(defaults()).filter(|node| matches!(node.form, Form::Parameter(..)));
     let mut read: HashSet<_> = mentions.map(|node| node.contents().label).collect();
-    for value in in_nodes.chain(arguments).chain(in_states).chain(&expansion[ScopeId::TOP].behaviour.folded) {
-        value.walk(&mut |part| {
-            read.extend(match &part.kind {
-                ExpressionKind::Const(constant) => Some(&*constant.declaration.name),
-                ExpressionKind::Parameter(_, parameter) => Some(&*parameter.declaration.name),
-                ExpressionKind::Variable(place @ (Place::Own(..) | Place::Lent(..))) => Some(place.name()),
-                _ => None,
-            });
-        });
-    }
-    let hooks = hooks().chain(nodes().flat_map(|node| node.contents().hooks));
-    (read, hooks.filter(|hook| matches!(hook.kind, HookKind::Set(..))).map(Hook::name).collect())
+    let in_defs = behaviour.defs.iter().map(|def| &def.value);
+    let values = own_values(expansion).chain(defaults().flat_map(Node::expressions));
+    values.chain(&behaviour.folded).chain(in_defs).for_each(|value| add_names(value, &mut read));
+    let hooks = own_hooks(expansion).chain(defaults().flat_map(Node::hooks));
+    let set = hooks.filter(|hook| matches!(hook.kind, HookKind::Set(..))).map(Hook::name);
+    (read, set.collect())
+}
+
+fn add_names<'a>(value: &'a Expression, read: &mut HashSet<&'a str>) {
+    read.insert(match &value.kind {
+        ExpressionKind::Const(constant) => &constant.declaration.name,
+        ExpressionKind::Def(def) => &def.declaration.name,
+        ExpressionKind::Parameter(_, parameter) => &parameter.declaration.name,
+        ExpressionKind::Variable(place @ (Place::Own(..) | Place::Lent(..))) => place.name(),
+        _ => return value.for_each_part(|part| add_names(part, read)),
+    });
 }

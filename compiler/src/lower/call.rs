@@ -60,6 +60,10 @@ impl<'a> Lowering<'a> {
                 let event = self.entries.event(event);
                 self.code.push(Instruction::Raise { event, next })
             }
+            HookKind::When { test, then, otherwise } => {
+                let (no, yes) = (self.hooks(otherwise, scope, next), self.hooks(then, scope, next));
+                self.condition(Scoped { expression: test, scope }, FIRST, yes, no)
+            }
         }
     }
 }

@@ -50,7 +50,7 @@ impl Bound {
 impl<'a> Lowering<'a> {
     /// `free` is the first register that it may use.
     pub(super) fn condition(&mut self, value: Scoped<'a>, free: Register, yes: Target, no: Target) -> Target {
-        let value = self.expansion.resolve(value);
+        let value = self.expansion.simplify(value);
         if let Some(raw) = self.expansion.constant(value) {
             return if bool::from_raw(raw) { yes } else { no };
         }
@@ -63,6 +63,11 @@ impl<'a> Lowering<'a> {
             }
             ExpressionKind::Apply(first, operations) => {
                 self.test_result(Applied { first: value.part(first), operations }, free, yes, no)
+            }
+            ExpressionKind::If(parts) => {
+                let [test, if_true, if_false] = parts.each_ref().map(|part| value.part(part));
+                let (no, yes) = (self.condition(if_false, free, yes, no), self.condition(if_true, free, yes, no));
+                self.condition(test, free, yes, no)
             }
             _ => self.test_input(value, free, yes, no),
         }

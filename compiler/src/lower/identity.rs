@@ -62,6 +62,9 @@ impl Hash {
             }),
             ExpressionKind::All(terms) => self.word("&&").number(terms.len() as u32),
             ExpressionKind::Any(terms) => self.word("||").number(terms.len() as u32),
+            ExpressionKind::If(_) => self.word("if"),
+            ExpressionKind::Ternary(operator, _) => self.word(operator.wire_name()),
+            ExpressionKind::Def(_) => self,
             ExpressionKind::Random(_) => self.word("random"),
             ExpressionKind::DeltaTime => self.word("dt"),
             ExpressionKind::TimeInState(_) => self.word("time_in_state"),
@@ -108,7 +111,7 @@ pub(super) fn of_hooks(state: &ExpandedState<'_>) -> u32 {
         .chain(state.exit().map(|(hooks, _)| ("exit", hooks)))
         .chain(state.phases().map(|(phase, (hooks, _))| (phase.name.as_str(), hooks)));
     let mut hash = Hash::of("");
-    for (list, hook) in lists.flat_map(|(list, hooks)| hooks.iter().map(move |hook| (list, hook))) {
+    for (list, hook) in lists.flat_map(|(list, hooks)| Hook::with_inner(hooks).map(move |hook| (list, hook))) {
         hash = hash.word(list).word(hook.name());
         for expression in hook.expressions() {
             expression.walk(&mut |part| match part.kind {
@@ -122,8 +125,8 @@ pub(super) fn of_hooks(state: &ExpandedState<'_>) -> u32 {
 
 /// The node by itself, without numbers and expressions.
 fn shape(node: &Node) -> Hash {
-    let Contents { label, hooks, choice, .. } = node.contents();
-    let words = hooks.iter().map(Hook::name).chain(choice);
+    let Contents { label, choice, .. } = node.contents();
+    let words = node.hooks().map(Hook::name).chain(choice);
     let hash = words.fold(Hash::of(node.kind().wire_name()).word(label), Hash::word);
     // An action whose memory has changed is another action.
     let memory = if let Form::Action(call) = &node.form { call.function.memory() } else { &[] };

@@ -14,9 +14,11 @@ const MOST_COPIED: usize = 16;
 fn has_short_exit<'a>(expansion: &Expansion<'a>, state: StateId) -> bool {
     let mut parts = 0;
     for (hooks, scope) in expansion[state].exit() {
-        parts += hooks.len();
-        for expression in hooks.iter().take(MOST_COPIED).flat_map(Hook::expressions) {
-            expansion.walk(Scoped { expression, scope }, &mut |_| parts += 1);
+        for hook in Hook::with_inner(hooks).take(MOST_COPIED + 1) {
+            parts += 1;
+            for expression in hook.expressions() {
+                expansion.walk(Scoped { expression, scope }, &mut |_| parts += 1);
+            }
         }
     }
     parts <= MOST_COPIED

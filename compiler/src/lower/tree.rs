@@ -136,8 +136,9 @@ impl<'a> Lowering<'a> {
     /// Runs the hooks of a node that is being entered.
     pub(super) fn effect_hooks(&mut self, node: NodeId, next: Target) -> Target {
         let expanded = &self.expansion[node];
-        let hooks = self.hooks(expanded.written.contents().hooks, expanded.scope, next);
-        if hooks == next { next } else { self.interrupt_from(node, hooks) }
+        let hooks = expanded.written.contents().hooks;
+        let first = self.hooks(hooks, expanded.scope, next);
+        if hooks.is_empty() { next } else { self.interrupt_from(node, first) }
     }
 
     /// Before an effect: halts the later branch of any `Selector` around the node, in its lane or an outer one.

@@ -23,7 +23,7 @@ pub(super) struct Applied<'a> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn value(&mut self, value: Scoped<'a>, to: Register, next: Target) -> Target {
-        let value = self.expansion.resolve(value);
+        let value = self.expansion.simplify(value);
         if let Some(raw) = self.expansion.constant(value) {
             return self.known_value(value, raw, to, next);
         }
@@ -50,6 +50,16 @@ impl<'a> Lowering<'a> {
                 let roll = self.roll(to, above(to, 1), next);
                 let high = self.value(value.part(&ends[1]), above(to, 1), roll);
                 self.value(value.part(&ends[0]), to, high)
+            }
+            ExpressionKind::If(parts) => {
+                let [test, if_true, if_false] = parts.each_ref().map(|part| value.part(part));
+                let (no, yes) = (self.value(if_false, to, next), self.value(if_true, to, next));
+                self.condition(test, to, yes, no)
+            }
+            &ExpressionKind::Ternary(operator, ref parts) => {
+                let registers @ [first, second, third] = [0, 1, 2].map(|position| above(to, position));
+                let next = self.code.push(Instruction::Ternary { operator, to, first, second, third, next });
+                parts.iter().zip(registers).rfold(next, |next, (part, to)| self.value(value.part(part), to, next))
             }
             ExpressionKind::TimeInState(state) => {
                 let state = self.expansion.state_in(value.scope, state.id);

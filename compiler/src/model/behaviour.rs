@@ -13,12 +13,13 @@ pub struct Behaviour {
     pub schema: Arc<Schema>,
     pub consts: Vec<Arc<Const>>,
     pub vars: Vec<Arc<Variable>>,
+    pub defs: Vec<Arc<Def>>,
     /// Those of its `params` that are values.
     pub parameters: Vec<Arc<Parameter>>,
     pub node_parameters: Vec<Arc<NodeParameter>>,
     /// For each node parameter, what runs if no user gives one.
     pub node_defaults: Vec<Option<Node>>,
-    /// What was written for its `consts` and defaults, which the rest of the model holds only as values.
+    /// What is written but stands nowhere else in the model: its `consts` and defaults, and the names of defs that it reads.
     pub folded: Vec<Expression>,
     pub renamed: Vec<Rename>,
     pub body: Body,
@@ -58,6 +59,18 @@ pub struct Use {
     pub arguments_span: Span,
     /// For each node parameter, the node that is given.
     pub nodes: Vec<Option<Node>>,
+}
+
+/// One of a behaviour's `defs`.
+#[derive(Debug)]
+pub struct Def {
+    pub declaration: Declaration,
+    /// It points to the defs that it reads, so it stays small however they multiply.
+    pub value: Expression,
+    /// How many operands and operators it has once it is written out.
+    pub operations: usize,
+    /// How deep it then is.
+    pub levels: usize,
 }
 
 impl Behaviour {

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use aicc_runtime::format::{Binary, Data, NodeId, Raw, StateId, Unary};
+use aicc_runtime::format::{Binary, Data, NodeId, Raw, StateId, Ternary, Unary};
 
-use super::{Const, Constant, Event, Function, Parameter, Type, Variable};
+use super::{Const, Constant, Def, Event, Function, Parameter, Type, Variable};
 use crate::base::Span;
 
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub enum ExpressionKind {
     /// Also a default that stands in for an argument.
     Literal(Constant),
     Const(Arc<Const>),
+    /// Only in another def or in a scenario. Everywhere else the checker has put the expression in its place.
+    Def(Arc<Def>),
     Variable(Place),
     /// One of the tree's `params` that is not `Out`, with its position.
     Parameter(usize, Arc<Parameter>),
@@ -32,6 +34,9 @@ pub enum ExpressionKind {
     All(Vec<Expression>),
     /// `a || b || c`
     Any(Vec<Expression>),
+    /// The test, and the values for true and for false, which both have the type of the whole.
+    If(Box<[Expression; 3]>),
+    Ternary(Ternary, Box<[Expression; 3]>),
     /// Between two `Float`s.
     Random(Box<[Expression; 2]>),
     DeltaTime,
@@ -111,6 +116,8 @@ impl Expression {
         match &self.kind {
             ExpressionKind::Literal(constant) => Some(constant.clone()),
             ExpressionKind::Const(declared) => Some(declared.value.clone()),
+            // Bits would not do for a text.
+            ExpressionKind::If(parts) => side_taken(parts, parts[0].constant()?.raw()).constant(),
             _ => self.evaluate(&mut |_| None).map(|raw| self.ty.decode(raw)),
         }
     }
@@ -138,6 +145,10 @@ impl Expression {
                 }
                 Some((!decisive).to_raw())
             }
+            ExpressionKind::If(parts) => side_taken(parts, parts[0].evaluate(input)?).evaluate(input),
+            ExpressionKind::Ternary(operator, parts) => {
+                Some(operator.apply(parts[0].evaluate(input)?, parts[1].evaluate(input)?, parts[2].evaluate(input)?))
+            }
             _ => input(self),
         }
     }
@@ -159,9 +170,16 @@ impl Expression {
             | ExpressionKind::All(parts)
             | ExpressionKind::Any(parts) => parts.iter().for_each(visit),
             ExpressionKind::Random(ends) => ends.iter().for_each(visit),
+            ExpressionKind::If(parts) | ExpressionKind::Ternary(_, parts) => parts.iter().for_each(visit),
+            ExpressionKind::Def(def) => visit(&def.value),
             _ => {}
         }
     }
+}
+
+/// The value of an [`If`](ExpressionKind::If) whose test gave `answer`.
+pub fn side_taken([_, if_true, if_false]: &[Expression; 3], answer: Raw) -> &Expression {
+    if bool::from_raw(answer) { if_true } else { if_false }
 }
 
 impl Operation {

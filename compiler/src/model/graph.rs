@@ -104,10 +104,14 @@ impl State {
         self.tree.iter().chain(self.used.iter().flat_map(|used| used.nodes.iter().flatten()))
     }
 
-    /// Every hook of the state and of its transitions, but not those in its tree.
+    /// Every hook of the state and of its transitions, also inside a `When`, but not those in its tree.
     pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
         let in_phases = self.phases.iter().map(|(_, hooks)| hooks);
         let in_transitions = self.all_transitions().map(|transition| &transition.hooks);
-        [&self.enter, &self.update, &self.exit].into_iter().chain(in_phases).chain(in_transitions).flatten()
+        [&self.enter, &self.update, &self.exit]
+            .into_iter()
+            .chain(in_phases)
+            .chain(in_transitions)
+            .flat_map(|list| Hook::with_inner(list))
     }
 }

@@ -99,6 +99,11 @@ pub enum HookKind {
     Call(Call),
     Set(Place, Expression),
     Raise(Arc<Event>),
+    When {
+        test: Expression,
+        then: Vec<Hook>,
+        otherwise: Vec<Hook>,
+    },
 }
 
 /// The fields of any node, for the passes that treat all kinds alike. Its identity in a save is a hash of these.
@@ -145,6 +150,7 @@ impl Node {
             Form::Hook(Hook { kind: HookKind::Set(..), .. }) => NodeKind::Set,
             Form::Hook(Hook { kind: HookKind::Raise(_), .. }) => NodeKind::Raise,
             Form::Best(_) => NodeKind::Best,
+            Form::Hook(Hook { kind: HookKind::When { .. }, .. }) => NodeKind::When,
             Form::Succeed => NodeKind::Succeed,
             Form::Fail => NodeKind::Fail,
             Form::Hold => NodeKind::Hold,
@@ -196,10 +202,15 @@ impl Node {
         })
     }
 
+    /// Its hooks or the hook that it is, with all that those hold.
+    pub fn hooks(&self) -> impl Iterator<Item = &Hook> {
+        Hook::with_inner(self.contents().hooks)
+    }
+
     /// The expressions that stand in the node itself and in its hooks, not in its children.
     pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
-        let Contents { scores, limit, values, hooks, .. } = self.contents();
-        scores.iter().chain(limit).chain(values).chain(hooks.iter().flat_map(Hook::expressions))
+        let Contents { scores, limit, values, .. } = self.contents();
+        scores.iter().chain(limit).chain(values).chain(self.hooks().flat_map(Hook::expressions))
     }
 }
 
@@ -250,19 +261,33 @@ impl Decorator {
 }
 
 impl Hook {
+    /// Each of the hooks, and after a `When` those of both its lists.
+    pub fn with_inner(hooks: &[Hook]) -> impl Iterator<Item = &Hook> {
+        let mut ahead: Vec<&Hook> = hooks.iter().rev().collect();
+        std::iter::from_fn(move || {
+            let hook = ahead.pop()?;
+            if let HookKind::When { then, otherwise, .. } = &hook.kind {
+                ahead.extend(then.iter().chain(otherwise).rev());
+            }
+            Some(hook)
+        })
+    }
+
     /// The name of what it calls, sets or raises.
     pub fn name(&self) -> &str {
         match &self.kind {
             HookKind::Call(call) => &call.function.declaration.name,
             HookKind::Set(place, _) => place.name(),
             HookKind::Raise(event) => &event.declaration.name,
+            HookKind::When { .. } => "",
         }
     }
 
+    /// Its own, and not those of the hooks that it holds.
     pub fn expressions(&self) -> &[Expression] {
         match &self.kind {
             HookKind::Call(call) => &call.arguments,
-            HookKind::Set(_, value) => slice::from_ref(value),
+            HookKind::Set(_, value) | HookKind::When { test: value, .. } => slice::from_ref(value),
             HookKind::Raise(_) => &[],
         }
     }

@@ -6,6 +6,7 @@ use crate::model::History;
 const SCHEMA: Field = Field::optional("schema", Kind::Schema, "What the game offers. Needed to use any of it.");
 const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, for tuning.");
 const VARS: Field = Field::optional("vars", Kind::Variables, "Variables that the game need not know about.");
+const DEFS: Field = Field::optional("defs", Kind::Defs, "Named expressions, computed anew wherever they are read.");
 const RENAMED: Field =
     Field::optional("renamed", Kind::Renames, "What earlier names have become, for saves and reloads.");
 const PARAMS: Field = Field::optional("params", Kind::Parameters, "What it is given. One with a default is optional.");
@@ -48,9 +49,9 @@ words! {
             Field::optional("groups", Kind::Groups, "Variables and tokens that several agents share."),
             RENAMED
         ] "What a game offers to its behaviours.",
-        Tree [SCHEMA, PARAMS, CONSTS, VARS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
+        Tree [SCHEMA, PARAMS, CONSTS, VARS, DEFS, Field::required("root", Kind::Node, "The node that each tick runs."), RENAMED]
             "A behaviour tree.",
-        Graph [SCHEMA, PARAMS, CONSTS, VARS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, USE, ARGS, ENTRIES, RENAMED]
+        Graph [SCHEMA, PARAMS, CONSTS, VARS, DEFS, STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED, USE, ARGS, ENTRIES, RENAMED]
             "A state graph.",
         Scenario [
             Field::optional("behaviour", Kind::Behaviour, "What to run, unless there are `agents`."),

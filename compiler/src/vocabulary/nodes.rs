@@ -7,7 +7,10 @@ const NODES: Field = Field::required("nodes", Kind::Nodes, "The children, at lea
 const NODE: Field = Field::required("node", Kind::Node, "The child.");
 const SECONDS: Field = Field::required("seconds", Kind::Seconds, "How long. It may be computed.");
 const TIMES: Field = Field::required("times", Kind::Count, "How often. It may be computed.");
-const HOOKS: Field = Field::required("hooks", Kind::Hooks, "Instant actions, `Set`s and `Raise`s, run in order.");
+const HOOKS: Field = Field::required("hooks", Kind::Hooks, "Instant actions, `Set`s, `Raise`s and `When`s, in order.");
+const TEST: Field = Field::required("test", Kind::Truth, "What decides.");
+const THEN: Field = Field::required("then", Kind::Hooks, "Run if the test is true.");
+const ELSE: Field = Field::or("else", Kind::Hooks, "[]", "Run if it is false.");
 const TRUTH: Field = Field::required("value", Kind::Truth, "What to look at.");
 const EVENT: Field = Field::required("event", Kind::Event, "An event of the schema.");
 const WEIGHTED: Field = Field::required("options", Kind::Options, "Each is `(weight, node)`.");
@@ -73,6 +76,7 @@ words!(NodeKind except Action, Instant {
         "Sets the variable to the item of a list that has the highest score, or the earliest of equals, and succeeds. \
          With none to choose it fails, and changes nothing.",
     Raise [EVENT] "Announces an event without data to the behaviour and the game, and succeeds.",
+    When [TEST, THEN, ELSE] "Runs one list of hooks if the test is true and the other if not, and succeeds.",
     Succeed [] "Succeeds at once.",
     Fail [] "Fails at once.",
     Hold [] "Runs until it is halted.",

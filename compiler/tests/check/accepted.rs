@@ -5,6 +5,26 @@ use aicc_compiler::model::File;
 use crate::{compile, reported, table_lines, whole_file};
 
 #[test]
+fn a_def_compiles_to_the_blob_of_its_expression() {
+    let blob = |defs: &str, root: &str| {
+        let compiled = crate::limits::line(format!("own: defs: {{ {defs} }}, root: {root}"));
+        let Some(aicc_compiler::model::File::Behaviour(model)) = compiled.model else { panic!("{root}") };
+        aicc_compiler::lower::behaviour(&model, aicc_compiler::lower::Detail::Stripped).unwrap().blob
+    };
+    for (defs, named, written) in [
+        ("a: near", "If(a)", "near"),
+        (
+            r#"a: "near && !busy", b: "a && health < 9""#,
+            r#"If("b && a || b")"#,
+            r#"If("near && !busy && health < 9 && near && !busy || near && !busy && health < 9")"#,
+        ),
+        (r#"a: 2, b: "a * health", c: "b + a""#, r#"Wait("c / a")"#, r#"Wait("(2 * health + 2) / 2")"#),
+    ] {
+        assert!(blob(defs, named) == blob("", written), "{named}");
+    }
+}
+
+#[test]
 fn each_line_of_the_table_has_no_errors() {
     for line in table_lines(include_str!("accepted.txt")) {
         assert_eq!(reported(&compile(&whole_file(line))), [""; 0], "{line}");

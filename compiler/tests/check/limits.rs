@@ -131,6 +131,30 @@ fn operations() {
     });
 }
 
+/// A tree with `count` defs, of which each after the first reads the one before as `@`.
+fn with_defs(each: &str, count: usize, root: &str) -> Compiled {
+    let def = |number: usize| format!(r#"d{number}: "{}","#, each.replace('@', &format!("d{}", number - 1)));
+    let (defs, root): (String, _) = ((1..count).map(def).collect(), root.replace('@', &format!("d{}", count - 1)));
+    line(format!("own: defs: {{ d0: health, {defs} }}, root: {root}"))
+}
+
+#[test]
+fn defs() {
+    for each in ["@ + 1", "1 + @", "lerp(0, @, 1)", "if(near, @, 1)", "@"] {
+        holds(EXPRESSION_LEVELS, |count| with_defs(each, count, "Wait(@)"));
+    }
+    on_small_stack(|| {
+        assert_refused(&with_defs("@ + @", 40, "Wait(@)"), OPERATIONS);
+        assert_refused(&with_defs("@ + 1", 10_000, "Wait(@)"), EXPRESSION_LEVELS);
+        assert_refused(&with_defs("@ + @", 16, &format!(r#"Wait("{} 1")"#, "@ + ".repeat(1000))), OPERATIONS);
+    });
+}
+
+#[test]
+fn levels_of_hooks() {
+    holds(DEPTH, |levels| line(format!("state: enter: [{}]", nested("When(near, [", "Set(ammo, 1)", "])", levels))));
+}
+
 #[test]
 fn graphs_that_double() {
     let doubling = |more: &str| format!(r#"graph: states: {{ A: (use: "NEXT"), B: (use: "NEXT") }}, {more}"#);

@@ -21,6 +21,7 @@ const PAGES: [&str; 5] = [
 /// The file that each of their examples is, in order.
 const EXAMPLES: &[&str] = &[
     "schemas/sentry.ron",
+    "choosing.ron",
     "tree.ron",
     "blow.ron",
     "graph.ron",

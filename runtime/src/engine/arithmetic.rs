@@ -1,6 +1,7 @@
 //! The arithmetic of expressions. The interpreter and the compiler's constant folding both use it.
 
-use crate::format::{Binary, Data, Raw, Unary};
+use super::geometry::{dot, lerp, move_towards, normalize};
+use crate::format::{Binary, Data, Raw, Ternary, Unary};
 use crate::{Vec2, Vec3};
 
 impl Unary {
@@ -24,6 +25,10 @@ impl Unary {
             Unary::Z => z.to_raw(),
             Unary::Length2 => square_root(x * x + y * y).to_raw(),
             Unary::Length3 => square_root(x * x + y * y + z * z).to_raw(),
+            Unary::SquareRoot => (if float > 0.0 { square_root(float) } else { 0.0 }).to_raw(),
+            Unary::Sign => (i32::from(float > 0.0) - i32::from(float < 0.0)).to_raw(),
+            Unary::Normalize2 => normalize::<2>(value),
+            Unary::Normalize3 => normalize::<3>(value),
         }
     }
 }
@@ -63,6 +68,22 @@ impl Binary {
             Binary::MaxFloat => (if y > x || x.is_nan() { y } else { x }).to_raw(),
             Binary::Join => Vec2 { x, y }.to_raw(),
             Binary::Extend => Raw([left.0[0], left.0[1], right.0[0]]),
+            Binary::Dot2 => dot::<2>(left, right).to_raw(),
+            Binary::Dot3 => dot::<3>(left, right).to_raw(),
+        }
+    }
+}
+
+impl Ternary {
+    /// No part of the result is NaN.
+    #[inline(never)]
+    pub fn apply(self, from: Raw, to: Raw, amount: Raw) -> Raw {
+        let amount = f32::from_raw(amount);
+        match self {
+            Ternary::Lerp => lerp(from, to, amount),
+            Ternary::MoveTowards1 => move_towards::<1>(from, to, amount),
+            Ternary::MoveTowards2 => move_towards::<2>(from, to, amount),
+            Ternary::MoveTowards3 => move_towards::<3>(from, to, amount),
         }
     }
 }
@@ -98,9 +119,13 @@ fn software_square_root(square: f32) -> f32 {
     if square == 0.0 || !square.is_finite() {
         return square;
     }
-    let square = f64::from(square);
+    newton_square_root(square.into()) as f32
+}
+
+/// For a finite number above 0. It is right to the last bit or two, and the same everywhere.
+pub(super) fn newton_square_root(square: f64) -> f64 {
     let halved_exponent = f64::from_bits((square.to_bits() >> 1) + (1023 << 51));
-    (0..5).fold(halved_exponent, |root, _| 0.5 * (root + square / root)) as f32
+    (0..5).fold(halved_exponent, |root, _| 0.5 * (root + square / root))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@
 
 mod arithmetic;
 mod events;
+mod geometry;
 mod groups;
 mod halting;
 mod interrupts;
@@ -37,7 +38,7 @@ pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
     Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, GroupItemId, IdRange, Jumps, LoopStart,
-    Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId,
+    Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary, VariantId,
     Width,
 };
 use crate::host::{Observation, States};

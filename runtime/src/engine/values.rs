@@ -3,7 +3,9 @@
 use super::arithmetic::random_between;
 use super::{Machine, MaybeScratch, either};
 use crate::Dispatch;
-use crate::format::{Address, Binary, Data, FunctionId, Jumps, Raw, Register, Slot, Target, Unary, VariantId, Width};
+use crate::format::{
+    Address, Binary, Data, FunctionId, Jumps, Raw, Register, Slot, Target, Ternary, Unary, VariantId, Width,
+};
 use crate::host::{Arguments, Observation};
 use crate::memory::{AgentStorage, HostContext, RegisterValue};
 
@@ -95,6 +97,19 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     #[inline(always)]
     pub fn binary(&mut self, operator: Binary, to: Register, left: Register, right: Register, next: Target) -> Target {
         self.constant(to, operator.apply(self.raw(left), self.raw(right)), next)
+    }
+
+    #[inline(always)]
+    pub fn ternary(
+        &mut self,
+        operator: Ternary,
+        to: Register,
+        first: Register,
+        second: Register,
+        third: Register,
+        next: Target,
+    ) -> Target {
+        self.constant(to, operator.apply(self.raw(first), self.raw(second), self.raw(third)), next)
     }
 
     #[inline(always)]

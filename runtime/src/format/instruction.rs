@@ -6,7 +6,7 @@
 
 use super::{
     Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, GroupItemId, IdRange, Jumps, LoopStart, Nanos,
-    NodeId, Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, TransitionId, Unary, VariantId, Width,
+    NodeId, Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary, VariantId, Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction
@@ -209,6 +209,11 @@ macro_rules! with_instructions {
             /// Puts the item that was chosen last in a register.
             Plain LoadChosen load_chosen [] { to: Register, next: Target }
 
+            /// Applies an operator to three registers.
+            Plain Ternary ternary [PURE] {
+                operator: Ternary, to: Register, first: Register, second: Register, third: Register, next: Target
+            }
+
             /// Reads a group's variable into a register.
             Plain LoadGroup load_group [] { to: Register, variable: GroupItemId, next: Target }
             /// Writes a register to a group's variable. A trace shows that if the designer wrote it.
@@ -257,6 +262,15 @@ macro_rules! define_instructions {
             #[inline(always)]
             pub fn opcode(&self) -> Opcode {
                 match self { $(Instruction::$name { .. } => Opcode::$name,)* }
+            }
+
+            /// The first format version that has it, with its operator.
+            pub fn since(&self) -> u16 {
+                match *self {
+                    Instruction::Unary { operator, .. } if operator > Unary::Length3 => 2,
+                    Instruction::Binary { operator, .. } if operator > Binary::Extend => 2,
+                    _ => self.opcode().since(),
+                }
             }
 
             pub fn tier(&self) -> Tier {

@@ -17,6 +17,14 @@ named_tags! {
         Z = "Z",
         Length2 = "Length2",
         Length3 = "Length3",
+
+        // Version 2.
+
+        SquareRoot = "SquareRoot",
+        /// An `Int` from a `Float`.
+        Sign = "Sign",
+        Normalize2 = "Normalize2",
+        Normalize3 = "Normalize3",
     }
 
     /// An operation on two values.
@@ -52,5 +60,18 @@ named_tags! {
         Join = "Join",
         /// A `Vec3` from a `Vec2` and a float.
         Extend = "Extend",
+
+        // Version 2.
+
+        Dot2 = "Dot2",
+        Dot3 = "Dot3",
+    }
+
+    /// An operation on two floats or two vectors, and a float.
+    Ternary {
+        Lerp = "Lerp",
+        MoveTowards1 = "MoveTowards1",
+        MoveTowards2 = "MoveTowards2",
+        MoveTowards3 = "MoveTowards3",
     }
 }

@@ -48,6 +48,7 @@ named_tags! {
         Best = "Best",
         ForEach = "ForEach",
         WithToken = "WithToken",
+        When = "When",
     }
 }
 
@@ -132,7 +133,7 @@ impl NodeKind {
             MaxSuccesses => NodeMemory::Tally { counts: true, outlives_run: true },
             Sequence | Steps | Selector | TryInOrder | Random | Utility | Not | AlwaysSucceed | AlwaysFail
             | Forever | UntilSuccess | UntilFailure | Commit | Finally | Named | Use | If | Got | Chance
-            | WaitUntil | Set | Raise | Succeed | Fail | Hold | Action | Instant | Best => NodeMemory::Nothing,
+            | WaitUntil | Set | Raise | When | Succeed | Fail | Hold | Action | Instant | Best => NodeMemory::Nothing,
         }
     }
 

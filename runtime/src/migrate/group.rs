@@ -23,7 +23,7 @@ pub fn save_group(schema: &[u8], name: &str, group: &[u8], now: Time) -> Save {
         entries.for_each(|entry| save.redeclare(entry));
         for row in schema.renames().iter() {
             let [old, new] = [row.old, row.new].map(|name| save.name(schema.strings().get(name)));
-            save.push(Section::Renames, Rename { old, new });
+            save.push(Section::Renames, Rename { old, new, ..row });
         }
     }
     save.extend(Section::Agent, group);

@@ -60,7 +60,7 @@ impl Expected {
             Kind::Seconds | Kind::Number => Expected::Value(Some(Type::Float)),
             Kind::Count => Expected::Value(Some(Type::Int)),
             Kind::Truth => Expected::Value(Some(Type::Bool)),
-            Kind::Value | Kind::Vector => Expected::Value(None),
+            Kind::Value | Kind::Vector | Kind::NumberOrVector => Expected::Value(None),
             _ => Expected::Field(field),
         }
     }
@@ -102,7 +102,7 @@ impl Expected {
             (Kind::Agents, _) => Expected::of(&FileKind::Scenario.word().fields[0]),
             (Kind::Groups, _) => Expected::Record(Record::Group),
             (Kind::Tokens, _) => Expected::Value(Some(Type::Int)),
-            (Kind::Constants, _) => Expected::Value(None),
+            (Kind::Constants | Kind::Defs, _) => Expected::Value(None),
             (Kind::Enums, _) => Expected::Variants,
             _ => Expected::Anything,
         };

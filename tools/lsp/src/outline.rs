@@ -94,7 +94,7 @@ impl Outliner<'_> {
             (Expected::Record(_), _) => SymbolKind::Function,
             (_, Kind::Agents) => SymbolKind::Object,
             (_, Kind::Enums) => SymbolKind::Enum,
-            (_, Kind::Constants | Kind::Tokens) => SymbolKind::Constant,
+            (_, Kind::Constants | Kind::Defs | Kind::Tokens) => SymbolKind::Constant,
             (_, Kind::Variables | Kind::Parameters) => SymbolKind::Variable,
             (_, Kind::Renames) => SymbolKind::Key,
             _ => return None,

@@ -1,9 +1,11 @@
 //! Works out an `Assert`, from what the agent shows of itself.
 
+use std::mem;
+use std::sync::Arc;
 use std::time::Duration;
 
-use aicc_compiler::base::Span;
-use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, Place, StateId, Type};
+use aicc_compiler::base::Source;
+use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, Place, Site, StateId, Type, side_taken};
 use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::random_between;
 use aicc_runtime::{ActiveState, Value, limits};
@@ -11,18 +13,22 @@ use aicc_runtime::{ActiveState, Value, limits};
 use crate::failure::Untrue;
 use crate::player::Player;
 
-/// The inputs that a claim read, by their places in it.
-type Seen = Vec<(Span, Constant)>;
+/// The inputs that a claim has read.
+struct Seen {
+    /// The file of what is being worked out: the scenario's, or inside a def the behaviour's.
+    source: Arc<Source>,
+    inputs: Vec<(Site, Constant)>,
+}
 
 impl Player<'_> {
-    pub fn assert(&mut self, claim: &Expression) -> Result<(), Untrue> {
-        let mut seen = Seen::new();
+    pub fn assert(&mut self, claim: &Expression, source: &Arc<Source>) -> Result<(), Untrue> {
+        let mut seen = Seen { source: Arc::clone(source), inputs: Vec::new() };
         if bool::from_raw(self.evaluate(claim, &mut seen)) {
             return Ok(());
         }
         let mut asks_for_state = false;
         claim.walk(&mut |part| asks_for_state |= matches!(part.kind, ExpressionKind::In(_)));
-        Err(Untrue { claim: claim.span, seen, active: asks_for_state.then(|| self.innermost_states()) })
+        Err(Untrue { claim: claim.span, seen: seen.inputs, active: asks_for_state.then(|| self.innermost_states()) })
     }
 
     /// The paths of the active states that have no active state inside them.
@@ -37,12 +43,37 @@ impl Player<'_> {
     }
 
     fn evaluate(&mut self, expression: &Expression, seen: &mut Seen) -> Raw {
-        let mut read = |input: &Expression| {
-            let raw = self.read(input, seen).unwrap_or_default();
-            seen.push((input.span, input.ty.decode(raw)));
-            Some(raw)
+        expression.evaluate(&mut |input| Some(self.input(input, seen).raw())).unwrap_or_default()
+    }
+
+    /// Unlike bits, this can spell a text.
+    fn value(&mut self, expression: &Expression, seen: &mut Seen) -> Constant {
+        expression.constant().unwrap_or_else(|| match &expression.kind {
+            ExpressionKind::If(parts) => {
+                let answer = self.evaluate(&parts[0], seen);
+                self.value(side_taken(parts, answer), seen)
+            }
+            _ if expression.ty == Type::Text => self.input(expression, seen),
+            _ => expression.ty.decode(self.evaluate(expression, seen)),
+        })
+    }
+
+    fn input(&mut self, input: &Expression, seen: &mut Seen) -> Constant {
+        let value = match &input.kind {
+            ExpressionKind::Def(def) => {
+                let outer = mem::replace(&mut seen.source, Arc::clone(&def.declaration.site.source));
+                let value = self.value(&def.value, seen);
+                seen.source = outer;
+                value
+            }
+            ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
+                Passing::Optional(default) => default.clone(),
+                Passing::Required | Passing::Out => input.ty.zero(),
+            },
+            _ => input.ty.decode(self.read(input, seen).unwrap_or_default()),
         };
-        expression.evaluate(&mut read).unwrap_or_default()
+        seen.inputs.push((Site { source: Arc::clone(&seen.source), span: input.span }, value.clone()));
+        value
     }
 
     /// What is absent reads as zero or false.
@@ -56,10 +87,6 @@ impl Player<'_> {
             ExpressionKind::Variable(place) => {
                 self.encode(&input.ty, self.loaded.get(&self.agent, place, self.stage.now())?)
             }
-            ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
-                Passing::Optional(default) => Some(default.raw()),
-                Passing::Required | Passing::Out => None,
-            },
             ExpressionKind::EventField(event, position) => {
                 let name = &event.fields.get(*position)?.declaration.name;
                 let (sent, data) = self.history.latest_events.get(event.declaration.name.as_str())?;
@@ -86,6 +113,10 @@ impl Player<'_> {
             }
             ExpressionKind::Literal(_)
             | ExpressionKind::Const(_)
+            | ExpressionKind::Def(_)
+            | ExpressionKind::Parameter(..)
+            | ExpressionKind::If(_)
+            | ExpressionKind::Ternary(..)
             | ExpressionKind::Apply(..)
             | ExpressionKind::All(_)
             | ExpressionKind::Any(_) => Some(self.evaluate(input, seen)),
@@ -94,16 +125,7 @@ impl Player<'_> {
 
     fn ask(&mut self, call: &Call, returns: &Type, seen: &mut Seen) -> Option<Raw> {
         let position = |name: &str| call.function.parameters.iter().position(|it| it.declaration.name == name);
-        let value_of = |argument: &Expression| {
-            argument.constant().unwrap_or_else(|| match &argument.kind {
-                ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
-                    Passing::Optional(default) => default.clone(),
-                    Passing::Required | Passing::Out => argument.ty.zero(),
-                },
-                _ => argument.ty.decode(self.evaluate(argument, seen)),
-            })
-        };
-        let arguments: Vec<_> = call.arguments.iter().map(value_of).collect();
+        let arguments: Vec<_> = call.arguments.iter().map(|argument| self.value(argument, seen)).collect();
         let argument = |name: &str| Some(arguments.get(position(name)?)?.value());
         let answer = self.game.answer(&call.function.declaration.name, argument)?;
         for (name, value) in answer.writes() {

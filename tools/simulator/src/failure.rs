@@ -48,7 +48,7 @@ pub enum FailureKind {
 pub struct Untrue {
     pub(crate) claim: Span,
     /// Each input that it read.
-    pub(crate) seen: Vec<(Span, Constant)>,
+    pub(crate) seen: Vec<(Site, Constant)>,
     /// The innermost active states, if it has an `in(..)`.
     pub(crate) active: Option<Vec<String>>,
 }
@@ -104,8 +104,8 @@ impl Failure {
 
     fn untrue(&self, Untrue { claim, seen, active }: &Untrue, message: String) -> Problem {
         let mut facts = Vec::new();
-        for (span, value) in seen {
-            let fact = format!("`{}` is {value}", self.site.source.text().get(span.range()).unwrap_or_default());
+        for (Site { source, span }, value) in seen {
+            let fact = format!("`{}` is {value}", source.text().get(span.range()).unwrap_or_default());
             if !facts.contains(&fact) {
                 facts.push(fact);
             }

@@ -134,7 +134,7 @@ impl<'a> Run<'a> {
         steps.iter().find_map(|step| {
             let (StepKind::Assert(test) | StepKind::TickUntil { test, .. }) = &step.kind else { return None };
             let player = &mut self.players[step.agent];
-            player.assert(test).err().map(|untrue| (player.game.name, untrue))
+            player.assert(test, &self.scenario.source).err().map(|untrue| (player.game.name, untrue))
         })
     }
 

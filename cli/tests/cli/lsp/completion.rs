@@ -32,6 +32,20 @@ fn check(file: impl Fn(&str) -> String, cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn defs_and_choices() {
+    check(
+        |fields| format!(r#"Tree(schema: "game", {fields})"#),
+        &[
+            (r#"defs: { is_weak: "health < 20" }, root: If(§)"#, "alert find in_range is_weak .. !lerp"),
+            (r#"defs: { is_weak: "health < 20", flees: "!§" }, root: Hold"#, ".. is_weak health dt"),
+            (r#"defs: { slow: 2 }, consts: { c: "§" }, root: Hold"#, ".. sqrt !slow"),
+            (r#"root: Wait("if(§")"#, "alert find in_range .."),
+            ("root: Wait(§)", ".. lerp sign if !normalize"),
+        ],
+    );
+}
+
+#[test]
 fn in_a_tree() {
     check(
         tree,
@@ -45,15 +59,16 @@ fn in_a_tree() {
             ("Cooldown(seconds: 1, §)", "node starts"),
             ("Cooldown(sec§: 1, node: chase)", "seconds starts"),
             ("Cooldown(§)", "ammo health .. seconds node !alert !true"),
-            ("Finally(chase, [§])", "play Raise Set"),
-            ("chase(how: §)", "Crouch Stand stance"),
+            ("Finally(chase, [§])", "play Raise Set When"),
+            ("When(alert, [], [§])", "play Raise Set When"),
+            ("chase(how: §)", "Crouch Stand stance if"),
             ("chase(speed: 1, §)", "how"),
             ("find(1, §)", "target"),
             ("Set(§)", "alert health home stance target .."),
-            ("Set(stance, §)", "Crouch Stand stance"),
+            ("Set(stance, §)", "Crouch Stand stance if"),
             ("Got(§)", "died hit"),
             ("Got(\"§\")", "died hit"),
-            ("If(§)", "alert find in_range false true"),
+            ("If(§)", "alert find in_range false if true"),
             ("Use(\"§\")", "plain.ron parts/"),
             ("Use(\"parts/§\")", "近_战.ron"),
             ("Use(\"parts/近 战.ron\", (reach: 1, §))", "pause"),

@@ -20,6 +20,8 @@ fn hover_gives_the_signature_and_the_doc() {
         assert!(hover["contents"]["value"].as_str().is_some_and(|it| it.starts_with(start)), "{root}: {hover}");
     }
     assert_eq!(editor.ask("hover", FILE, &tree("Wait(1§0)")), Value::Null);
+    let def = editor.ask("hover", FILE, r#"Tree(schema: "game", defs: { weak: "health < 20" }, root: If(we§ak))"#);
+    assert_eq!(def["contents"]["value"].as_str().map(str::trim), Some("```aicc\ndef weak: Bool = health < 20\n```"));
     let plain = Editor::new().ask("hover", FILE, &tree("§逃跑"));
     assert_eq!(plain["contents"], json!({ "kind": "plaintext", "value": "action 逃跑" }));
 }
@@ -38,6 +40,7 @@ fn definitions_are_found_across_files() {
         ("Graph(states: { A: (transitions: [(after: 1, to: §B)]), B: () })", FILE, "B"),
         ("Graph(use: \"base.ron\", args: (§work: Hold))", "trees/base.ron", "work"),
         ("Graph(use: \"base.ron\", args: (work: Hold), initial: §Busy)", "trees/base.ron", "Busy"),
+        ("Tree(defs: { long: \"dt > 1\" }, root: If(\"!lo§ng\"))", FILE, "long"),
         ("Scenario(behaviour: \"plain.ron\", steps: [Send(§died), Tick])", SCHEMA, "died"),
     ] {
         let location = editor.ask("definition", FILE, text);
@@ -70,6 +73,9 @@ fn the_outline_nests_as_the_file_does() {
     let renamed = &editor.ask("documentSymbol", FILE, "Graph(renamed: { Down: Dead })")[0];
     let entry = &renamed["children"][0];
     assert_eq!([&renamed["name"], &entry["name"], &entry["detail"]], ["renamed", "Down", "Dead"]);
+
+    let def = &editor.ask("documentSymbol", FILE, r#"Tree(defs: { long: "dt > 1" })"#)[0]["children"][0];
+    assert_eq!(def["name"], "long");
 
     let flat = Editor::new().ask("documentSymbol", FILE, graph);
     assert_eq!((&flat[3]["name"], &flat[3]["containerName"]), (&json!("Melee"), &json!("Fight")));

@@ -1,6 +1,6 @@
 //! Calls of the built-in functions.
 
-use aicc_runtime::format::{Binary, Unary};
+use aicc_runtime::format::{Binary, Ternary, Unary};
 
 use super::ExpressionChecker;
 use super::operator::{is_number, is_vector, on_numbers};
@@ -37,42 +37,71 @@ impl ExpressionChecker<'_> {
         match field.kind {
             Kind::Vector if !is_vector(&argument.ty) => {
                 let message = format!("{} must be a vector, but this is {}", what(), described(&argument.ty));
-                let help = "give it a `Vec2` or a `Vec3`; for numbers there is `abs`";
+                let help = "give it a `Vec2` or a `Vec3`; for numbers there are `abs`, `sign` and `*`";
                 self.file.fail(Code::WrongType, argument.span, message, help)
             }
             Kind::Number if !is_number(&argument.ty) => self.mismatch(&argument, &Type::Float, &what()),
+            Kind::NumberOrVector if !is_number(&argument.ty) && !is_vector(&argument.ty) => {
+                let message =
+                    format!("{} must be a number or a vector, but this is {}", what(), described(&argument.ty));
+                self.file.fail(
+                    Code::WrongType,
+                    argument.span,
+                    message,
+                    "to choose between two values, write `if(test, a, b)`",
+                )
+            }
             _ => Some(argument),
         }
     }
 
     fn apply(&mut self, builtin: Builtin, arguments: Vec<Expression>, call: &CallSite<'_>) -> Option<Expression> {
-        if let (Builtin::Distance, [a, b]) = (builtin, &arguments[..])
+        if let (Builtin::Distance | Builtin::Dot | Builtin::Lerp | Builtin::MoveTowards, [a, b, ..]) =
+            (builtin, &arguments[..])
             && a.ty != b.ty
+            && (is_vector(&a.ty) || is_vector(&b.ty))
         {
-            return self.mismatch(b, &a.ty, "`b` of `distance`");
+            let (word, wanted) = (builtin.word(), if is_vector(&a.ty) { &a.ty } else { &Type::Float });
+            return self.mismatch(b, wanted, &format!("`{}` of `{}`", word.fields[1].name, word.name));
         }
-        let (span, ty) = (call.span, builtin.returns());
+        let first = arguments.first().map_or(Type::Float, |first| first.ty.clone());
+        let (span, is_flat) = (call.span, first == Type::Vec2);
+        let ty = builtin.returns().unwrap_or_else(|| if is_vector(&first) { first.clone() } else { Type::Float });
         let unary = |value: Expression, operator, ty| value.then(Operation::Unary(operator), ty);
         let join = |left: Expression, operator, right: Expression, ty| {
             left.widened().then(Operation::Binary(operator, right.widened()), ty)
         };
-        let length = |vector: Expression, ty| {
-            let operator = if vector.ty == Type::Vec2 { Unary::Length2 } else { Unary::Length3 };
-            unary(vector, operator, ty)
+        let length = |vector, ty| unary(vector, if is_flat { Unary::Length2 } else { Unary::Length3 }, ty);
+        let ternary = |operator, parts: [Expression; 3], ty| Expression {
+            span,
+            ty,
+            kind: ExpressionKind::Ternary(operator, Box::new(parts.map(Expression::widened))),
         };
-        let first = arguments.first().map_or(Type::Float, |first| first.ty.clone());
         let mut arguments = arguments.into_iter();
         let mut next = || arguments.next();
         let value = match builtin {
             Builtin::Abs if first == Type::Int => unary(next()?, Unary::AbsInt, ty),
             Builtin::Abs => unary(next()?, Unary::AbsFloat, first),
+            Builtin::Sign => unary(next()?.widened(), Unary::Sign, ty),
+            Builtin::SquareRoot => unary(next()?.widened(), Unary::SquareRoot, ty),
             Builtin::Min => on_numbers(next()?, MIN, next()?),
             Builtin::Max => on_numbers(next()?, MAX, next()?),
             Builtin::Clamp => on_numbers(on_numbers(next()?, MAX, next()?), MIN, next()?),
             Builtin::Int if first == Type::Int => next()?,
             Builtin::Int => unary(next()?, Unary::Truncate, ty),
+            Builtin::Lerp => ternary(Ternary::Lerp, [next()?, next()?, next()?], ty),
+            Builtin::MoveTowards => {
+                let operator = match ty {
+                    Type::Vec2 => Ternary::MoveTowards2,
+                    Type::Vec3 => Ternary::MoveTowards3,
+                    _ => Ternary::MoveTowards1,
+                };
+                ternary(operator, [next()?, next()?, next()?], ty)
+            }
             Builtin::Length => length(next()?, ty),
             Builtin::Distance => length(join(next()?, Binary::SubtractVector, next()?, first), ty),
+            Builtin::Dot => join(next()?, if is_flat { Binary::Dot2 } else { Binary::Dot3 }, next()?, ty),
+            Builtin::Normalize => unary(next()?, if is_flat { Unary::Normalize2 } else { Unary::Normalize3 }, ty),
             Builtin::Vec2 => join(next()?, Binary::Join, next()?, ty),
             Builtin::Vec3 => join(join(next()?, Binary::Join, next()?, Type::Vec2), Binary::Extend, next()?, ty),
             Builtin::Random => {
@@ -80,13 +109,18 @@ impl ExpressionChecker<'_> {
             }
             Builtin::Nobody => Expression::literal(ty.zero(), span),
             Builtin::DeltaTime => Expression { span, ty, kind: ExpressionKind::DeltaTime },
-            Builtin::TimeInState | Builtin::In | Builtin::CameFrom | Builtin::Running | Builtin::Count => return None,
+            Builtin::TimeInState
+            | Builtin::In
+            | Builtin::CameFrom
+            | Builtin::Running
+            | Builtin::Count
+            | Builtin::If => return None,
         };
         Some(value.at(span))
     }
 
     fn state_function(&mut self, builtin: Builtin, call: &CallSite<'_>, term: Option<Term<'_>>) -> Option<Expression> {
-        let (span, name, ty) = (call.span, builtin.word().name, builtin.returns());
+        let (span, name, ty) = (call.span, builtin.word().name, builtin.returns()?);
         if builtin == Builtin::Running {
             return self.running(call, term).map(|kind| Expression { span, ty, kind });
         }

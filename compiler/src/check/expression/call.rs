@@ -10,14 +10,16 @@ use crate::check::read::{CallSite, NameRef, Slot, Term, a_type};
 use crate::model::{Call, Constant, Expression, ExpressionKind, Function, Parameter, Passing, Place, Type};
 use crate::syntax::expression::ExpressionKind as Written;
 use crate::syntax::{ValueKind, exact_text, is_identifier};
+use crate::vocabulary::Builtin;
 
 impl ExpressionChecker<'_> {
     /// `name(..)` where a value is wanted.
-    pub fn call_in_value(&mut self, call: &CallSite<'_>) -> Option<Expression> {
+    pub fn call_in_value(&mut self, call: &CallSite<'_>, hint: Option<&Type>) -> Option<Expression> {
         match self.names.find(call.name, Wanted::Function) {
             Some(Symbol::Function(function)) => self.ask(function, call),
             Some(_) => None,
             None => match self.file.word(call.name) {
+                Some(Builtin::If) => self.choice(call, hint),
                 Some(builtin) => self.builtin(builtin, call),
                 None => self.names.unknown(call.name, Wanted::Function).and(None),
             },

@@ -4,6 +4,8 @@
 
 mod builtin;
 mod call;
+mod choice;
+mod def;
 mod list;
 mod name;
 mod operator;
@@ -62,7 +64,7 @@ pub struct ExpressionChecker<'a> {
     pub file: &'a Reader<'a>,
     pub names: NameResolver<'a>,
     pub size: Size,
-    /// The expressions that were worked out for constants and defaults.
+    /// The expressions that were worked out for constants and defaults, and the defs that were put in place.
     pub folded: Vec<Expression>,
 }
 
@@ -113,11 +115,12 @@ impl<'a> ExpressionChecker<'a> {
     }
 
     pub fn fold(&mut self, expression: Expression) -> Option<Constant> {
-        use ExpressionKind::{All, Any, Apply, Const, Literal};
+        use ExpressionKind::{All, Any, Apply, Const, If, Literal, Ternary};
         // Also where `&&` or `||` would skip it.
         let mut is_fixed = true;
-        expression
-            .walk(&mut |part| is_fixed &= matches!(part.kind, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_)));
+        expression.walk(&mut |part| {
+            is_fixed &= matches!(part.kind, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_) | If(_) | Ternary(..))
+        });
         let Some(constant) = expression.constant().filter(|_| is_fixed) else {
             let message = "this can change while the behaviour runs, but a fixed value is needed here";
             let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
@@ -192,7 +195,7 @@ impl<'a> ExpressionChecker<'a> {
     fn ron_term(&mut self, value: &Value, hint: Option<&Type>) -> Option<Expression> {
         match &value.kind {
             ValueKind::Text(_) => self.string(value.span, hint),
-            ValueKind::Call(call) if call.name.is_some() => self.nested_call(&CallSite::of(value)?),
+            ValueKind::Call(call) if call.name.is_some() => self.nested_call(&CallSite::of(value)?, hint),
             _ => self.ron_leaf(value, hint),
         }
     }
@@ -220,7 +223,7 @@ impl<'a> ExpressionChecker<'a> {
     fn inner_term(&mut self, inner: &written::Expression, hint: Option<&Type>) -> Option<Expression> {
         match &inner.kind {
             Written::Chain(first, links) => self.chain(first, links, hint, inner.span),
-            Written::Call(name, arguments) => self.inner_call(name, arguments, inner.span),
+            Written::Call(name, arguments) => self.inner_call(name, arguments, hint, inner.span),
             Written::Members(base, names) => self.members(base.as_deref(), names, inner.span),
             Written::Negate(operand) => self.negation(operand, hint, inner.span),
             Written::Not(operand) => self.inversion(operand, inner.span),
@@ -244,17 +247,23 @@ impl<'a> ExpressionChecker<'a> {
         start.map_or(name, |start| NameRef { span: Span::from(start..start + name.text.len()), ..name })
     }
 
-    fn inner_call(&mut self, name: &Name, arguments: &[Argument], span: Span) -> Option<Expression> {
-        self.nested_call(&CallSite::inner(name, arguments, span))
+    fn inner_call(
+        &mut self,
+        name: &Name,
+        arguments: &[Argument],
+        hint: Option<&Type>,
+        span: Span,
+    ) -> Option<Expression> {
+        self.nested_call(&CallSite::inner(name, arguments, span), hint)
     }
 
     /// The parser bounds the calls in one string, but not those around it.
-    fn nested_call(&mut self, call: &CallSite<'_>) -> Option<Expression> {
+    fn nested_call(&mut self, call: &CallSite<'_>, hint: Option<&Type>) -> Option<Expression> {
         if self.size.open_calls == EXPRESSION_BRACKETS {
             return self.size.too_many_brackets(self.file, call.name.span);
         }
         self.size.open_calls += 1;
-        let expression = self.call_in_value(call);
+        let expression = self.call_in_value(call, hint);
         self.size.open_calls -= 1;
         expression
     }

@@ -16,7 +16,7 @@ use crate::vocabulary::{Builtin, Words};
 const AXES: [(&str, Unary); 3] = [("x", Unary::X), ("y", Unary::Y), ("z", Unary::Z)];
 
 /// What other languages write before the name of a variable.
-const QUALIFIERS: [&str; 8] = ["self", "this", "agent", "blackboard", "bb", "vars", "consts", "params"];
+const QUALIFIERS: [&str; 9] = ["self", "this", "agent", "blackboard", "bb", "vars", "consts", "params", "defs"];
 
 fn axes(ty: &Type) -> &'static [(&'static str, Unary)] {
     match ty {
@@ -55,6 +55,7 @@ impl ExpressionChecker<'_> {
                 }
                 _ => ExpressionKind::Parameter(position, parameter),
             },
+            Symbol::Def(def) => return self.read_def(def, name.span),
             Symbol::Function(function) => return self.ask(function, &bare),
             _ => return None,
         };

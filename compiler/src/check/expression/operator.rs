@@ -3,6 +3,7 @@
 use aicc_runtime::format::{Binary, Unary};
 
 use super::ExpressionChecker;
+use super::def::add_term;
 use crate::base::{Code, Problem, Span, quoted};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
@@ -26,14 +27,17 @@ impl ExpressionChecker<'_> {
     }
 
     fn logic(&mut self, first: &written::Expression, links: &[Link], span: Span) -> Option<Expression> {
-        let (mut terms, operator) = (Vec::new(), links.first()?);
-        for position in 0..=links.len() {
-            let operand = position.checked_sub(1).map_or(first, |link| &links[link].operand);
-            let term = self.term(Term::Inner(operand), None);
-            terms.extend(self.truth(term, "each side of", operator.span));
+        let (mut terms, operator, mut is_whole) = (Vec::new(), links.first()?, true);
+        let is_all = operator.operator == Operator::And;
+        for operand in std::iter::once(first).chain(links.iter().map(|link| &link.operand)).map(Term::Inner) {
+            let term = self.term(operand, None);
+            match self.truth(term, "each side of", operator.span) {
+                Some(term) => add_term(&mut terms, is_all, term, operand.name().is_some()),
+                None => is_whole = false,
+            }
         }
-        let join = if operator.operator == Operator::And { ExpressionKind::All } else { ExpressionKind::Any };
-        (terms.len() > links.len()).then(|| Expression { span, ty: Type::Bool, kind: join(terms) })
+        let join = if is_all { ExpressionKind::All } else { ExpressionKind::Any };
+        is_whole.then(|| Expression { span, ty: Type::Bool, kind: join(terms) })
     }
 
     fn truth(&mut self, operand: Option<Expression>, relation: &str, operator: Span) -> Option<Expression> {
@@ -45,12 +49,16 @@ impl ExpressionChecker<'_> {
         }
     }
 
-    /// Each side says what a literal or a variant on the other means.
     fn comparison(&mut self, first: &written::Expression, link: &Link, span: Span) -> Option<Expression> {
         if let Some(problem) = self.negation_without_brackets(first, link) {
             return self.file.refuse(problem);
         }
-        let mut terms = [Term::Inner(first), Term::Inner(&link.operand)];
+        let sides = self.pair([Term::Inner(first), Term::Inner(&link.operand)]);
+        self.combine(sides, link, span)
+    }
+
+    /// Two values that should be of one type. Each says what a literal or a variant in the other's place means.
+    pub(super) fn pair(&mut self, mut terms: [Term<'_>; 2]) -> [Option<Expression>; 2] {
         let is_reversed = self.needs_hint(terms[0]);
         terms.rotate_left(usize::from(is_reversed));
         let mut sides = [self.term(terms[0], None), None];
@@ -59,7 +67,7 @@ impl ExpressionChecker<'_> {
             sides[1] = self.term(terms[1], sides[0].as_ref().map(|side| &side.ty));
         }
         sides.rotate_left(usize::from(is_reversed));
-        self.combine(sides, link, span)
+        sides
     }
 
     /// The problem with `not health < 20`, which reads well but negates `health` alone.

@@ -29,9 +29,11 @@ pub fn check_graph<'a>(
     call: &CallSite<'_>,
 ) -> Option<(Graph, bool)> {
     let file = values.file;
+    let defs = fields.get("defs");
     let (states, drafts) = find_states(file, &mut values.size, subtrees, fields, call);
     let states = Arc::new(states);
     values.names.scope.states = Some(Arc::clone(&states));
+    values.declare_defs(defs);
 
     let mut checker = GraphChecker { file, values, states: &states };
     let checked = each(&drafts?, |draft| checker.state(subtrees, draft));

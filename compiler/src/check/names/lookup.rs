@@ -97,7 +97,7 @@ impl Wanted {
     /// Whether a declared name can stand here. For editors, which have symbols without their spaces.
     pub fn admits(self, symbol: &Symbol) -> bool {
         let space = match symbol {
-            Symbol::Variable(_) | Symbol::Const(_) | Symbol::Parameter(..) => Space::Value,
+            Symbol::Variable(_) | Symbol::Const(_) | Symbol::Def(_) | Symbol::Parameter(..) => Space::Value,
             Symbol::Function(_) | Symbol::NodeParameter(..) => Space::Function,
             Symbol::Event(_) => Space::Event,
             Symbol::Phase(_) => Space::Phase,
@@ -119,7 +119,7 @@ impl Wanted {
             Wanted::Type => TypeWord::WORDS,
             _ => &[],
         };
-        words.iter().filter(move |word| self != Wanted::Hook || ["Set", "Raise"].contains(&word.name))
+        words.iter().filter(move |word| self != Wanted::Hook || ["Set", "Raise", "When"].contains(&word.name))
     }
 
     fn words(self) -> impl Iterator<Item = &'static str> {
@@ -133,7 +133,9 @@ impl Wanted {
     fn advice(self) -> &'static str {
         match self {
             Wanted::Node => "declare it under `actions` or `conditions` in the schema",
-            Wanted::Hook => "a hook is a `Set`, a `Raise`, or an action that the schema declares with `instant: true`",
+            Wanted::Hook => {
+                "a hook is a `Set`, a `Raise`, a `When`, or an action that the schema declares with `instant: true`"
+            }
             Wanted::Value | Wanted::Owner => "declare it under `vars` or `consts`, or under `blackboard` in the schema",
             Wanted::Function | Wanted::Question => "declare it under `conditions` or `queries` in the schema",
             Wanted::Variable => "declare it under `vars`, or under `blackboard` in the schema",
@@ -167,8 +169,13 @@ impl NameResolver<'_> {
     /// Reports a name that is not what is wanted, and gives the one that was probably meant.
     pub fn unknown(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<String> {
         if self.scope.being_declared.contains(name.text) && matches!(wanted, Wanted::Value | Wanted::Owner) {
+            if self.scope.is_in_def {
+                let message = format!("a def can read only those above it, and {} is not", quoted(name.text));
+                let help = "move it up; no def can depend on itself, so keep an earlier value in one of the `vars`";
+                return self.file.fail(Code::OutOfPlace, name.span, message, help);
+            }
             let message = format!("{} has no fixed value yet", quoted(name.text));
-            let help = "this can use numbers, operators and the `consts` above it, but no variable or parameter";
+            let help = "this can use numbers, operators and the `consts` above it, but no variable, parameter or def";
             return self.file.fail(Code::OutOfPlace, name.span, message, help);
         }
         let is_ours = is_capitalised(name.text) && matches!(wanted, Wanted::Node | Wanted::Hook | Wanted::Trigger);
@@ -243,11 +250,11 @@ impl NameResolver<'_> {
     }
 
     fn advice(&self, name: &str, wanted: Wanted) -> String {
-        if wanted == Wanted::Value && !self.scope.being_declared.is_empty() {
+        if wanted == Wanted::Value && !self.scope.being_declared.is_empty() && !self.scope.is_in_def {
             return format!("a string here is an expression; for the text itself write `\"'{}'\"`", abridged(name));
         }
         if self.scope.is_blob {
-            return "a blob keeps only the names that it needs, and no `consts`; run its source to use the others"
+            return "a blob keeps only the names that it needs, and no `consts` or `defs`; run its source to use the others"
                 .into();
         }
         if wanted == Wanted::Value && self.scope.is_game {
@@ -257,7 +264,7 @@ impl NameResolver<'_> {
             let or_own = if is_capitalised(name) { "" } else { "; if it is the game's own, declare it in the schema" };
             return format!("{advice}{or_own}");
         }
-        if wanted == Wanted::Function && matches!(name, "if" | "iif" | "if_else" | "select") {
+        if wanted == Wanted::Function && matches!(name, "iif" | "if_else" | "select") {
             return CONDITIONAL.into();
         }
         if wanted == Wanted::Node && is_capitalised(name) {
@@ -372,6 +379,11 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             format!("a transition leads there: `(on: .., to: {name})`")
         }
         (Wanted::Hook, Some(Symbol::Event(_))) => format!("write `Raise({name})`"),
+        (Wanted::Hook, None) if name == "If" => "to run hooks only sometimes, write `When(test, [..])`".into(),
+        (Wanted::Value | Wanted::Function, None) if matches!(name, "If" | "When") => CONDITIONAL.into(),
+        (Wanted::Hook, None) if name == "if" => {
+            "it chooses a value; to choose hooks, write `When(test, [..], [..])`".into()
+        }
         (Wanted::Hook, Some(Symbol::Function(_)) | None) => {
             "a hook is over at once: an instant action, a `Set` or a `Raise`; put this in a state's `tree`, or among a \
              tree's nodes"
@@ -392,6 +404,9 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             "a value is a number, a name or an expression, such as `\"!near && sees\"`".into()
         }
         (Wanted::Function, _) if ty.is_some() => format!("write `{name}` without brackets"),
+        (Wanted::Variable, Some(Symbol::Def(_))) => {
+            "a def is computed, and holds nothing; change what it reads, or declare it under `vars` instead".into()
+        }
         (Wanted::Variable, Some(Symbol::Const(_))) => {
             "a constant never changes; declare it under `vars` instead".into()
         }

@@ -12,7 +12,7 @@ use crate::model::{Declaration, Place, Rename, Schema, Site, StateId};
 /// Names clash only within a space, so an action and an event may both be called `jump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Space {
-    /// Variables, constants and parameters.
+    /// Variables, constants, parameters and defs.
     Value,
     /// Conditions, queries, actions and node parameters.
     Function,
@@ -129,7 +129,9 @@ pub struct Scope {
     pub lacks_schema: bool,
     /// Where it first seems to need one.
     pub first_need_of_schema: Option<Span>,
-    /// While constants and defaults are worked out: the values that are declared with them.
+    /// The place lies among the `defs`.
+    pub is_in_def: bool,
+    /// While constants, defaults or defs are checked: the values that are declared with them or later.
     pub being_declared: HashSet<String>,
 }
 

@@ -61,7 +61,9 @@ impl<'s> Slot<'s> {
 
     pub fn takes_number(self) -> bool {
         match self {
-            Slot::Field(field) => matches!(field.kind, Kind::Seconds | Kind::Count | Kind::Number | Kind::Value),
+            Slot::Field(field) => {
+                matches!(field.kind, Kind::Seconds | Kind::Count | Kind::Number | Kind::NumberOrVector | Kind::Value)
+            }
             _ => matches!(self.ty(), Some(Type::Int | Type::Float | Type::Handle)),
         }
     }

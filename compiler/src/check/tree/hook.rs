@@ -1,4 +1,4 @@
-//! What is over at once: instant actions, `Set` and `Raise`.
+//! What is over at once: instant actions, `Set`, `Raise` and `When`.
 
 use std::sync::Arc;
 
@@ -6,8 +6,8 @@ use crate::base::{Code, Problem, abridged};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
-use crate::check::read::{CallSite, Term, each};
-use crate::model::{Event, Function, Hook, HookKind};
+use crate::check::read::{CallSite, Fields, Term, each};
+use crate::model::{Event, Function, Hook, HookKind, Type};
 use crate::syntax::{Value, ValueKind, as_set, assigned};
 use crate::vocabulary::{Kind, NodeKind, Words};
 
@@ -30,11 +30,13 @@ fn hook(values: &mut ExpressionChecker, value: &Value) -> Option<Hook> {
         if let Some(problem) = assignment(value) {
             return values.file.refuse(problem);
         }
-        let help = "write an instant action, `Set(variable, value)` or `Raise(event)`";
+        let help = "write an instant action, `Set(variable, value)`, `Raise(event)` or `When(test, [..])`";
         return values.file.expected(value, "a hook", help);
     };
-    if let Some(kind @ (NodeKind::Set | NodeKind::Raise)) = values.file.word(call.name) {
-        return built_in_hook(values, kind, &call);
+    match values.file.word(call.name) {
+        Some(NodeKind::When) => return nested_when(values, &call),
+        Some(kind @ (NodeKind::Set | NodeKind::Raise)) => return built_in_hook(values, kind, &call),
+        _ => {}
     }
     let Symbol::Function(function) = values.names.resolve(call.name, Wanted::Hook)? else { return None };
     instant(values, function, &call)
@@ -50,9 +52,25 @@ pub fn built_in_hook(values: &mut ExpressionChecker, kind: NodeKind, call: &Call
     let fields = values.names.fields(call, kind.word());
     let kind = match kind {
         NodeKind::Set => set(values, fields.value("variable"), fields.value("value"))?,
+        NodeKind::When => when(values, &fields)?,
         _ => raise(values, fields.value("event")?)?,
     };
     Some(Hook { span: call.span, kind })
+}
+
+/// A `When` in a list of hooks is a level, as it is among nodes.
+fn nested_when(values: &mut ExpressionChecker, call: &CallSite<'_>) -> Option<Hook> {
+    values.size.count_nodes(values.file, 0, 1, call.name.span)?;
+    values.size.open_nodes += 1;
+    let hook = built_in_hook(values, NodeKind::When, call);
+    values.size.open_nodes -= 1;
+    hook
+}
+
+fn when(values: &mut ExpressionChecker, fields: &Fields<'_>) -> Option<HookKind> {
+    let test = fields.value("test").and_then(|test| values.value(test, &Type::Bool, "the test of `When`"));
+    let [then, otherwise] = ["then", "else"].map(|name| check_hooks(values, fields.value(name)?));
+    Some(HookKind::When { test: test?, then: then?, otherwise: otherwise? })
 }
 
 fn set(values: &mut ExpressionChecker, variable: Option<&Value>, value: Option<&Value>) -> Option<HookKind> {

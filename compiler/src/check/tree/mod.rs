@@ -61,7 +61,7 @@ impl TreeChecker<'_, '_, '_> {
         let (call, head) = self.head(value)?;
         self.values.size.open_nodes += 1;
         let form = match head {
-            Head::BuiltIn(kind @ (NodeKind::Set | NodeKind::Raise)) => {
+            Head::BuiltIn(kind @ (NodeKind::Set | NodeKind::Raise | NodeKind::When)) => {
                 built_in_hook(self.values, kind, &call).map(Form::Hook)
             }
             Head::BuiltIn(NodeKind::Use) => self.subtrees.check(self.values, &call),
@@ -318,7 +318,9 @@ impl Parts {
             NodeKind::Fail => Some(Form::Fail),
             NodeKind::Hold => Some(Form::Hold),
             // These have checks of their own, and never get here.
-            NodeKind::Use | NodeKind::Set | NodeKind::Raise | NodeKind::Action | NodeKind::Instant => None,
+            NodeKind::Use | NodeKind::Set | NodeKind::Raise | NodeKind::When | NodeKind::Action | NodeKind::Instant => {
+                None
+            }
         }
     }
 }

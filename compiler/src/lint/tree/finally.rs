@@ -41,7 +41,7 @@ impl<'a> Trees<'a> {
     fn overwritten(&self, finally: NodeId, rewrites: &Rewrites<'a>) -> Option<Problem> {
         let expanded = &self.expansion[finally];
         // A `Set` only copies, and is likely to want the latest value.
-        let calls = expanded.written.contents().hooks.iter().filter(|hook| matches!(hook.kind, HookKind::Call(_)));
+        let calls = expanded.written.hooks().filter(|hook| matches!(hook.kind, HookKind::Call(_)));
         let mut reads = calls.flat_map(|hook| {
             let variables = hook.expressions().iter().flat_map(|value| self.variables_in(expanded.scoped(value)));
             variables.map(move |variable| (hook, variable))

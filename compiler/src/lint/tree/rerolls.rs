@@ -1,24 +1,38 @@
-//! `random` that looks like one number but gives many: in an argument, a score or a `WaitUntil`.
+//! `random` that looks like one number but gives many: in an argument, a def, a score or a `WaitUntil`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use aicc_runtime::format::{Data, NodeId, NodeKind};
 
 use super::Trees;
 use crate::base::{Code, Problem, Span};
 use crate::expand::{ScopeId, Scoped};
-use crate::model::{Expression, ExpressionKind, Form};
+use crate::model::{Contents, Expression, ExpressionKind, Form, Hook, HookKind};
 
 const ROLL_FIRST: &str = "roll once, into one of the `vars`, and use that: `Steps([Set(roll, random(..)), ..])`";
+
+/// One reading of a `random`.
+struct Roll {
+    /// Where its first argument stands, which is the same for every copy of a def.
+    call: Span,
+    span: Span,
+}
+
+/// Adds the rolls of two sides of which only one is computed, so that being on both is not being read twice.
+fn add_either<T>([one, other]: [T; 2], rolls: &mut Vec<Roll>, add: impl Fn(T, &mut Vec<Roll>)) {
+    let (start, mut others) = (rolls.len(), Vec::new());
+    add(one, rolls);
+    add(other, &mut others);
+    let mut shared: HashSet<Span> = rolls[start..].iter().map(|roll| roll.call).collect();
+    rolls.extend(others.into_iter().filter(|roll| !shared.remove(&roll.call)));
+}
 
 impl<'a> Trees<'a> {
     pub(super) fn rerolls(&self) -> Vec<Problem> {
         let (mut warnings, mut latest_readers) = (Vec::new(), HashMap::new());
         for node in self.expansion.node_ids().filter(|&node| self.expansion[node].kind != NodeKind::Use) {
             warnings.extend(self.rolled_while_running(node));
-            if !self.is_own(node) {
-                warnings.extend(self.rolled_for_each_reader(node, &mut latest_readers));
-            }
+            warnings.extend(self.rolled_for_each_reader(node, &mut latest_readers));
         }
         warnings
     }
@@ -51,17 +65,49 @@ impl<'a> Trees<'a> {
         number(inertia).is_none_or(|inertia| inertia > 0.0 && width.is_none_or(|width| inertia >= width))
     }
 
-    /// The arguments that a node of a subtree reads after an earlier one has. `latest_readers` is by the roll.
+    /// The arguments and defs that a node reads after an earlier one has. `latest_readers` is by [`Roll::call`].
     fn rolled_for_each_reader(&self, node: NodeId, latest_readers: &mut HashMap<Span, NodeId>) -> Vec<Problem> {
         let expanded = &self.expansion[node];
-        let rolls = expanded.written.expressions().flat_map(|value| self.own_rolls(expanded.scoped(value)));
-        let warning = |roll: Span| {
-            let earlier = latest_readers.insert(roll, node).filter(|&earlier| !self.are_alternatives(earlier, node))?;
+        let Contents { scores, limit, values, hooks, .. } = expanded.written.contents();
+        // A def like `pause: "random(1, 3)"` is there to give each wait a length of its own.
+        let values = scores.iter().chain(limit.filter(|_| !self.is_own(node))).chain(values);
+        let mut rolls = Vec::new();
+        values.for_each(|value| self.add_rolls(expanded.scoped(value), &mut rolls));
+        self.add_rolls_of_hooks(hooks, expanded.scope, &mut rolls);
+        let warning = |Roll { call, span: roll }| {
+            let earlier = latest_readers.insert(call, node).filter(|&earlier| !self.are_alternatives(earlier, node))?;
             let readers = if earlier == node { "twice by".into() } else { format!("by {} and by", self.name(earlier)) };
             let message = format!("`random` gives a new number each time it is read: {readers} {}", self.name(node));
             Some(Problem::new(Code::RandomRechecked, roll, message, ROLL_FIRST))
         };
-        rolls.filter_map(warning).collect()
+        rolls.into_iter().filter_map(warning).collect()
+    }
+
+    /// Adds the rolls in this file that one computation of a value may make.
+    fn add_rolls(&self, value: Scoped<'a>, rolls: &mut Vec<Roll>) {
+        let value = self.expansion.resolve(value);
+        match &value.expression.kind {
+            ExpressionKind::If(parts) => {
+                self.add_rolls(value.part(&parts[0]), rolls);
+                return add_either([&parts[1], &parts[2]], rolls, |side, rolls| {
+                    self.add_rolls(value.part(side), rolls)
+                });
+            }
+            ExpressionKind::Random(ends) if value.scope == ScopeId::TOP => {
+                rolls.push(Roll { call: ends[0].span, span: value.expression.span });
+            }
+            _ => {}
+        }
+        value.expression.for_each_part(|part| self.add_rolls(value.part(part), rolls));
+    }
+
+    fn add_rolls_of_hooks(&self, hooks: &'a [Hook], scope: ScopeId, rolls: &mut Vec<Roll>) {
+        for hook in hooks {
+            hook.expressions().iter().for_each(|expression| self.add_rolls(Scoped { expression, scope }, rolls));
+            if let HookKind::When { then, otherwise, .. } = &hook.kind {
+                add_either([then, otherwise], rolls, |side, rolls| self.add_rolls_of_hooks(side, scope, rolls));
+            }
+        }
     }
 
     /// Whether two nodes lie in different children of a node that picks one.

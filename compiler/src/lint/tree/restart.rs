@@ -128,16 +128,14 @@ impl<'a> Trees<'a> {
         let effect = Attempt::succeeding(Ways { quietly: None, after_effect: Some((node, node)) });
         let (child_fails_late, ends) = (Ways { quietly: None, ..child.failure }, child.success.or(child.failure));
         match expanded.kind {
-            _ if expanded.written.contents().hooks.iter().any(|hook| self.is_latch(node, hook, tested)) => {
-                Attempt::default()
-            }
+            _ if expanded.written.hooks().any(|hook| self.is_latch(node, hook, tested)) => Attempt::default(),
             If => Attempt { success: quiet, failure: quiet },
             Succeed => Attempt::succeeding(quiet),
             Got | Fail => Attempt::failing(quiet),
             Best if !self.sets_what_is_tested(node, expanded.written.item_variable(), tested) => {
                 Attempt { failure: quiet, ..effect }
             }
-            Instant | Set | Raise => effect,
+            Instant | Set | Raise | When => effect,
             Finally | Every => effect.then(child),
             Sequence | Steps | Parallel => each.reduce(Attempt::then).unwrap_or_default(),
             Selector | TryInOrder | Any => {
@@ -179,6 +177,7 @@ impl<'a> Trees<'a> {
                 out_arguments(call).filter_map(|it| self.variable(expanded.scoped(it))).any(is_tested)
             }
             HookKind::Raise(_) => self.expansion.is_graph() || tested.events.contains(hook.name()),
+            HookKind::When { .. } => false,
         }
     }
 

@@ -8,7 +8,7 @@ use super::{Trees, VariableKey, out_arguments};
 use crate::base::{Code, Problem, quoted};
 use crate::expand::Scoped;
 use crate::lint::comparison::negated;
-use crate::model::{ExpressionKind, Form, Hook, HookKind};
+use crate::model::{ExpressionKind, Form, HookKind, Place};
 
 /// How many pairs of a test and a `Set` are worked out for one variable in one `Sequence`. It keeps the time linear.
 const MOST_PAIRS: usize = 64;
@@ -29,15 +29,9 @@ type Readers<'a> = HashMap<VariableKey<'a>, (Vec<Reader<'a>>, usize)>;
 impl<'a> Trees<'a> {
     pub(super) fn self_halts(&self) -> Vec<Problem> {
         let (mut warnings, mut warned, mut readers) = (Vec::new(), HashSet::new(), HashMap::new());
-        for set in self.expansion.node_ids() {
+        for (set, place, value) in self.expansion.node_ids().flat_map(|node| self.assignments(node)) {
             let expanded = &self.expansion[set];
-            let (place, value) = match &expanded.written.form {
-                Form::Hook(Hook { kind: HookKind::Set(place, value), .. }) => {
-                    (Some(place), self.expansion.constant(expanded.scoped(value)))
-                }
-                _ => (expanded.written.item_variable(), None),
-            };
-            let Some(variable) = place.and_then(|place| self.identify(place, expanded.scope)) else { continue };
+            let Some(variable) = self.identify(place, expanded.scope) else { continue };
             let halted = self.still_running_after(set).into_iter().find_map(|sequence| {
                 let readers = readers.entry(sequence).or_insert_with(|| self.readers(sequence));
                 let (readers, pairs) = readers.get_mut(&variable)?;
@@ -56,6 +50,17 @@ impl<'a> Trees<'a> {
             }
         }
         warnings
+    }
+
+    /// The variables that a node sets as it is entered, each with its new value if that is fixed.
+    fn assignments(&self, node: NodeId) -> impl Iterator<Item = (NodeId, &'a Place, Option<Raw>)> {
+        let expanded = &self.expansion[node];
+        let hooks = expanded.written.hooks().filter(|_| matches!(expanded.written.form, Form::Hook(_)));
+        let sets = hooks.filter_map(move |hook| match &hook.kind {
+            HookKind::Set(place, value) => Some((node, place, self.expansion.constant(expanded.scoped(value)))),
+            _ => None,
+        });
+        sets.chain(expanded.written.item_variable().map(|place| (node, place, None)))
     }
 
     /// The `Sequence`s around a node in which something can be halted after it, innermost first.
@@ -97,15 +102,24 @@ impl<'a> Trees<'a> {
         if let ExpressionKind::All(terms) | ExpressionKind::Any(terms) = &term.expression.kind {
             return terms.iter().for_each(|expression| self.add_readers(test, term.part(expression), wanted, readers));
         }
+        let mut in_doubt = term;
+        if let ExpressionKind::If(parts) = &term.expression.kind {
+            // Its sides stand as terms do. No answer of its test helps, so what that reads is judged by the whole.
+            parts[1..].iter().for_each(|side| self.add_readers(test, term.part(side), wanted, readers));
+            in_doubt = term.part(&parts[0]);
+        }
         let (mut read, mut lent) = (HashSet::new(), HashSet::new());
-        self.expansion.walk(term, &mut |part| match &part.expression.kind {
+        self.expansion.walk(in_doubt, &mut |part| match &part.expression.kind {
             ExpressionKind::Ask(call) => {
                 lent.extend(out_arguments(call).map(std::ptr::from_ref));
             }
             _ if lent.contains(&std::ptr::from_ref(part.expression)) => {}
             _ => read.extend(self.variable(part)),
         });
-        let reader = Reader { test, term, wanted, reads_nothing_else: read.len() == 1 };
+        let is_whole = std::ptr::eq(in_doubt.expression, term.expression);
+        let reads_nothing_else =
+            read.len() == 1 && (is_whole || self.variables_in(term).iter().all(|it| read.contains(it)));
+        let reader = Reader { test, term, wanted, reads_nothing_else };
         read.into_iter().for_each(|variable| readers.entry(variable).or_default().0.push(reader));
     }
 

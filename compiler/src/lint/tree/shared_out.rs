@@ -81,14 +81,14 @@ impl<'a> Trees<'a> {
             }
             let item = expanded.written.item_variable().and_then(|place| self.identify(place, expanded.scope));
             writes.extend(item.map(|variable| Write { variable, span: self.span(node), asked: None }));
-            for hook in expanded.written.contents().hooks {
+            for hook in expanded.written.hooks() {
                 match &hook.kind {
                     HookKind::Call(call) => writes.extend(self.lent(node, call, expanded.scope, None)),
                     HookKind::Set(place, _) => {
                         let variable = self.identify(place, expanded.scope);
                         writes.extend(variable.map(|variable| Write { variable, span: self.span(node), asked: None }));
                     }
-                    HookKind::Raise(_) => {}
+                    HookKind::Raise(_) | HookKind::When { .. } => {}
                 }
             }
         }

@@ -139,7 +139,7 @@ fn results(kind: NodeKind, children: &[Traits]) -> Results {
         Race | Random | Utility | Commit | Finally | Every | Named | Use => (success, failure, running),
         If | Got | Chance | Best => (true, true, false),
         Wait | WaitUntil => (true, false, true),
-        Instant | Set | Raise | Succeed => (true, false, false),
+        Instant | Set | Raise | When | Succeed => (true, false, false),
         Fail => (false, true, false),
         Hold => (false, false, true),
         Action => (true, true, true),
@@ -153,7 +153,7 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
     let is_start = |opening: &Opening| matches!(opening, Opening::Start(_));
     match kind {
         If | Got | Chance | Best | Cooldown | MaxSuccesses | WithToken | Random | Utility => Opening::Guard,
-        Action | Instant | Set | Raise | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
+        Action | Instant | Set | Raise | When | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
         // When a child's guard fails, the next child is tried.
         Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
         Succeed | Fail => Opening::Nothing,

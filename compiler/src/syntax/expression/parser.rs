@@ -295,8 +295,8 @@ impl<'a> Parser<'a> {
                 let number = Token { end: self.token.end, ..before };
                 numeral::not_a_number(self.text_of(number), self.span_of(number), Code::ExpressionSyntax).into()
             }
-            _ if self.text_of(before) == "if" => mistakes::conditional(self.span_of(before), "if"),
-            Kind::Name if self.written() == "if" => mistakes::conditional(self.span(), "if"),
+            _ if self.text_of(before) == "if" => mistakes::conditional(self.span_of(before), "if .. else"),
+            Kind::Name if self.written() == "if" => mistakes::conditional(self.span(), "if .. else"),
             Kind::Name if (self.written(), self.text_of(after)) == ("is", "not") => {
                 mistakes::expected_operator(self.span().to(self.span_of(after)), "is not")
             }

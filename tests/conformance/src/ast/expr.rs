@@ -21,6 +21,8 @@ pub enum Expr {
     /// `.x`, `.y` or `.z`, by index.
     Component(Box<Expr>, usize),
     Function(Function, Vec<Expr>),
+    /// The test, and two values of just the same type.
+    If(Box<[Expr; 3]>),
     TimeInState,
     In(StateId),
     CameFrom(StateId),
@@ -84,4 +86,10 @@ pub enum Function {
     Vec2,
     Vec3,
     Random,
+    Sign,
+    Sqrt,
+    Lerp,
+    MoveTowards,
+    Dot,
+    Normalize,
 }

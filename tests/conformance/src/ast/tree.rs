@@ -70,6 +70,7 @@ pub enum Hook {
     Instant(Call),
     Set(Name, Expr),
     Raise(Name),
+    When(Expr, Vec<Hook>, Vec<Hook>),
 }
 
 /// The contents of the file that a `Use` names. Equal subtrees are printed as one file.

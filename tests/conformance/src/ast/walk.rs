@@ -27,8 +27,8 @@ impl Behaviour {
     }
 
     pub fn for_each_own_hook(&mut self, visit: &mut dyn FnMut(&mut Hook)) {
-        self.for_each_state(&mut |state| state.hook_lists().into_iter().flatten().for_each(&mut *visit));
-        self.for_each_own_node(&mut |node| node.hooks().iter_mut().for_each(&mut *visit));
+        self.for_each_state(&mut |state| state.hook_lists().into_iter().flatten().for_each(|it| it.for_each(visit)));
+        self.for_each_own_node(&mut |node| node.hooks().iter_mut().for_each(|it| it.for_each(visit)));
     }
 
     /// Every expression of this file, operands included.
@@ -109,10 +109,17 @@ impl Node {
 }
 
 impl Hook {
+    fn for_each(&mut self, visit: &mut dyn FnMut(&mut Hook)) {
+        visit(self);
+        if let Hook::When(_, then, otherwise) = self {
+            then.iter_mut().chain(otherwise).for_each(|hook| hook.for_each(visit));
+        }
+    }
+
     fn values(&mut self) -> Vec<&mut Expr> {
         match self {
             Hook::Instant(call) => call.values(),
-            Hook::Set(_, value) => vec![value],
+            Hook::Set(_, value) | Hook::When(value, ..) => vec![value],
             Hook::Raise(_) => Vec::new(),
         }
     }
@@ -125,12 +132,13 @@ impl Call {
 }
 
 impl Expr {
-    fn for_each(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
+    pub fn for_each(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
         visit(self);
         let operands: Vec<&mut Expr> = match self {
             Expr::Ask(call) => call.values(),
             Expr::Negate(operand) | Expr::Not(operand) | Expr::Component(operand, _) => vec![operand],
             Expr::Binary(left, _, right) => vec![left, right],
+            Expr::If(parts) => parts.iter_mut().collect(),
             Expr::Function(_, args) => args.iter_mut().collect(),
             _ => Vec::new(),
         };

@@ -93,6 +93,9 @@ impl Generator {
     fn exactly(&mut self, ty: Type, depth: u32) -> Expr {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.percent(85)) else { return self.operand(ty) };
         match ty {
+            _ if self.percent(12) => {
+                Expr::If(Box::new([self.exactly(Type::Bool, depth), self.exactly(ty, depth), self.exactly(ty, depth)]))
+            }
             Type::Bool => self.logic(depth),
             Type::Int | Type::Float => self.arithmetic(ty, depth),
             Type::Vec2 | Type::Vec3 => self.geometry(ty, depth),
@@ -134,7 +137,7 @@ impl Generator {
 
     fn arithmetic(&mut self, ty: Type, depth: u32) -> Expr {
         let (vector, axes) = self.pick(&[(Type::Vec2, 2), (Type::Vec3, 3)]);
-        match (self.roll(16), ty) {
+        match (self.roll(20), ty) {
             (0, _) => Expr::Negate(Box::new(self.exactly(ty, depth))),
             (1, _) => Expr::Function(Function::Abs, self.numbers(ty, 1, depth)),
             (2..=3, _) => Expr::Function(self.pick(&[Function::Min, Function::Max]), self.numbers(ty, 2, depth)),
@@ -150,11 +153,22 @@ impl Generator {
                 Expr::Function(Function::Distance, vec![self.exactly(vector, depth), self.exactly(vector, depth)])
             }
             (10, Type::Float) => self.random(),
+            (11, Type::Int) => Expr::Function(Function::Sign, vec![self.fitting(Type::Float, depth)]),
+            (11, Type::Float) => Expr::Function(Function::Sqrt, vec![self.fitting(ty, depth)]),
+            (12, Type::Float) => {
+                Expr::Function(Function::Dot, vec![self.exactly(vector, depth), self.exactly(vector, depth)])
+            }
+            (13..=14, Type::Float) => self.blend(ty, depth),
             _ => {
                 let [left, right] = self.numbers(ty, 2, depth).try_into().expect("two were asked for");
                 Expr::binary(left, self.pick(&[Add, Subtract, Multiply, Remainder]), right)
             }
         }
+    }
+
+    fn blend(&mut self, ty: Type, depth: u32) -> Expr {
+        let args = [ty, ty, Type::Float].map(|ty| self.fitting(ty, depth));
+        Expr::Function(self.pick(&[Function::Lerp, Function::MoveTowards]), args.into())
     }
 
     /// Numbers whose common type is exactly `ty`.
@@ -165,13 +179,15 @@ impl Generator {
 
     fn geometry(&mut self, ty: Type, depth: u32) -> Expr {
         let (constructor, axes) = if ty == Type::Vec2 { (Function::Vec2, 2) } else { (Function::Vec3, 3) };
-        match self.roll(7) {
+        match self.roll(10) {
             0 => Expr::Negate(Box::new(self.exactly(ty, depth))),
             1..=2 => Expr::binary(self.exactly(ty, depth), self.pick(&[Add, Subtract]), self.exactly(ty, depth)),
             3 => {
                 Expr::binary(self.exactly(ty, depth), self.pick(&[Multiply, Divide]), self.fitting(Type::Float, depth))
             }
             4 => Expr::binary(self.fitting(Type::Float, depth), Multiply, self.exactly(ty, depth)),
+            5 => Expr::Function(Function::Normalize, vec![self.exactly(ty, depth)]),
+            6..=7 => self.blend(ty, depth),
             _ => Expr::Function(constructor, (0..axes).map(|_| self.fitting(Type::Float, depth)).collect()),
         }
     }

@@ -228,7 +228,12 @@ impl Generator {
     }
 
     fn hook(&mut self) -> Hook {
-        match self.roll(12) {
+        match self.roll(13) {
+            12 => Hook::When(
+                self.without_writes(Self::guard),
+                self.hooks(),
+                self.maybe(50, Self::hooks).unwrap_or_default(),
+            ),
             0..=1 => Hook::Raise(self.pick(&PLAIN_EVENTS)),
             2 => {
                 let counter = self.assignable(Type::Int);

@@ -26,6 +26,7 @@ impl Printer<'_> {
             Expr::Literal(value) => Ron::atom(value),
             Expr::Name(name) => Ron::atom(name),
             Expr::Ask(call) => self.call(call),
+            Expr::If(parts) => Ron::positional("if", parts.iter().map(|part| self.value(part))),
             Expr::Function(function @ (Function::Random | Function::Vec2 | Function::Vec3), args) => {
                 Ron::positional(&function_name(*function), args.iter().map(|arg| self.value(arg)))
             }
@@ -50,16 +51,39 @@ impl Printer<'_> {
         let mut argument = |name: &str, arg: &Expr| {
             let param = params.iter().find(|param| param.name == name).expect("every argument has a parameter");
             match arg {
-                // Quoted, this name would be the text itself, or no longer plainly a variable.
-                Expr::Name(bare) if param.ty == Type::Text || param.passing == Passing::Out => Ron::atom(bare),
+                // Quoted, this name would no longer be plainly a variable.
+                Expr::Name(bare) if param.passing == Passing::Out => Ron::atom(bare),
+                _ if param.ty == Type::Text => self.text(arg),
                 _ => self.value(arg),
             }
         };
         args.iter().map(|(name, arg)| (*name, argument(name, arg))).collect()
     }
 
-    /// In brackets if it binds more loosely than `needed`.
+    /// Never an expression in quotes, which would be the text itself.
+    fn text(&mut self, expr: &Expr) -> Ron {
+        match expr {
+            Expr::Name(bare) => Ron::atom(bare),
+            Expr::If(parts) => {
+                Ron::positional("if", [self.value(&parts[0]), self.text(&parts[1]), self.text(&parts[2])])
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    /// Now and then it becomes a def, which must change nothing.
     fn expression(&mut self, expr: &Expr, needed: Tightness) -> String {
+        if !(self.whim.one_in(6) && can_be_a_def(expr)) {
+            return self.written_out(expr, needed);
+        }
+        let text = self.written_out(expr, Tightness::Or);
+        let name = format!("def_{}", self.defs.len());
+        self.defs.push((name.clone(), text));
+        name
+    }
+
+    /// In brackets if it binds more loosely than `needed`.
+    fn written_out(&mut self, expr: &Expr, needed: Tightness) -> String {
         let (text, tightness) = match expr {
             Expr::Binary(left, operator, right) => {
                 let (symbol, word, tightness, of_left, of_right) = syntax(*operator);
@@ -102,6 +126,7 @@ impl Printer<'_> {
                 format!("{}.{}", self.expression(vector, Tightness::Operand), ["x", "y", "z"][*axis])
             }
             Expr::Function(function, args) => self.application(&function_name(*function), args.iter()),
+            Expr::If(parts) => self.application("if", parts.iter()),
             Expr::TimeInState => "time_in_state".into(),
             Expr::In(state) => format!("in({})", self.state_name(*state)),
             Expr::CameFrom(state) => format!("came_from({})", self.state_name(*state)),
@@ -116,12 +141,19 @@ impl Printer<'_> {
     }
 }
 
+/// A name may be an `Out` argument, and the name of a state is printed for the place where it stands.
+fn can_be_a_def(expr: &Expr) -> bool {
+    let mut names_a_state = false;
+    expr.clone().for_each(&mut |part| names_a_state |= matches!(part, Expr::In(_) | Expr::CameFrom(_)));
+    !names_a_state && !matches!(expr, Expr::Name(_))
+}
+
 fn skips_an_argument(call: &Call) -> bool {
     call.args.iter().zip(schema::signature(call.name).params).any(|((name, _), param)| *name != param.name)
 }
 
 fn function_name(function: Function) -> String {
-    format!("{function:?}").to_lowercase()
+    format!("{function:?}").replace("Towards", "_towards").to_lowercase()
 }
 
 /// An operator's symbol, its word, its tightness, and the tightness needed on its left and on its right.

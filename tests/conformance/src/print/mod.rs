@@ -18,6 +18,7 @@ pub fn files(scenario: &Scenario) -> Files {
         whim: Whim::new(Style::Plain),
         files: Vec::new(),
         subtrees: Vec::new(),
+        defs: Vec::new(),
         surroundings: None,
         split: None,
     };
@@ -38,6 +39,8 @@ struct Printer<'a> {
     files: Files,
     /// The subtrees that have a file already, with its path.
     subtrees: Vec<(&'a Subtree, String)>,
+    /// Those that were made up for the file being printed.
+    defs: Vec<(String, String)>,
     surroundings: Option<Surroundings<'a>>,
     /// While a behaviour is printed in that style.
     split: Option<Split<'a>>,
@@ -95,9 +98,11 @@ impl<'a> Printer<'a> {
         }
         // Its names are its own, so it stays in one piece.
         let split = self.split.take();
+        let defs_of_user = std::mem::take(&mut self.defs);
         let body = vec![("root", self.node(&subtree.root))];
         self.split = split;
         let printed = self.file_value("Tree", &subtree.declarations, body);
+        self.defs = defs_of_user;
         let path = self.add_file("part", &printed);
         self.subtrees.push((subtree, path.clone()));
         path
@@ -106,6 +111,11 @@ impl<'a> Printer<'a> {
     fn file_value(&mut self, kind: &str, declarations: &Declarations, body: Fields) -> Ron {
         let mut fields = vec![("schema", Ron::quoted(crate::schema::NAME))];
         fields.extend(schema::declarations(declarations));
+        fields
+            .extend((!self.defs.is_empty()).then(|| {
+                ("defs", Ron::map(self.defs.iter().map(|(name, value)| (name.as_str(), Ron::quoted(value)))))
+            }));
+        self.defs.clear();
         fields.extend(body);
         Ron::named(kind, self.whim.shuffled(fields))
     }

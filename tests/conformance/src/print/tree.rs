@@ -85,6 +85,11 @@ impl<'a> Printer<'a> {
                 ("Set", vec![("variable", self.name(variable)), ("value", self.value(value))])
             }
             Hook::Raise(event) => ("Raise", vec![("event", self.name(event))]),
+            Hook::When(test, then, otherwise) => {
+                let mut fields = vec![("test", self.value(test)), ("then", self.hooks(then))];
+                fields.extend((!otherwise.is_empty()).then(|| ("else", self.hooks(otherwise))));
+                ("When", fields)
+            }
         };
         self.with_fields(name, fields)
     }

@@ -124,6 +124,10 @@ impl<'a> Agent<'a> {
                     let value = self.assign(variable, value, site);
                     self.game.log(format_args!("set {} = {value}", self.declared_name(variable, site)));
                 }
+                Hook::When(test, then, otherwise) => {
+                    let side = if self.evaluate(test, site).bool() { then } else { otherwise };
+                    self.run_hooks(side, site);
+                }
                 Hook::Raise(event) => {
                     self.game.log(format_args!("raise {event}"));
                     self.raised.insert(event);

@@ -30,6 +30,11 @@ impl Agent<'_> {
                 self.unspecified |= operators::is_unspecified(*function, &args);
                 operators::function(*function, &args)
             }
+            Expr::If(parts) => {
+                let [test, if_true, if_false] = &**parts;
+                let side = if self.evaluate(test, site).bool() { if_true } else { if_false };
+                self.evaluate(side, site)
+            }
             Expr::TimeInState => {
                 Value::Float(time::seconds(time::elapsed(&mut self.states[site.state].entered_at, self.now)))
             }

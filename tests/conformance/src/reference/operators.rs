@@ -72,8 +72,33 @@ pub fn function(name: Function, args: &[Value]) -> Value {
         (Function::Distance, &[a, b]) => function(Function::Length, &[arithmetic(a, Operator::Subtract, b)]),
         (Function::Vec2 | Function::Vec3, _) => Value::vector(args.iter().map(|arg| arg.float())),
         (Function::Random, &[low, _]) => Float(low.float()),
-        _ => panic!("{name:?} does not take {args:?}"),
+        (Function::Sign, &[x]) => Int(x.float().partial_cmp(&0.0).map_or(0, |order| order as i32)),
+        (Function::Sqrt, &[x]) => Float(if x.float() > 0.0 { x.float().sqrt() } else { 0.0 }),
+        _ => geometry(name, args),
     }
+}
+
+fn geometry(name: Function, args: &[Value]) -> Value {
+    let tamed = |part: f32| if part.is_nan() { 0.0 } else { f64::from(part.clamp(f32::MIN, f32::MAX)) };
+    let parts = |value: &Value| {
+        value.components().map_or_else(|| vec![tamed(value.float())], |it| it.iter().copied().map(tamed).collect())
+    };
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b);
+    let each =
+        |a: &[f64], b: &[f64], mix: &dyn Fn(f64, f64) -> f64| a.iter().zip(b).map(|(&a, &b)| mix(a, b)).collect();
+    let result: Vec<f64> = match (name, &args.iter().map(parts).collect::<Vec<_>>()[..]) {
+        (Function::Dot, [a, b]) => vec![dot(a, b)],
+        (Function::Normalize, [v]) if dot(v, v) == 0.0 => vec![0.0; v.len()],
+        (Function::Normalize, [v]) => v.iter().map(|part| part / dot(v, v).sqrt()).collect(),
+        (Function::Lerp, [from, to, t]) => each(from, to, &|a, b| if a == b { a } else { a * (1.0 - t[0]) + b * t[0] }),
+        (Function::MoveTowards, [from, to, _]) => {
+            let (gap, step): (Vec<f64>, _) = (each(from, to, &|a, b| b - a), f64::from(args[2].float()));
+            let (length, step) = (dot(&gap, &gap).sqrt(), if step > 0.0 { step } else { 0.0 });
+            if length <= step { to.clone() } else { each(from, &gap, &|a, gap| a + gap / length * step) }
+        }
+        _ => panic!("{name:?} does not take {args:?}"),
+    };
+    if let [number] = result[..] { Float(number as f32) } else { Value::vector(result.iter().map(|&part| part as f32)) }
 }
 
 /// Whether another result would be right too: a real roll, or a choice between `0.0` and `-0.0`.

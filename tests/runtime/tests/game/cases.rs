@@ -74,6 +74,11 @@ fn lists() {
 }
 
 #[test]
+fn values() {
+    scenarios_pass("values");
+}
+
+#[test]
 fn rules() {
     scenarios_pass("rules");
 }

@@ -64,6 +64,7 @@ impl Offer {
         let kind = match symbol {
             Symbol::Variable(_) | Symbol::Parameter(..) | Symbol::Broken(_) => CompletionItemKind::Variable,
             Symbol::Const(_) | Symbol::Phase(_) => CompletionItemKind::Constant,
+            Symbol::Def(_) => CompletionItemKind::Property,
             Symbol::Function(_) | Symbol::NodeParameter(..) => CompletionItemKind::Function,
             Symbol::Event(_) => CompletionItemKind::Event,
             Symbol::EventField(..) => CompletionItemKind::Field,

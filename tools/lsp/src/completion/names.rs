@@ -31,7 +31,9 @@ impl Request<'_> {
         }
         let is_hidden = |word: &Word| offers.iter().any(|offer| offer.label == word.name);
         let is_usable = |word: &&Word| match (expected, Builtin::find(word.name)) {
-            (Expected::Value(_), Some((builtin, _))) => self.knows(builtin) && may_stand(&builtin.returns()),
+            (Expected::Value(_), Some((builtin, _))) => {
+                self.knows(builtin) && wanted.is_none_or(|ty| !is_whole || builtin.can_give(ty))
+            }
             _ => true,
         };
         let words: Vec<_> = expected.words().into_iter().filter(is_usable).filter(|word| !is_hidden(word)).collect();

@@ -69,6 +69,7 @@ impl Reasoner {
             (Wait, Success, _) => "the time has passed",
             (Action, Success, _) => "the game says that it succeeded",
             (Action, Failure, _) => "the game says that it failed",
+            (When, ..) => "ran the hooks that its test chose",
             (Commit, Running, _) => "committed, so nothing around it is checked",
             (Cooldown, Failure, None) => "still cooling down",
             (MaxSuccesses, Failure, None) => "no successes are left",

@@ -1,5 +1,6 @@
 //! What a node or a transition reads, so that a debugger can tell which values were behind its result.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use aicc_compiler::base::text::source_text;
@@ -16,9 +17,9 @@ pub struct Seen {
 
 #[derive(Default)]
 pub struct Reading {
-    /// Of its own expressions.
-    spans: Vec<Span>,
-    /// Where the computed arguments that it reads are written, which is where their values are seen.
+    /// Of all parts of its expressions, which for a def lie outside it.
+    spans: HashSet<Span>,
+    /// Where each part of the computed arguments that it reads is written, which is where its value is seen.
     arguments: Vec<Site>,
     /// The constants and fixed arguments that it names. No run reports those.
     pub constants: Vec<(String, Constant)>,
@@ -37,13 +38,13 @@ impl Reading {
     ) -> Reading {
         let mut reading = Reading { worths: worths.to_vec(), ..Reading::default() };
         for expression in expressions {
-            reading.spans.push(expression.span);
             expression.walk(&mut |expression| reading.note(expansion, Scoped { expression, scope }));
         }
         reading
     }
 
     fn note(&mut self, expansion: &Expansion<'_>, input: Scoped<'_>) {
+        self.spans.insert(input.expression.span);
         match &input.expression.kind {
             ExpressionKind::Const(declared) => {
                 self.constants.push((printable(&declared.declaration.name), declared.value.clone()));
@@ -51,7 +52,7 @@ impl Reading {
             ExpressionKind::Parameter(_, parameter) => {
                 let Some(raw) = expansion.constant(input) else { return self.note_argument(expansion, input) };
                 // The bits of a text do not spell it, so that comes from the argument itself.
-                let value = expansion.resolve(input).expression.constant().unwrap_or_else(|| parameter.ty.decode(raw));
+                let value = expansion.simplify(input).expression.constant().unwrap_or_else(|| parameter.ty.decode(raw));
                 self.constants.push((printable(&parameter.declaration.name), value));
                 self.fixed_arguments.push((input.expression.span, raw));
             }
@@ -66,20 +67,21 @@ impl Reading {
             input.expression.kind
         {
             let argument = expansion.argument(input.scope, position);
-            self.arguments.push(expansion.site(argument.scope, argument.expression.span));
-            argument.expression.walk(&mut |part| self.note_argument(expansion, argument.part(part)));
+            argument.expression.walk(&mut |part| {
+                self.arguments.push(expansion.site(argument.scope, part.span));
+                self.note_argument(expansion, argument.part(part));
+            });
         }
     }
 
-    /// Whether a place in any file lies in an argument that it reads.
+    /// Whether a place in any file is a part of an argument that it reads.
     pub fn is_given(&self, place: &Site) -> bool {
-        let holds = |it: &Site| it.span.start <= place.span.start && place.span.end <= it.span.end;
-        self.arguments.iter().any(|argument| Arc::ptr_eq(&argument.source, &place.source) && holds(argument))
+        self.arguments.iter().any(|part| Arc::ptr_eq(&part.source, &place.source) && part.span == place.span)
     }
 
-    /// Whether a place in the part's own file lies in one of its expressions.
+    /// Whether a place in the part's own file is a part of one of its expressions.
     pub fn covers(&self, place: Span) -> bool {
-        self.spans.iter().any(|span| span.start <= place.start && place.end <= span.end)
+        self.spans.contains(&place)
     }
 
     /// What each option came to, as far as `seen` tells, unless it is written as a number.

@@ -18,8 +18,14 @@ fn listed(items: impl IntoIterator<Item = String>, separator: &str) -> String {
 pub(super) fn node(node: &Node, source: &Source) -> Words {
     let text = |expression: &Expression| source_text(source, expression.span);
     let detail = match &node.form {
-        Form::Action(call) | Form::If(Expression { kind: ExpressionKind::Ask(call), .. }) => {
-            return called(call, source, node.span);
+        Form::Action(call) => return called(call, source, node.span),
+        Form::If(test @ Expression { kind: ExpressionKind::Ask(call), .. }) => {
+            // A def that only asks a condition goes by its own name.
+            if text(test).split(['(', ')', ' ']).find(|word| !word.is_empty()) == Some(&call.function.declaration.name)
+            {
+                return called(call, source, node.span);
+            }
+            text(test)
         }
         Form::Hook(it) => return hook(it, source),
         Form::Use(it) => used(it, source),
@@ -78,6 +84,11 @@ fn hook(hook: &Hook, source: &Source) -> Words {
             ("Set".into(), format!("{} = {}", printable(place.name()), source_text(source, value.span)))
         }
         HookKind::Raise(event) => ("Raise".into(), printable(&event.declaration.name)),
+        HookKind::When { test, then, otherwise } => {
+            let otherwise =
+                if otherwise.is_empty() { String::new() } else { format!(" else [{}]", hooks(otherwise, source)) };
+            ("When".into(), format!("{} [{}]{otherwise}", source_text(source, test.span), hooks(then, source)))
+        }
     }
 }
 
