@@ -33,6 +33,9 @@ pub const ROUNDS: usize = 100_000;
 /// Items in a list. They take 12 bytes of stack each, while a list is looked at.
 pub const LIST_ITEMS: usize = 256;
 
+/// Events that one `Got` with `within` keeps. One more takes the place of the oldest.
+pub const KEPT_EVENTS: usize = 8;
+
 /// Values that an expression holds at once. They take 16 bytes of stack each.
 pub const REGISTERS: usize = 1024;
 

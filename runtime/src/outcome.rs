@@ -40,7 +40,7 @@ pub enum Fault {
     WrongSize,
     /// A crowd was given too few hosts. Those of its chunks that lacked one did not run.
     NoHost,
-    /// A tree went through more events than one tick may, and passed over the rest.
+    /// A tree made more tries than one tick may, of events or of children, and passed over the rest.
     TooManyRounds,
     /// This query gave more items than a [`List`](crate::List) holds. The tick went on without the rest.
     TooManyItems(FunctionId),
@@ -62,7 +62,7 @@ impl fmt::Display for Fault {
         match self {
             Fault::EndlessTransitions(_) => write!(f, "transitions were still being taken after {limit} steps"),
             Fault::TooManyEvents(_) => write!(f, "more than {limit} events were waiting at once"),
-            Fault::TooManyRounds => write!(f, "events needed more than {} further tries in one tick", limits::ROUNDS),
+            Fault::TooManyRounds => write!(f, "a tree needed more than {} further tries in one tick", limits::ROUNDS),
             Fault::TooManyItems(_) => write!(f, "a list had more than {} items", limits::LIST_ITEMS),
             Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
             Fault::NoHost => f.write_str("the crowd has more agents than it was given hosts"),

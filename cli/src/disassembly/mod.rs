@@ -108,6 +108,7 @@ fn entry_points(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
         EntryPointKind::End => "end",
         EntryPointKind::Limit => "limit",
         EntryPointKind::PastLane => "past lane",
+        EntryPointKind::NextChild => "next child",
     };
     let line = |rows: &[EntryPoint]| {
         let points: String = rows.iter().map(|row| format!("  {} {}", word(row.kind), target(row.code))).collect();

@@ -138,6 +138,33 @@ fn each_loss_is_told_at_its_line_and_can_be_allowed_there() {
 }
 
 #[test]
+fn places_kept_events_and_held_times_are_told() {
+    const BEFORE: &str = r#"Graph(schema: Schema(conditions: { near: () }, actions: { a: (), b: (), c: () }, events: [hit]), states: {
+        Up: (
+            tree: Selector([Sequence([Got(hit, 1), a]), Named(job, Resume([Set(n, 1), Hold])), Cycle([b, c])]),
+            transitions: [(when: near, held: 1, to: Down)],
+        ),
+        Down: (),
+    }, vars: { n: Int })"#;
+    for (old, new, lost) in [
+        ("[b, c]", "[c, Commit(b), Hold]", None),
+        ("held: 1", "held: 2", None),
+        ("hit, 1", "hit, 2", None),
+        ("Cycle", "TryInOrder", Some("the place of `Cycle(b) in Up`")),
+        ("Set(n, 1), Hold", "Wait(1)", Some(r#"the place of `Resume("job") in Up`"#)),
+        ("hit, 1", "hit", Some("the events kept by `Got(hit) in Up`")),
+        ("when: near", "when: \"!near\"", Some("the time held for `Up -> Down`")),
+    ] {
+        let project = Project::empty();
+        project.write(FILE, BEFORE).aicc("build --out shipped").exits(0);
+        let found = losses(project.write(FILE, BEFORE.replace(old, new)));
+        let messages: Vec<_> = found.iter().map(|it| it["message"].as_str().unwrap()).collect();
+        let is_told = messages.iter().zip(lost).all(|(message, lost)| message.contains(lost));
+        assert!(messages.len() == lost.iter().count() && is_told, "{new}: {messages:?}");
+    }
+}
+
+#[test]
 fn the_renames_that_the_help_gives_keep_everything() {
     let namesakes: &[_] =
         &[("Free", "Down"), ("Set(coins, 0), ", ""), ("Down: (enter", "Dead: (enter"), ("to: Down", "to: Dead")];

@@ -44,7 +44,7 @@ impl Properties {
         match node.kind() {
             Sequence => Properties { may_be_test: true, ..composite },
             Selector => Properties { may_be_test: true, preempts: true, ..composite },
-            Steps | TryInOrder | Parallel | Any | Race | Random | Utility => composite,
+            Steps | Resume | TryInOrder | Shuffle | Cycle | Parallel | Any | Race | Random | Utility => composite,
             Not => Properties { may_be_test: true, ..decorator },
             Repeat | Retry | ForEach | Forever | UntilSuccess | UntilFailure => {
                 Properties { runs_itself: true, ..decorator }

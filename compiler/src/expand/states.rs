@@ -93,6 +93,10 @@ impl<'a> ExpandedTransition<'a> {
         self.written.when.as_ref().map(|expression| Scoped { expression, scope: self.scope })
     }
 
+    pub fn held(&self) -> Option<Scoped<'a>> {
+        self.written.held.as_ref().map(|expression| Scoped { expression, scope: self.scope })
+    }
+
     pub fn after(&self) -> Option<Scoped<'a>> {
         self.written.after.as_ref().map(|expression| Scoped { expression, scope: self.scope })
     }

@@ -75,7 +75,7 @@ fn own_hooks<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Hook> {
 /// The whole expressions of the nodes and states in the behaviour's own file.
 fn own_values<'a>(expansion: &Expansion<'a>) -> impl Iterator<Item = &'a Expression> {
     let in_hooks = own_states(expansion).flat_map(State::hooks).flat_map(Hook::expressions);
-    let guards = own_states(expansion).flat_map(State::all_transitions).flat_map(|it| it.when.iter().chain(&it.after));
+    let guards = own_states(expansion).flat_map(State::all_transitions).flat_map(|it| it.guards());
     let locks = own_states(expansion).flat_map(|it| &it.locked);
     let arguments = own_states(expansion).flat_map(|state| &state.used).flat_map(|used| &used.arguments);
     own_nodes(expansion).flat_map(Node::expressions).chain(arguments).chain(in_hooks).chain(guards).chain(locks)

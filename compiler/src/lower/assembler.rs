@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 
-use aicc_runtime::format::{Cell, Field, IdRange, Instruction, Jumps, LoopStart, Operand, Slot, Target, Tier};
+use aicc_runtime::format::{Cell, Field, IdRange, Instruction, Jumps, Operand, Slot, Target, Tier};
 use aicc_runtime::limits;
 
 #[derive(Default)]
@@ -50,12 +50,14 @@ impl Assembler {
         Target(self.written.len() as u32 - 1)
     }
 
-    /// Says where a `NextRound` goes back to, which is written after it.
+    /// Says where the end of a round goes back to, which is written after it.
     pub fn close_loop(&mut self, next_round: Target, round: Target) {
-        if let Some(Written { instruction: Instruction::NextRound { start, .. }, .. }) =
-            self.written.get_mut(next_round.0 as usize)
-        {
-            *start = LoopStart(round);
+        if let Some(written) = self.written.get_mut(next_round.0 as usize) {
+            written.instruction.visit(&mut |operand| {
+                if let Operand::LoopStart(start) = operand {
+                    *start = round;
+                }
+            });
         }
     }
 

@@ -16,6 +16,8 @@ impl Lowering<'_> {
             Composite::Sequence => self.sequence(node, exits),
             Composite::Selector => self.selector(node, exits),
             Composite::Steps => self.in_order(node, Status::Success, exits),
+            Composite::Resume => self.resumable_steps(node, exits),
+            Composite::Shuffle | Composite::Cycle => self.try_each_once(node, exits),
             Composite::TryInOrder => self.in_order(node, Status::Failure, exits),
             Composite::Parallel => self.parallel(node, Some(Status::Success), exits),
             Composite::Any => self.parallel(node, Some(Status::Failure), exits),
@@ -33,13 +35,13 @@ impl Lowering<'_> {
     ) -> Target {
         let children = self.expansion[node].children.iter().copied();
         match composite {
-            Composite::Sequence | Composite::Steps => {
+            Composite::Sequence | Composite::Steps | Composite::Resume => {
                 let is_gate =
                     |&child: &NodeId| self.expansion[child].is_test || self.expansion[child].kind == NodeKind::Got;
                 let gates = children.clone().take_while(is_gate).count();
                 children.take(gates + 1).rfold(no, |no, child| self.if_closed(child, free, yes, no))
             }
-            Composite::Selector | Composite::TryInOrder => {
+            Composite::Selector | Composite::TryInOrder | Composite::Shuffle | Composite::Cycle => {
                 children.rfold(yes, |yes, child| self.if_closed(child, free, yes, no))
             }
             Composite::Parallel | Composite::Any | Composite::Race => no,

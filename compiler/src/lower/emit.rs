@@ -1,9 +1,9 @@
 //! Writes the code and the tables out as a blob.
 
 use aicc_runtime::format::{
-    Address, Delay, EntryPoint, Field, FunctionId, Guard, Identity, KeptField, Magic, Name, Node, Operand, Payload,
-    Phase, Pickers, Routine, Section, SourceLine, State, StateId, Summary, Tally, Target, Transition, Variable,
-    VariableState, Writer,
+    Address, Bookmark, Delay, EntryPoint, Field, FunctionId, Guard, HeldTimer, Identity, Inbox, InboxField, KeptField,
+    Magic, Name, Node, Operand, Payload, Phase, Pickers, Routine, Section, SourceLine, State, StateId, Summary, Tally,
+    Target, Transition, Variable, VariableState, Writer,
 };
 use aicc_runtime::limits;
 
@@ -55,6 +55,10 @@ tables! {
     guards: Guard in Guards,
     kept_fields: KeptField in KeptFields,
     variable_states: VariableState in VariableStates,
+    bookmarks: Bookmark in Bookmarks,
+    inboxes: Inbox in Inboxes,
+    inbox_fields: InboxField in InboxFields,
+    held_timers: HeldTimer in HeldTimers,
 }
 
 impl Lowering<'_> {
@@ -71,6 +75,7 @@ impl Lowering<'_> {
             let halts_simply = !kind.is_parallel() && cleanup == Routine::NONE && is_simple_above;
             self.tables.nodes.push(Node { kind, parent, end, lane, action, halts_simply, cleanup });
             self.tables.tallies.extend(self.memory.tallies.get(&id));
+            self.tables.bookmarks.extend(self.memory.bookmarks.get(&id));
         }
         self.tables.identities = self.identities();
     }

@@ -37,6 +37,7 @@ type Visit<'v, 'a> = &'v dyn Fn(&mut Lowering<'a>, StateId, Target) -> Target;
 impl<'a> Lowering<'a> {
     pub(super) fn graph(&mut self) -> Starts {
         self.place_delays();
+        self.place_held_timers();
         self.expansion.state_ids().for_each(|state| self.describe_state(state));
         let [on_signal, immediately] = [StepKind::Signal, StepKind::Immediately].map(|kind| self.picker(kind));
         self.tables.pickers.push(Pickers { on_signal, immediately });
@@ -79,9 +80,15 @@ impl<'a> Lowering<'a> {
         let next = self.if_done(StateId::ROOT, done, running);
         let next = self.settle_if(settles, next);
         let updates = self.each_active(StateId::ROOT, next, &Self::update);
+        let updates = self.drop_old_events(updates);
         let after_step = self.settle_if(immediates || raises || finals, updates);
         // A guard that takes nothing may still write an `Out` variable that an `Immediately` transition reads.
-        self.poll(after_step, if immediates { after_step } else { updates })
+        let poll = self.poll(after_step, if immediates { after_step } else { updates });
+        if self.held_timers.is_empty() {
+            poll
+        } else {
+            self.each_active(StateId::ROOT, poll, &Self::update_held_timers)
+        }
     }
 
     /// Goes to `yes` if an active state has reached a final child, in each of its layers.

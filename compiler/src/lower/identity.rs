@@ -96,10 +96,10 @@ fn wire_name(ty: &Type) -> &str {
     }
 }
 
-/// An `after` with its arguments in place, since it is computed again if one of those changes.
-pub(super) fn of_delay<'a>(expansion: &Expansion<'a>, after: Scoped<'a>) -> u32 {
+/// An `after`, or the `when` of a `held`, with its arguments in place, since it begins again if one of those changes.
+pub(super) fn of_guard<'a>(expansion: &Expansion<'a>, guard: Scoped<'a>) -> u32 {
     let mut hash = Hash::of("");
-    expansion.walk(after, &mut |part| hash = hash.part_in(expansion, part));
+    expansion.walk(guard, &mut |part| hash = hash.part_in(expansion, part));
     hash.finish()
 }
 

@@ -80,10 +80,8 @@ impl<'a> Lowering<'a> {
         let is_guard = |it: &&ExpandedTransition<'_>| it.is_interrupt && !matches!(it.written.on, Trigger::Signals(_));
         for interrupt in self.expansion.transitions().filter(is_guard) {
             let ExpandedTransition { id: transition, source, written, .. } = *interrupt;
-            let (mut holds, no) = (Target::SUCCESS, Target::FAILURE);
-            if let Some(when) = interrupt.when() {
-                holds = self.condition(when, FIRST, holds, no);
-            }
+            let no = Target::FAILURE;
+            let mut holds = self.if_when_holds(interrupt, false, Target::SUCCESS, no);
             if let Some(&seconds) = self.afters.get(&transition) {
                 let since = self.memory.since(source);
                 holds = self.if_passed(since, seconds, FIRST, holds, no);

@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use aicc_runtime::format::{Cell, Field, History, NodeId, NodeKind, STAMP_BYTES, Slot, State, Tally, Width};
+use aicc_runtime::format::{Bookmark, Cell, Field, History, NodeId, NodeKind, STAMP_BYTES, Slot, State, Tally, Width};
 
 use crate::expand::{ExpandedNode, Expansion};
 use crate::model::{Destination, Form, StateId, StateKind};
@@ -29,6 +29,7 @@ pub(super) struct Memory<'a> {
     /// The cell of each lane, by its root.
     pub lanes: HashMap<NodeId, Slot>,
     pub tallies: HashMap<NodeId, Tally>,
+    pub bookmarks: HashMap<NodeId, Bookmark>,
     states: Vec<StateSlots>,
     /// By scope, then by position in its `vars`.
     pub variables: Vec<Vec<Slot>>,
@@ -42,6 +43,7 @@ impl<'a> Memory<'a> {
             bytes: 0,
             lanes: HashMap::new(),
             tallies: HashMap::new(),
+            bookmarks: HashMap::new(),
             states: vec![unplaced; expansion.state_ids().count() + 1],
             variables: Vec::new(),
         };
@@ -49,6 +51,10 @@ impl<'a> Memory<'a> {
         memory.place_histories();
         for node in expansion.node_ids().filter(|&node| expansion[node].kind.remembers()) {
             memory.bytes = memory.place_tally(node, memory.bytes);
+        }
+        for node in expansion.node_ids().filter(|&it| matches!(expansion[it].kind, NodeKind::Resume | NodeKind::Cycle))
+        {
+            memory.bookmark_mut(node).place = memory.reserve(Cell::SIZE);
         }
         for scope in expansion.scope_ids().map(|scope| &expansion[scope]) {
             let widths =
@@ -81,6 +87,10 @@ impl<'a> Memory<'a> {
         &mut self.states[usize::from(state.0)]
     }
 
+    fn bookmark_mut(&mut self, node: NodeId) -> &mut Bookmark {
+        self.bookmarks.entry(node).or_insert(Bookmark { node, place: Slot::NONE, tried: Slot::NONE })
+    }
+
     /// Places a lane's cell, the memory of its actions and its nodes from `start` on, and says where they end.
     fn place_lane(&mut self, root: NodeId, start: Offset) -> Offset {
         self.lanes.insert(root, slot(start));
@@ -94,7 +104,14 @@ impl<'a> Memory<'a> {
 
     fn place_node(&mut self, node: NodeId, start: Offset) -> Offset {
         let ExpandedNode { kind, properties, ref children, .. } = self.expansion[node];
-        let start = if kind.has_tally() && !kind.remembers() { self.place_tally(node, start) } else { start };
+        let start = match kind {
+            NodeKind::Shuffle | NodeKind::Cycle => {
+                self.bookmark_mut(node).tried = slot(start);
+                start + Bookmark::tried_bytes(children.len())
+            }
+            _ if kind.has_tally() && !kind.remembers() => self.place_tally(node, start),
+            _ => start,
+        };
         children.iter().fold(start, |end, &child| match kind.is_parallel() {
             true => self.place_lane(child, end),
             // Earlier branches are tried while a later one is alive.

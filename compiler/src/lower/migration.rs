@@ -22,7 +22,7 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
     for id in expansion.node_ids().filter(|&id| !expansion[id].kind.is_parallel()) {
         let ExpandedNode { kind, ref children, .. } = expansion[id];
         let keeps_something =
-            kind.has_tally() || matches!(kind, NodeKind::Finally | NodeKind::Random | NodeKind::WithToken);
+            kind.has_tally() || kind.has_bookmark() || matches!(kind, NodeKind::Finally | NodeKind::Random | NodeKind::WithToken);
         let mut has_progress = keeps_something || found.contains(&id);
         for &child in children {
             found.extend(has_progress.then_some(child));

@@ -4,6 +4,7 @@
 //! `Not` and `&&` cost nothing by themselves. Every tick starts at the top, and a lane's cell says what to resume.
 
 mod assembler;
+mod bookmarks;
 mod call;
 mod choice;
 mod composite;
@@ -12,7 +13,9 @@ mod decorator;
 mod emit;
 mod events;
 mod graph;
+mod held;
 mod identity;
+mod inbox;
 mod interface;
 mod interrupts;
 mod list;
@@ -28,9 +31,11 @@ mod tree;
 mod value;
 mod variables;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use aicc_runtime::format::{EventId, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION};
+use aicc_runtime::format::{
+    EventId, HeldTimer, Inbox, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION,
+};
 pub use interface::{schema, schema_of_groups, schema_of_steps};
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
@@ -90,11 +95,13 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
         implicit: HashMap::new(),
         payloads: HashMap::new(),
         afters: HashMap::new(),
+        held_timers: HashMap::new(),
         arrivals: HashMap::new(),
         guards: Guards::default(),
         paces: HashMap::new(),
         tickets: HashMap::new(),
         reminders: Reminders::default(),
+        inboxes: BTreeMap::new(),
         handlers: Vec::new(),
         probes: Vec::new(),
     };
@@ -103,6 +110,7 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
         lowering.guards = Guards::of(expansion);
         lowering.place_paces();
         lowering.place_reminders();
+        lowering.place_inboxes();
     }
     lowering.place_tickets();
     lowering.describe_nodes();
@@ -140,6 +148,7 @@ struct Lowering<'a> {
     payloads: HashMap<(EventId, u16, NodeId), Slot>,
     /// The `after` of each transition that has one.
     afters: HashMap<TransitionId, Seconds>,
+    held_timers: HashMap<TransitionId, HeldTimer>,
     /// The code that enters a state and goes on at a target, where that has been written.
     arrivals: HashMap<(StateId, Target), Target>,
     guards: Guards,
@@ -148,6 +157,8 @@ struct Lowering<'a> {
     /// Where each `WithToken` keeps its ticket.
     tickets: HashMap<NodeId, Slot>,
     reminders: Reminders,
+    /// By the `Got` that each belongs to.
+    inboxes: BTreeMap<NodeId, Inbox>,
     /// Those around the node whose code is being written, outermost first.
     handlers: Vec<Handler>,
     probes: Vec<Probe>,

@@ -13,15 +13,13 @@ pub(super) fn unwrapped(expansion: &Expansion<'_>, mut node: NodeId) -> NodeId {
     node
 }
 
-/// The steps of a loop's round: its child, or the children of the `Sequence` or `Steps` that is.
+/// The steps of a loop's round: its child, or the children of the `Sequence`, `Steps` or `Resume` that is.
 fn steps(expansion: &Expansion<'_>, repeating: NodeId) -> Vec<NodeId> {
     let child = unwrapped(expansion, expansion[repeating].children[0]);
-    match expansion[child].kind {
-        NodeKind::Sequence | NodeKind::Steps => {
-            expansion[child].children.iter().map(|&step| unwrapped(expansion, step)).collect()
-        }
-        _ => vec![child],
+    if !expansion[child].kind.is_steps() {
+        return vec![child];
     }
+    expansion[child].children.iter().map(|&step| unwrapped(expansion, step)).collect()
 }
 
 impl Lowering<'_> {

@@ -121,10 +121,7 @@ impl<'a> Lowering<'a> {
                 Destination::Previous => self.code.push(Instruction::IfTargetActive { transition: id, yes, no: start }),
             };
         }
-        if let Some(when) = transition.when() {
-            let refused = refuse(self, RefusedBecause::Untrue, next);
-            start = self.condition(when, FIRST, start, refused);
-        }
+        start = self.if_when_holds(transition, true, start, next);
         if let Some(&seconds) = self.afters.get(&id) {
             let (since, refused) = (self.memory.since(source), refuse(self, RefusedBecause::TooEarly, next));
             start = self.if_passed(since, seconds, FIRST, start, refused);

@@ -47,6 +47,8 @@ pub enum RefusedBecause {
     TooEarly,
     /// Its `when` is false.
     Untrue,
+    /// Its `when` has not been true for its `held`.
+    NotHeld,
     /// It would leave a locked state.
     Locked,
     /// It is an interrupt, and its target is active.

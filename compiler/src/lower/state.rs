@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
             self.tables.transitions.push(row);
         }
         for (after, seconds) in self.delays(id) {
-            let identity = identity::of_delay(self.expansion, after);
+            let identity = identity::of_guard(self.expansion, after);
             let compute = Routine(self.keep(after, seconds, Target::SUCCESS));
             self.tables.delays.push(Delay { state: id, identity, seconds, compute });
         }
@@ -84,8 +84,9 @@ impl<'a> Lowering<'a> {
         self.tables.states.push(row);
     }
 
-    /// Runs a state's `enter` hooks, and then computes its delays.
+    /// Runs a state's `enter` hooks, and then computes its delays and starts its `held` timers.
     fn enter(&mut self, state: StateId, next: Target) -> Target {
+        let next = self.reset_held_timers(state, next);
         let next = self.delays(state).into_iter().rfold(next, |next, (after, slot)| self.keep(after, slot, next));
         self.hook_lists(self.expansion[state].enter(), next)
     }

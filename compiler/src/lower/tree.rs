@@ -3,6 +3,7 @@
 use aicc_runtime::Status;
 use aicc_runtime::format::{Cell, IdRange, Instruction, NodeId, Register, Slot, Target};
 
+use super::events::Look;
 use super::value::{FIRST, above};
 use super::{Lowering, ProbeKind, Starts};
 use crate::expand::{ExpandedNode, Preemptible};
@@ -35,6 +36,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn tree(&mut self) -> Starts {
         let [success, failure, running] = Target::EXITS.map(|exit| self.end_tick(exit));
         let next = self.node(NodeId::ROOT, Exits::new(success, failure, running));
+        let next = self.drop_old_events(next);
         let tick = if self.payloads.is_empty() { next } else { self.code.push(Instruction::Receive { next }) };
         Starts { tick, quiet_tick: next, other_phases: Target::SUCCESS }
     }
@@ -54,7 +56,8 @@ impl<'a> Lowering<'a> {
             Form::Utility { inertia, .. } => self.utility(node, inertia, exits),
             Form::Decorated(decorator, _) => self.decorator(node, decorator, exits),
             Form::Use(_) => self.only_child(node, exits),
-            Form::If(_) | Form::Got(_) => self.if_closed(node, FIRST, failure, success),
+            Form::If(_) => self.if_closed(node, FIRST, failure, success),
+            Form::Got(event, _) => self.if_got(node, event, Look::Take, success, failure),
             Form::Chance(probability) => self.chance(node, probability, exits),
             Form::Wait(_) => {
                 let (over, waiting) = (self.leave(node, success), self.stay(node, exits));
@@ -80,11 +83,15 @@ impl<'a> Lowering<'a> {
     /// Goes to `yes` if the front of a node that is not running shows that it would fail without doing anything.
     pub(super) fn if_closed(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
         match &self.expansion[node].written.form {
-            Form::Composite(composite, _) => self.if_closed_for_each_event(node, *composite, free, yes, no),
+            Form::Composite(composite, _) => {
+                let from_the_top = self.if_closed_for_each_event(node, *composite, free, yes, no);
+                // Only by being entered can a halted `Resume` fail, and so forget its place.
+                self.if_resuming(node, no, from_the_top)
+            }
             Form::Decorated(decorator, _) => self.if_decorator_closed(node, decorator, free, yes, no),
             Form::Use(_) => self.if_closed(NodeId(node.0 + 1), free, yes, no),
             Form::If(value) => self.condition(self.expansion[node].scoped(value), free, no, yes),
-            Form::Got(event) => self.if_got(node, event, no, yes),
+            Form::Got(event, _) => self.if_got(node, event, Look::Peek, no, yes),
             Form::Random { .. } | Form::Utility { .. } | Form::Chance(_) | Form::Wait(_) | Form::WaitUntil(_) => no,
             Form::Action(_) | Form::Hook(_) | Form::Best(_) | Form::Succeed | Form::Fail | Form::Hold => no,
             Form::Parameter(..) => no,

@@ -87,6 +87,7 @@ impl<'a> Lowering<'a> {
             Some(node) => {
                 let from = self.payload(event, position, None);
                 self.tables.kept_fields.push(KeptField { node, width, from, to: slot });
+                self.keep_in_inbox(node, &name, field, ty, slot);
             }
             None => self.tables.payloads.push(Payload { event: id, field, width, slot }),
         }
@@ -97,7 +98,7 @@ impl<'a> Lowering<'a> {
     /// Adds a variable of the compiler's own, with bytes that nothing else uses.
     pub(super) fn add_variable(&mut self, name: &str, role: Role, ty: Option<&'a Type>, owner: NodeId) -> Slot {
         let row = self.variable_row(name, role, ty);
-        let slot = self.memory.reserve(row.width().bytes());
+        let slot = self.memory.reserve(row.bytes());
         self.tables.variables.push(Variable { owner, slot, ..row });
         slot
     }

@@ -47,6 +47,8 @@ pub struct Transition {
     pub span: Span,
     pub on: Trigger,
     pub when: Option<Expression>,
+    /// Only with a `when`.
+    pub held: Option<Expression>,
     pub after: Option<Expression>,
     pub to: Option<Destination>,
     /// Its `do`.
@@ -86,6 +88,11 @@ impl Index<StateId> for Graph {
 }
 
 impl Transition {
+    /// Its `after`, `when` and `held`.
+    pub fn guards(&self) -> impl Iterator<Item = &Expression> + Clone {
+        [&self.after, &self.when, &self.held].into_iter().flatten()
+    }
+
     /// Whether this ending of its state triggers it.
     pub fn is_on(&self, ending: Ending) -> bool {
         let is_it = |signal: &Signal| matches!(signal, Signal::Ending(it) if *it == ending);

@@ -36,7 +36,8 @@ pub enum Form {
     Parameter(usize, Arc<NodeParameter>),
     /// An `If`, or a condition by itself.
     If(Expression),
-    Got(Arc<Event>),
+    /// With its `within`, unless that is written as 0 or left out.
+    Got(Arc<Event>, Option<Expression>),
     Chance(Expression),
     Wait(Expression),
     WaitUntil(Expression),
@@ -53,8 +54,11 @@ pub enum Form {
 pub enum Composite {
     Sequence,
     Steps,
+    Resume,
     Selector,
     TryInOrder,
+    Shuffle,
+    Cycle,
     Parallel,
     Any,
     Race,
@@ -130,8 +134,11 @@ impl Node {
         match &self.form {
             Form::Composite(Composite::Sequence, _) => NodeKind::Sequence,
             Form::Composite(Composite::Steps, _) => NodeKind::Steps,
+            Form::Composite(Composite::Resume, _) => NodeKind::Resume,
             Form::Composite(Composite::Selector, _) => NodeKind::Selector,
             Form::Composite(Composite::TryInOrder, _) => NodeKind::TryInOrder,
+            Form::Composite(Composite::Shuffle, _) => NodeKind::Shuffle,
+            Form::Composite(Composite::Cycle, _) => NodeKind::Cycle,
             Form::Composite(Composite::Parallel, _) => NodeKind::Parallel,
             Form::Composite(Composite::Any, _) => NodeKind::Any,
             Form::Composite(Composite::Race, _) => NodeKind::Race,
@@ -140,7 +147,7 @@ impl Node {
             Form::Decorated(decorator, _) => decorator.kind(),
             Form::Use(_) => NodeKind::Use,
             Form::If(_) => NodeKind::If,
-            Form::Got(_) => NodeKind::Got,
+            Form::Got(..) => NodeKind::Got,
             Form::Chance(_) => NodeKind::Chance,
             Form::Wait(_) => NodeKind::Wait,
             Form::WaitUntil(_) => NodeKind::WaitUntil,
@@ -172,7 +179,7 @@ impl Node {
                 Contents { values: slice::from_ref(value), label: &call.function.declaration.name, ..none }
             }
             Form::If(it) | Form::Chance(it) | Form::WaitUntil(it) => Contents { values: slice::from_ref(it), ..none },
-            Form::Got(event) => Contents { label: &event.declaration.name, ..none },
+            Form::Got(event, within) => Contents { values: within.as_slice(), label: &event.declaration.name, ..none },
             Form::Wait(seconds) => Contents { limit: Some(seconds), ..none },
             Form::Action(call) => Contents { values: &call.arguments, label: &call.function.declaration.name, ..none },
             Form::Hook(hook) => Contents { hooks: slice::from_ref(hook), label: hook.name(), ..none },

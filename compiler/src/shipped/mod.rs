@@ -95,6 +95,15 @@ impl<'a> Advisor<'a> {
                 let help = format!("it cannot go on, since its `memory` has other fields or it is instant; {ACCEPT}");
                 (self.site_now(Part::Node(node))?, help)
             }
+            Cause::ChildrenGone(node) => {
+                let help = format!("its place is known by its children, and too few of those are left; {ACCEPT}");
+                (self.site_now(Part::Node(node))?, help)
+            }
+            Cause::WithinGone(node) => (self.site_now(Part::Node(node))?, format!("keep its `within`; {ACCEPT}")),
+            Cause::HeldGone(state) => {
+                let help = format!("the time goes on only for a `held` with the same `when`; {ACCEPT}");
+                (self.site_now(Part::State(state))?, help)
+            }
             Cause::MovedAway(node) => {
                 let help = format!("it goes on only for agents that are in the state that now holds it; {ACCEPT}");
                 (self.site_now(Part::Node(node))?, help)

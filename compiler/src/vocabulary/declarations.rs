@@ -74,6 +74,7 @@ words! {
         Transition [
             Field::optional("on", Kind::Trigger, "What it waits for. Without this it is looked at once a tick."),
             Field::optional("when", Kind::Truth, "What must be true."),
+            Field::optional("held", Kind::Seconds, "How long `when` must have been true without a break."),
             Field::optional("after", Kind::Seconds, "How long the state must have been active. Computed on entry."),
             Field::optional("to", Kind::State, "Where it leads, or `Previous`. Without this it only runs `do`."),
             Field::optional("do", Kind::Hooks, "Run after the old states are left and before the new are entered."),

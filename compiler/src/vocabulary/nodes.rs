@@ -13,6 +13,7 @@ const THEN: Field = Field::required("then", Kind::Hooks, "Run if the test is tru
 const ELSE: Field = Field::or("else", Kind::Hooks, "[]", "Run if it is false.");
 const TRUTH: Field = Field::required("value", Kind::Truth, "What to look at.");
 const EVENT: Field = Field::required("event", Kind::Event, "An event of the schema.");
+const WITHIN: Field = Field::or("within", Kind::Seconds, "0", "How long an event is kept for it.");
 const WEIGHTED: Field = Field::required("options", Kind::Options, "Each is `(weight, node)`.");
 const SCORED: Field = Field::required("options", Kind::Options, "Each is `(score, node)`.");
 const INERTIA: Field = Field::or("inertia", Kind::Number, "0", "A bonus for the running option, against dithering.");
@@ -34,10 +35,17 @@ words!(NodeKind except Action, Instant {
         "Runs its children in turn, and fails as soon as one does. While a child runs, the tests before it are asked \
          again on every tick, and one that fails halts it.",
     Steps [NODES] "Runs its children in turn, fails as soon as one does, and never looks back.",
+    Resume [NODES]
+        "A `Steps` that, after a halt, goes on with the child that was halted. It starts from the top again once it \
+         has ended or the agent has stopped.",
     Selector [NODES]
         "Gives the result of its first child that does not fail. It begins at the top on every tick, so an earlier \
          child can interrupt a later one.",
     TryInOrder [NODES] "Gives the result of its first child that does not fail, and lets a running child finish.",
+    Shuffle [NODES] "A `TryInOrder` that takes its children in a new random order each time it is entered.",
+    Cycle [NODES]
+        "A `TryInOrder` that starts with the child after the one that ended last and wraps round, so its children \
+         take turns.",
     Parallel [NODES] "Runs its children side by side. One failure fails it; it succeeds once every child has.",
     Any [NODES] "Runs its children side by side. One success is enough; it fails once every child has.",
     Race [NODES] "Runs its children side by side, and ends as the first of them ends.",
@@ -67,7 +75,9 @@ words!(NodeKind except Action, Instant {
     Named [LABEL, NODE] "Labels its child, for pictures and so that a reload knows it again.",
     Use [PATH, ARGUMENTS] "Runs the tree in another file.",
     If [TRUTH] "Succeeds if the value is true, and fails if it is false.",
-    Got [EVENT] "Succeeds if the game sent the event for this tick, or the behaviour has raised it in this tick.",
+    Got [EVENT, WITHIN]
+        "Succeeds if the game sent the event for this tick, or the behaviour has raised it in this tick. With \
+         `within`, it succeeds once for each such event, up to that many seconds late.",
     Chance [PROBABILITY] "Succeeds with this probability, drawn each time it is entered.",
     Wait [SECONDS] "Runs for this long, then succeeds.",
     WaitUntil [TRUTH] "Runs while the value is false, then succeeds.",

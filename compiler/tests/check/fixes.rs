@@ -28,6 +28,8 @@ const ONE_READING: &[(&str, &str)] = &[
     (r#"node: play('a \"b\"')"#, r#"node: play("a \"b\"")"#),
     ("node: Wait(1\u{200B}0)", "node: Wait(10)"),
     ("if: stance is not Crouch", "if: stance != Crouch"),
+    ("node: RoundRobin([attack, flee])", "node: Cycle([attack, flee])"),
+    ("node: RandomSelector([attack, flee])", "node: Shuffle([attack, flee])"),
     ("node: Inverter(near)", "node: Not(near)"),
     ("node: ReactiveFallback([near, flee])", "node: Selector([near, flee])"),
 ];
@@ -64,7 +66,7 @@ const TWO_READINGS: &[(&str, &[&str])] = &[
     ("graph: states: { Phase1: (transitions: [(on: jump, to: Phase2)]) }", &["`Phase1`"]),
     ("node: Fallback([near, flee])", &["`Selector`", "`TryInOrder`"]),
     ("node: fallback([near, flee])", &["`Selector`", "schema"]),
-    ("node: RoundRobin([attack, flee])", &["Forever(Steps("]),
+    ("node: SequenceWithMemory([attack, flee])", &["`Resume`", "`Retry`"]),
     ("node: KeepRunningUntilFailure(attack)", &["Not(UntilFailure("]),
     ("node: RunOnce(attack)", &["MaxSuccesses"]),
     (r#"node: move_to("near ? 1 : 2")"#, &["Selector"]),
@@ -99,13 +101,13 @@ fn a_mistake_with_two_readings_gets_help_and_no_fix() {
 
 #[test]
 fn the_nodes_that_stand_for_other_libraries_are_valid() {
-    for foreign in ["RoundRobin", "KeepRunningUntilFailure", "RandomSelector", "SimpleParallel"] {
+    for foreign in ["KeepRunningUntilFailure", "RandomSequence", "SimpleParallel"] {
         let error = first_error(&whole_file(&format!("node: {foreign}")));
         let nodes: Vec<&str> = error.help().split('`').filter(|part| part.ends_with(')')).collect();
         assert!(!nodes.is_empty(), "{foreign}");
         for node in nodes {
             let schema = "Schema(actions: { a: (), b: (), node: (), main: (), background: () })";
-            assert_clean(&compile(&format!("Tree(schema: {schema}, vars: {{ turn: Int }}, root: {node})")));
+            assert_clean(&compile(&format!("Tree(schema: {schema}, root: {node})")));
         }
     }
 }

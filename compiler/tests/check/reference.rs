@@ -23,6 +23,8 @@ const EXAMPLES: &[&str] = &[
     "schemas/sentry.ron",
     "choosing.ron",
     "tree.ron",
+    "handler.ron",
+    "errand.ron",
     "blow.ron",
     "graph.ron",
     "wounded.ron",

@@ -22,6 +22,12 @@ pub enum AiccLossKind {
     State = 3,
     /// An action, a wait or a loop that was running.
     Action = 4,
+    /// Where a halted `Resume` or a `Cycle` would have begun, or which children a `Shuffle` had tried.
+    Place = 5,
+    /// Events that a `Got` was keeping.
+    Event = 6,
+    /// The time for which the `when` of a transition with `held` had been true.
+    Held = 7,
 }
 
 /// Something that a reload or a restore dropped.
@@ -62,6 +68,9 @@ pub(crate) fn keep_losses(losses: Vec<Loss>) {
             LossKind::Cooldown => AiccLossKind::Cooldown,
             LossKind::Variable => AiccLossKind::Variable,
             LossKind::State => AiccLossKind::State,
+            LossKind::Place => AiccLossKind::Place,
+            LossKind::Event => AiccLossKind::Event,
+            LossKind::Held => AiccLossKind::Held,
             _ => AiccLossKind::Action,
         };
         AiccLoss { kind, times: loss.times as u32, name: text(&loss.name) }

@@ -56,6 +56,12 @@ namespace Aicc
         State,
         /// <summary>An action, a wait or a loop that was running.</summary>
         Action,
+        /// <summary>Where a halted Resume or a Cycle would have begun, or which children a Shuffle had tried.</summary>
+        Place,
+        /// <summary>Events that a Got was keeping.</summary>
+        Event,
+        /// <summary>The time for which the condition of a transition with held had been true.</summary>
+        Held,
     }
 
     /// <summary>Something that a reload or a restore dropped.</summary>

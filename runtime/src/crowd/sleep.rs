@@ -80,7 +80,8 @@ pub(super) fn dry_run<S: Dispatch<A::Host>, A: AgentStorage>(mut machine: Light<
                 return None;
             }
             // Its note would be gone by the end of the tick. If it is due instead, `Remind` shows that.
-            Instruction::IfGotOrDue { no, .. } => {
+            // An inbox is empty here, or the tick would have had a `DropOldEvents`.
+            Instruction::IfGotOrDue { no, .. } | Instruction::IfInInbox { no, .. } => {
                 position = no;
                 continue;
             }

@@ -148,6 +148,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         if let Some(word) = self.scratch.raised.get_or_insert(Raised([0; _])).0.get_mut(usize::from(event.0 / 64)) {
             *word |= 1 << (event.0 % 64);
         }
+        self.keep_raised(event);
         if self.blob.is_graph() {
             self.enqueue(Signal::Event(event));
         }

@@ -100,19 +100,28 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         }
     }
 
+    /// Counts a jump back, or reports that the tick has made too many.
+    #[inline(never)]
+    pub(super) fn may_go_back(&mut self) -> bool {
+        let rounds_left = self.loops().rounds_left.checked_sub(1);
+        match rounds_left {
+            Some(rounds_left) => self.loops().rounds_left = rounds_left,
+            None if self.scratch.fault.is_none() => self.report_fault(Fault::TooManyRounds),
+            None => {}
+        }
+        rounds_left.is_some()
+    }
+
     /// Gives `None` if another round follows, and otherwise whether any succeeded.
     #[inline(never)]
     fn end_round(&mut self, node: NodeId, succeeded: bool) -> Option<bool> {
         let Some(open) = self.pop_loop(node) else { return Some(succeeded) };
         let has_succeeded = open.has_succeeded || succeeded;
-        match (self.load_item(open.items, open.position), self.loops().rounds_left.checked_sub(1)) {
-            (Some(position), Some(rounds_left)) => {
-                self.loops().rounds_left = rounds_left;
-                self.loops().push(OpenLoop { position, has_succeeded, ..open });
-                return None;
-            }
-            (Some(_), None) if self.scratch.fault.is_none() => self.report_fault(Fault::TooManyRounds),
-            _ => {}
+        if let Some(position) = self.load_item(open.items, open.position)
+            && self.may_go_back()
+        {
+            self.loops().push(OpenLoop { position, has_succeeded, ..open });
+            return None;
         }
         self.close(open.items);
         Some(has_succeeded)

@@ -10,10 +10,12 @@
 //! Agents, the recorder and members of a crowd that finish alone all enter by [`Machine::run_to_end`].
 
 mod arithmetic;
+mod bookmarks;
 mod events;
 mod geometry;
 mod groups;
 mod halting;
+mod inbox;
 mod interrupts;
 mod lanes;
 mod lists;

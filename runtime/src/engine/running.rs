@@ -101,7 +101,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         routine == Routine::NONE || self.run(routine.0) == Target::SUCCESS
     }
 
-    /// Halts a tree, or leaves a graph, and forgets the events that were raised for its next tick.
+    /// Halts a tree, or leaves a graph, and forgets the events that were kept and where each `Resume` was.
     pub fn stop(&mut self) {
         if self.blob.is_graph() {
             self.exit(StateId::ROOT)
@@ -111,6 +111,8 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
         for reminder in self.blob.variables().iter().filter(|variable| variable.role == Role::Reminder) {
             self.agent.put(reminder.slot, 0_u8);
         }
+        self.empty_inboxes();
+        self.rewind_resumes();
     }
 }
 

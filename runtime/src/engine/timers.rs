@@ -9,7 +9,7 @@ use crate::time::Stamp;
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
     /// When a timer started. One that the clock has gone back past starts again now, except in a blob of version 1.
     #[inline(always)]
-    fn started(&mut self, since: Slot) -> Stamp {
+    pub(super) fn started(&mut self, since: Slot) -> Stamp {
         let stamp = self.agent.stamp(since);
         if stamp.is_after(self.now) {
             rarely();

@@ -113,9 +113,15 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     }
 
     #[inline(always)]
-    pub fn roll(&mut self, to: Register, low: Register, high: Register, generator: Slot, next: Target) -> Target {
+    pub(super) fn random_bits(&mut self, generator: Slot) -> u64 {
         let (state, bits) = split_mix(self.agent.get(generator));
         self.agent.put(generator, state);
+        bits
+    }
+
+    #[inline(always)]
+    pub fn roll(&mut self, to: Register, low: Register, high: Register, generator: Slot, next: Target) -> Target {
+        let bits = self.random_bits(generator);
         self.constant(to, random_between(self.register(low), self.register(high), bits).to_raw(), next)
     }
 

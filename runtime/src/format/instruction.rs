@@ -226,6 +226,32 @@ macro_rules! with_instructions {
             }
             /// Gives back the token whose ticket is in a slot.
             Plain ReleaseToken release_token [] { token: GroupItemId, ticket: Slot, next: Target }
+
+            /// Begins a round of a `Shuffle` or `Cycle`, in which none of its children has been tried.
+            Plain ClearTried clear_tried [FAST] { tried: Slot, count: u16, next: Target }
+            /// Finds the first child from `place` on, wrapping round, that has not been tried. It is -1 if all have.
+            Plain NextUntried next_untried [] { to: Register, tried: Slot, count: u16, place: Slot, next: Target }
+            /// Draws one of the children that have not been tried. It is -1 if all have.
+            Plain DrawUntried draw_untried [] { to: Register, tried: Slot, count: u16, generator: Slot, next: Target }
+            /// Marks a child as tried and goes back for another, or to `no` if the tick may not go back again.
+            Looping TryAnother try_another [] { tried: Slot, position: u16, start: LoopStart, no: Target }
+
+            /// Drops the events in an inbox that are older than the seconds in a register, unless its reminder is due.
+            Plain DropOldEvents drop_old_events [] { inbox: Slot, seconds: Register, reminder: Slot, next: Target }
+            /// An `IfGotOrDue` with an inbox. With `takes`, it removes the event that it finds.
+            Plain IfInInbox if_in_inbox [IDLE] {
+                inbox: Slot, event: EventId, reminder: Slot, takes: bool, yes: Target, no: Target
+            }
+            /// Opens a loop over the events in an inbox, and then over those that the game sent.
+            Plain OpenInbox open_inbox [IDLE] { inbox: Slot, event: EventId, next: Target }
+            /// A `NextRound` for the loop over an inbox.
+            Looping NextInInbox next_in_inbox [IDLE] {
+                inbox: Slot, event: EventId, succeeded: bool, start: LoopStart, yes: Target, no: Target
+            }
+            /// A `Break` for the loop over an inbox.
+            Plain CloseInbox close_inbox [IDLE] { inbox: Slot, next: Target }
+            /// Ends a tick for every inbox, which keeps the game's events that its `Got` has not come to.
+            Plain FillInboxes fill_inboxes [IDLE] { next: Target }
         }
     };
 }

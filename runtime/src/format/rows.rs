@@ -4,6 +4,7 @@ use super::{
     Cell, EventId, Field, FunctionId, Name, NodeId, PhaseId, Raw, Routine, Slot, StateId, StoredType, Target,
     TransitionId, VariantId, Width,
 };
+use crate::limits::KEPT_EVENTS;
 
 named_tags! {
     /// What a node is. Reloads match only nodes of one kind.
@@ -49,6 +50,9 @@ named_tags! {
         ForEach = "ForEach",
         WithToken = "WithToken",
         When = "When",
+        Resume = "Resume",
+        Shuffle = "Shuffle",
+        Cycle = "Cycle",
     }
 }
 
@@ -79,12 +83,14 @@ tags! {
     EntryPointKind {
         /// The code that enters the node afresh.
         Start,
-        /// The code that follows once all the children of a `Sequence`, `Steps` or `TryInOrder` have run.
+        /// The code that follows once all the children of a `Sequence`, `Steps`, `Resume` or `TryInOrder` have run.
         End,
         /// Code that computes the node's duration or count, or takes its token, and returns.
         Limit,
         /// The first code past the lane that starts at the node.
         PastLane,
+        /// The code by which a `Shuffle` or `Cycle` picks a child that it has not tried.
+        NextChild,
     }
 
     /// What one of a behaviour's own variables is for.
@@ -105,6 +111,10 @@ tags! {
         Reminder,
         /// The ticket for the token of the `WithToken` that owns it, or zero.
         Ticket,
+        /// The [`InboxHead`] of the `Got` that owns it. A stamp for each event that it can keep follows.
+        Inbox,
+        /// A field of the first event in the inbox of the `Got` that owns it. Those of the others follow.
+        InboxField,
     }
 }
 
@@ -113,6 +123,8 @@ enum NodeMemory {
     Nothing,
     /// A lane for each child.
     Lanes,
+    /// A [`Bookmark`].
+    Bookmark,
     /// A [`Tally`], which is a count or else a stamp.
     Tally {
         counts: bool,
@@ -127,6 +139,7 @@ impl NodeKind {
         match self {
             Parallel | Any | Race => NodeMemory::Lanes,
             WithToken => NodeMemory::Nothing,
+            Resume | Shuffle | Cycle => NodeMemory::Bookmark,
             Wait | Timeout | Every => NodeMemory::Tally { counts: false, outlives_run: false },
             Repeat | Retry | ForEach => NodeMemory::Tally { counts: true, outlives_run: false },
             Cooldown => NodeMemory::Tally { counts: false, outlives_run: true },
@@ -146,9 +159,18 @@ impl NodeKind {
         matches!(self.memory(), NodeMemory::Tally { .. })
     }
 
+    pub fn has_bookmark(self) -> bool {
+        matches!(self.memory(), NodeMemory::Bookmark)
+    }
+
+    /// Whether it runs one child after another for as long as they succeed.
+    pub fn is_steps(self) -> bool {
+        matches!(self, NodeKind::Sequence | NodeKind::Steps | NodeKind::Resume)
+    }
+
     /// Whether it goes through its children in turn, and keeps its place among them.
     pub fn is_ordered(self) -> bool {
-        matches!(self, NodeKind::Sequence | NodeKind::Steps | NodeKind::TryInOrder)
+        self.is_steps() || self == NodeKind::TryInOrder
     }
 
     /// Whether its [`Tally`] is a count rather than a stamp.
@@ -311,6 +333,58 @@ records! {
         holds: Routine,
     }
 
+    /// How far a `Resume`, `Shuffle` or `Cycle` has got among its children.
+    Bookmark {
+        node: NodeId,
+        /// A cell that outlives the run, and holds a [child](Bookmark::child) or none. For a `Resume` that is the one
+        /// that runs or was halted, and for a `Cycle` the one that ended last.
+        place: Slot,
+        /// While a `Shuffle` or `Cycle` runs, a bit for each child that has failed.
+        tried: Slot,
+    }
+
+    /// Where a `Got` with `within` keeps the events that it has not yet got.
+    Inbox {
+        event: EventId,
+        slot: Slot,
+    }
+
+    /// The first bytes of an [`Inbox`]. Between ticks, all but `length` are zero.
+    InboxHead {
+        length: u16,
+        /// How many of them have been offered to the `Got`. The last of those is the one that it takes.
+        offered: u8,
+        /// Whether a try of the open loop has succeeded.
+        has_succeeded: bool,
+        /// The tries that the open loop has left. Events that are raised meanwhile wait for the next.
+        tries_left: u32,
+        /// How far it has read among the events that the game sent for this tick.
+        received: u32,
+    }
+
+    /// A field that an [`Inbox`] keeps of each event, and the handler's copy that a try reads.
+    InboxField {
+        inbox: Slot,
+        field: u16,
+        width: Width,
+        first: Slot,
+        to: Slot,
+    }
+
+    /// The timer of a transition's `held`.
+    HeldTimer {
+        state: StateId,
+        /// A hash of its `when`.
+        identity: u32,
+        /// For reports.
+        target: StateId,
+        /// A cell that is [`HeldTimer::STARTED`] while `when` has been true. A stamp and a computed duration follow.
+        cell: Slot,
+        computed: bool,
+        /// The duration, unless that is computed.
+        seconds: f32,
+    }
+
     /// An entry of a `renamed`. Either side is a name, or names joined by dots.
     Rename {
         old: Name,
@@ -387,6 +461,52 @@ impl Tally {
     }
 }
 
+impl Bookmark {
+    /// What `place` holds for the child at this position.
+    pub fn child(position: usize) -> Cell {
+        Cell { bits: position as u16 + 1 }
+    }
+
+    pub fn tried_bytes(children: usize) -> usize {
+        children.div_ceil(8)
+    }
+
+    /// The byte and the bit that say whether a child has been tried.
+    #[inline(always)]
+    pub fn mark(tried: Slot, position: usize) -> (Slot, u8) {
+        (tried.plus(position / 8), 1 << (position % 8))
+    }
+}
+
+impl Inbox {
+    /// When the event at this position came.
+    pub fn stamp(inbox: Slot, position: usize) -> Slot {
+        inbox.plus(InboxHead::SIZE + position * STAMP_BYTES)
+    }
+}
+
+impl InboxField {
+    pub fn of_event(&self, position: usize) -> Slot {
+        self.first.plus(position * self.width.bytes())
+    }
+}
+
+impl HeldTimer {
+    pub const STARTED: Cell = Cell { bits: 1 };
+
+    pub fn bytes(computed: bool) -> usize {
+        Cell::SIZE + STAMP_BYTES + if computed { f32::SIZE } else { 0 }
+    }
+
+    pub fn since(&self) -> Slot {
+        self.cell.plus(Cell::SIZE)
+    }
+
+    pub fn limit(&self) -> Slot {
+        self.since().plus(STAMP_BYTES)
+    }
+}
+
 impl State {
     /// The bytes from `since` on, for states that take turns.
     pub const TURN_BYTES: usize = STAMP_BYTES + 2 * Cell::SIZE;
@@ -418,10 +538,19 @@ impl Variable {
         slot.plus(f32::SIZE)
     }
 
+    /// All that it takes of an agent, with what follows its first value.
+    pub fn bytes(&self) -> usize {
+        match self.role {
+            Role::Inbox => InboxHead::SIZE + KEPT_EVENTS * STAMP_BYTES,
+            Role::InboxField => KEPT_EVENTS * self.width().bytes(),
+            _ => self.width().bytes(),
+        }
+    }
+
     pub fn width(&self) -> Width {
         match self.role {
-            Role::Declared | Role::Payload => self.ty.kind.width(),
-            Role::Timer | Role::Clock | Role::Pace => Width::Triple,
+            Role::Declared | Role::Payload | Role::InboxField => self.ty.kind.width(),
+            Role::Timer | Role::Clock | Role::Pace | Role::Inbox => Width::Triple,
             Role::Reminder => Width::Byte,
             Role::Generator | Role::Ticket => Width::Pair,
         }

@@ -70,6 +70,11 @@ macro_rules! with_sections {
             VariableStates variable_states: VariableState, Layout, 2;
             /// In the order of their entries.
             GroupDefaults group_defaults: GroupDefault, Behaviour, 2;
+            /// In the order of their nodes.
+            Bookmarks bookmarks: Bookmark, Layout, 2;
+            Inboxes inboxes: Inbox, Behaviour, 2;
+            InboxFields inbox_fields: InboxField, Behaviour, 2;
+            HeldTimers held_timers: HeldTimer, Layout, 2;
         }
     };
 }

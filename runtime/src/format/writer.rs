@@ -13,7 +13,7 @@ use crate::Type;
 /// A container in the making.
 #[derive(Clone, Default)]
 pub struct Writer {
-    sections: [Vec<u8>; Section::ALL.len()],
+    sections: BTreeMap<Section, Vec<u8>>,
     names: BTreeMap<String, Name>,
     functions: u32,
     events: u32,
@@ -30,16 +30,16 @@ fn append<F: Field>(bytes: &mut Vec<u8>, field: F) {
 
 impl Writer {
     pub fn push<F: Field>(&mut self, section: Section, row: F) {
-        append(&mut self.sections[section as usize], row);
+        append(self.sections.entry(section).or_default(), row);
     }
 
     pub fn extend(&mut self, section: Section, bytes: &[u8]) {
-        self.sections[section as usize].extend_from_slice(bytes);
+        self.sections.entry(section).or_default().extend_from_slice(bytes);
     }
 
     /// The bytes in a section so far.
     pub fn length(&self, section: Section) -> usize {
-        self.sections[section as usize].len()
+        self.sections.get(&section).map_or(0, Vec::len)
     }
 
     /// Adds a string, unless it is there already.
@@ -103,7 +103,7 @@ impl Writer {
     }
 
     fn default(&mut self, section: Section, value: Raw, width: Width) -> u32 {
-        let bytes = &mut self.sections[section as usize];
+        let bytes = self.sections.entry(section).or_default();
         let offset = bytes.len();
         bytes.resize(offset + width.bytes(), 0);
         value.store(bytes, offset, width);
@@ -117,7 +117,7 @@ impl Writer {
     /// Leaves out the sections that are newer than `version`.
     pub fn finish_as(&self, magic: Magic, version: u16) -> Vec<u8> {
         let is_kept = |(section, bytes): &(&Section, &Vec<u8>)| !bytes.is_empty() && section.since() <= version;
-        let filled = || Section::ALL.iter().zip(&self.sections).filter(is_kept);
+        let filled = || self.sections.iter().filter(is_kept);
         let length = Header::SIZE + filled().map(|(_, bytes)| Listing::SIZE + bytes.len()).sum::<usize>();
         let mut header = Header {
             magic: u32::from_le_bytes(magic.bytes()),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::matching::StateMatches;
 use super::{Loss, Reloaded, SourceAgent};
 use crate::Time;
-use crate::format::{Cell, Container, Data, Field, Raw, Slot, StateId, StateKind, Unary};
+use crate::format::{Cell, Container, Data, Field, InboxHead, Raw, Slot, StateId, StateKind, Unary};
 use crate::memory::{cell, stamp};
 use crate::time::Stamp;
 
@@ -44,6 +44,16 @@ pub(super) enum CopyOp {
         from: usize,
         to: usize,
         numbers: Vec<Option<u32>>,
+        loss: Loss,
+    },
+    /// Sets a bit if the old one is set. Each is a byte and a mask.
+    Bit {
+        from: (Slot, u8),
+        to: (Slot, u8),
+    },
+    /// Reports `loss` if an inbox that is gone held anything.
+    DropInbox {
+        from: usize,
         loss: Loss,
     },
     /// The cell for `came_from`.
@@ -109,6 +119,16 @@ impl Copier<'_> {
                     match numbers.get(u32::read_at(old, from) as usize) {
                         Some(Some(number)) => number.write_at(new, to),
                         _ => self.report.lose(loss.clone()),
+                    }
+                }
+                CopyOp::Bit { from: (from, old_bit), to: (to, new_bit) } => {
+                    if u8::read_at(old, offset(from)) & old_bit != 0 {
+                        (u8::read_at(new, offset(to)) | new_bit).write_at(new, offset(to));
+                    }
+                }
+                CopyOp::DropInbox { from, ref loss } => {
+                    if InboxHead::read_at(old, from).length > 0 {
+                        self.report.lose(loss.clone());
                     }
                 }
                 CopyOp::CameFrom { from, to } => self.put_state(to, self.states.heir(cell(old, from).last_state())),

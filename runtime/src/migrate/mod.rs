@@ -4,9 +4,11 @@
 //! agent, `placing` then writes where it stands in the new behaviour, the old program ends what does not go on, the
 //! variables are copied, and the new program begins what is missing.
 
+mod bookmarks;
 mod copy;
 pub mod forecast;
 mod group;
+mod held;
 mod matching;
 mod placing;
 mod plan;

@@ -10,7 +10,9 @@ use super::resume::Resumption;
 use super::tokens::Tokens;
 use super::{Actions, Loss, LossKind, Reloaded, SourceAgent};
 use crate::Time;
-use crate::format::{Cell, Container, Field, Nanos, NodeId, NodeKind, State, StateId, StateKind, Tally};
+use crate::format::{
+    Cell, Container, EntryPointKind, Field, Nanos, NodeId, NodeKind, State, StateId, StateKind, Tally,
+};
 use crate::memory::{Layout, cell, stamp};
 
 /// What placing an agent has left to do.
@@ -81,12 +83,14 @@ impl Placer<'_> {
         for tally in migration.dropped.values().filter(|tally| kind(old.layout.blob, tally.node).remembers()) {
             self.report_dropped(tally);
         }
+        migration.bookmarks.values().for_each(|plan| plan.carry_place(&mut self.copier));
         // Inner states come first, so one that has moved out of its parent wins over that.
         old.for_each_activity(&mut |activity| {
             if let Activity::State(state) = activity {
                 migration.matches.states.heir(state).map(|heir| self.activate(heir));
             }
         });
+        migration.held.iter().for_each(|plan| plan.carry(&mut self.copier, &self.placement.entered));
         let mut gone = Vec::new();
         old.for_each_activity(&mut |activity| {
             if let Activity::Lane { cell, .. } = activity
@@ -151,9 +155,8 @@ impl Placer<'_> {
     fn keep_done(&mut self, lane: NodeId, parallel: NodeId) {
         let (old, new) = (self.old.layout.blob.nodes(), self.new.blob.nodes());
         if old.row(lane).is_some_and(|row| cell(self.old.agent, row.lane) == Cell::DONE)
-            && let Some(row) = (lane.0..=u16::MAX)
-                .take_while(|&id| old.subtree(lane).contains(id))
-                .find_map(|id| new.row(new.child_towards(parallel, self.migration.matches.nodes.new_of(NodeId(id))?)?))
+            && let Some(child) = self.migration.matches.nodes.child_holding(old, lane, new, parallel)
+            && let Some(row) = new.row(child)
             && cell(self.copier.agent, row.lane) == Cell::IDLE
         {
             self.copier.put(row.lane, Cell::DONE);
@@ -175,6 +178,7 @@ impl Placer<'_> {
             return is_open && present == wanted && row.kind.is_parallel();
         }
         self.copier.put(row.lane, wanted);
+        self.copier.point_resumes_at(node);
         for id in nodes.lineage(node).take_while(|&id| Some(id) != parallel) {
             let (plan, old) = (&self.migration.nodes[usize::from(id.0)], self.migration.matches.nodes.old_of(id));
             if old.is_some_and(|old| self.old.layout.blob.nodes().subtree(old).contains(source.0)) {
@@ -207,6 +211,11 @@ impl Placer<'_> {
             && new.entry_point(place.node, place.kind).is_some()
             && self.occupy(Cell::unstarted(place.holder(new.nodes())), gone)
         {
+            self.copier.point_resumes_at(place.node);
+            // The code that follows a `Resume` expects it to have forgotten its place.
+            if place.kind == EntryPointKind::End {
+                self.copier.set_place(place.node, Cell::IDLE);
+            }
             self.placement.resumptions.push(place);
         }
     }
@@ -235,15 +244,18 @@ impl Placer<'_> {
         }
         for node in old.nodes().lineage(running).take_while(|&node| node >= root) {
             let kind = kind(old, node);
-            let has_something_to_end = kind == NodeKind::Finally || kind.counts() && !kind.remembers();
+            let round = self.migration.bookmarks.get(&node).filter(|plan| plan.is_in_mid_round(self.old.agent));
+            let has_something_to_end =
+                round.is_some() || kind == NodeKind::Finally || kind.counts() && !kind.remembers();
             if !has_something_to_end
                 || self.migration.matches.nodes.new_of(node).is_some_and(|new| self.is_running(new))
             {
                 continue;
             }
-            match old.tallies().find_sorted(|tally| tally.node.cmp(&node)) {
-                Some(tally) => self.report_dropped(&tally),
-                None => self.placement.endings.push(Ending::Finally(node)),
+            match (round, old.tallies().find_sorted(|tally| tally.node.cmp(&node))) {
+                (Some(round), _) => self.copier.report.lose(round.loss(old)),
+                (_, Some(tally)) => self.report_dropped(&tally),
+                (None, None) => self.placement.endings.push(Ending::Finally(node)),
             }
         }
     }
@@ -270,6 +282,14 @@ fn kind(blob: Container<'_>, node: NodeId) -> NodeKind {
 }
 
 impl SourceAgent<'_> {
+    pub(super) fn is_running_node(&self, node: NodeId) -> bool {
+        let (inside, mut is_running) = (self.layout.blob.nodes().subtree(node), false);
+        self.for_each_activity(&mut |activity| {
+            is_running |= matches!(activity, Activity::Lane { cell, .. } if inside.contains(cell.position()));
+        });
+        is_running
+    }
+
     /// Visits the active states and the running lanes in the order in which stopping the agent would end them.
     fn for_each_activity(&self, visit: &mut impl FnMut(Activity)) {
         match self.layout.blob.states().active_row(self.agent, StateId::ROOT) {

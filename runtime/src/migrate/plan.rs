@@ -5,7 +5,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
 
+use super::bookmarks::BookmarkPlan;
 use super::copy::{CopyOp, offset};
+use super::held::HeldPlan;
 use super::matching::Matches;
 use super::renames::Renames;
 use super::variables::VariablePlan;
@@ -31,6 +33,9 @@ pub(crate) struct Migration {
     pub(super) while_active: Vec<Vec<CopyOp>>,
     /// By old node, the timers and counts that no new node takes over.
     pub(super) dropped: BTreeMap<NodeId, Tally>,
+    /// By old node.
+    pub(super) bookmarks: BTreeMap<NodeId, BookmarkPlan>,
+    pub(super) held: Vec<HeldPlan>,
     /// Computed delays that the old behaviour did not have.
     pub(super) new_delays: Vec<Delay>,
     /// The new states that hold a final one, the inner ones first.
@@ -64,6 +69,8 @@ impl Migration {
         let matches = Matches::new(old, new, &renames);
         let mut migration = Migration {
             variables: VariablePlan::new(old, new, &matches, &renames),
+            bookmarks: BTreeMap::new(),
+            held: HeldPlan::all(old.blob, new.blob, &matches.states),
             matches,
             fresh,
             always: Vec::new(),
@@ -74,6 +81,7 @@ impl Migration {
             may_be_done: Vec::new(),
         };
         migration.plan_tallies(new.blob);
+        migration.plan_bookmarks(old.blob, new.blob);
         migration.plan_actions(old, new, &renames);
         migration.plan_states(old.blob, new.blob);
         migration.plan_delays(old.blob, new.blob);
@@ -114,6 +122,15 @@ impl Migration {
                 (false, true) => ops.push(CopyOp::Word { to, word: before.constant }),
                 (_, false) => {}
             }
+        }
+    }
+
+    fn plan_bookmarks(&mut self, old: Container<'_>, new: Container<'_>) {
+        for plan in old.bookmarks().iter().filter_map(|it| BookmarkPlan::new(old, new, &self.matches.nodes, it)) {
+            if let Some(after) = plan.new {
+                self.nodes[usize::from(after.node.0)].kept.extend(plan.copy_tried());
+            }
+            self.bookmarks.insert(plan.old.node, plan);
         }
     }
 

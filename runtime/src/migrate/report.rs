@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::AddAssign;
 
-use crate::format::{Container, NodeId, NodeKind, StateId};
+use crate::format::{Container, HeldTimer, NodeId, NodeKind, StateId};
 use crate::{Fault, StatePath};
 
 /// What a reload or a restore did to an agent. Those of many agents can be added up with `+=`.
@@ -57,6 +57,12 @@ pub enum LossKind {
     State,
     /// An action, a wait or a loop that was running.
     Action,
+    /// Where a halted `Resume` or a `Cycle` would have begun, or which children a `Shuffle` had tried.
+    Place,
+    /// Events that a `Got` was keeping.
+    Event,
+    /// The time for which the `when` of a transition with `held` had been true.
+    Held,
 }
 
 impl Loss {
@@ -66,6 +72,13 @@ impl Loss {
 
     pub(super) fn of_state(blob: Container<'_>, state: StateId) -> Loss {
         Loss::new(LossKind::State, StatePath::new(blob, state))
+    }
+
+    pub(super) fn of_held(blob: Container<'_>, timer: &HeldTimer) -> Loss {
+        let path = |state| StatePath::new(blob, state);
+        let source = if timer.state == StateId::ROOT { String::new() } else { format!("{} ", path(timer.state)) };
+        let target = if timer.target == StateId::NONE { "..".into() } else { path(timer.target).to_string() };
+        Loss::new(LossKind::Held, format_args!("{source}-> {target}"))
     }
 
     /// Names a node by its kind, by its label or else the first name inside it, and by the state whose tree it is in.
@@ -97,6 +110,9 @@ impl fmt::Display for Loss {
             LossKind::Variable => "the variable",
             LossKind::State => "the state",
             LossKind::Action => "the running",
+            LossKind::Place => "the place of",
+            LossKind::Event => "the events kept by",
+            LossKind::Held => "the time held for",
         };
         write!(f, "{what} `{}`", self.name)?;
         if self.times > 1 { write!(f, " ({} times)", self.times) } else { Ok(()) }

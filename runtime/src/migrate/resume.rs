@@ -7,7 +7,7 @@ use crate::format::{Container, EntryPointKind, Node, NodeId, NodeKind, Table};
 #[derive(Clone, Copy)]
 pub(super) struct Resumption {
     pub node: NodeId,
-    /// [`EntryPointKind::Start`] or [`EntryPointKind::End`].
+    /// [`EntryPointKind::Start`], [`EntryPointKind::End`] or [`EntryPointKind::NextChild`].
     pub kind: EntryPointKind,
 }
 
@@ -32,6 +32,7 @@ impl Resumption {
         match kind(new, parent) {
             kind if kind.is_parallel() => None,
             NodeKind::Selector | NodeKind::Random | NodeKind::Utility => start(parent),
+            NodeKind::Shuffle | NodeKind::Cycle => Some(Resumption { node: parent, kind: EntryPointKind::NextChild }),
             kind if kind.is_ordered()
                 && let Some(done) = previous.and_then(|it| new.child_towards(parent, it)) =>
             {
@@ -46,7 +47,7 @@ impl Resumption {
 
     /// The innermost node that is running while the tree is here.
     pub fn holder(self, nodes: Table<'_, Node>) -> NodeId {
-        if self.kind == EntryPointKind::End { self.node } else { nodes.parent(self.node) }
+        if self.kind == EntryPointKind::Start { nodes.parent(self.node) } else { self.node }
     }
 }
 

@@ -4,12 +4,13 @@ use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::copy::CopyOp;
+use super::copy::{CopyOp, offset};
 use super::matching::{Matches, Pairing, pair_by_key};
 use super::renames::Renames;
 use super::{Loss, LossKind};
 use crate::Type;
-use crate::format::{NodeId, Role, StateId, Unary};
+use crate::format::{Inbox, NodeId, Role, Slot, StateId, Unary};
+use crate::limits::KEPT_EVENTS;
 use crate::memory::{Layout, Located};
 
 /// What a migration does with the variables. It is the same for every agent.
@@ -24,6 +25,7 @@ pub(super) struct VariablePlan {
 
 impl VariablePlan {
     pub fn new<'a>(old: Layout<'a>, new: Layout<'a>, matches: &Matches, renames: &Renames<'a>) -> VariablePlan {
+        let old_blob = old.blob;
         let (old, new): (Vec<_>, Vec<_>) = (old.variables().collect(), new.variables().collect());
         let mut is_carried = vec![false; old.len()];
         let mut plan = VariablePlan::default();
@@ -40,8 +42,13 @@ impl VariablePlan {
                         plan.copy(latest, after, renames);
                     }
                 }
-                (None, Role::Pace | Role::Reminder | Role::Ticket) => {}
+                (None, Role::Pace | Role::Reminder | Role::Ticket | Role::Inbox | Role::InboxField) => {}
             }
+        }
+        for (inbox, _) in old.iter().zip(&is_carried).filter(|(it, is_carried)| it.role == Role::Inbox && !**is_carried)
+        {
+            let loss = Loss::of_node(LossKind::Event, old_blob, inbox.owner);
+            plan.copies.push(CopyOp::DropInbox { from: inbox.offset, loss });
         }
         let dropped = old.iter().zip(is_carried).filter(|(variable, is_carried)| variable.is_declared() && !is_carried);
         plan.lost = dropped.map(|(variable, _)| Loss::new(LossKind::Variable, variable.name)).collect();
@@ -50,6 +57,16 @@ impl VariablePlan {
 
     /// Returns false if the old value cannot be given the new type.
     pub fn copy<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
+        if new.role == Role::Inbox {
+            let stamp = |inbox: &Located<'_>, position| offset(Inbox::stamp(Slot(inbox.offset as u32), position));
+            self.copies.extend((0..KEPT_EVENTS).map(|it| CopyOp::Stamp { from: stamp(old, it), to: stamp(new, it) }));
+        }
+        let nth = |it: &Located<'a>, position| Located { offset: it.offset + position * it.width.bytes(), ..*it };
+        let values = if new.role == Role::InboxField { KEPT_EVENTS } else { 1 };
+        (0..values).all(|position| self.copy_value(&nth(old, position), &nth(new, position), renames))
+    }
+
+    fn copy_value<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
         let (from, to, loss) = (old.offset, new.offset, || Loss::new(LossKind::Variable, old.name));
         let convert = |there, back| CopyOp::Convert { from, to, there, back, loss: loss() };
         match (old.ty, new.ty) {
@@ -106,7 +123,9 @@ fn sources<'a>(
         _ => renames.variable(it.name),
     };
     for (by_owner, by_rename) in [(true, true), (false, true), (true, false), (false, false)] {
-        let key = |name, role, owner: Option<(NodeId, StateId)>| (name, role, by_owner.then_some(owner));
+        // An inbox and its fields must stay together, so they go only with their `Got`.
+        let needs_owner = |role| by_owner || matches!(role, Role::Inbox | Role::InboxField);
+        let key = |name, role, owner: Option<(NodeId, StateId)>| (name, role, needs_owner(role).then_some(owner));
         // Those that an entry renames go first, since an old variable may have the name that one is given.
         let before = old.iter().enumerate().filter_map(|(index, it)| {
             let name = new_name(it);

@@ -103,6 +103,7 @@ impl Cuts {
         self.reset(&mut state.is_final, false);
         state.hook_lists().into_iter().for_each(|hooks| self.remove(hooks, 0));
         for transition in state.interrupts.iter_mut().chain(&mut state.transitions) {
+            self.reset(&mut transition.held, None);
             self.reset(&mut transition.when, None);
             self.reset(&mut transition.after, None);
             self.reset(&mut transition.history, None);

@@ -91,8 +91,8 @@ fn hop<'g>(
 
 fn is_unguarded(graph: &Expansion, transition: &ExpandedTransition) -> bool {
     let holds = |when| graph.constant(when).is_some_and(bool::from_raw);
-    let has_passed = |after| graph.constant(after).is_some_and(|seconds| f32::from_raw(seconds) <= 0.0);
-    transition.when().is_none_or(holds) && transition.after().is_none_or(has_passed)
+    let has_passed = |time| graph.constant(time).is_some_and(|seconds| f32::from_raw(seconds) <= 0.0);
+    transition.when().is_none_or(holds) && transition.after().into_iter().chain(transition.held()).all(has_passed)
 }
 
 /// The leaves inside `target` that entering it by default ends in.

@@ -17,6 +17,7 @@ impl<'a> GraphChecker<'_, 'a> {
         let fields = self.file.record(value, Record::Transition)?;
         let on = fields.value("on").map_or(Some(Trigger::Polled), |on| self.trigger(on, endings));
         let when = optional(fields.value("when"), |when| self.values.value(when, &Type::Bool, "when"));
+        let held = optional(fields.value("held"), |held| self.values.duration(held, "held"));
         let after = optional(fields.value("after"), |after| self.values.duration(after, "after"));
         let to = optional(fields.value("to"), |to| self.destination(to, source));
         let hooks = optional(fields.value("do"), |list| check_hooks(self.values, list));
@@ -27,10 +28,18 @@ impl<'a> GraphChecker<'_, 'a> {
         } else if fields.value("to").is_none() && !self.file.has_syntax_error(value.span) {
             self.may_stay(&fields, on.as_ref()?, value.span)?;
         }
+        if let (Some(held), None) = (fields.value("held"), fields.value("when"))
+            && !self.file.has_syntax_error(value.span)
+        {
+            let message = "`held` says how long `when` must be true, but this has no `when`";
+            let help = "add a `when`, or write `after` to wait until the state has been active for that long";
+            return self.file.fail(Code::InvalidTransition, held.span, message, help);
+        }
         Some(Transition {
             span: value.span,
             on: on?,
             when: when?,
+            held: held?,
             after: after?,
             to: to?,
             hooks: hooks?.unwrap_or_default(),

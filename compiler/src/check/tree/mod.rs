@@ -16,8 +16,8 @@ use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
 use crate::model::{
-    Composite, CooldownStart, Decorator, Event, Expression, Form, Function, FunctionKind, Hook, ListFields, Node,
-    NodeParameter, Token, Type,
+    Composite, Constant, CooldownStart, Decorator, Event, Expression, ExpressionKind, Form, Function, FunctionKind,
+    Hook, ListFields, Node, NodeParameter, Token, Type,
 };
 use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
@@ -281,8 +281,11 @@ impl Parts {
         match kind {
             NodeKind::Sequence => Some(Form::Composite(Composite::Sequence, nodes)),
             NodeKind::Steps => Some(Form::Composite(Composite::Steps, nodes)),
+            NodeKind::Resume => Some(Form::Composite(Composite::Resume, nodes)),
             NodeKind::Selector => Some(Form::Composite(Composite::Selector, nodes)),
             NodeKind::TryInOrder => Some(Form::Composite(Composite::TryInOrder, nodes)),
+            NodeKind::Shuffle => Some(Form::Composite(Composite::Shuffle, nodes)),
+            NodeKind::Cycle => Some(Form::Composite(Composite::Cycle, nodes)),
             NodeKind::Parallel => Some(Form::Composite(Composite::Parallel, nodes)),
             NodeKind::Any => Some(Form::Composite(Composite::Any, nodes)),
             NodeKind::Race => Some(Form::Composite(Composite::Race, nodes)),
@@ -309,7 +312,11 @@ impl Parts {
             NodeKind::Every => decorated(Decorator::Every(values.pop()?, hooks)),
             NodeKind::Named => decorated(Decorator::Named(label?)),
             NodeKind::If => values.pop().map(Form::If),
-            NodeKind::Got => event.map(Form::Got),
+            NodeKind::Got => {
+                let is_zero =
+                    |within: &Expression| matches!(within.kind, ExpressionKind::Literal(Constant::Float(0.0)));
+                Some(Form::Got(event?, values.pop().filter(|within| !is_zero(within))))
+            }
             NodeKind::Chance => values.pop().map(Form::Chance),
             NodeKind::Wait => values.pop().map(Form::Wait),
             NodeKind::WaitUntil => values.pop().map(Form::WaitUntil),

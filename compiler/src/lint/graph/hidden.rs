@@ -7,7 +7,7 @@ use aicc_runtime::format::Data;
 use crate::base::{Code, Problem};
 use crate::expand::{ExpandedTransition, Expansion, ScopeId};
 use crate::lint::comparison::Comparison;
-use crate::model::{Destination, ExpressionKind, Signal, StateId, StateKind, Transition, Trigger};
+use crate::model::{Destination, Expression, ExpressionKind, Signal, StateId, StateKind, Transition, Trigger};
 
 /// How many earlier transitions with a guard each one is held against. It keeps the time linear.
 const MOST_COMPARED: usize = 32;
@@ -156,20 +156,27 @@ impl<'a> Candidate<'a> {
 
     /// Its `after`, if that is fixed.
     fn seconds(&self) -> Option<f32> {
-        Some(f32::from_raw(self.transition.after.as_ref()?.constant()?.raw()))
+        fixed_seconds(&self.transition.after)
     }
 
-    /// Whether its `when` and its `after` hold whenever those of the other do.
+    /// Whether its `when`, `held` and `after` are met whenever those of the other do.
     fn covers(&self, other: &Candidate) -> bool {
         let is_wider = self.transition.when.is_none()
             || self.guard.is_some() && self.guard == other.guard
             // One name may mean two variables in two files.
             || self.scope == other.scope
                 && self.comparison.as_ref().zip(other.comparison.as_ref()).is_some_and(|(own, other)| own.covers(other));
+        let is_no_longer = |own: &Option<Expression>, other| {
+            own.is_none() || fixed_seconds(own).zip(fixed_seconds(other)).is_some_and(|(own, other)| own <= other)
+        };
         is_wider
-            && (self.transition.after.is_none()
-                || self.seconds().zip(other.seconds()).is_some_and(|(own, other)| own <= other))
+            && is_no_longer(&self.transition.after, &other.transition.after)
+            && is_no_longer(&self.transition.held, &other.transition.held)
     }
+}
+
+fn fixed_seconds(duration: &Option<Expression>) -> Option<f32> {
+    Some(f32::from_raw(duration.as_ref()?.constant()?.raw()))
 }
 
 /// The states that can be active together with a locked state that is not around them.

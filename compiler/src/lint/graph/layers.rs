@@ -56,7 +56,7 @@ fn notices_restart(layer: &ExpandedState) -> bool {
     has_hooks
         || !layer.children.is_empty()
         || layer.tree.is_some()
-        || layer.all_transitions().any(|it| it.after().is_some())
+        || layer.all_transitions().any(|it| it.after().or(it.held()).is_some())
 }
 
 fn help(graph: &Expansion, transition: &ExpandedTransition, domain: StateId, target: StateId) -> String {

@@ -26,7 +26,10 @@ pub(super) fn warnings(graph: &Expansion, trees: &Trees) -> Vec<Problem> {
 fn polled_roll(trees: &Trees, transition: &ExpandedTransition) -> Option<Problem> {
     let when =
         transition.when().filter(|&when| matches!(transition.written.on, Trigger::Polled) && !trees.is_rate(when))?;
-    let message = "`random` gives a new number on every tick, so this transition is soon taken however unlikely it is";
+    let message = match transition.held() {
+        Some(_) => "`random` gives a new number on every tick, so `held` needs the same luck on each of them",
+        None => "`random` gives a new number on every tick, so this transition is soon taken however unlikely it is",
+    };
     let help = "to wait for a random time, write `after: random(1, 3)`; to roll once, `Set` a variable in `enter` and test that";
     Some(Problem::new(Code::RandomRechecked, *trees.own_rolls(when).first()?, message, help))
 }

@@ -41,6 +41,7 @@ impl<'a> Trees<'a> {
         let (values, effect, help) = match &self.expansion[node].written.form {
             Form::Action(call) => (&call.arguments[..], "is given its arguments again", ROLL_FIRST),
             Form::WaitUntil(value) => (std::slice::from_ref(value), "tests it again", ROLL_FIRST),
+            Form::Got(_, within) => (within.as_slice(), "checks the age of its events", "write a fixed time"),
             Form::Utility { scores, .. } if self.traits(node).is_interruptible => {
                 let help = "write `Random` in place of `Utility` to draw once, or wrap the options in `Commit(..)`";
                 (&scores[..], "weighs its options again and may halt the one that runs", help)
@@ -112,10 +113,12 @@ impl<'a> Trees<'a> {
 
     /// Whether two nodes lie in different children of a node that picks one.
     fn are_alternatives(&self, earlier: NodeId, later: NodeId) -> bool {
-        use NodeKind::{Random, Selector, TryInOrder, Utility};
+        use NodeKind::{Cycle, Random, Selector, Shuffle, TryInOrder, Utility};
         let shared = self.ascent(later).map(|(_, parent)| parent).find(|parent| parent.0 <= earlier.0);
-        let picks_one =
-            |it: NodeId| it != earlier && matches!(self.expansion[it].kind, Selector | TryInOrder | Random | Utility);
+        let picks_one = |it: NodeId| {
+            it != earlier
+                && matches!(self.expansion[it].kind, Selector | TryInOrder | Shuffle | Cycle | Random | Utility)
+        };
         earlier != later && shared.is_some_and(picks_one)
     }
 

@@ -137,8 +137,8 @@ impl<'a> Trees<'a> {
             }
             Instant | Set | Raise | When => effect,
             Finally | Every => effect.then(child),
-            Sequence | Steps | Parallel => each.reduce(Attempt::then).unwrap_or_default(),
-            Selector | TryInOrder | Any => {
+            Sequence | Steps | Resume | Parallel => each.reduce(Attempt::then).unwrap_or_default(),
+            Selector | TryInOrder | Shuffle | Cycle | Any => {
                 let first = each.map(Attempt::inverted).reduce(Attempt::then).unwrap_or_default().inverted();
                 Attempt { failure: if self.may_cover_all(children) { Ways::default() } else { first.failure }, ..first }
             }
@@ -198,7 +198,7 @@ impl<'a> Trees<'a> {
                         tested.variables.entry(variable).or_insert(node);
                     }
                 }
-                Form::Got(event) => _ = tested.events.insert(&event.declaration.name),
+                Form::Got(event, _) => _ = tested.events.insert(&event.declaration.name),
                 _ => {}
             }
         }

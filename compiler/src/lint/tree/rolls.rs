@@ -66,7 +66,7 @@ impl<'a> Trees<'a> {
 
     /// The nearest node that comes back to the leaf on every tick, after its child that holds it.
     fn repeater(&self, leaf: NodeId) -> Option<(NodeId, NodeId)> {
-        use NodeKind::{AlwaysSucceed, Any, Selector, Sequence, Steps, TryInOrder};
+        use NodeKind::{AlwaysSucceed, Any, Cycle, Resume, Selector, Sequence, Shuffle, Steps, TryInOrder};
         for (child, parent) in self.ascent(leaf) {
             // A `Utility` asks the tests at the front of its options, but rolls no `Chance` there.
             let is_weighed_again = self.expansion[leaf].is_test
@@ -78,8 +78,8 @@ impl<'a> Trees<'a> {
             }
             let properties = self.expansion[parent].properties;
             let is_spaced_out = match self.expansion[parent].kind {
-                Sequence | Steps => self.traits(child).follows_pace,
-                Selector | TryInOrder | Any => self.traits(parent).opening != Opening::Guard,
+                Sequence | Steps | Resume => self.traits(child).follows_pace,
+                Selector | TryInOrder | Shuffle | Cycle | Any => self.traits(parent).opening != Opening::Guard,
                 AlwaysSucceed => true,
                 _ => properties.is_loop() || properties.cleanup == Some(Cleanup::StartTimer),
             };

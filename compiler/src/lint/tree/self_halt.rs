@@ -65,12 +65,12 @@ impl<'a> Trees<'a> {
 
     /// The `Sequence`s around a node in which something can be halted after it, innermost first.
     fn still_running_after(&self, node: NodeId) -> Vec<NodeId> {
-        use NodeKind::{Commit, Forever, Sequence, Steps, UntilFailure, UntilSuccess};
+        use NodeKind::{Commit, Forever, Sequence, UntilFailure, UntilSuccess};
         let (mut sequences, mut runs_on) = (Vec::new(), self.traits(node).is_interruptible);
         for (child, parent) in self.ascent(node) {
             let kind = self.expansion[parent].kind;
             match kind {
-                Sequence | Steps => runs_on |= self.traits(child).precedes_interruptible,
+                _ if kind.is_steps() => runs_on |= self.traits(child).precedes_interruptible,
                 Commit => runs_on = false,
                 // A test ahead of a loop is how the loop is meant to end.
                 Forever | UntilSuccess | UntilFailure => break,

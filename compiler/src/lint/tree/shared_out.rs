@@ -67,8 +67,7 @@ impl<'a> Trees<'a> {
         let mut started_until = 0;
         for node in self.expansion.within(child) {
             let expanded = &self.expansion[node];
-            let is_in_order = matches!(self.expansion[expanded.parent].kind, NodeKind::Sequence | NodeKind::Steps);
-            if is_in_order && self.traits(node).follows_start {
+            if self.expansion[expanded.parent].kind.is_steps() && self.traits(node).follows_start {
                 started_until = started_until.max(expanded.ids.end());
             }
             let is_tried = node.0 >= started_until && expanded.kind == NodeKind::If;

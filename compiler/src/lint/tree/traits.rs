@@ -110,8 +110,10 @@ fn from_children(expansion: &Expansion, node: NodeId, children: &[Traits]) -> Tr
 fn ends_list(parent: &Form, Results { success, failure, running }: Results) -> bool {
     let Form::Composite(composite, _) = parent else { return false };
     match composite {
-        Composite::Sequence | Composite::Steps => !success,
+        Composite::Sequence | Composite::Steps | Composite::Resume => !success,
         Composite::Selector | Composite::TryInOrder => !failure,
+        // Any child may come first.
+        Composite::Shuffle | Composite::Cycle => false,
         Composite::Parallel => !success && !running,
         Composite::Any => !failure && !running,
         Composite::Race => !running,
@@ -124,8 +126,8 @@ fn results(kind: NodeKind, children: &[Traits]) -> Results {
     let (success, failure) = (each().any(|it| it.success), each().any(|it| it.failure));
     let running = each().any(|it| it.running);
     let (success, failure, running) = match kind {
-        Sequence | Steps | Parallel => (each().all(|it| it.success), failure, running),
-        Selector | TryInOrder | Any => (success, each().all(|it| it.failure), running),
+        Sequence | Steps | Resume | Parallel => (each().all(|it| it.success), failure, running),
+        Selector | TryInOrder | Shuffle | Cycle | Any => (success, each().all(|it| it.failure), running),
         Cooldown | MaxSuccesses | WithToken => (success, true, running),
         Timeout => (success, failure || running, running),
         Not => (failure, success, running),
@@ -155,9 +157,9 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
         If | Got | Chance | Best | Cooldown | MaxSuccesses | WithToken | Random | Utility => Opening::Guard,
         Action | Instant | Set | Raise | When | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
         // When a child's guard fails, the next child is tried.
-        Selector | TryInOrder | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
+        Selector | TryInOrder | Shuffle | Cycle | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
         Succeed | Fail => Opening::Nothing,
-        Sequence | Steps | Parallel | Race | Not | AlwaysSucceed | AlwaysFail | Repeat | Retry | Forever
+        Sequence | Steps | Resume | Parallel | Race | Not | AlwaysSucceed | AlwaysFail | Repeat | Retry | Forever
         | UntilSuccess | UntilFailure | Timeout | Commit | Named | Use => {
             each.find(|opening| *opening != Opening::Nothing).unwrap_or_default()
         }

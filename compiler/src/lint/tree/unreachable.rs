@@ -22,7 +22,7 @@ impl Trees<'_> {
             _ if !results.success && !results.failure => {
                 ("never finishes", "put the child that never finishes last, or end it with `Timeout(seconds, ..)`")
             }
-            NodeKind::Sequence | NodeKind::Steps => {
+            _ if kind.is_steps() => {
                 ("never succeeds", "to go on whatever that child gives, wrap it in `AlwaysSucceed(..)`")
             }
             NodeKind::Selector | NodeKind::TryInOrder => {

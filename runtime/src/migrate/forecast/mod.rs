@@ -5,10 +5,12 @@ mod rivals;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
 
+use super::bookmarks::BookmarkPlan;
 use super::copy::CopyOp;
+use super::held::HeldPlan;
 use super::renames::Renames;
 use super::{Loss, LossKind, Migration};
-use crate::format::{Container, EntryKind, Item, NodeId, NodeKind, StateId, StateKind, Unary};
+use crate::format::{Container, EntryKind, Item, NodeId, NodeKind, Role, StateId, StateKind, Unary};
 use crate::memory::{Layout, Located};
 use crate::{Behaviour, Bindings, Type};
 
@@ -20,6 +22,9 @@ pub struct Forecast<'a> {
     renames: Renames<'a>,
     /// By the root of each old tree.
     old_owners: BTreeMap<NodeId, StateId>,
+    /// The `Got`s that keep events.
+    old_inboxes: BTreeSet<NodeId>,
+    new_inboxes: BTreeSet<NodeId>,
 }
 
 /// A state or a node.
@@ -46,6 +51,12 @@ pub enum Cause<'a> {
     NodeGone(NodeId),
     /// The action's memory has other fields, or the action is instant now.
     ActionChanged(NodeId),
+    /// The `Resume` or `Cycle` has none of the children left by which its place could be told.
+    ChildrenGone(NodeId),
+    /// The `Got` no longer has a `within`.
+    WithinGone(NodeId),
+    /// This state had a transition with `held`, whose `when` no such transition has now.
+    HeldGone(StateId),
     /// The node is now in the tree of a state that may not be active.
     MovedAway(NodeId),
     /// The two could be active at once and now cannot, so `winner` goes on alone.
@@ -76,7 +87,9 @@ impl<'a> Forecast<'a> {
     pub fn new<S: Bindings>(old: &'a Behaviour<S>, new: &'a Behaviour<S>) -> Self {
         let (migration, old, new) = (Migration::new(old.layout(), new), old.layout(), new.layout());
         let old_owners = old.blob.states().iter().map(|row| row.tree).zip(old.blob.states().ids()).collect();
-        Forecast { old, new, migration, renames: Renames::new(old, new), old_owners }
+        let [old_inboxes, new_inboxes] =
+            [old, new].map(|it| it.variables().filter(|it| it.role == Role::Inbox).map(|it| it.owner).collect());
+        Forecast { old, new, migration, renames: Renames::new(old, new), old_owners, old_inboxes, new_inboxes }
     }
 
     /// The tables of the old behaviour, and those of the new one.
@@ -123,6 +136,8 @@ impl<'a> Forecast<'a> {
         let kind = match self.old.blob.nodes().row(node)?.kind {
             NodeKind::Cooldown => LossKind::Cooldown,
             NodeKind::Action | NodeKind::Wait => LossKind::Action,
+            NodeKind::Got if self.old_inboxes.contains(&node) => LossKind::Event,
+            kind if kind.has_bookmark() => LossKind::Place,
             kind if kind.counts() => LossKind::Count,
             _ => return None,
         };
@@ -139,6 +154,7 @@ impl<'a> Forecast<'a> {
         let parts = gone.chain(nodes).chain(rivals);
         let mut losses: Vec<_> =
             parts.filter_map(|(part, cause)| Some(PossibleLoss { loss: self.loss_of(part)?, cause })).collect();
+        self.add_held_timers(&mut losses);
         self.add_variables(&mut losses);
         self.add_action_memory(&mut losses);
         losses
@@ -149,7 +165,14 @@ impl<'a> Forecast<'a> {
         if self.migration.survivor(self.old.blob, node, self.new.blob).is_none() {
             return Some(Cause::ActionChanged(node));
         }
-        let is_kept_anywhere = self.old.blob.nodes().row(node)?.kind.remembers();
+        if self.migration.bookmarks.get(&node).is_some_and(BookmarkPlan::may_lose_place) {
+            return Some(Cause::ChildrenGone(node));
+        }
+        if self.old_inboxes.contains(&node) && !self.new_inboxes.contains(&partner) {
+            return Some(Cause::WithinGone(node));
+        }
+        let kind = self.old.blob.nodes().row(node)?.kind;
+        let is_kept_anywhere = kind.remembers() || matches!(kind, NodeKind::Resume | NodeKind::Cycle | NodeKind::Got);
         let home = self.migration.nodes[usize::from(partner.0)].state?;
         let is_at_home = self.owner(node).is_some_and(|owner| self.is_active_after(owner, home));
         (!is_kept_anywhere && !is_at_home).then_some(Cause::MovedAway(node))
@@ -163,6 +186,17 @@ impl<'a> Forecast<'a> {
         let is_always_beside =
             |state| before.lineage(state).take_while(|&it| !before.subtree(it).contains(old.0)).all(is_layer);
         before.lineage(old).any(is_in_new) || self.migration.matches.states.old_of(new).is_some_and(is_always_beside)
+    }
+
+    fn add_held_timers(&self, losses: &mut Vec<PossibleLoss<'a>>) {
+        for HeldPlan { old, new } in &self.migration.held {
+            let is_kept = new
+                .is_some_and(|new| !self.is_new(Part::State(new.state)) && self.is_active_after(old.state, new.state));
+            if !is_kept && self.migration.matches.states.new_of(old.state).is_some() {
+                losses
+                    .push(PossibleLoss { loss: Loss::of_held(self.old.blob, old), cause: Cause::HeldGone(old.state) });
+            }
+        }
     }
 
     fn add_variables(&self, losses: &mut Vec<PossibleLoss<'a>>) {

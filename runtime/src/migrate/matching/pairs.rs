@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::format::Nested;
+use crate::format::{Nested, Node, NodeId, Table};
 
 /// Pairs of an old and a new node, or state. Each is in at most one.
 #[derive(Clone)]
@@ -39,6 +39,20 @@ impl<R: Nested> Pairs<R> {
     /// Returns whether any of them was new.
     pub fn insert_all(&mut self, pairs: impl IntoIterator<Item = (R::Id, R::Id)>) -> bool {
         pairs.into_iter().fold(false, |any, (old, new)| self.insert(old, new) | any)
+    }
+}
+
+impl Pairs<Node> {
+    /// The child of a new node that is an old one, or else holds the first of what that held.
+    pub fn child_holding(
+        &self,
+        old: Table<'_, Node>,
+        node: NodeId,
+        new: Table<'_, Node>,
+        parent: NodeId,
+    ) -> Option<NodeId> {
+        let mut inside = (node.0..=u16::MAX).take_while(|&id| old.subtree(node).contains(id));
+        inside.find_map(|id| new.child_towards(parent, self.new_of(NodeId(id))?))
     }
 }
 

@@ -47,6 +47,7 @@ impl State {
 pub struct Transition {
     pub on: Trigger,
     pub when: Option<Expr>,
+    pub held: Option<Expr>,
     pub after: Option<Expr>,
     pub to: Option<Target>,
     pub hooks: Vec<Hook>,

@@ -7,12 +7,16 @@ use crate::value::Name;
 pub enum Node {
     Composite(Composite, Vec<Node>),
     Random(Vec<(Expr, Node)>),
-    Utility { options: Vec<(Expr, Node)>, inertia: Option<Expr> },
+    Utility {
+        options: Vec<(Expr, Node)>,
+        inertia: Option<Expr>,
+    },
     Decorated(Decorator, Box<Node>),
     Use(Box<Subtree>, Vec<(Name, Expr)>),
     If(Expr),
     Condition(Call),
-    Got(Name),
+    /// With its `within`.
+    Got(Name, Option<Expr>),
     Chance(Expr),
     Wait(Expr),
     WaitUntil(Expr),
@@ -27,8 +31,11 @@ pub enum Node {
 pub enum Composite {
     Sequence,
     Steps,
+    Resume,
     Selector,
     TryInOrder,
+    Shuffle,
+    Cycle,
     Parallel,
     Any,
     Race,

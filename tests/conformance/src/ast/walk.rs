@@ -55,7 +55,7 @@ impl State {
 
     fn values(&mut self) -> Vec<&mut Expr> {
         let transitions = self.interrupts.iter_mut().chain(&mut self.transitions);
-        let guards = transitions.flat_map(|transition| transition.when.iter_mut().chain(&mut transition.after));
+        let guards = transitions.flat_map(|it| [&mut it.when, &mut it.held, &mut it.after]).flatten();
         guards.chain(&mut self.locked).collect()
     }
 }
@@ -102,6 +102,7 @@ impl Node {
             Node::Decorated(Timeout(seconds) | Cooldown(seconds, _) | Every(seconds, _), _) => vec![seconds],
             Node::Use(_, args) => args.iter_mut().map(|(_, arg)| arg).collect(),
             Node::If(value) | Node::Chance(value) | Node::Wait(value) | Node::WaitUntil(value) => vec![value],
+            Node::Got(_, within) => within.iter_mut().collect(),
             Node::Condition(call) | Node::Action(call) => call.values(),
             _ => Vec::new(),
         }

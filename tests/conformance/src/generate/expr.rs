@@ -58,6 +58,14 @@ impl Generator {
         }
     }
 
+    /// A `within` or a `held`. It is never a constant 0, and computing it has no effect.
+    pub(super) fn grace_period(&mut self) -> Expr {
+        match self.roll(6) {
+            0 => Expr::binary(Expr::Name(self.assignable(Type::Int)), Multiply, Expr::float(0.1)),
+            _ => Expr::float(self.pick(&[0.05, 0.1, 0.2, 0.25, 0.5, 2.0])),
+        }
+    }
+
     pub(super) fn count(&mut self) -> Expr {
         if self.percent(30) { self.computed(Type::Int) } else { Expr::int(self.rng.i32(1..=3)) }
     }

@@ -103,14 +103,16 @@ impl Generator {
             _ if askings_are_specified => this.guard(),
             _ => this.without_writes(Self::guard),
         });
+        let held = self.maybe(if when.is_some() { 25 } else { 0 }, Self::grace_period);
         if !matches!(on, Trigger::Polled | Trigger::Immediately) && self.percent(12) {
-            return Transition { on, when, after, hooks: self.hooks(), ..Transition::default() };
+            return Transition { on, when, held, after, hooks: self.hooks(), ..Transition::default() };
         }
         // An `Immediately` that stays in its source would run away whenever it is enabled.
         let to = self.target(source, siblings, on == Trigger::Immediately);
         Transition {
             on,
             when,
+            held,
             after,
             to: Some(to),
             hooks: self.some_hooks(25),

@@ -25,7 +25,7 @@ impl Generator {
         if size <= 1 {
             return self.leaf();
         }
-        match self.loaded_roll(30) {
+        match self.loaded_roll(34) {
             0..=3 => self.priorities(size),
             4..=6 => self.guarded(size),
             7..=10 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
@@ -35,6 +35,8 @@ impl Generator {
             19..=20 => self.subtree_use(|this| this.node(size - 1)),
             21..=22 => self.handler(size),
             23..=24 => self.timed_loop(size),
+            25..=27 => self.composite(&[Resume, Cycle], size),
+            28 => self.shuffle(size),
             _ => self.decorator().around(self.node(size - 1)),
         }
     }
@@ -61,7 +63,7 @@ impl Generator {
         let most_gates = self.pick(&[1, 1, 2]);
         let mut nodes = self.several(most_gates, |this| if this.percent(12) { this.got() } else { this.test() });
         nodes.extend(self.shares(size - 1, 1 + size % 2).into_iter().map(|share| self.node(share)));
-        let branch = Node::Composite(self.pick(&[Sequence, Sequence, Sequence, Steps]), nodes);
+        let branch = Node::Composite(self.pick(&[Sequence, Sequence, Sequence, Sequence, Steps, Resume]), nodes);
         match self.roll(10) {
             0..=1 => self.cooldown().around(branch),
             2 => self.decorator().around(branch),
@@ -83,8 +85,8 @@ impl Generator {
         };
         let mut nodes = self.children(size.max(2), step);
         let tests = nodes.iter().take_while(|node| node.is_test()).count();
-        nodes.insert(self.rng.usize(..=tests), Node::Got(event));
-        let handler = Node::Composite(self.pick(&[Sequence, Steps]), nodes);
+        nodes.insert(self.rng.usize(..=tests), Node::Got(event, self.maybe(40, Self::grace_period)));
+        let handler = Node::Composite(self.pick(&[Sequence, Sequence, Steps, Resume]), nodes);
         match self.roll(6) {
             0 => self.cooldown().around(handler),
             _ if event != "stun" => handler,
@@ -103,11 +105,22 @@ impl Generator {
             4..=5 => Node::Hook(this.hook()),
             _ => this.node(share),
         };
-        let round = |this: &mut Self| Node::Composite(this.pick(&[Sequence, Steps]), this.children(size + 1, step));
+        let round =
+            |this: &mut Self| Node::Composite(this.pick(&[Sequence, Steps, Resume]), this.children(size + 1, step));
         let round = if self.percent(15) { self.subtree_use(round) } else { round(self) };
         let times = self.count();
         let loops = [Decorator::Forever, Decorator::Forever, Decorator::UntilFailure, Decorator::Repeat(times)];
         self.pick_from(&loops).clone().around(round)
+    }
+
+    /// Where luck must not show, all children but one only fail.
+    fn shuffle(&mut self, size: usize) -> Node {
+        if self.luck == Luck::Real {
+            return self.composite(&[Shuffle], size);
+        }
+        let mut nodes = vec![Node::Fail; self.pick(&[0, 1, 2, 9])];
+        nodes.insert(self.rng.usize(..=nodes.len()), self.node(size - 1));
+        Node::Composite(Shuffle, nodes)
     }
 
     fn random_choice(&mut self, size: usize) -> Node {
@@ -195,7 +208,7 @@ impl Generator {
     }
 
     fn got(&mut self) -> Node {
-        Node::Got(self.pick_from(schema::EVENTS).name)
+        Node::Got(self.pick_from(schema::EVENTS).name, self.maybe(35, Self::grace_period))
     }
 
     fn leaf(&mut self) -> Node {

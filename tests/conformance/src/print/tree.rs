@@ -29,7 +29,10 @@ impl<'a> Printer<'a> {
                 ("Use", fields)
             }
             Node::If(value) => ("If", vec![("value", self.value(value))]),
-            Node::Got(event) => ("Got", vec![("event", Ron::atom(event))]),
+            Node::Got(event, None) => ("Got", vec![("event", Ron::atom(event))]),
+            Node::Got(event, Some(within)) => {
+                ("Got", vec![("event", Ron::atom(event)), ("within", self.value(within))])
+            }
             Node::Chance(probability) => ("Chance", vec![("probability", self.value(probability))]),
             Node::Wait(seconds) => ("Wait", vec![("seconds", self.value(seconds))]),
             Node::WaitUntil(value) => ("WaitUntil", vec![("value", self.value(value))]),

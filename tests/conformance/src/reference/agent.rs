@@ -92,14 +92,17 @@ impl<'a> Agent<'a> {
         self.dt = now - self.now;
         self.now = now;
         (self.sent, self.raised) = (sent.clone(), HashSet::new());
+        sent.iter().for_each(|&event| self.keep_event(event.name, Some(event)));
         let result = match self.root {
             Some(root) => {
                 sent.iter().for_each(|event| self.receive_data(event));
+                self.drop_old_events();
                 self.tick_node(root)
             }
             None => self.tick_graph(&sent),
         };
         self.remind();
+        self.drop_surplus_events();
         self.game.log(format_args!("result {result:?}"));
     }
 
@@ -109,6 +112,9 @@ impl<'a> Agent<'a> {
             None => self.stop_graph(),
         }
         self.reminded.clear();
+        for placed in &mut self.nodes {
+            (placed.halted_at, placed.kept) = Default::default();
+        }
     }
 
     pub fn run_hooks(&mut self, hooks: &[Hook], site: Site) {
@@ -131,6 +137,7 @@ impl<'a> Agent<'a> {
                 Hook::Raise(event) => {
                     self.game.log(format_args!("raise {event}"));
                     self.raised.insert(event);
+                    self.keep_event(event, None);
                     if self.root.is_none() {
                         self.queue.push(Signal::Raised(event));
                     }

@@ -12,7 +12,7 @@ use crate::value::{Name, Value};
 /// By event and field.
 pub type EventData = HashMap<(Name, Name), Value>;
 
-/// A `Sequence` or `Steps` whose first child other than tests is a `Got`.
+/// A `Sequence`, `Steps` or `Resume` whose first child other than tests is a `Got`.
 pub struct Handler {
     event: Name,
     /// The handler around it.
@@ -22,17 +22,24 @@ pub struct Handler {
 }
 
 pub fn handled_event(node: &Node) -> Option<Name> {
-    let Node::Composite(Composite::Sequence | Composite::Steps, nodes) = node else { return None };
+    let Node::Composite(Composite::Sequence | Composite::Steps | Composite::Resume, nodes) = node else { return None };
     awaited_event(nodes.iter().find(|child| !child.is_test())?)
 }
 
 fn awaited_event(node: &Node) -> Option<Name> {
     match node {
-        Node::Got(event) => Some(event),
+        Node::Got(event, _) => Some(event),
         Node::Decorated(Decorator::Named(_), inner) => awaited_event(inner),
         Node::Use(subtree, _) => awaited_event(&subtree.root),
         _ => None,
     }
+}
+
+fn data_of(event: &Call) -> impl Iterator<Item = ((Name, Name), Value)> {
+    schema::signature(event.name).params.iter().map(|field| {
+        let value = literal_arg(event, field.name).expect("an event is sent with all its data");
+        ((event.name, field.name), value.widened_to(field.ty))
+    })
 }
 
 impl Agent<'_> {
@@ -47,9 +54,13 @@ impl Agent<'_> {
     }
 
     pub fn receive_data(&mut self, event: &Call) {
-        for field in schema::signature(event.name).params {
-            let value = literal_arg(event, field.name).expect("an event is sent with all its data");
-            self.event_data.insert((event.name, field.name), value.widened_to(field.ty));
+        self.event_data.extend(data_of(event));
+    }
+
+    /// Has what is inside the handler at `site` read this event's data.
+    pub fn show_data(&mut self, event: &Call, site: Site) {
+        if let Some(id) = self.handler_of(event.name, site) {
+            self.handlers[id].data.extend(data_of(event));
         }
     }
 
@@ -61,7 +72,7 @@ impl Agent<'_> {
         })
     }
 
-    fn keep_data(&mut self, event: Name, site: Site) {
+    pub fn keep_data(&mut self, event: Name, site: Site) {
         if let Some(id) = self.handler_of(event, site) {
             self.handlers[id].data = self.event_data.clone();
         }
@@ -86,7 +97,11 @@ impl Agent<'_> {
     }
 
     /// Tries a handler with each of its events that was sent, or else once, until a try returns true.
-    pub fn any_try(&mut self, event: Name, site: Site, mut attempt: impl FnMut(&mut Self) -> bool) -> bool {
+    pub fn any_try(&mut self, handler: NodeIndex, event: Name, mut attempt: impl FnMut(&mut Self) -> bool) -> bool {
+        if let Some(got) = self.keeping_got(handler) {
+            return self.any_try_of_kept(got, attempt);
+        }
+        let site = self.nodes[handler].site;
         let sent: Vec<&Call> = self.sent.iter().copied().filter(|sent| sent.name == event).collect();
         if sent.is_empty() || !self.being_tried.insert(event) {
             self.keep_data(event, site);

@@ -25,6 +25,8 @@ pub struct PlacedState<'a> {
     pub entered_at: Nanos,
     /// The `after` of each interrupt, then of each transition.
     pub delays: Vec<Option<Countdown>>,
+    /// In the same order, the `held` of each whose `when` was true when last watched.
+    pub held: Vec<Option<Countdown>>,
     /// The child that is active, or was when this state was left.
     pub latest_child: Option<StateIndex>,
     child_before: Option<StateIndex>,
@@ -78,6 +80,7 @@ impl<'a> Agent<'a> {
             active: false,
             entered_at: 0,
             delays: Vec::new(),
+            held: Vec::new(),
             latest_child: None,
             child_before: None,
             child_to_return_to: None,
@@ -97,8 +100,10 @@ impl<'a> Agent<'a> {
             self.step(Signal::Sent(event.name));
             self.settle();
         }
+        self.active_states().into_iter().for_each(|id| self.watch_held(id));
         self.step(Signal::Poll);
         self.settle();
+        self.drop_old_events();
         for id in self.active_states() {
             let PlacedState { state, tree, .. } = self.states[id];
             self.run_hooks(&state.update, Site::in_state(id));
@@ -160,8 +165,22 @@ impl<'a> Agent<'a> {
         self.run_hooks(&state.enter, site);
         let afters = state.all_transitions().map(|transition| transition.after.as_ref());
         self.states[id].delays = afters.map(|after| after.map(|s| self.countdown(s, site))).collect();
+        self.states[id].held = vec![None; state.all_transitions().count()];
+        self.watch_held(id);
         if let Some(parent) = parent.filter(|_| state.is_final) {
             self.announce_done(parent);
+        }
+    }
+
+    /// Asks the `when` of each transition with `held`.
+    fn watch_held(&mut self, id: StateIndex) {
+        let site = Site::in_state(id);
+        for (position, transition) in self.states[id].state.all_transitions().enumerate() {
+            let (Some(when), Some(held)) = (&transition.when, &transition.held) else { continue };
+            self.states[id].held[position] = match self.evaluate(when, site).bool() {
+                true => self.states[id].held[position].or_else(|| Some(self.countdown(held, site))),
+                false => None,
+            };
         }
     }
 

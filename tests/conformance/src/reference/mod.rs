@@ -5,6 +5,7 @@ mod events;
 mod expr;
 mod game;
 mod graph;
+mod kept;
 mod operators;
 mod pace;
 mod step;

@@ -43,10 +43,11 @@ pub fn is_loop(decorator: &Decorator) -> bool {
 }
 
 impl Agent<'_> {
-    /// The loop whose child a `Wait` is, or whose `Sequence` or `Steps` it is a child of.
+    /// The loop whose child a `Wait` is, or whose `Sequence`, `Steps` or `Resume` it is a child of.
     pub fn loop_of(&self, wait: NodeIndex) -> Option<NodeIndex> {
         let mut around = self.parent_past_labels(wait)?;
-        if let Node::Composite(Composite::Sequence | Composite::Steps, _) = self.nodes[around].node {
+        if let Node::Composite(Composite::Sequence | Composite::Steps | Composite::Resume, _) = self.nodes[around].node
+        {
             around = self.parent_past_labels(around)?;
         }
         matches!(self.nodes[around].node, Node::Decorated(decorator, _) if is_loop(decorator)).then_some(around)

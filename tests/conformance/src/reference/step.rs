@@ -90,11 +90,14 @@ impl<'a> Agent<'a> {
 
     /// With a `rival`, only among those that would leave a state which that would.
     fn first_enabled(&mut self, list: &[Listed<'a>], signal: Signal, rival: Option<Pick>) -> Option<Pick<'a>> {
+        let is_poll = signal == Signal::Poll && rival.is_none();
         for (position, &listed @ Listed { pick, .. }) in list.iter().enumerate() {
             let is_wanted = rival.is_none_or(|rival| self.clash(pick, rival));
             let has_arrived =
                 listed.list == List::Interrupts && pick.route.is_some_and(|route| self.states[route.target].active);
-            if !(listens(&pick.transition.on, pick.source, signal) && (is_wanted || has_arrived) && self.holds(listed))
+            if !(listens(&pick.transition.on, pick.source, signal)
+                && (is_wanted || has_arrived)
+                && self.holds(listed, is_poll))
             {
                 continue;
             }
@@ -109,7 +112,7 @@ impl<'a> Agent<'a> {
         None
     }
 
-    fn holds(&mut self, Listed { pick: Pick { source, transition, .. }, delay, .. }: Listed) -> bool {
+    fn holds(&mut self, Listed { pick: Pick { source, transition, .. }, delay, .. }: Listed, is_poll: bool) -> bool {
         if let Some(mut after) = self.states[source].delays[delay] {
             time::elapsed(&mut self.states[source].entered_at, self.now);
             after.since = self.states[source].entered_at;
@@ -117,7 +120,11 @@ impl<'a> Agent<'a> {
                 return false;
             }
         }
-        transition.when.as_ref().is_none_or(|when| self.evaluate(when, Site::in_state(source)).bool())
+        let Some(when) = &transition.when else { return true };
+        // In the polled step, a `when` with `held` has just been asked.
+        let is_true = is_poll && transition.held.is_some() || self.evaluate(when, Site::in_state(source)).bool();
+        let (timer, now) = (&mut self.states[source].held[delay], self.now);
+        is_true && (transition.held.is_none() || timer.as_mut().is_some_and(|timer| timer.has_passed(now)))
     }
 
     /// Whether it would leave the target of an earlier interrupt that waits for no event, and holds. One with the same
@@ -130,7 +137,7 @@ impl<'a> Agent<'a> {
                 && matches!(on, Trigger::Polled | Trigger::Immediately)
                 && *on != pick.transition.on
                 && listed.pick.route.is_some_and(|route| left.contains(&route.target))
-                && self.holds(listed)
+                && self.holds(listed, false)
         })
     }
 

@@ -35,6 +35,11 @@ impl Countdown {
         elapsed(&mut self.since, now) + TOLERANCE >= self.duration
     }
 
+    /// Whether it is more than its duration old.
+    pub fn is_overdue(&mut self, now: Nanos) -> bool {
+        elapsed(&mut self.since, now) - TOLERANCE > self.duration
+    }
+
     /// Of one that has passed. The tolerance does not put it in the future.
     pub fn deadline(self, now: Nanos) -> Nanos {
         self.since.saturating_add(self.duration).min(now)

@@ -2,6 +2,7 @@
 
 use super::agent::{Agent, Site};
 use super::events::handled_event;
+use super::kept::KeptEvent;
 use super::pace::{Pace, is_loop};
 use super::time::Countdown;
 use crate::ast::{Composite, CooldownStart, Decorator, Expr, Node};
@@ -12,12 +13,18 @@ pub type NodeIndex = usize;
 /// A node in its place, with every `Use` expanded, and what it remembers.
 pub struct PlacedNode<'a> {
     pub node: &'a Node,
-    site: Site,
+    pub site: Site,
     pub children: Vec<NodeIndex>,
     running: bool,
     visit: Visit,
     cooldown: Countdown,
     successes: i32,
+    /// The child of a `Resume` that was halted.
+    pub halted_at: Option<usize>,
+    /// The child of a `Cycle` that ended last.
+    ended_last: Option<usize>,
+    /// The events that a `Got` with `within` has yet to get.
+    pub kept: Vec<KeptEvent<'a>>,
 }
 
 /// What a node forgets when it finishes or is halted.
@@ -26,6 +33,8 @@ struct Visit {
     countdown: Countdown,
     times_left: i32,
     pace: Pace,
+    /// The child that a `Cycle` began with.
+    first_tried: usize,
 }
 
 impl<'a> Agent<'a> {
@@ -43,16 +52,29 @@ impl<'a> Agent<'a> {
             }
             _ => Vec::new(),
         };
-        let (visit, cooldown) = Default::default();
-        self.nodes.push(PlacedNode { node, site, children, running: false, visit, cooldown, successes: 0 });
+        let (visit, cooldown, halted_at, ended_last, kept) = Default::default();
+        self.nodes.push(PlacedNode {
+            node,
+            site,
+            children,
+            running: false,
+            visit,
+            cooldown,
+            successes: 0,
+            halted_at,
+            ended_last,
+            kept,
+        });
         self.nodes.len() - 1
     }
 
     pub fn tick_node(&mut self, id: NodeIndex) -> Status {
-        let PlacedNode { node, site, running, .. } = self.nodes[id];
-        let Some(event) = handled_event(node).filter(|_| !running) else { return self.tick_once(id) };
+        let PlacedNode { node, running, halted_at, .. } = self.nodes[id];
+        let Some(event) = handled_event(node).filter(|_| !running && halted_at.is_none()) else {
+            return self.tick_once(id);
+        };
         let mut any_succeeded = false;
-        let is_left_running = self.any_try(event, site, |agent| {
+        let is_left_running = self.any_try(id, event, |agent| {
             let status = agent.tick_once(id);
             any_succeeded |= status == Success;
             status == Running
@@ -65,6 +87,15 @@ impl<'a> Agent<'a> {
         let status = match node {
             Node::Composite(Composite::Sequence, _) if self.earlier_test_fails(id) => Failure,
             Node::Composite(Composite::Sequence | Composite::Steps, _) => self.tick_in_order(id, Success),
+            Node::Composite(Composite::Resume, _) => {
+                let first = self.nodes[id].halted_at.take().or(self.running_position(id));
+                self.tick_from(id, first.unwrap_or(0), Success)
+            }
+            Node::Composite(Composite::Cycle, _) => self.tick_cycle(id),
+            Node::Composite(Composite::Shuffle, nodes) => {
+                self.unspecified |= nodes.iter().filter(|node| **node != Node::Fail).count() > 1;
+                self.tick_in_order(id, Failure)
+            }
             Node::Composite(Composite::Selector, _) => self.tick_selector(id),
             Node::Composite(Composite::TryInOrder, _) => self.tick_in_order(id, Failure),
             Node::Composite(Composite::Parallel, _) => self.tick_together(id, Some(Success)),
@@ -76,7 +107,8 @@ impl<'a> Agent<'a> {
             Node::Use(..) => self.tick_node(self.nodes[id].children[0]),
             Node::If(value) => self.evaluate(value, site).bool().into(),
             Node::Condition(call) => self.ask(call, site).bool().into(),
-            Node::Got(event) => self.got(id, event, site).into(),
+            Node::Got(event, None) => self.got(id, event, site).into(),
+            Node::Got(event, Some(_)) => self.take_kept(id, event).into(),
             Node::Chance(probability) => {
                 let probability = self.evaluate(probability, site).float();
                 self.unspecified |= 0.0 < probability && probability < 1.0;
@@ -109,6 +141,9 @@ impl<'a> Agent<'a> {
 
     pub fn halt(&mut self, id: NodeIndex) {
         let PlacedNode { node, site, running: true, .. } = self.nodes[id] else { return };
+        if let Node::Composite(Composite::Resume, _) = node {
+            self.nodes[id].halted_at = self.running_position(id).filter(|&position| position > 0);
+        }
         self.halt_children(id);
         self.nodes[id].running = false;
         match node {
@@ -140,6 +175,24 @@ impl<'a> Agent<'a> {
     fn tick_from(&mut self, id: NodeIndex, first: usize, go_on: Status) -> Status {
         let mut results = self.children(id).into_iter().skip(first).map(|child| self.tick_node(child));
         results.find(|status| *status != go_on).unwrap_or(go_on)
+    }
+
+    fn tick_cycle(&mut self, id: NodeIndex) -> Status {
+        let children = self.children(id);
+        if !self.nodes[id].running {
+            self.nodes[id].visit.first_tried = self.nodes[id].ended_last.map_or(0, |last| (last + 1) % children.len());
+        }
+        let mut position = self.running_position(id).unwrap_or(self.nodes[id].visit.first_tried);
+        loop {
+            let status = self.tick_node(children[position]);
+            if status != Running {
+                self.nodes[id].ended_last = Some(position);
+            }
+            position = (position + 1) % children.len();
+            if status != Failure || position == self.nodes[id].visit.first_tried {
+                return status;
+            }
+        }
     }
 
     fn earlier_test_fails(&mut self, sequence: NodeIndex) -> bool {
@@ -307,21 +360,23 @@ impl<'a> Agent<'a> {
     /// Whether the front of a node that is not running shows that it would fail without doing anything.
     fn is_closed(&mut self, id: NodeIndex) -> bool {
         match handled_event(self.nodes[id].node) {
-            Some(event) => !self.any_try(event, self.nodes[id].site, |agent| !agent.is_closed_once(id)),
+            _ if self.nodes[id].halted_at.is_some() => false,
+            Some(event) => !self.any_try(id, event, |agent| !agent.is_closed_once(id)),
             None => self.is_closed_once(id),
         }
     }
 
     fn is_closed_once(&mut self, id: NodeIndex) -> bool {
-        let is_gate = |node: &Node| node.is_test() || matches!(node, Node::Got(_));
+        let is_gate = |node: &Node| node.is_test() || matches!(node, Node::Got(..));
         let (node, children) = (self.nodes[id].node, self.children(id));
         match node {
+            Node::Got(event, Some(_)) => !self.has_kept(id, event),
             _ if is_gate(node) => self.tick_node(id) == Failure,
-            Node::Composite(Composite::Sequence | Composite::Steps, nodes) => {
+            Node::Composite(Composite::Sequence | Composite::Steps | Composite::Resume, nodes) => {
                 let leading_gates = nodes.iter().take_while(|node| is_gate(node)).count();
                 children.into_iter().take(leading_gates + 1).any(|child| self.is_closed(child))
             }
-            Node::Composite(Composite::Selector | Composite::TryInOrder, _) => {
+            Node::Composite(Composite::Selector | Composite::TryInOrder | Composite::Shuffle | Composite::Cycle, _) => {
                 children.into_iter().all(|child| self.is_closed(child))
             }
             Node::Decorated(Decorator::Cooldown(..), _) => {

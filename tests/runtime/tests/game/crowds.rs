@@ -252,8 +252,7 @@ fn large_crowds_run_as_they_do_alone() {
 }
 
 fn inline(behaviour: &str) -> Behaviour<Schema> {
-    let schema =
-        "schema: Schema(blackboard: { x: Float }, actions: { act: (params: { a: Float, b: Float }), rest: () })";
+    let schema = "schema: Schema(blackboard: { x: Float }, actions: { act: (params: { a: Float, b: Float }), rest: () }, events: [hit])";
     let scenario = format!("Scenario(behaviour: {}, steps: [Tick])", behaviour.replace("SCHEMA", schema));
     behaviours(&[("case.test.ron".into(), scenario)]).remove(0)
 }
@@ -319,6 +318,21 @@ fn a_sleeper_wakes_on_its_own_tick_and_when_the_clock_goes_back() {
     for _ in 0..3 {
         twins.play(40).unwrap();
         twins.now = Time::from_nanos(twins.now.as_nanos() / 2);
+    }
+}
+
+#[test]
+fn sleepers_keep_their_places_events_and_held_times() {
+    let tree = "Selector([Resume([Got(hit, 0.4), Wait(0.3), act(1, 2)]), Cycle([Commit(Wait(0.7)), Shuffle([Wait(1), Fail])])])";
+    let graph = "states: { A: (tree: TREE, transitions: [(when: \"!came_from(C)\", held: 1.5, to: B)]), \
+                 B: (transitions: [(on: hit, when: \"in(B)\", held: 0.5, to: A)]), C: () }";
+    for behaviour in [format!("Tree(SCHEMA, root: {tree})"), format!("Graph(SCHEMA, {})", graph.replace("TREE", tree))]
+    {
+        let mut twins = Twins::new(&inline(&behaviour), 70);
+        for _ in 0..2 {
+            twins.play(40).unwrap();
+            twins.now = Time::from_nanos(twins.now.as_nanos() / 2);
+        }
     }
 }
 

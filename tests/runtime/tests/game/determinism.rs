@@ -1,11 +1,14 @@
 //! Pins blobs and long traces by their hashes. They must be the same on every machine, in debug and in release.
 
+use std::collections::BTreeMap;
 use std::fs;
 
+use aicc_compiler::lower::Detail;
 use aicc_exercise::{Example, Game};
 use aicc_runtime::format::hash;
 
 use crate::old_formats::{is_blessing, path};
+use crate::playing::{InMemory, trace};
 
 pub const EXAMPLES: [&str; 4] = ["goblin", "player", "hunter", "boss"];
 
@@ -32,4 +35,18 @@ fn long_traces_are_pinned() {
         (name, Game::new(7).trace(&mut agent, 3000).into_bytes())
     };
     assert_pinned("traces.pin", ["tree", "graph"].map(trace));
+}
+
+#[test]
+fn a_shuffle_gives_each_order_as_often() {
+    let scenario = "Scenario(steps: [Show([set]), Tick(600)], behaviour: Tree(vars: { n: Int }, root: \
+                    Shuffle([AlwaysFail(Set(n, 1)), AlwaysFail(Set(n, 2)), AlwaysFail(Set(n, 3))])))";
+    let files = [("shuffle.test.ron".into(), scenario.into())];
+    let lines = trace(InMemory(&files), &files[0].0, Detail::Stripped).unwrap().trace;
+    let mut counts: BTreeMap<String, u32> = BTreeMap::new();
+    for tick in lines.chunks(3) {
+        *counts.entry(tick.iter().filter_map(|line| line.chars().last()).collect()).or_default() += 1;
+    }
+    assert!(counts.keys().eq(["123", "132", "213", "231", "312", "321"]), "{counts:?}");
+    assert!(counts.values().all(|count| (70..130).contains(count)), "{counts:?}");
 }

@@ -81,6 +81,7 @@ impl Reasoner {
             (Best, _, _) => "no item can be chosen",
             (ForEach, Success, _) => "no items are left",
             (Action | Wait | Commit | Cooldown | MaxSuccesses | WithToken | Timeout | Random, ..) => return None,
+            (Resume | Shuffle | Cycle, ..) => return None,
             (Sequence | Steps | Selector | TryInOrder | Parallel | Any | Race | Named | Use, ..) => return None,
             (Not | AlwaysSucceed | AlwaysFail | Finally | Every, ..) => return None,
             (Repeat | Retry | ForEach | Forever | UntilSuccess | UntilFailure, ..) => return None,
@@ -118,6 +119,7 @@ fn refused(refusal: RefusedBecause) -> &'static str {
     match refusal {
         RefusedBecause::TooEarly => "not taken: too early",
         RefusedBecause::Untrue => "not taken: false",
+        RefusedBecause::NotHeld => "not taken: true, but not yet for long enough",
         RefusedBecause::Locked => "not taken: a state is locked",
         RefusedBecause::Arrived => "not taken: its target is active",
         RefusedBecause::HeldBack => "not taken: it would leave the target of an earlier interrupt",

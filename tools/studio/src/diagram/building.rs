@@ -75,7 +75,7 @@ impl Diagram {
         for transition @ &ExpandedTransition { written, scope, .. } in list {
             let source = &expansion[scope].behaviour.source;
             let words = wording::transition(expansion, transition, source);
-            let reading = Reading::of(expansion, scope, written.after.iter().chain(&written.when), &[]);
+            let reading = Reading::of(expansion, scope, written.guards(), &[]);
             let row = Part { reading, ..part(Shape::Transition { target: None }, words, source, written.span) };
             let row = self.add(row, Some(holder));
             self.transitions.insert(transition.id, row);

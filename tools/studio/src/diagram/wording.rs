@@ -37,6 +37,7 @@ pub(super) fn node(node: &Node, source: &Source) -> Words {
         }
         Form::Utility { inertia, .. } if is_written(inertia, node.span) => format!("inertia {}", text(inertia)),
         Form::Utility { .. } => String::new(),
+        Form::Got(event, Some(within)) => format!("{} within {}", printable(&event.declaration.name), text(within)),
         _ => {
             let Contents { label, limit, values, choice, hooks: list, .. } = node.contents();
             let fields = [printable(label)].into_iter().chain(limit.into_iter().chain(values).map(text));
@@ -143,6 +144,7 @@ pub(super) fn transition(graph: &Expansion<'_>, expanded: &ExpandedTransition<'_
         ("on", on),
         ("after", text(&transition.after)),
         ("when", text(&transition.when)),
+        ("held", text(&transition.held)),
         ("do", hooks(&transition.hooks, source)),
         ("history", history.into()),
     ];
