@@ -88,6 +88,24 @@ impl<S: Bindings> Agent<S> {
         self.behaviour.set(&mut self.memory, name, value.into(), now)
     }
 
+    /// Overrides one of the behaviour's `params` for this agent, from now on and through edits and saves.
+    ///
+    /// # Errors
+    ///
+    /// If it is not among the [`params`](View::params), or has another type.
+    pub fn tune<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), ValueError> {
+        self.behaviour.tune(&mut self.memory, name, value.into())
+    }
+
+    /// Takes a [`tune`](Agent::tune) back, so that the parameter follows the file again.
+    ///
+    /// # Errors
+    ///
+    /// If it is not among the [`params`](View::params).
+    pub fn untune(&mut self, name: &str) -> Result<(), ValueError> {
+        self.behaviour.untune(&mut self.memory, name)
+    }
+
     /// What it is doing at the time `now`: its states, its running nodes and its variables.
     pub fn view(&self, now: Time) -> View<'_> {
         self.behaviour.view(&self.memory, now)

@@ -90,7 +90,7 @@ impl fmt::Debug for Import {
     }
 }
 
-/// Why a value could not be set by name.
+/// Why a value could not be set or tuned by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ValueError {
@@ -98,6 +98,8 @@ pub enum ValueError {
     UnknownName,
     /// The value is of another type, or is not a variant of the enum.
     WrongType,
+    /// The member is no longer in the crowd.
+    Removed,
 }
 
 impl fmt::Display for ValueError {
@@ -105,6 +107,7 @@ impl fmt::Display for ValueError {
         f.write_str(match self {
             ValueError::UnknownName => "nothing has that name",
             ValueError::WrongType => "the value has the wrong type",
+            ValueError::Removed => "the agent has been removed from the crowd",
         })
     }
 }

@@ -74,7 +74,7 @@ pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
 pub use group::Group;
 pub use host::{Bindings, Call, Dispatch, List};
-pub use memory::{StatePath, Variable};
+pub use memory::{Param, StatePath, Variable};
 pub use origin::Origin;
 pub use outcome::{Fault, Outcome, Status};
 pub use program::Program;

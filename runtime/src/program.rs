@@ -4,11 +4,13 @@ use core::fmt;
 
 use crate::engine::{Machine, with_registers};
 use crate::format::{
-    Container, Directory, Interface, Magic, PhaseId, Raw, Role, StateId, Summary, Target, VariantId, hash_on, rarely,
+    Container, Directory, Interface, Magic, PhaseId, Raw, Role, StateId, Summary, Target, hash_on, rarely,
 };
 use crate::link::Fit;
 use crate::memory::{Layout, SingleAgent};
-use crate::{Bindings, Dispatch, Fault, LoadError, Origin, Outcome, StatePath, Status, Time, Value, ValueError, View};
+use crate::{
+    Bindings, Dispatch, Fault, LoadError, Origin, Outcome, Param, StatePath, Status, Time, Value, ValueError, View,
+};
 use crate::{limits, link, verify};
 
 /// A verified blob, linked to the game's schema `S`. It never changes, and any number of agents and threads share it.
@@ -115,8 +117,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         for variable in self.blob().variables().iter() {
             let value = match variable.role {
                 Role::Generator => Raw([seed as u32, (seed >> 32) as u32, 0]),
-                _ if variable.variant != VariantId::NONE => Raw::word(variable.variant.0.into()),
-                _ => variable.default,
+                _ => variable.first_value(),
             };
             value.store(own, variable.slot.0 as usize, variable.width());
         }
@@ -176,6 +177,29 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     /// If there is no such variable, or it has another type.
     pub fn set(&self, agent: &mut [u8], name: &str, value: Value<'_>, now: Time) -> Result<(), ValueError> {
         self.layout().set(agent, name, value, now)
+    }
+
+    /// What can be [tuned](Program::tune), with the file's values. [`View::params`] has those of one agent.
+    pub fn params(&self) -> impl Iterator<Item = Param<'_>> {
+        self.layout().params(None)
+    }
+
+    /// Overrides one of the behaviour's `params` for this agent, from now on and through edits and saves.
+    ///
+    /// # Errors
+    ///
+    /// If it is not among the [`params`](Program::params), or has another type.
+    pub fn tune(&self, agent: &mut [u8], name: &str, value: Value<'_>) -> Result<(), ValueError> {
+        self.layout().tune(agent, name, Some(value))
+    }
+
+    /// Takes a [`tune`](Program::tune) back, so that the parameter follows the file again.
+    ///
+    /// # Errors
+    ///
+    /// If it is not among the [`params`](Program::params).
+    pub fn untune(&self, agent: &mut [u8], name: &str) -> Result<(), ValueError> {
+        self.layout().tune(agent, name, None)
     }
 
     /// What the agent is doing at the time `now`: its states, its running nodes and its variables.

@@ -5,7 +5,7 @@ use core::time::Duration;
 
 use crate::format::{Binary, Data, Node, NodeId, NodeKind, Raw, Role, StateId, StateKind};
 use crate::memory::{Layout, Located, cell, stamp};
-use crate::{StatePath, Time, Value};
+use crate::{Param, StatePath, Time, Value};
 
 /// A state that an agent is in.
 #[derive(Clone, Copy, Debug)]
@@ -144,6 +144,11 @@ impl<'a> View<'a> {
     /// The value of a variable of the blackboard or of the behaviour's `vars`, but not of a subtree's.
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
         self.value_of(self.layout.variable(name)?)
+    }
+
+    /// The `params` that can be [tuned](crate::Program::tune), in the order of the file. A `Text` cannot.
+    pub fn params(&self) -> impl Iterator<Item = Param<'a>> + use<'a> {
+        self.layout.params(Some(self.agent))
     }
 
     pub(crate) fn value_of(&self, variable: Located<'a>) -> Option<Value<'a>> {

@@ -265,3 +265,24 @@ fn what_cannot_be_compared_is_named() {
     fs::remove_file(project.path("shipped/cut.aib")).unwrap();
     assert!(!project.edit(FILE, "near", "naer").aicc(CHECK).exits(1).out.contains("lost_from_saves"));
 }
+
+#[test]
+fn a_parameter_that_games_may_have_tuned_is_not_dropped_in_silence() {
+    let tree = |fields: &str, name: &str| format!("Tree({fields}, root: Wait({name}))");
+    let project = Project::empty();
+    project.write(FILE, tree("params: { rest: Float(1) }", "rest")).aicc("build --out shipped").exits(0);
+    for (fields, name, help) in [
+        ("params: { rest: Float(7) }", "rest", None),
+        ("params: { nap: Float(1) }, renamed: { rest: nap }", "nap", None),
+        ("params: { nap: Float(1) }", "nap", Some("add `renamed: { rest: nap }`")),
+        ("params: { rest: Int(1) }", "rest", Some("keep its type")),
+        ("consts: { rest: 1 }", "rest", Some("it is gone from `params`")),
+    ] {
+        let found = losses(project.write(FILE, tree(fields, name)));
+        assert_eq!(found.len(), help.iter().count(), "{fields}");
+        for (loss, help) in found.iter().zip(help) {
+            assert_eq!(loss["message"], "players' saves would lose the tuning of `rest`");
+            assert!(loss["help"].as_str().unwrap().contains(help), "{loss}");
+        }
+    }
+}

@@ -29,7 +29,8 @@ pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, is_w
         // A name that was changed again has an entry of its own.
         let is_renamed_again = |old: &NameRef, new: &NameRef| old.text != new.text && old_names.contains_key(new.text);
         for (old, new) in entries.iter().filter(|(old, new)| !known.contains(new.text) && !is_renamed_again(old, new)) {
-            let message = format!("there is no state, variable, enum or variant called {}", quoted(new.text));
+            let message =
+                format!("there is no state, variable, parameter, enum or variant called {}", quoted(new.text));
             file.report(match file.speller.nearest(new.text, present.iter().map(String::as_str)) {
                 _ if known.contains(old.text) => {
                     let help =
@@ -61,7 +62,7 @@ fn present_names(scope: &Scope) -> Vec<String> {
             Symbol::Enum(of) => {
                 names.extend(of.variants.iter().map(|it| format!("{}.{}", of.declaration.name, it.name)))
             }
-            Symbol::Variable(_) | Symbol::Variant(..) | Symbol::Group(_) | Symbol::Token(_) | Symbol::Broken(_) => {}
+            Symbol::Variable(_) | Symbol::Parameter(..) | Symbol::Variant(..) | Symbol::Group(_) | Symbol::Token(_) | Symbol::Broken(_) => {}
             _ => continue,
         }
         names.push(symbol.name().into());

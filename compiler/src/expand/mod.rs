@@ -15,7 +15,7 @@ mod states;
 use aicc_runtime::format::{NodeId, StateId};
 pub use kinds::{Cleanup, Family, Properties};
 pub use nodes::{ExpandedNode, Preemptible};
-pub use scopes::{ExpandedScope, Owner, ScopeId, Scoped, default_arguments, unknown_arguments};
+pub use scopes::{ExpandedScope, Owner, ScopeId, Scoped, default_arguments, tunable_arguments, unknown_arguments};
 pub use states::{ExpandedState, ExpandedTransition, ScopedHooks, StatePart};
 
 use crate::model::{Behaviour, Body, Expression, Hook};
@@ -32,7 +32,7 @@ pub struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    /// The behaviour as it runs alone. `arguments` are its [`default_arguments`].
+    /// The behaviour as it runs alone. `arguments` are its [`tunable_arguments`], or its [`default_arguments`].
     pub fn new(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
         Self::expand(behaviour, arguments, true)
     }

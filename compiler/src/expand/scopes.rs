@@ -51,19 +51,37 @@ impl Scoped<'_> {
 
 /// The defaults of a behaviour's parameters, with zero for those that have none.
 pub fn default_arguments(behaviour: &Behaviour) -> Vec<Expression> {
-    arguments(behaviour, |_, parameter| match &parameter.passing {
-        Passing::Optional(value) => ExpressionKind::Literal(value.clone()),
-        Passing::Required | Passing::Out => ExpressionKind::Literal(parameter.ty.zero()),
-    })
+    arguments(behaviour, |_, parameter| default_of(parameter))
 }
 
 /// A variable for each of a behaviour's parameters, to see what holds whatever it is given.
 pub fn unknown_arguments(behaviour: &Behaviour) -> Vec<Expression> {
-    arguments(behaviour, |position, Parameter { declaration, ty, .. }| {
-        let variable =
-            Variable { declaration: declaration.clone(), ty: ty.clone(), default: ty.zero(), is_timer: false };
-        ExpressionKind::Variable(Place::Own(behaviour.vars.len() + position, Arc::new(variable)))
+    arguments(behaviour, |position, parameter| variable_for(behaviour, position, parameter))
+}
+
+/// A behaviour's parameters as its agents have them: a variable for each that the game can tune.
+pub fn tunable_arguments(behaviour: &Behaviour) -> Vec<Expression> {
+    arguments(behaviour, |position, parameter| match parameter.tunable_default() {
+        Some(_) => variable_for(behaviour, position, parameter),
+        None => default_of(parameter),
     })
+}
+
+fn default_of(parameter: &Parameter) -> ExpressionKind {
+    ExpressionKind::Literal(match &parameter.passing {
+        Passing::Optional(value) => value.clone(),
+        Passing::Required | Passing::Out => parameter.ty.zero(),
+    })
+}
+
+/// These are numbered after the behaviour's `vars`.
+fn variable_for(
+    behaviour: &Behaviour,
+    position: usize,
+    Parameter { declaration, ty, .. }: &Parameter,
+) -> ExpressionKind {
+    let variable = Variable { declaration: declaration.clone(), ty: ty.clone(), default: ty.zero(), is_timer: false };
+    ExpressionKind::Variable(Place::Own(behaviour.vars.len() + position, Arc::new(variable)))
 }
 
 fn arguments(behaviour: &Behaviour, kind: impl Fn(usize, &Parameter) -> ExpressionKind) -> Vec<Expression> {

@@ -28,6 +28,7 @@ mod state;
 mod tally;
 mod token;
 mod tree;
+mod tuning;
 mod value;
 mod variables;
 
@@ -48,7 +49,7 @@ use self::interrupts::Guards;
 use self::memory::Memory;
 use self::tally::Seconds;
 use crate::base::Problem;
-use crate::expand::{Expansion, default_arguments};
+use crate::expand::{Expansion, default_arguments, tunable_arguments};
 use crate::model::Behaviour;
 
 /// How much a blob says beyond how to run it. Agents behave the same under each.
@@ -80,8 +81,8 @@ pub fn behaviour(behaviour: &Behaviour, detail: Detail) -> Result<Lowered, Box<P
 
 /// Compiles a behaviour as the release with this format version did. A recording opens only with the blob that ran.
 pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Result<Lowered, Box<Problem>> {
-    let defaults = default_arguments(behaviour);
-    let expansion = &Expansion::new(behaviour, &defaults);
+    let arguments = if version > 1 { tunable_arguments(behaviour) } else { default_arguments(behaviour) };
+    let expansion = &Expansion::new(behaviour, &arguments);
     let mut lowering = Lowering {
         expansion,
         detail,
@@ -107,6 +108,7 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
     };
     lowering.declare_variables();
     if version > 1 {
+        lowering.declare_params();
         lowering.guards = Guards::of(expansion);
         lowering.place_paces();
         lowering.place_reminders();
@@ -147,7 +149,7 @@ struct Lowering<'a> {
     /// The fields of events that are read: of the latest, or in the copy that a node keeps.
     payloads: HashMap<(EventId, u16, NodeId), Slot>,
     /// The `after` of each transition that has one.
-    afters: HashMap<TransitionId, Seconds>,
+    afters: HashMap<TransitionId, Seconds<'a>>,
     held_timers: HashMap<TransitionId, HeldTimer>,
     /// The code that enters a state and goes on at a target, where that has been written.
     arrivals: HashMap<(StateId, Target), Target>,

@@ -27,18 +27,21 @@ fn has_short_exit<'a>(expansion: &Expansion<'a>, state: StateId) -> bool {
 impl<'a> Lowering<'a> {
     /// Gives each `after` that is computed a slot to be kept in.
     pub(super) fn place_delays(&mut self) {
-        let mut seconds = |after| match self.expansion.constant(after) {
-            Some(raw) => Seconds::Constant(f32::from_raw(raw)),
-            None => Seconds::Kept(self.memory.reserve(size_of::<f32>())),
-        };
-        self.afters = self.expansion.transitions().filter_map(|it| Some((it.id, seconds(it.after()?)))).collect();
+        for (id, after) in self.expansion.transitions().filter_map(|it| Some((it.id, it.after()?))) {
+            let seconds = match self.expansion.constant(after) {
+                Some(raw) => Seconds::Constant(f32::from_raw(raw)),
+                None if self.follows_tuning(after) => Seconds::Tunable(after),
+                None => Seconds::Kept(self.memory.reserve(size_of::<f32>())),
+            };
+            self.afters.insert(id, seconds);
+        }
     }
 
     /// Each `after` of a state that is computed, and where it is kept.
     fn delays(&self, state: StateId) -> Vec<(Scoped<'a>, Slot)> {
         let kept = |transition: &ExpandedTransition<'a>| match *self.afters.get(&transition.id)? {
             Seconds::Kept(slot) => Some((transition.after()?, slot)),
-            Seconds::Constant(_) => None,
+            Seconds::Constant(_) | Seconds::Tunable(_) => None,
         };
         self.expansion[state].all_transitions().filter_map(kept).collect()
     }

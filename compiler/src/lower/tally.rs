@@ -10,9 +10,11 @@ use crate::expand::Scoped;
 
 /// How long a timer runs.
 #[derive(Clone, Copy)]
-pub(super) enum Seconds {
+pub(super) enum Seconds<'a> {
     Constant(f32),
     Kept(Slot),
+    /// It [follows tuning](Lowering::follows_tuning).
+    Tunable(Scoped<'a>),
 }
 
 fn word(slot: Slot) -> Stored {
@@ -35,6 +37,15 @@ impl<'a> Lowering<'a> {
         limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
     }
 
+    fn tunable_limit(&self, node: NodeId) -> Option<Scoped<'a>> {
+        self.expansion[node].limit().filter(|&limit| self.follows_tuning(limit))
+    }
+
+    /// For an instruction that reads the kept limit, which tuning may have left behind.
+    fn keep_tuned_limit(&mut self, node: NodeId, next: Target) -> Target {
+        if self.tunable_limit(node).is_some() { self.keep_limit(node, next) } else { next }
+    }
+
     pub(super) fn start_timer(&mut self, node: NodeId, next: Target) -> Target {
         let next = self.code.push(Instruction::Stamp { since: self.memory.tallies[&node].slot, next });
         self.keep_limit(node, next)
@@ -49,10 +60,11 @@ impl<'a> Lowering<'a> {
     /// Restarts the timer of an `Every`.
     pub(super) fn next_period(&mut self, node: NodeId, next: Target) -> Target {
         let (since, seconds, kept) = self.timer(node);
-        self.code.push(match self.version {
+        let next = self.code.push(match self.version {
             1 => Instruction::Stamp { since, next },
             _ => Instruction::NextPeriod { since, seconds, kept, next },
-        })
+        });
+        self.keep_tuned_limit(node, next)
     }
 
     pub(super) fn start_wait(&mut self, node: NodeId, next: Target) -> Target {
@@ -65,18 +77,29 @@ impl<'a> Lowering<'a> {
     pub(super) fn end_wait(&mut self, node: NodeId, next: Target) -> Target {
         let Some(&pace) = self.paces.get(&node) else { return next };
         let (since, seconds, kept) = self.timer(node);
-        self.code.push(Instruction::EndWait { since, seconds, kept, pace, next })
+        let next = self.code.push(Instruction::EndWait { since, seconds, kept, pace, next });
+        self.keep_tuned_limit(node, next)
     }
 
     pub(super) fn if_time_is_up(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
         let Tally { slot, computed, constant, .. } = self.memory.tallies[&node];
-        let seconds =
-            if computed { Seconds::Kept(self.limit_slot(node)) } else { Seconds::Constant(f32::from_bits(constant)) };
+        let seconds = match self.tunable_limit(node) {
+            Some(limit) => Seconds::Tunable(limit),
+            None if computed => Seconds::Kept(self.limit_slot(node)),
+            None => Seconds::Constant(f32::from_bits(constant)),
+        };
         self.if_passed(slot, seconds, free, yes, no)
     }
 
     /// Goes to `yes` if so many seconds have passed since a stamp.
-    pub(super) fn if_passed(&mut self, since: Slot, time: Seconds, free: Register, yes: Target, no: Target) -> Target {
+    pub(super) fn if_passed(
+        &mut self,
+        since: Slot,
+        time: Seconds<'a>,
+        free: Register,
+        yes: Target,
+        no: Target,
+    ) -> Target {
         match time {
             Seconds::Constant(seconds) => {
                 self.code.push(Instruction::IfPassed { since, duration: Nanos::from_seconds(seconds), yes, no })
@@ -84,6 +107,10 @@ impl<'a> Lowering<'a> {
             Seconds::Kept(slot) => {
                 let next = self.code.push(Instruction::IfPassedIn { since, seconds: free, yes, no });
                 self.load(word(slot), free, next)
+            }
+            Seconds::Tunable(seconds) => {
+                let next = self.code.push(Instruction::IfPassedIn { since, seconds: free, yes, no });
+                self.value(seconds, free, next)
             }
         }
     }
@@ -125,6 +152,10 @@ impl<'a> Lowering<'a> {
         let next = self.code.push(Instruction::If { value: free, yes, no });
         let next = self.binary(free, Binary::AtMostInt, above(free, 1), next);
         let next = self.load_count(node, above(free, 1), next);
-        if tally.computed { self.load(word(self.limit_slot(node)), free, next) } else { self.value(limit, free, next) }
+        if tally.computed && !self.follows_tuning(limit) {
+            self.load(word(self.limit_slot(node)), free, next)
+        } else {
+            self.value(limit, free, next)
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Where the things that expressions read are kept, and the rows that say so.
 
 use aicc_runtime::format::{
-    Address, Data, KeptField, NodeId, Payload, Raw, Role, Slot, StateId, Variable, VariableState, VariantId, Width,
+    Address, KeptField, NodeId, Payload, Raw, Role, Slot, StateId, Variable, VariableState, VariantId, Width,
 };
 
 use super::Lowering;
@@ -122,17 +122,21 @@ impl<'a> Lowering<'a> {
                     states.push(VariableState { state });
                 }
                 row.slot = self.memory.variables[scope.0][position];
-                match &variable.default {
-                    Constant::Variant(of, position) => row.variant = self.entries.variant(of, *position),
-                    _ if variable.is_timer => row.default = f32::INFINITY.to_raw(),
-                    default => row.default = default.raw(),
-                }
+                let default = if variable.is_timer { &Constant::Float(f32::INFINITY) } else { &variable.default };
+                self.give_default(&mut row, default);
                 self.tables.variables.push(row);
             }
         }
     }
 
-    fn variable_row(&mut self, name: &str, role: Role, ty: Option<&'a Type>) -> Variable {
+    pub(super) fn give_default(&mut self, row: &mut Variable, default: &'a Constant) {
+        match default {
+            Constant::Variant(of, position) => row.variant = self.entries.variant(of, *position),
+            _ => row.default = default.raw(),
+        }
+    }
+
+    pub(super) fn variable_row(&mut self, name: &str, role: Role, ty: Option<&'a Type>) -> Variable {
         ty.into_iter().for_each(|ty| self.entries.mention(ty));
         let writer = &mut self.entries.writer;
         let (name, ty) = (writer.name(name), writer.stored_type(ty.map(Type::runtime)));

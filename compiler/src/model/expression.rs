@@ -110,6 +110,14 @@ impl Place {
     }
 }
 
+impl ExpressionKind {
+    /// Whether it reads nothing that can change, apart from what the parts inside it do.
+    pub fn is_fixed(&self) -> bool {
+        use ExpressionKind::{All, Any, Apply, Const, If, Literal, Ternary};
+        matches!(self, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_) | If(_) | Ternary(..))
+    }
+}
+
 impl Expression {
     /// Its value, if that is the same on every tick.
     pub fn constant(&self) -> Option<Constant> {

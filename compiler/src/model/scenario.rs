@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::Status;
 
-use super::{Behaviour, Constant, Declaration, Event, Expression, Function, Place};
+use super::{Behaviour, Constant, Declaration, Event, Expression, Function, Parameter, Place};
 use crate::base::{Source, Span};
 use crate::vocabulary::LineKind;
 
@@ -61,6 +61,8 @@ pub enum StepKind {
     /// With a value for each field.
     Send(Arc<Event>, Vec<Constant>),
     Set(Place, Constant),
+    /// Without a value, it is an `Untune`.
+    Tune(Arc<Parameter>, Option<Constant>),
     Answer {
         calls: CallPattern,
         /// One value, or the items of a list.

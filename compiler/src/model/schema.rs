@@ -118,6 +118,18 @@ impl Schema {
     }
 }
 
+impl Parameter {
+    /// The default, if the game can override it for one agent when this is a parameter of the outermost behaviour.
+    /// A `Text` lies in the blob, so no agent can hold another.
+    pub fn tunable_default(&self) -> Option<&Constant> {
+        if let Passing::Optional(default) = &self.passing {
+            Some(default).filter(|_| self.ty != Type::Text)
+        } else {
+            None
+        }
+    }
+}
+
 impl Function {
     /// Only conditions and queries have one, and not those that return a list.
     pub fn answer_type(&self) -> Option<Type> {

@@ -118,6 +118,7 @@ impl<'a> Advisor<'a> {
                 lost = format!("the fraction of `{}`", loss.name);
                 (self.variable(name)?.declaration.site.clone(), format!("keep it a `Float`; {ACCEPT}"))
             }
+            Cause::Param { name } => self.param_lost(name),
             Cause::Variant { enumeration, variant, successor } => {
                 lost = format!("the variant `{enumeration}.{variant}`");
                 self.variant_gone(enumeration, variant, successor)?

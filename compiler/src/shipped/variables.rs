@@ -67,6 +67,20 @@ impl<'a> Advisor<'a> {
         alike.or(if is_on_blackboard { shared } else { own }.into_iter().min_by_key(|it| it.ty.runtime() != ty))
     }
 
+    pub(super) fn param_lost(&mut self, name: &str) -> (Site, String) {
+        let behaviour = self.behaviour();
+        let mut declared = behaviour.parameters.iter().map(|parameter| &parameter.declaration);
+        if let Some(same) = declared.clone().find(|it| it.name == name) {
+            return (same.site.clone(), format!("keep its type, since not every value converts to this one; {ACCEPT}"));
+        }
+        if let Some(new) = declared.find(|it| !self.offered_variables.contains(it.name.as_str())) {
+            self.offered_variables.insert(&new.name);
+            return self.rename(&new.site, name, &new.name);
+        }
+        let help = format!("it is gone from `params`, which matters if the game tunes it; {ACCEPT}");
+        (self.files.field(&head(behaviour), "params").unwrap_or(head(behaviour)), help)
+    }
+
     pub(super) fn variant_gone(&mut self, of: &str, variant: &str, successor: Option<&str>) -> Option<(Site, String)> {
         let Enum { declaration, variants } = self.enumeration(of)?;
         Some(match variants.iter().find(|it| Some(it.name.as_str()) == successor) {

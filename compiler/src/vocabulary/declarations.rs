@@ -4,7 +4,7 @@ use super::{Field, Kind, Word, Words};
 use crate::model::History;
 
 const SCHEMA: Field = Field::optional("schema", Kind::Schema, "What the game offers. Needed to use any of it.");
-const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, for tuning.");
+const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, the same for every agent.");
 const VARS: Field = Field::optional("vars", Kind::Variables, "Variables that the game need not know about.");
 const DEFS: Field = Field::optional("defs", Kind::Defs, "Named expressions, computed anew wherever they are read.");
 const RENAMED: Field =

@@ -50,6 +50,7 @@ kinds! {
     Arguments "arguments in round brackets" "(range: 2)",
     Variable "the name of a variable" "combo",
     List "a query that returns a list, with any arguments" "covers(10)",
+    Parameter "the name of one of the behaviour's `params`" "sight",
     Event "the name of an event" "died",
     Phase "the name of a phase" "physics",
     Token "the name of a token with its group, in quotes" "\"squad.attack\"",

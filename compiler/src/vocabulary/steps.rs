@@ -13,6 +13,7 @@ const KINDS: Field = Field::optional("kinds", Kind::LineKinds, "The first words 
 const PHASE: Field = Field::required("phase", Kind::Phase, "A phase of the schema.");
 const MESSAGE: Field = Field::required("event", Kind::Message, "Data that is left out is zero.");
 const QUESTION: Field = Field::required("question", Kind::Question, "Arguments narrow it to calls that have them.");
+const PARAM: Field = Field::required("param", Kind::Parameter, "A parameter of the outermost behaviour.");
 const ANSWER: Field = Field::required("answer", Kind::Value, "What the game says. For a list, `[3, 7]`.");
 const ACTION: Field = Field::required("action", Kind::ActionCall, "Arguments narrow it to calls that have them.");
 const RESULTS: Field =
@@ -36,6 +37,8 @@ words! {
         ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
         Send [MESSAGE] "Sends an event with the next tick.",
         Set [VARIABLE, VALUE] "Changes a variable, without a line in the trace.",
+        Tune [PARAM, VALUE] "Overrides a parameter for the agent, from here on and through edits and saves.",
+        Untune [PARAM] "Takes a `Tune` back, so that the parameter follows the file again.",
         Answer [QUESTION, ANSWER]
             "Decides what a condition or a query answers from here on. Of the `Answer`s that fit a call the latest \
              counts; without one the answer is false, zero or empty.",

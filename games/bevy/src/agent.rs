@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use aicc_runtime::{self as aicc, Actions, Fault, Reloaded, Save, Status, Time, View};
+use aicc_runtime::{self as aicc, Actions, Fault, Reloaded, Save, Status, Time, Value, ValueError, View};
 use bevy_asset::Handle;
 use bevy_ecs::prelude::*;
 
+use crate::change::{Change, OwnedValue};
 use crate::draft::Draft;
 use crate::{Actor, Behaviour, Character};
 
@@ -27,15 +28,23 @@ pub struct Agent<C: Character> {
 }
 
 enum Life<C> {
-    Waiting { draft: Draft, seed: Option<u64>, save: Option<(Save, Actions)> },
+    Waiting { draft: Draft, seed: Option<u64>, save: Option<(Save, Actions)>, changes: Vec<(String, Change)> },
     Started(aicc::Agent<C>),
 }
 
 impl<C: Character> Agent<C> {
     /// An agent with its variables at their defaults, whose random numbers follow from its entity's id.
     pub fn new(behaviour: Handle<Behaviour<C>>) -> Self {
-        let life = Life::Waiting { draft: Draft::new(&C::default()), seed: None, save: None };
-        Agent { behaviour, life, inbox: Vec::new(), now: Time::ZERO, status: None, is_stopping: false, last_reload: None }
+        let life = Life::Waiting { draft: Draft::new(&C::default()), seed: None, save: None, changes: Vec::new() };
+        Agent {
+            behaviour,
+            life,
+            inbox: Vec::new(),
+            now: Time::ZERO,
+            status: None,
+            is_stopping: false,
+            last_reload: None,
+        }
     }
 
     /// Seeds the random numbers of an agent that has not started.
@@ -83,6 +92,34 @@ impl<C: Character> Agent<C> {
         }
     }
 
+    /// Overrides one of the behaviour's `params` for this agent, from now on and through edits and saves.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such parameter, or it has another type. Before the agent has started that is not known, so the
+    /// change waits until then, comes after any save, and is logged if it is refused.
+    pub fn tune<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), ValueError> {
+        self.change(name, Change::Tune(OwnedValue::new(value.into())?))
+    }
+
+    /// Takes a [`tune`](Agent::tune) back, so that the parameter follows the file again.
+    ///
+    /// # Errors
+    ///
+    /// As [`tune`](Agent::tune).
+    pub fn untune(&mut self, name: &str) -> Result<(), ValueError> {
+        self.change(name, Change::Untune)
+    }
+
+    /// Sets a variable of the blackboard or of the behaviour's `vars` by name.
+    ///
+    /// # Errors
+    ///
+    /// As [`tune`](Agent::tune).
+    pub fn set<'v>(&mut self, name: &str, value: impl Into<Value<'v>>) -> Result<(), ValueError> {
+        self.change(name, Change::Set(OwnedValue::new(value.into())?))
+    }
+
     /// Keeps an event for its next tick.
     pub fn send(&mut self, event: C::Event) {
         self.inbox.push(event);
@@ -104,7 +141,7 @@ impl<C: Character> Agent<C> {
         self.last_reload.as_ref()
     }
 
-    /// Its states, running nodes and variables. `None` until it has started.
+    /// Its states, running nodes, variables and `params`. `None` until it has started.
     pub fn view(&self) -> Option<View<'_>> {
         Some(self.started()?.view(self.now))
     }
@@ -112,6 +149,18 @@ impl<C: Character> Agent<C> {
     /// All of it, for [`with_save`](Agent::with_save), but for events that wait. `None` until it has started.
     pub fn save(&self) -> Option<Save> {
         Some(self.started()?.save(self.now))
+    }
+
+    fn change(&mut self, name: &str, change: Change) -> Result<(), ValueError> {
+        match &mut self.life {
+            Life::Started(agent) => change.apply(name, agent, self.now),
+            Life::Waiting { changes, .. } => {
+                // A system may tune on every frame, and the asset may never load.
+                changes.retain(|(earlier, _)| earlier != name);
+                changes.push((name.into(), change));
+                Ok(())
+            }
+        }
     }
 
     fn started(&self) -> Option<&aicc::Agent<C>> {
@@ -131,13 +180,18 @@ impl<C: Character> Agent<C> {
         let entity = actor.entity;
         match &mut self.life {
             Life::Started(agent) => self.last_reload = Some(agent.reload(&behaviour.0, actor, self.now)),
-            Life::Waiting { draft, seed, save } => {
+            Life::Waiting { draft, seed, save, changes } => {
                 let mut agent = behaviour.0.spawn(seed.unwrap_or(entity.to_bits()));
                 draft.copy_to(behaviour.0.bindings(), &mut agent, now);
                 if let Some((save, actions)) = save.take() {
                     match agent.restore(save, actions, actor, now) {
                         Ok(report) => self.last_reload = Some(report),
                         Err(error) => log::error!("the agent of {entity} starts afresh; its save was refused: {error}"),
+                    }
+                }
+                for (name, change) in changes.drain(..) {
+                    if let Err(error) = change.apply(&name, &mut agent, now) {
+                        log::error!("the agent of {entity} starts without the change to `{name}`: {error}");
                     }
                 }
                 (self.life, self.now) = (Life::Started(agent), now);
@@ -170,7 +224,7 @@ impl<C: Character> Agent<C> {
     fn report(&self, fault: Option<Fault>, entity: Entity) {
         if let (Some(fault), Some(agent)) = (fault, self.started()) {
             let file = self.behaviour.path().map_or_else(String::new, |path| format!(" ({path})"));
-            log::warn!("the agent of {entity}{file} did not settle {}", agent.behaviour().explain(fault));
+            log::warn!("the agent of {entity}{file} had a fault: {}", agent.behaviour().explain(fault));
         }
     }
 }

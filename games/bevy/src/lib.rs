@@ -8,6 +8,7 @@
 mod actor;
 mod agent;
 mod asset;
+mod change;
 #[cfg(feature = "compile")]
 mod compile;
 mod draft;

@@ -26,7 +26,7 @@ pub enum AiccResult {
     Mismatch = 5,
     /// The agent was loaded with another schema than the host, accessor or behaviour.
     WrongSchema = 6,
-    /// No variable, event or phase has that name or number.
+    /// No variable, parameter, event or phase has that name or number.
     Unknown = 7,
     /// A value has the wrong type, or lies outside its enum.
     WrongValue = 8,

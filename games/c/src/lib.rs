@@ -17,6 +17,7 @@ mod host;
 mod inspect;
 mod losses;
 mod pointers;
+mod tuning;
 mod value;
 mod watch;
 
@@ -28,6 +29,7 @@ pub use handles::{AiccAgent, AiccBehaviour, AiccGroup, AiccWatcher};
 pub use host::{AICC_LIST_CAPACITY, AiccCall, AiccCallKind, AiccHost, AiccStatus, AiccTurn};
 pub use inspect::*;
 pub use losses::{AiccLoss, AiccLossKind, AiccOrigin, aicc_last_losses, aicc_origin};
+pub use tuning::*;
 pub use value::*;
 pub use watch::*;
 

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use aicc_runtime::{Loss, LossKind, Origin, Text};
+use aicc_runtime::{Loss, LossKind, Origin};
 
 use crate::error::guard;
 use crate::{AiccResult, AiccText, pointers};
@@ -12,7 +12,7 @@ use crate::{AiccResult, AiccText, pointers};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum AiccLossKind {
-    /// The count of a `MaxSuccesses`, or of a `Repeat` or `Retry` that was under way.
+    /// The count of a `MaxSuccesses`, or of a `Repeat`, `Retry` or `ForEach` that was under way.
     Count = 0,
     /// A `Cooldown` that was still waiting.
     Cooldown = 1,
@@ -28,6 +28,8 @@ pub enum AiccLossKind {
     Event = 6,
     /// The time for which the `when` of a transition with `held` had been true.
     Held = 7,
+    /// The value that the game had given a parameter, or its fraction if that became an `Int`.
+    Tuning = 8,
 }
 
 /// Something that a reload or a restore dropped.
@@ -57,10 +59,6 @@ thread_local! {
     static LAST_LOSSES: RefCell<(Vec<AiccLoss>, Vec<Loss>)> = RefCell::default();
 }
 
-fn text(text: &str) -> AiccText {
-    AiccText::new(Text::id_of(text), text)
-}
-
 pub(crate) fn keep_losses(losses: Vec<Loss>) {
     let for_c = losses.iter().map(|loss| {
         let kind = match loss.kind {
@@ -71,9 +69,10 @@ pub(crate) fn keep_losses(losses: Vec<Loss>) {
             LossKind::Place => AiccLossKind::Place,
             LossKind::Event => AiccLossKind::Event,
             LossKind::Held => AiccLossKind::Held,
+            LossKind::Tuning => AiccLossKind::Tuning,
             _ => AiccLossKind::Action,
         };
-        AiccLoss { kind, times: loss.times as u32, name: text(&loss.name) }
+        AiccLoss { kind, times: loss.times as u32, name: AiccText::borrowing(&loss.name) }
     });
     // Static destructors may call in after this thread's storage is gone.
     let _ = LAST_LOSSES.try_with({
@@ -104,7 +103,7 @@ pub unsafe extern "C" fn aicc_origin(bytes: *const u8, length: usize, origin: *m
         let origin = unsafe { pointers::output(origin, "origin") }?;
         let found = Origin::read(unsafe { pointers::slice(bytes, length, "bytes") }?)?;
         let (behaviour, schema) = found.map_or(("", ""), |it| (it.behaviour, it.schema.unwrap_or_default()));
-        origin.write(AiccOrigin { behaviour: text(behaviour), schema: text(schema) });
+        origin.write(AiccOrigin { behaviour: AiccText::borrowing(behaviour), schema: AiccText::borrowing(schema) });
         Ok(())
     })
 }

@@ -116,12 +116,16 @@ impl AiccText {
         AiccText { id, bytes: text.as_ptr().cast(), length: text.len() }
     }
 
+    pub(crate) fn borrowing(text: &str) -> AiccText {
+        AiccText::new(Text::id_of(text), text)
+    }
+
     /// Lends `job` the text of something, without allocating unless that is very long.
     pub(crate) fn of<R>(thing: impl Display, job: impl FnOnce(AiccText) -> R) -> R {
         let mut bytes = SmallVec::<[u8; 256]>::new();
         let _infallible = write!(bytes, "{thing}");
         let text = str::from_utf8(&bytes).unwrap_or_default();
-        job(AiccText::new(Text::id_of(text), text))
+        job(AiccText::borrowing(text))
     }
 }
 
@@ -145,9 +149,7 @@ impl AiccValue {
             Value::Vec2(Vec2 { x, y }) => (AiccType::Vec2, AiccData { vec2: AiccVec2 { x, y } }),
             Value::Vec3(Vec3 { x, y, z }) => (AiccType::Vec3, AiccData { vec3: AiccVec3 { x, y, z } }),
             Value::Handle(handle) => (AiccType::Handle, AiccData { handle: handle.id().unwrap_or(AICC_NONE) }),
-            Value::Variant(text) | Value::Text(text) => {
-                (AiccType::Text, AiccData { text: AiccText::new(Text::id_of(text), text) })
-            }
+            Value::Variant(text) | Value::Text(text) => (AiccType::Text, AiccData { text: AiccText::borrowing(text) }),
             _ => return AiccValue::NOTHING,
         };
         AiccValue::new(ty, data)

@@ -1,4 +1,4 @@
-/* Lists of each width of item. */
+/* Lists of each width of item, and tuning. */
 
 #include "check.h"
 #include "scout.h"
@@ -57,11 +57,45 @@ static void lists_cross_and_a_long_one_is_a_fault(AiccAgent agent) {
     CHECK(cover_of(agent) == 255);
 }
 
+typedef struct Inspector {
+    AiccAgent agent;
+    int rows;
+} Inspector;
+
+static void inspect_and_reset(void *user, const AiccParam *param) {
+    Inspector *inspector = user;
+    if (inspector->rows++ == 0) {
+        CHECK(param->name.id == aicc_text_id("radius") && param->is_tuned && param->variant_count == 0);
+        CHECK(param->value.data.number == 5 && param->default_value.data.number == 3);
+        OK(aicc_agent_untune(inspector->agent, "radius"));
+    } else {
+        CHECK(!param->is_tuned && param->value.data.text.id == aicc_text_id("Walk"));
+        CHECK(param->variant_count == 3 && param->variants[2].id == aicc_text_id("Run"));
+    }
+}
+
+static void params_are_tuned_listed_and_taken_back(AiccAgent agent) {
+    AiccValue five = {.type = AICC_TYPE_FLOAT, .data.number = 5};
+    Inspector inspector = {agent, 0};
+    OK(aicc_agent_tune(agent, "radius", &five));
+    OK(tick(agent, 2));
+    CHECK(cover_of(agent) == 9);
+
+    OK(aicc_agent_params(agent, inspect_and_reset, &inspector));
+    OK(tick(agent, 2));
+    CHECK(inspector.rows == 2 && cover_of(agent) == 5);
+
+    REFUSED(aicc_agent_tune(agent, "manner", &five), WRONG_VALUE, "`manner`");
+    REFUSED(aicc_agent_tune(agent, "rounds", &five), UNKNOWN, "no parameter `rounds`");
+    REFUSED(aicc_agent_params(agent, NULL, NULL), NULL, "visit");
+}
+
 int main(void) {
     AiccBehaviour behaviour = load(scout_load, "scouting.aib");
     AiccAgent agent;
     OK(aicc_agent_spawn(behaviour, 0, &agent));
     lists_cross_and_a_long_one_is_a_fault(agent);
+    params_are_tuned_listed_and_taken_back(agent);
     OK(aicc_agent_free(agent));
     OK(aicc_behaviour_free(behaviour));
 }

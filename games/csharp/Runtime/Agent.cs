@@ -11,7 +11,7 @@ namespace Aicc
     /// Any member throws an AiccException with Result.Busy if the agent is inside another call, and an
     /// ObjectDisposedException once it is disposed.
     /// </remarks>
-    public abstract unsafe class Agent : Resource
+    public abstract unsafe partial class Agent : Resource
     {
         internal readonly ulong SchemaId;
 
@@ -42,7 +42,7 @@ namespace Aicc
             states.Clear();
             ulong id = Id, time = Native.aicc_seconds(now);
             Session outer = Session.Begin(this, states);
-            Session.End(outer, Native.aicc_agent_states(id, time, Session.VisitPointer, IntPtr.Zero));
+            Session.End(outer, Native.aicc_agent_states(id, time, Session.VisitStatePointer, IntPtr.Zero));
         }
 
         /// <summary>All of the agent, in a form that survives edits of the behaviour and the game.</summary>
@@ -65,7 +65,7 @@ namespace Aicc
     /// <summary>
     /// An agent of one schema. If the host throws, that call counts as false, zero or Failure, the work goes on to its
     /// end, and then an AiccException is thrown with the first exception inside. One with Result.Fault, from a graph
-    /// that did not settle, also comes after the work is done.
+    /// that did not settle or a list that was too long, also comes after the work is done.
     /// </summary>
     public abstract unsafe class Agent<THost, TEvent> : Agent where THost : class where TEvent : struct, IEvent
     {

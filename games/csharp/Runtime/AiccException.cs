@@ -29,7 +29,7 @@ namespace Aicc
         TooSmall,
         /// <summary>The host threw, or gave an invalid value. The call ran to its end.</summary>
         Callback,
-        /// <summary>A graph did not settle. The call ran to its end, and the agent stays usable.</summary>
+        /// <summary>A graph did not settle, or a list was too long. The call ran to its end, and the agent stays usable.</summary>
         Fault,
         /// <summary>A file cannot be read or watched.</summary>
         Io,

@@ -21,6 +21,13 @@ namespace Aicc.Glue
         private readonly IntPtr bytes;
         private readonly UIntPtr length;
 
+        public Text(byte* bytes, int length)
+        {
+            id = 0;
+            this.bytes = (IntPtr)bytes;
+            this.length = (UIntPtr)length;
+        }
+
         public override string ToString()
         {
             string text;
@@ -59,6 +66,37 @@ namespace Aicc.Glue
         public static Value Of(Handle value) => new Value(Kind.Handle, new Data { Handle = value.Id });
         public static Value OfVariant(int index) => new Value(Kind.Variant, new Data { Int = index });
         public static Value OfEvent(int index) => new Value(Kind.Event, new Data { Int = index });
+        internal static Value Of(Text value) => new Value(Kind.Text, new Data { Text = value });
+
+        /// <summary>What it holds, with a variant as its name.</summary>
+        internal object Boxed()
+        {
+            switch (kind)
+            {
+                case Kind.Bool: return Bool;
+                case Kind.Int: return Int;
+                case Kind.Float: return Float;
+                case Kind.Vec2: return Vec2;
+                case Kind.Vec3: return Vec3;
+                case Kind.Handle: return Handle;
+                default: return Text;
+            }
+        }
+
+        /// <summary>The other way round, but for a variant. Any other type gives a value that the library refuses.</summary>
+        internal static Value Unboxed(object value)
+        {
+            if (value is bool) return Of((bool)value);
+            if (value is int) return Of((int)value);
+            if (value is float || value is double) return Of(Convert.ToSingle(value));
+            if (value is Vec2) return Of((Vec2)value);
+            if (value is Vec3) return Of((Vec3)value);
+#if UNITY_5_3_OR_NEWER
+            if (value is UnityEngine.Vector2) return Of((Vec2)(UnityEngine.Vector2)value);
+            if (value is UnityEngine.Vector3) return Of((Vec3)(UnityEngine.Vector3)value);
+#endif
+            return value is Handle ? Of((Handle)value) : default(Value);
+        }
 
         public bool Bool => data.Bool != 0;
         public int Int => data.Int;

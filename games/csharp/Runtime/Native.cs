@@ -24,7 +24,7 @@ namespace Aicc
 
         // A C bool is one byte, so it stands as a byte here: the marshaller would make it four.
         [UnmanagedFunctionPointer(C)] public delegate byte Dispatch(IntPtr host, IntPtr call);
-        [UnmanagedFunctionPointer(C)] public delegate void Visit(IntPtr user, IntPtr state);
+        [UnmanagedFunctionPointer(C)] public delegate void Visit(IntPtr user, IntPtr item);
 
 #pragma warning disable 649 // The library writes these fields.
         public struct Host
@@ -37,6 +37,15 @@ namespace Aicc
         {
             public Text Path, CameFrom;
             public double Seconds;
+        }
+
+        public struct Param
+        {
+            public Text Name;
+            public Value Value, Default;
+            public Text* Variants;
+            public UIntPtr VariantCount;
+            public byte IsTuned;
         }
 
         public struct Reloaded
@@ -114,6 +123,21 @@ namespace Aicc
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_set_at(ulong agent, ulong schema, int position, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_get(ulong agent, byte* name, ulong now, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_set(ulong agent, byte* name, ulong now, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_tune(ulong agent, byte* name, Value* value);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_untune(ulong agent, byte* name);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_params(ulong agent, IntPtr visit, IntPtr user);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_is_in(ulong agent, byte* path, byte* active);

@@ -46,7 +46,7 @@ namespace Aicc
     /// <summary>The sorts of thing that a reload or a restore can drop.</summary>
     public enum LossKind
     {
-        /// <summary>The count of a MaxSuccesses, or of a Repeat or Retry that was under way.</summary>
+        /// <summary>The count of a MaxSuccesses, or of a Repeat, Retry or ForEach that was under way.</summary>
         Count,
         /// <summary>A Cooldown that was still waiting.</summary>
         Cooldown,
@@ -62,6 +62,8 @@ namespace Aicc
         Event,
         /// <summary>The time for which the condition of a transition with held had been true.</summary>
         Held,
+        /// <summary>The value that the game had given a parameter, or its fraction if that became an Int.</summary>
+        Tuning,
     }
 
     /// <summary>Something that a reload or a restore dropped.</summary>

@@ -12,14 +12,15 @@ namespace Aicc
     {
         // Static fields keep the delegates alive while native code has their addresses.
         private static readonly Native.Dispatch DispatchDelegate = Dispatch;
-        private static readonly Native.Visit VisitDelegate = Visit;
+        private static readonly Native.Visit VisitStateDelegate = VisitState, VisitParamDelegate = VisitParam;
         public static readonly IntPtr DispatchPointer = Marshal.GetFunctionPointerForDelegate(DispatchDelegate);
-        public static readonly IntPtr VisitPointer = Marshal.GetFunctionPointerForDelegate(VisitDelegate);
+        public static readonly IntPtr VisitStatePointer = Marshal.GetFunctionPointerForDelegate(VisitStateDelegate);
+        public static readonly IntPtr VisitParamPointer = Marshal.GetFunctionPointerForDelegate(VisitParamDelegate);
 
         [ThreadStatic] private static Session current;
 
         private Agent agent;
-        /// <summary>The host, or the list of states to fill.</summary>
+        /// <summary>The host, or the list to fill.</summary>
         private object target;
         private Exception thrown;
 
@@ -55,7 +56,20 @@ namespace Aicc
         }
 
         [MonoPInvokeCallback(typeof(Native.Visit))]
-        private static void Visit(IntPtr user, IntPtr address)
+        private static void VisitParam(IntPtr user, IntPtr address)
+        {
+            try
+            {
+                ((List<Param>)current.target).Add(new Param((Native.Param*)address));
+            }
+            catch (Exception exception)
+            {
+                current.thrown = current.thrown ?? exception;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.Visit))]
+        private static void VisitState(IntPtr user, IntPtr address)
         {
             try
             {

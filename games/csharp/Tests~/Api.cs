@@ -23,6 +23,7 @@ internal sealed class Api
         new Api().MisuseThrows();
         new Api().AWatchedBlobReloadsAndAFaultIsReported();
         ListsCrossWithoutGarbageAndALongOneIsAFault();
+        ParamsAndVarsGoByName();
         new Api().TicksMakeNoGarbage();
     }
 
@@ -30,6 +31,28 @@ internal sealed class Api
     {
         using (AiccBehaviour behaviour = ScoutAi.Load(File.ReadAllBytes("scouting.aib")))
             return new ScoutAi.Agent(behaviour);
+    }
+
+    private static void ParamsAndVarsGoByName()
+    {
+        ScoutAi.Agent agent = SpawnScout();
+        agent.Tune("radius", 5);
+        agent.Tune("manner", ScoutAi.Gait.Run);
+        agent.Set("rounds", 40, 0);
+        agent.Tick(new Scout(), 0);
+        Expect(agent.Blackboard.Cover, new Handle(9));
+        Expect(agent.Get("gait", 0), "Walk");
+        Expect(agent.Get("rounds", 0), 41);
+
+        agent.Untune("manner");
+        Param radius = agent.GetParams()[0], manner = agent.GetParams()[1];
+        Expect($"{radius.Name} {radius.Value} {radius.Default} {radius.IsTuned}", "radius 5 3 True");
+        Expect($"{manner.Value} {manner.IsTuned} {string.Join(",", manner.Variants)}", "Walk False Walk,Sneak,Run");
+
+        Refused(() => agent.Tune("manner", "Fly"), Result.WrongValue, "`manner`");
+        Refused(() => agent.Tune("manner", ""), Result.WrongValue, "`manner`");
+        Refused(() => agent.Tune("radius", new object()), Result.WrongValue, "`radius`");
+        Refused(() => agent.Untune("rounds"), Result.Unknown, "`rounds`");
     }
 
     private static void ListsCrossWithoutGarbageAndALongOneIsAFault()

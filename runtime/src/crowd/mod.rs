@@ -1,6 +1,7 @@
 //! Many agents of one behaviour, ticked together.
 
 mod agent_ref;
+mod by_name;
 mod chunk;
 mod columns;
 mod comparison;

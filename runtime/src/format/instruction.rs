@@ -73,9 +73,11 @@ macro_rules! with_instructions {
             /// A store that the designer wrote, and that a trace shows.
             Plain Set set [] { variable: Address, from: Register, width: Width, next: Target }
             /// Applies an operator to a register.
-            Plain Unary unary [PURE] { operator: Unary, to: Register, from: Register, next: Target }
+            Plain Unary unary [PURE IDLE] { operator: Unary, to: Register, from: Register, next: Target }
             /// Applies an operator to two registers.
-            Plain Binary binary [PURE] { operator: Binary, to: Register, left: Register, right: Register, next: Target }
+            Plain Binary binary [PURE IDLE] {
+                operator: Binary, to: Register, left: Register, right: Register, next: Target
+            }
             /// A random `Float` from `low` up to `high`.
             Plain Roll roll [] { to: Register, low: Register, high: Register, generator: Slot, next: Target }
 

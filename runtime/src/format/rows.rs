@@ -115,6 +115,8 @@ tags! {
         Inbox,
         /// A field of the first event in the inbox of the `Got` that owns it. Those of the others follow.
         InboxField,
+        /// One of the behaviour's own `params`, and its [`Variable::tuned_flag`].
+        Param,
     }
 }
 
@@ -543,13 +545,24 @@ impl Variable {
         match self.role {
             Role::Inbox => InboxHead::SIZE + KEPT_EVENTS * STAMP_BYTES,
             Role::InboxField => KEPT_EVENTS * self.width().bytes(),
+            Role::Param => self.width().bytes() + bool::SIZE,
             _ => self.width().bytes(),
         }
     }
 
+    /// The byte after a parameter's value, which is true while the game has tuned that.
+    pub fn tuned_flag(offset: usize, width: Width) -> usize {
+        offset + width.bytes()
+    }
+
+    /// What a new agent has in it, once the blob is linked.
+    pub fn first_value(&self) -> Raw {
+        if self.variant == VariantId::NONE { self.default } else { Raw::word(self.variant.0.into()) }
+    }
+
     pub fn width(&self) -> Width {
         match self.role {
-            Role::Declared | Role::Payload | Role::InboxField => self.ty.kind.width(),
+            Role::Declared | Role::Payload | Role::InboxField | Role::Param => self.ty.kind.width(),
             Role::Timer | Role::Clock | Role::Pace | Role::Inbox => Width::Triple,
             Role::Reminder => Width::Byte,
             Role::Generator | Role::Ticket => Width::Pair,

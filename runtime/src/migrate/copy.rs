@@ -1,5 +1,6 @@
 //! The writes by which a migration fills a new agent from an old one.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::matching::StateMatches;
@@ -56,6 +57,13 @@ pub(super) enum CopyOp {
         from: usize,
         loss: Loss,
     },
+    /// Carries a parameter over, if its flag at `from` says that it is tuned.
+    Tuned {
+        from: usize,
+        /// What copies its value, and its new flag. Without them, `loss` is reported.
+        to: Option<(Box<CopyOp>, usize)>,
+        loss: Loss,
+    },
     /// The cell for `came_from`.
     CameFrom {
         from: Slot,
@@ -75,6 +83,10 @@ pub(super) enum CopyOp {
 
 pub(super) fn offset(slot: Slot) -> usize {
     slot.0 as usize
+}
+
+fn new_variant(old: &[u8], from: usize, numbers: &[Option<u32>]) -> Option<u32> {
+    *numbers.get(u32::read_at(old, from) as usize)?
 }
 
 /// Carries out [`CopyOp`]s for one agent.
@@ -115,12 +127,17 @@ impl Copier<'_> {
                         self.report.lose(loss.clone());
                     }
                 }
-                CopyOp::Variant { from, to, ref numbers, ref loss } => {
-                    match numbers.get(u32::read_at(old, from) as usize) {
-                        Some(Some(number)) => number.write_at(new, to),
-                        _ => self.report.lose(loss.clone()),
-                    }
+                CopyOp::Variant { from, to, ref numbers, ref loss } => match new_variant(old, from, numbers) {
+                    Some(number) => number.write_at(new, to),
+                    None => self.report.lose(loss.clone()),
+                },
+                CopyOp::Tuned { from, .. } if !bool::read_at(old, from) => {}
+                CopyOp::Tuned { to: Some((ref value, flag)), .. } => {
+                    let is_gone = matches!(**value, CopyOp::Variant { from, ref numbers, .. } if new_variant(old, from, numbers).is_none());
+                    (!is_gone).write_at(new, flag);
+                    self.write(core::slice::from_ref(value));
                 }
+                CopyOp::Tuned { to: None, ref loss, .. } => self.report.lose(loss.clone()),
                 CopyOp::Bit { from: (from, old_bit), to: (to, new_bit) } => {
                     if u8::read_at(old, offset(from)) & old_bit != 0 {
                         (u8::read_at(new, offset(to)) | new_bit).write_at(new, offset(to));

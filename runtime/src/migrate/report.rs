@@ -63,6 +63,8 @@ pub enum LossKind {
     Event,
     /// The time for which the `when` of a transition with `held` had been true.
     Held,
+    /// The value that the game had given a parameter, or its fraction if that became an `Int`.
+    Tuning,
 }
 
 impl Loss {
@@ -113,6 +115,7 @@ impl fmt::Display for Loss {
             LossKind::Place => "the place of",
             LossKind::Event => "the events kept by",
             LossKind::Held => "the time held for",
+            LossKind::Tuning => "the tuning of",
         };
         write!(f, "{what} `{}`", self.name)?;
         if self.times > 1 { write!(f, " ({} times)", self.times) } else { Ok(()) }

@@ -1,5 +1,6 @@
 //! Works out which variable of an edited behaviour takes the value of which old one.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -9,7 +10,7 @@ use super::matching::{Matches, Pairing, pair_by_key};
 use super::renames::Renames;
 use super::{Loss, LossKind};
 use crate::Type;
-use crate::format::{Inbox, NodeId, Role, Slot, StateId, Unary};
+use crate::format::{Inbox, NodeId, Role, Slot, StateId, Unary, Variable};
 use crate::limits::KEPT_EVENTS;
 use crate::memory::{Layout, Located};
 
@@ -42,16 +43,19 @@ impl VariablePlan {
                         plan.copy(latest, after, renames);
                     }
                 }
-                (None, Role::Pace | Role::Reminder | Role::Ticket | Role::Inbox | Role::InboxField) => {}
+                (None, Role::Pace | Role::Reminder | Role::Ticket | Role::Inbox | Role::InboxField | Role::Param) => {}
             }
         }
-        for (inbox, _) in old.iter().zip(&is_carried).filter(|(it, is_carried)| it.role == Role::Inbox && !**is_carried)
-        {
-            let loss = Loss::of_node(LossKind::Event, old_blob, inbox.owner);
-            plan.copies.push(CopyOp::DropInbox { from: inbox.offset, loss });
+        for (dropped, _) in old.iter().zip(is_carried).filter(|(_, is_carried)| !is_carried) {
+            match dropped.role {
+                Role::Param => plan.copies.push(tuned(dropped, None)),
+                Role::Inbox => {
+                    let loss = Loss::of_node(LossKind::Event, old_blob, dropped.owner);
+                    plan.copies.push(CopyOp::DropInbox { from: dropped.offset, loss });
+                }
+                _ => plan.lost.extend(dropped.is_declared().then(|| loss_of(dropped))),
+            }
         }
-        let dropped = old.iter().zip(is_carried).filter(|(variable, is_carried)| variable.is_declared() && !is_carried);
-        plan.lost = dropped.map(|(variable, _)| Loss::new(LossKind::Variable, variable.name)).collect();
         plan
     }
 
@@ -67,18 +71,11 @@ impl VariablePlan {
     }
 
     fn copy_value<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
-        let (from, to, loss) = (old.offset, new.offset, || Loss::new(LossKind::Variable, old.name));
-        let convert = |there, back| CopyOp::Convert { from, to, there, back, loss: loss() };
-        match (old.ty, new.ty) {
-            (Some(Type::Enum(before)), Some(Type::Enum(after)))
-                if renames.enumeration(before).is_some_and(|renamed| renamed.name() == after) =>
-            {
-                self.copies.push(CopyOp::Variant { from, to, numbers: renames.variants(before), loss: loss() });
-            }
-            (Some(Type::Int), Some(Type::Float)) => self.copies.push(convert(Unary::Widen, Unary::Truncate)),
-            (Some(Type::Float), Some(Type::Int)) => self.copies.push(convert(Unary::Truncate, Unary::Widen)),
-            (before, after) if before != after || matches!(before, Some(Type::Enum(_))) => return false,
-            _ => self.copy_bytes(from, to, new.width.bytes()),
+        match conversion(old, new, renames) {
+            None => return false,
+            Some(value) if new.role == Role::Param => self.copies.push(tuned(old, Some((value, new)))),
+            Some(CopyOp::Bytes { from, to, length }) => self.copy_bytes(from, to, length),
+            Some(value) => self.copies.push(value),
         }
         if matches!(new.role, Role::Timer | Role::Clock | Role::Pace) {
             self.copies.push(CopyOp::Stamp { from: old.stamp_offset(), to: new.stamp_offset() });
@@ -97,6 +94,33 @@ impl VariablePlan {
             _ => self.copies.push(CopyOp::Bytes { from, to, length: bytes }),
         }
     }
+}
+
+fn loss_of(old: &Located<'_>) -> Loss {
+    Loss::new(if old.role == Role::Param { LossKind::Tuning } else { LossKind::Variable }, old.name)
+}
+
+/// What gives the new variable the old one's value, if its type allows that.
+fn conversion<'a>(old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> Option<CopyOp> {
+    let (from, to) = (old.offset, new.offset);
+    let convert = |there, back| Some(CopyOp::Convert { from, to, there, back, loss: loss_of(old) });
+    match (old.ty, new.ty) {
+        (Some(Type::Enum(before)), Some(Type::Enum(after)))
+            if renames.enumeration(before).is_some_and(|renamed| renamed.name() == after) =>
+        {
+            Some(CopyOp::Variant { from, to, numbers: renames.variants(before), loss: loss_of(old) })
+        }
+        (Some(Type::Int), Some(Type::Float)) => convert(Unary::Widen, Unary::Truncate),
+        (Some(Type::Float), Some(Type::Int)) => convert(Unary::Truncate, Unary::Widen),
+        (before, after) if before != after || matches!(before, Some(Type::Enum(_))) => None,
+        _ => Some(CopyOp::Bytes { from, to, length: new.width.bytes() }),
+    }
+}
+
+/// A parameter is copied, or lost, only for the agents that have tuned it. The others take the new default.
+fn tuned(old: &Located<'_>, new: Option<(CopyOp, &Located<'_>)>) -> CopyOp {
+    let flag = |param: &Located<'_>| Variable::tuned_flag(param.offset, param.width);
+    CopyOp::Tuned { from: flag(old), to: new.map(|(value, new)| (Box::new(value), flag(new))), loss: loss_of(old) }
 }
 
 /// For each new variable, the position of the old one that it was: of the same name in the same use of a file, or else anywhere,

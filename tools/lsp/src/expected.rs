@@ -54,6 +54,7 @@ impl Expected {
             Kind::Phase => Expected::Name(Wanted::Phase),
             Kind::Action | Kind::ActionCall => Expected::Name(Wanted::Action),
             Kind::Question => Expected::Name(Wanted::Question),
+            Kind::Parameter => Expected::Name(Wanted::Parameter),
             Kind::List => Expected::Name(Wanted::List),
             Kind::Type => Expected::Name(Wanted::Type),
             Kind::Choice(words) => Expected::Word(words),
@@ -131,6 +132,7 @@ impl Expected {
             Expected::Renamed => matches!(
                 symbol,
                 Symbol::Variable(Place::Own(..) | Place::Blackboard(_) | Place::Group(_))
+                    | Symbol::Parameter(..)
                     | Symbol::Group(_)
                     | Symbol::Token(_)
                     | Symbol::Enum(_)

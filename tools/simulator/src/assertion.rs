@@ -66,7 +66,8 @@ impl Player<'_> {
                 seen.source = outer;
                 value
             }
-            ExpressionKind::Parameter(_, parameter) => match &parameter.passing {
+            // The game cannot tune a text.
+            ExpressionKind::Parameter(_, parameter) if input.ty == Type::Text => match &parameter.passing {
                 Passing::Optional(default) => default.clone(),
                 Passing::Required | Passing::Out => input.ty.zero(),
             },
@@ -86,6 +87,9 @@ impl Player<'_> {
             }
             ExpressionKind::Variable(place) => {
                 self.encode(&input.ty, self.loaded.get(&self.agent, place, self.stage.now())?)
+            }
+            ExpressionKind::Parameter(_, parameter) => {
+                self.encode(&input.ty, agent.params().find(|it| it.name == parameter.declaration.name)?.value)
             }
             ExpressionKind::EventField(event, position) => {
                 let name = &event.fields.get(*position)?.declaration.name;
@@ -114,7 +118,6 @@ impl Player<'_> {
             ExpressionKind::Literal(_)
             | ExpressionKind::Const(_)
             | ExpressionKind::Def(_)
-            | ExpressionKind::Parameter(..)
             | ExpressionKind::If(_)
             | ExpressionKind::Ternary(..)
             | ExpressionKind::Apply(..)

@@ -72,6 +72,8 @@ impl<'a> Player<'a> {
             }
             StepKind::Send(event, data) => self.pending.push((event, data)),
             StepKind::Set(variable, value) => self.set(variable, value.value()),
+            StepKind::Tune(param, Some(value)) => _ = self.agent.tune(&param.declaration.name, value.value()),
+            StepKind::Tune(param, None) => _ = self.agent.untune(&param.declaration.name),
             StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, values: answer }),
             StepKind::Script { calls, runs } => self.game.add_script(Script::new(calls, runs)),
             StepKind::Tick(_) | StepKind::TickAfter(_) | StepKind::TickUntil { .. } | StepKind::ResetClock => {}

@@ -115,13 +115,16 @@ impl<'a> ExpressionChecker<'a> {
     }
 
     pub fn fold(&mut self, expression: Expression) -> Option<Constant> {
-        use ExpressionKind::{All, Any, Apply, Const, If, Literal, Ternary};
+        // Where a scenario needs a fixed value, a parameter stands for its default.
+        let default_of = |part: &Expression| match &part.kind {
+            ExpressionKind::Parameter(_, it) if self.names.scope.is_game => it.tunable_default().map(Constant::raw),
+            _ => None,
+        };
         // Also where `&&` or `||` would skip it.
         let mut is_fixed = true;
-        expression.walk(&mut |part| {
-            is_fixed &= matches!(part.kind, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_) | If(_) | Ternary(..))
-        });
-        let Some(constant) = expression.constant().filter(|_| is_fixed) else {
+        expression.walk(&mut |part| is_fixed &= part.kind.is_fixed() || default_of(part).is_some());
+        let with_defaults = || expression.evaluate(&mut |part| default_of(part)).map(|raw| expression.ty.decode(raw));
+        let Some(constant) = expression.constant().or_else(with_defaults).filter(|_| is_fixed) else {
             let message = "this can change while the behaviour runs, but a fixed value is needed here";
             let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
             return self.file.fail(Code::OutOfPlace, expression.span, message, help);

@@ -49,8 +49,8 @@ impl ExpressionChecker<'_> {
             Symbol::Variable(place) => ExpressionKind::Variable(place),
             Symbol::Const(constant) => ExpressionKind::Const(constant),
             Symbol::Parameter(position, parameter) => match &*parameter {
-                // A scenario runs a tree with its defaults.
-                Parameter { passing: Passing::Optional(default), .. } if self.names.scope.is_game => {
+                // A scenario runs a behaviour with its defaults, and cannot tune a text.
+                Parameter { passing: Passing::Optional(default), ty: Type::Text, .. } if self.names.scope.is_game => {
                     ExpressionKind::Literal(default.clone())
                 }
                 _ => ExpressionKind::Parameter(position, parameter),

@@ -32,6 +32,8 @@ pub enum Wanted {
     /// A query that returns a list.
     List,
     Token,
+    /// One of the `params` of the behaviour that a scenario runs.
+    Parameter,
 }
 
 impl Wanted {
@@ -49,6 +51,7 @@ impl Wanted {
             Wanted::Action => "lasting action",
             Wanted::Question => "condition or query",
             Wanted::List => "list",
+            Wanted::Parameter => "parameter",
         }
     }
 
@@ -70,7 +73,7 @@ impl Wanted {
             }
             Wanted::Value => &[Space::Value, Space::Function, Space::Variant],
             Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum, Space::Group],
-            Wanted::Variable => &[Space::Value],
+            Wanted::Variable | Wanted::Parameter => &[Space::Value],
             Wanted::Event | Wanted::Trigger => &[Space::Event],
             Wanted::Phase => &[Space::Phase],
             Wanted::Token => &[Space::Token],
@@ -89,6 +92,7 @@ impl Wanted {
             (Wanted::List | Wanted::Question, Symbol::Function(function)) if function.item_type().is_some() => true,
             (Wanted::List, _) => false,
             (_, Symbol::Function(_)) => symbol.ty().is_some(),
+            (Wanted::Parameter, _) => matches!(symbol, Symbol::Parameter(..)),
             (Wanted::Variable, _) => matches!(symbol, Symbol::Variable(_)),
             _ => true,
         }
@@ -144,6 +148,7 @@ impl Wanted {
             Wanted::Phase => "declare it under `phases` in the schema",
             Wanted::Type => "use a built-in type, or declare it under `enums` in the schema",
             Wanted::Action => "declare it under `actions` in the schema",
+            Wanted::Parameter => "declare it under `params` in the outermost behaviour, with a default",
             Wanted::List => "declare a query in the schema that has `returns: List(..)`",
         }
     }
@@ -318,7 +323,13 @@ impl NameResolver<'_> {
         };
         let noun = if noun == "action" { "lasting action" } else { noun };
         let message = format!("{} is {}, not {}", quoted(name.text), a(noun), a(wanted.noun()));
-        self.file.error(code, name.span, message, remedy(&abridged(name.text), symbol.as_ref(), wanted));
+        let help = match (wanted, &symbol) {
+            (Wanted::Variable, Some(Symbol::Parameter(..))) if self.scope.is_game => {
+                format!("write `Tune({}, ..)`", abridged(name.text))
+            }
+            _ => remedy(&abridged(name.text), symbol.as_ref(), wanted),
+        };
+        self.file.error(code, name.span, message, help);
         true
     }
 
@@ -420,7 +431,10 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
         (Wanted::Question, Some(Symbol::Function(_))) => {
             format!("give an action its results with `Script({name}, [..])`")
         }
-        (Wanted::Question, Some(Symbol::Variable(_))) => format!("write `Set({name}, ..)`"),
+        (Wanted::Parameter, Some(Symbol::Const(_))) => {
+            "a constant is the same for every agent; declare it under `params` instead, like `Float(3)`".into()
+        }
+        (Wanted::Question | Wanted::Parameter, Some(Symbol::Variable(_))) => format!("write `Set({name}, ..)`"),
         (Wanted::Trigger, _) if is_truth => format!("write `when: {name}` instead of `on`"),
         (Wanted::Event, _) if is_truth => format!("name an event; `If({name})` is how to test this"),
         (Wanted::Node, _) => format!("use a built-in node, or {}", wanted.advice()),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role, StateId};
+use aicc_runtime::format::{self, Container, Directory, EntryKind, Item, Magic, NodeId, Raw, Role, StateId};
 use aicc_runtime::{LoadError, dynamic};
 
 use crate::base::limits::NAME_BYTES;
@@ -65,6 +65,12 @@ impl BlobNames {
             used.into_iter().rev(),
         );
 
+        for row in blob.variables().iter().filter(|row| row.role == Role::Param) {
+            if let Some(parameter) = self.parameter(blob, row) {
+                own.add(Space::Value, Symbol::Parameter(own.symbols.len(), Arc::new(parameter)));
+            }
+        }
+
         let mut states = States::default();
         for row in blob.states().iter() {
             // The verifier does not bound names, and paths repeat them.
@@ -124,6 +130,15 @@ impl BlobNames {
         };
         let parameters = item.parameters().map(parameter).collect::<Option<_>>()?;
         Some((Space::Function, Symbol::Function(Arc::new(Function { declaration, kind, parameters }))))
+    }
+
+    fn parameter(&self, blob: Container<'_>, row: format::Variable) -> Option<Parameter> {
+        let Variable { declaration, ty, .. } =
+            self.variable(blob.strings().get(row.name), blob.strings().type_of(row.ty))?;
+        // Before linking, a variant is the index of its entry.
+        let variant = blob.interface().item(row.variant.0.into()).filter(|item| item.kind() == EntryKind::Variant);
+        let default = ty.decode(variant.map_or(row.default, |variant| Raw::word(variant.entry.link.0)));
+        Some(Parameter { declaration, ty, passing: Passing::Optional(default) })
     }
 
     /// A scenario has no use for defaults, so they are zero.

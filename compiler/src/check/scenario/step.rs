@@ -11,7 +11,7 @@ use crate::base::{Code, Span};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
-use crate::model::{CallPattern, Constant, Function, Step, StepKind, Type};
+use crate::model::{CallPattern, Constant, Function, Parameter, Step, StepKind, Type};
 use crate::syntax::{Value, ValueKind, is_identifier};
 use crate::vocabulary::{Kind, LineKind, StepWord, Words};
 
@@ -146,6 +146,12 @@ impl<'a> ScenarioChecker<'a> {
                 let value = self.values.constant(Term::Ron(second?), place.ty(), place.name())?;
                 Some(StepKind::Set(place, value))
             }
+            StepWord::Tune => {
+                let parameter = self.tunable(first?)?;
+                let value = self.values.constant(Term::Ron(second?), &parameter.ty, &parameter.declaration.name)?;
+                Some(StepKind::Tune(parameter, Some(value)))
+            }
+            StepWord::Untune => Some(StepKind::Tune(self.tunable(first?)?, None)),
             StepWord::Answer => self.answer(first?, second),
             StepWord::Script => self.script(first, second),
             StepWord::Show => self.show(first),
@@ -170,6 +176,16 @@ impl<'a> ScenarioChecker<'a> {
                 self.file.fail(Code::CountBelowOne, times.span, message, "write 1 or more")
             }
         }
+    }
+
+    fn tunable(&mut self, value: &Value) -> Option<Arc<Parameter>> {
+        let name = self.file.name(value, Kind::Parameter)?;
+        let Symbol::Parameter(_, parameter) = self.values.names.resolve(name, Wanted::Parameter)? else { return None };
+        if parameter.ty == Type::Text {
+            let message = format!("`{}` is a `Text`, which is the same for every agent", name.text);
+            return self.file.fail(Code::WrongType, name.span, message, "to choose for each agent, make it an enum");
+        }
+        Some(parameter)
     }
 
     fn send(&mut self, value: &'a Value) -> Option<StepKind> {

@@ -74,6 +74,10 @@ pub enum Cause<'a> {
     Fraction {
         name: &'a str,
     },
+    /// The parameter is gone, or not every value of it converts to its new type. `name` is what it would be called now.
+    Param {
+        name: &'a str,
+    },
     /// The enum that is now called `enumeration` lacks `variant`, and has gained `successor`.
     Variant {
         enumeration: &'a str,
@@ -201,17 +205,24 @@ impl<'a> Forecast<'a> {
 
     fn add_variables(&self, losses: &mut Vec<PossibleLoss<'a>>) {
         let plan = &self.migration.variables;
-        let by_name: BTreeMap<_, _> = self.old.variables().map(|it| (it.name, it)).collect();
+        let by_name: BTreeMap<_, _> = self.old.variables().map(|it| ((it.name, it.role == Role::Param), it)).collect();
         let own_bytes = self.old.blob.summary().own_bytes as usize;
-        let old = |loss: &Loss| by_name.get(loss.name.as_str());
-        for (loss, &Located { name, ty, offset, .. }) in plan.lost.iter().filter_map(|loss| Some((loss, old(loss)?))) {
+        let old = |loss: &Loss| by_name.get(&(loss.name.as_str(), loss.kind == LossKind::Tuning)).copied();
+        for (loss, Located { name, ty, offset, .. }) in plan.lost.iter().filter_map(|loss| Some((loss, old(loss)?))) {
             let cause =
                 Cause::Variable { name: self.renames.variable(name), ty, is_on_blackboard: offset >= own_bytes };
             losses.push(PossibleLoss { loss: loss.clone(), cause });
         }
         let by_offset: BTreeMap<_, _> = self.old.variables().map(|it| (it.offset, it)).collect();
         for op in &plan.copies {
+            let op = if let CopyOp::Tuned { to: Some((value, _)), .. } = op { value } else { op };
             match op {
+                CopyOp::Tuned { loss, .. } | CopyOp::Convert { there: Unary::Truncate, loss, .. }
+                    if loss.kind == LossKind::Tuning =>
+                {
+                    let cause = old(loss).map(|it| Cause::Param { name: self.renames.variable(it.name) });
+                    losses.extend(cause.map(|cause| PossibleLoss { loss: loss.clone(), cause }));
+                }
                 CopyOp::Convert { from, there: Unary::Truncate, loss, .. } => {
                     let cause = by_offset.get(from).map(|it| Cause::Fraction { name: self.renames.variable(it.name) });
                     losses.extend(cause.map(|cause| PossibleLoss { loss: loss.clone(), cause }));

@@ -79,6 +79,11 @@ fn values() {
 }
 
 #[test]
+fn tuning() {
+    scenarios_pass("tuning");
+}
+
+#[test]
 fn rules() {
     scenarios_pass("rules");
 }

@@ -28,6 +28,7 @@ mod playing;
 mod recording;
 mod registry;
 mod saves;
+mod tuning;
 mod viewing;
 
 use std::io;

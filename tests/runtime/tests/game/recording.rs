@@ -115,6 +115,20 @@ fn lists_replay_as_they_were_given() {
     assert_eq!(replayed(&bytes, &model), Ok(live));
 }
 
+#[test]
+fn a_tuned_agent_replays_with_its_own_values_and_one_of_version_1_with_the_defaults() {
+    let text = r#"Tree(params: { step: Int(1) }, vars: { sum: Int }, root: Set(sum, "sum + step"))"#;
+    let model = model_of(&[("counter.ron".into(), text.into())]);
+    for (version, sum) in [(1, 1), (2, 5)] {
+        let blob = lower::behaviour_as(&model, Detail::Stripped, version).unwrap().blob;
+        let mut agent = Registry::<()>::builder().finish().unwrap().load(&blob).unwrap().spawn(0);
+        assert_eq!(agent.tune("step", 5).is_ok(), version > 1);
+        let mut recorder = Recorder::new(1000);
+        recorder.tick(&mut agent, &mut (), Time::ZERO, &[]);
+        assert_eq!(replayed(&recorder.to_bytes(), &model), Ok(vec![format!(r#"[] [] [("sum", Int({sum}))]"#)]));
+    }
+}
+
 fn sentry() -> Arc<model::Behaviour> {
     let text = r#"Graph(
         schema: Schema(

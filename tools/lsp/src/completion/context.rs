@@ -128,9 +128,13 @@ impl<'a> Search<'a> {
         self.value(&field.value, Context { fields: if may_name { slots } else { Vec::new() }, ..expected.at(context) })
     }
 
-    /// The value of a `Set` or an `Answer` has the type of the name before it.
+    /// The value of a `Set`, a `Tune` or an `Answer` has the type of the name before it.
     fn typed_like_its_sibling(&self, expected: Expected, call: &Call, slots: &[Slot]) -> Expected {
-        let siblings = [(Kind::Variable, Wanted::Variable), (Kind::Question, Wanted::Question)];
+        let siblings = [
+            (Kind::Variable, Wanted::Variable),
+            (Kind::Parameter, Wanted::Parameter),
+            (Kind::Question, Wanted::Question),
+        ];
         let type_of = |(kind, wanted): (Kind, Wanted)| {
             let name = match &filled(call, slots, kind)?.kind {
                 ValueKind::Name(name) | ValueKind::Text(name) => name,

@@ -136,6 +136,8 @@ impl Frame {
         run.marks.into_iter().for_each(|(part, mark)| self.step.mark(part, mark));
         self.step.is_cut |= run.is_cut;
         self.variables = agent.variables().map(|(name, value)| (printable(name), value.to_string())).collect();
+        let tuned = agent.params().filter(|param| param.is_tuned);
+        self.variables.extend(tuned.map(|param| (printable(param.name), format!("{} (tuned)", param.value))));
         if let Some(diagram) = diagram {
             self.running = agent.running_nodes().map(|node| diagram.node(node.id)).collect();
             self.active = agent.active_states().map(|it| (diagram.state(it.id), it.time.as_secs_f64())).collect();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aicc_compiler::base::text::{file_name, source_text};
 use aicc_compiler::base::{Source, Span};
-use aicc_compiler::expand::{ExpandedNode, ExpandedTransition, Expansion, default_arguments};
+use aicc_compiler::expand::{ExpandedNode, ExpandedTransition, Expansion, tunable_arguments};
 use aicc_compiler::model::{Behaviour, Site, StateId};
 use aicc_runtime::format::NodeId;
 
@@ -12,8 +12,8 @@ use super::{Diagram, Part, PartId, Reading, Shape, wording};
 
 impl Diagram {
     pub fn new(behaviour: &Behaviour) -> Diagram {
-        let defaults = default_arguments(behaviour);
-        let expansion = &Expansion::new(behaviour, &defaults);
+        let arguments = tunable_arguments(behaviour);
+        let expansion = &Expansion::new(behaviour, &arguments);
         let mut diagram = Diagram { title: file_name(behaviour.source.path()), ..Diagram::default() };
         match expansion.is_graph() {
             true => diagram.add_state(expansion, StateId::ROOT, None),

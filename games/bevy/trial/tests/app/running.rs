@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aicc_bevy::{Agent, AgentPlugin, AgentSystems, Raised, Tell};
-use aicc_runtime::Actions;
+use aicc_runtime::{Actions, Value, ValueError};
 use bevy_app::{FixedUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
@@ -24,6 +24,21 @@ fn variables_and_events_from_before_the_load_reach_the_first_tick() {
     hero.send(player::Event::Fire);
     game.start(hero);
     assert!(game.tick().contains(&"enter Attack".into()));
+}
+
+#[test]
+fn tuning_from_before_the_load_reaches_the_first_tick() {
+    let mut game = Game::new();
+    let root = r#"params: { brave: Bool(false) }, vars: { wins: Int }, root: Selector([Sequence([If("brave && wins > 1"), attack]), flee])"#;
+    game.write("tuned.ron", format!(r#"Tree(schema: "goblin", {root})"#));
+    let mut goblin = Agent::<Goblin>::new(game.load("tuned.ron"));
+    assert_eq!((goblin.tune("brave", true), goblin.set("wins", 2)), (Ok(()), Ok(())));
+    let entity = game.start(goblin);
+    assert!(game.tick()[0].starts_with("start attack"));
+
+    let mut goblin = game.agent::<Goblin>(entity);
+    assert_eq!((goblin.tune("bold", true), goblin.untune("brave")), (Err(ValueError::UnknownName), Ok(())));
+    assert!(goblin.view().unwrap().params().map(|param| param.value).eq([Value::Bool(false)]));
 }
 
 #[test]
