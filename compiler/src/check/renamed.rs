@@ -62,7 +62,12 @@ fn present_names(scope: &Scope) -> Vec<String> {
             Symbol::Enum(of) => {
                 names.extend(of.variants.iter().map(|it| format!("{}.{}", of.declaration.name, it.name)))
             }
-            Symbol::Variable(_) | Symbol::Parameter(..) | Symbol::Variant(..) | Symbol::Group(_) | Symbol::Token(_) | Symbol::Broken(_) => {}
+            Symbol::Variable(_)
+            | Symbol::Parameter(..)
+            | Symbol::Variant(..)
+            | Symbol::Group(_)
+            | Symbol::Token(_)
+            | Symbol::Broken(_) => {}
             _ => continue,
         }
         names.push(symbol.name().into());

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::base::spell_call;
 use crate::base::text::source_text;
 use crate::model::{
-    Const, Declaration, Def, Enum, Event, Function, FunctionKind, Group, NodeParameter, Parameter, Passing, Place, Token,
-    Type, Variable,
+    Const, Declaration, Def, Enum, Event, Function, FunctionKind, Group, NodeParameter, Parameter, Passing, Place,
+    Token, Type, Variable,
 };
 
 /// Something that a game or a designer declared.
@@ -48,9 +48,12 @@ impl Symbol {
     /// Its name, its doc comment and its place.
     pub fn declaration(&self) -> &Declaration {
         match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. }) => {
-                &variable.declaration
-            }
+            Symbol::Variable(
+                Place::Blackboard(variable)
+                | Place::Group(variable)
+                | Place::Own(_, variable)
+                | Place::Used { variable, .. },
+            ) => &variable.declaration,
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
             Symbol::NodeParameter(_, parameter) => &parameter.declaration,
             Symbol::Const(constant) => &constant.declaration,
@@ -102,12 +105,20 @@ impl Symbol {
     pub fn signature(&self) -> String {
         let name = self.name();
         let spelled = match self {
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. })
-                if variable.is_timer =>
-            {
+            Symbol::Variable(
+                Place::Blackboard(variable)
+                | Place::Group(variable)
+                | Place::Own(_, variable)
+                | Place::Used { variable, .. },
+            ) if variable.is_timer => {
                 format!("{name}: Timer")
             }
-            Symbol::Variable(Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) | Place::Used { variable, .. }) => {
+            Symbol::Variable(
+                Place::Blackboard(variable)
+                | Place::Group(variable)
+                | Place::Own(_, variable)
+                | Place::Used { variable, .. },
+            ) => {
                 format!("{} = {}", spell_field(variable), variable.default)
             }
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),

@@ -7,7 +7,9 @@ use aicc_runtime::format::{NodeId, Raw, StateId};
 
 use super::Expansion;
 use crate::base::Span;
-use crate::model::{Behaviour, Expression, ExpressionKind, Form, Node, Parameter, Passing, Place, Site, Use, Variable, side_taken};
+use crate::model::{
+    Behaviour, Expression, ExpressionKind, Form, Node, Parameter, Passing, Place, Site, Use, Variable, side_taken,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ScopeId(pub usize);

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use aicc_runtime::format::{EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, StateId, Target, Writer};
+use aicc_runtime::format::{
+    EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, StateId, Target, Writer,
+};
 
 use super::token::token_of;
 use super::tree::Exits;
@@ -21,8 +23,9 @@ pub(super) fn nodes_with_progress(expansion: &Expansion<'_>) -> BTreeSet<NodeId>
     let mut found = BTreeSet::new();
     for id in expansion.node_ids().filter(|&id| !expansion[id].kind.is_parallel()) {
         let ExpandedNode { kind, ref children, .. } = expansion[id];
-        let keeps_something =
-            kind.has_tally() || kind.has_bookmark() || matches!(kind, NodeKind::Finally | NodeKind::Random | NodeKind::WithToken);
+        let keeps_something = kind.has_tally()
+            || kind.has_bookmark()
+            || matches!(kind, NodeKind::Finally | NodeKind::Random | NodeKind::WithToken);
         let mut has_progress = keeps_something || found.contains(&id);
         for &child in children {
             found.extend(has_progress.then_some(child));

@@ -1,6 +1,6 @@
 //! The behaviour's own `params`, which its agents hold so that the game can tune them.
 
-use aicc_runtime::format::{Field, Role, Slot, Variable};
+use aicc_runtime::format::{Role, Slot};
 
 use super::Lowering;
 use crate::expand::{ScopeId, Scoped};

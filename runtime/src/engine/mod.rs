@@ -40,8 +40,8 @@ pub(crate) use {lanes::case_of, running::with_exactly, values::within};
 
 use crate::format::{
     Address, Binary, Cell, Container, Encoded, Ending, EventId, FunctionId, GroupItemId, IdRange, Jumps, LoopStart,
-    Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary, VariantId,
-    Width,
+    Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary,
+    VariantId, Width,
 };
 use crate::host::{Observation, States};
 use crate::memory::{AgentStorage, HostContext};

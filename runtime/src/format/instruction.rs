@@ -6,7 +6,8 @@
 
 use super::{
     Address, Binary, Cell, Cursor, Ending, EventId, Field, FunctionId, GroupItemId, IdRange, Jumps, LoopStart, Nanos,
-    NodeId, Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary, VariantId, Width,
+    NodeId, Operand, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary, VariantId,
+    Width,
 };
 
 /// How much an instruction may set in motion. Code is laid out from the highest tier down, and what an instruction

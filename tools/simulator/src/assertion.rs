@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aicc_compiler::base::Source;
-use aicc_compiler::model::{Call, Constant, Expression, ExpressionKind, Passing, Place, Site, StateId, Type, side_taken};
+use aicc_compiler::model::{
+    Call, Constant, Expression, ExpressionKind, Passing, Place, Site, StateId, Type, side_taken,
+};
 use aicc_runtime::format::{Data, Nanos, Raw};
 use aicc_runtime::random_between;
 use aicc_runtime::{ActiveState, Value, limits};

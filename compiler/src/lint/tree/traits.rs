@@ -155,7 +155,9 @@ fn opening(kind: NodeKind, node: NodeId, children: &[Traits]) -> Opening {
     let is_start = |opening: &Opening| matches!(opening, Opening::Start(_));
     match kind {
         If | Got | Chance | Best | Cooldown | MaxSuccesses | WithToken | Random | Utility => Opening::Guard,
-        Action | Instant | Set | Raise | When | Wait | WaitUntil | Hold | Finally | Every | ForEach => Opening::Start(node),
+        Action | Instant | Set | Raise | When | Wait | WaitUntil | Hold | Finally | Every | ForEach => {
+            Opening::Start(node)
+        }
         // When a child's guard fails, the next child is tried.
         Selector | TryInOrder | Shuffle | Cycle | Any => each.rfind(is_start).unwrap_or(Opening::Guard),
         Succeed | Fail => Opening::Nothing,

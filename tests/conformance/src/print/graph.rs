@@ -109,7 +109,14 @@ impl<'a> Printer<'a> {
         let fields = [
             ("on", on),
             ("when", transition.when.as_ref().map(|when| self.value_or_parameter(when, Type::Bool))),
-            ("held", transition.when.as_ref().and(transition.held.as_ref()).map(|it| self.value_or_parameter(it, Type::Float))),
+            (
+                "held",
+                transition
+                    .when
+                    .as_ref()
+                    .and(transition.held.as_ref())
+                    .map(|it| self.value_or_parameter(it, Type::Float)),
+            ),
             ("after", transition.after.as_ref().map(|after| self.value_or_parameter(after, Type::Float))),
             ("to", transition.to.map(|to| self.target(to))),
             ("do", (!transition.hooks.is_empty()).then(|| self.hooks(&transition.hooks))),

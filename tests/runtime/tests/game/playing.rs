@@ -65,7 +65,7 @@ pub fn trace(sources: impl Sources, path: impl AsRef<Path>, detail: Detail) -> R
 /// As [`trace`], but the first behaviour is a blob of format version 1.
 pub fn trace_from_version_1(sources: impl Sources, path: impl AsRef<Path>) -> Result<Played, String> {
     let mut scenario = compile(sources, path)?;
-    let subject = &mut Arc::get_mut(&mut scenario).unwrap().subject;
+    let subject = &mut Arc::get_mut(&mut scenario).unwrap().agents[0].subject;
     let model::Subject::Source(source) = subject else { panic!("the behaviour is a blob already") };
     *subject = model::Subject::Blob(lower::behaviour_as(source, Detail::Stripped, 1).unwrap().blob.into());
     play_to_the_end(&scenario, Detail::Stripped)
