@@ -57,7 +57,7 @@ fn coverage_counts_each_part_in_the_file_that_has_it() {
 #[test]
 fn a_picture_shows_the_used_graph_and_the_argument_in_place() {
     let drawn = project("pace: 2, escape: attack").aicc("view trees/dog.ron --format dot").exits(0).out;
-    for part in ["parts/hurt.ron (pace: 2)", "Limping", "attack", "Hurt.Escaping"] {
+    for part in ["parts/hurt.ron (pace: 2)", "Limping", "attack", "Escaping"] {
         assert!(drawn.contains(part), "{part} is not in {drawn}");
     }
 }

@@ -126,6 +126,9 @@ impl ExpressionChecker<'_> {
             _ => true,
         };
         let Some(namespace) = namespace.filter(is_meant).cloned() else {
+            if let Some(value) = self.used_value(owner) {
+                return Some((value?, names));
+            }
             if !is_value && self.file.word::<Builtin>(owner).is_none() {
                 return self.unknown_owner(owner, member);
             }

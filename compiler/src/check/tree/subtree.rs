@@ -73,11 +73,12 @@ impl Subtrees<'_> {
         let UsedFile { path, summary } = used;
         self.compare_schemas(&values.names, summary, *path);
         let (given_values, given_nodes) = bind(values, used, fields, span)?;
-        let size = match summary.size.is_exceeded {
+        if summary.size.is_exceeded {
             // That file has its error, which its users should not repeat.
-            true => Size::default(),
-            false => summary.size.with_defaults(&summary.default_sizes, |position| given_nodes[position].is_some()),
-        };
+            values.size.is_exceeded = true;
+            return None;
+        }
+        let size = summary.size.with_defaults(&summary.default_sizes, |position| given_nodes[position].is_some());
         let nodes = each(given_nodes.iter().enumerate(), |(position, term)| {
             optional(term.and_then(Term::ron), |node| self.node_argument(values, node, &size, position))
         });

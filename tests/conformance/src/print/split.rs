@@ -246,7 +246,7 @@ impl Split<'_> {
     /// Gives a file the behaviour's constants and variables that it names: as parameters, or in what it returns.
     fn share_names(&mut self, file: &mut OpenFile, body: &Fields, contents: &impl Debug) -> Declarations {
         let named = words_in(body.iter().map(|(_, value)| value).chain(file.params.iter().map(|(_, value)| value)));
-        let named_by_user = words_in(file.args.iter().map(|(_, value)| value));
+        let named_by_users = words_in(self.open.iter().chain([&*file]).flat_map(|it| &it.args).map(|(_, value)| value));
         let Behaviour { declarations, body: whole } = self.behaviour;
         let mut own = Declarations::default();
         let mut pass = |name: Name, ty: Ron| {
@@ -258,7 +258,7 @@ impl Split<'_> {
         }
         for &variable in declarations.vars.iter().filter(|variable| named.contains(variable.name())) {
             let name = variable.name();
-            if mentions(contents, name) == mentions(whole, name) && !named_by_user.contains(name) {
+            if mentions(contents, name) == mentions(whole, name) && !named_by_users.contains(name) {
                 own.vars.push(variable);
                 self.moved.push(name);
             } else {
