@@ -66,7 +66,7 @@ typedef enum AiccResult {
      */
     AICC_RESULT_WRONG_SCHEMA = 6,
     /**
-     * No variable, event or phase has that name or number.
+     * No variable, parameter, event or phase has that name or number.
      */
     AICC_RESULT_UNKNOWN = 7,
     /**
@@ -120,6 +120,10 @@ typedef enum AiccCallKind {
      * A state's `exit` hooks are about to run.
      */
     AICC_CALL_KIND_LEFT = 4,
+    /**
+     * The host is to lend a group: `result` takes the `id` of an `AiccGroup` as its `handle`.
+     */
+    AICC_CALL_KIND_GROUP = 5,
 } AiccCallKind;
 
 /**
@@ -136,7 +140,7 @@ typedef enum AiccStatus {
  */
 typedef enum AiccLossKind {
     /**
-     * The count of a `MaxSuccesses`, or of a `Repeat` or `Retry` that was under way.
+     * The count of a `MaxSuccesses`, or of a `Repeat`, `Retry` or `ForEach` that was under way.
      */
     AICC_LOSS_KIND_COUNT = 0,
     /**
@@ -155,6 +159,22 @@ typedef enum AiccLossKind {
      * An action, a wait or a loop that was running.
      */
     AICC_LOSS_KIND_ACTION = 4,
+    /**
+     * Where a halted `Resume` or a `Cycle` would have begun, or which children a `Shuffle` had tried.
+     */
+    AICC_LOSS_KIND_PLACE = 5,
+    /**
+     * Events that a `Got` was keeping.
+     */
+    AICC_LOSS_KIND_EVENT = 6,
+    /**
+     * The time for which the `when` of a transition with `held` had been true.
+     */
+    AICC_LOSS_KIND_HELD = 7,
+    /**
+     * The value that the game had given a parameter, or its fraction if that became an `Int`.
+     */
+    AICC_LOSS_KIND_TUNING = 8,
 } AiccLossKind;
 
 /**
@@ -306,7 +326,7 @@ typedef struct AiccCall {
      */
     enum AiccCallKind kind;
     /**
-     * The position in the schema of the function or the event.
+     * The position in the schema of the function, the event or the group.
      */
     uint32_t index;
     /**
@@ -388,6 +408,13 @@ typedef struct AiccReloaded {
 } AiccReloaded;
 
 /**
+ * The variables and tokens that some agents share. All zeros is the null handle.
+ */
+typedef struct AiccGroup {
+    uint64_t id;
+} AiccGroup;
+
+/**
  * A state that an agent is in. Its texts last until the visitor returns.
  */
 typedef struct AiccState {
@@ -436,6 +463,36 @@ typedef struct AiccOrigin {
      */
     struct AiccText schema;
 } AiccOrigin;
+
+/**
+ * One of the `params` that can be tuned. A variant comes as the text of its name. All lasts until the visitor returns.
+ */
+typedef struct AiccParam {
+    /**
+     * What the file calls it.
+     */
+    struct AiccText name;
+    /**
+     * What the behaviour reads.
+     */
+    struct AiccValue value;
+    /**
+     * What the file says.
+     */
+    struct AiccValue default_value;
+    /**
+     * The names that it can be given, if its type is an enum.
+     */
+    const struct AiccText *variants;
+    /**
+     * How many those are.
+     */
+    size_t variant_count;
+    /**
+     * Whether the game has overridden the default.
+     */
+    bool is_tuned;
+} AiccParam;
 
 /**
  * Watches some blobs. All zeros is the null handle.
@@ -564,6 +621,59 @@ enum AiccResult aicc_behaviour_free(struct AiccBehaviour behaviour);
 const char *aicc_last_error(void);
 
 /**
+ * Makes the group at a position in a schema, with its defaults. For generated code.
+ *
+ * Errors: `BAD_DATA` if the schema is unsound, and `UNKNOWN` if it has no such group.
+ */
+enum AiccResult aicc_group_new(const uint8_t *schema, size_t schema_length, uint32_t position, struct AiccGroup *group);
+
+/**
+ * Frees a group, which no host may lend from then on. The null handle is no error.
+ */
+enum AiccResult aicc_group_free(struct AiccGroup group);
+
+/**
+ * Reads the variable at a position in a group of this layout, or counts the holders of the token there. For
+ * generated code.
+ *
+ * Errors: `WRONG_SCHEMA` if the group's layout is another, and `UNKNOWN` if there is nothing at that position.
+ */
+enum AiccResult aicc_group_get_at(struct AiccGroup group,
+                                  uint64_t layout,
+                                  uint32_t position,
+                                  AiccTime now,
+                                  struct AiccValue *value);
+
+/**
+ * Writes the variable at a position in a group of this layout. A `Timer` goes on from `now`. For generated code.
+ *
+ * Errors: those of `aicc_group_get_at`, and `WRONG_VALUE` if the value does not fit.
+ */
+enum AiccResult aicc_group_set_at(struct AiccGroup group,
+                                  uint64_t layout,
+                                  uint32_t position,
+                                  AiccTime now,
+                                  const struct AiccValue *value);
+
+/**
+ * Writes all of the group to `buffer`, and how many bytes that takes to `length`.
+ *
+ * Errors: `TOO_SMALL` if `capacity` is less than that. So to learn the length, call it with no buffer.
+ */
+enum AiccResult aicc_group_save(struct AiccGroup group, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
+
+/**
+ * Makes the group the saved one, under the clock of `now`. `report` may be null.
+ *
+ * Errors: `BAD_DATA` if the save is unsound, or of another group.
+ */
+enum AiccResult aicc_group_restore(struct AiccGroup group,
+                                   const uint8_t *save,
+                                   size_t length,
+                                   AiccTime now,
+                                   struct AiccReloaded *report);
+
+/**
  * Reads the variable at a position in the blackboard of the schema with this id. For generated code.
  *
  * Errors: `WRONG_SCHEMA` if the agent's is another, and `UNKNOWN` if there is no such variable.
@@ -624,6 +734,29 @@ enum AiccResult aicc_last_losses(const struct AiccLoss **losses, size_t *count);
  * Errors: `BAD_DATA` if the bytes are neither.
  */
 enum AiccResult aicc_origin(const uint8_t *bytes, size_t length, struct AiccOrigin *origin);
+
+/**
+ * Overrides one of the behaviour's `params` for this agent, from now on and through edits and saves.
+ *
+ * Give a variant as the text of its name.
+ *
+ * Errors: `UNKNOWN` if no such parameter can be tuned, and `WRONG_VALUE` if the value does not fit.
+ */
+enum AiccResult aicc_agent_tune(struct AiccAgent agent, const char *name, const struct AiccValue *value);
+
+/**
+ * Takes `aicc_agent_tune` back, so that the parameter follows the file again.
+ *
+ * Errors: `UNKNOWN` if no such parameter can be tuned.
+ */
+enum AiccResult aicc_agent_untune(struct AiccAgent agent, const char *name);
+
+/**
+ * Calls `visit` for each of the `params` that can be tuned, in the order of the file. `visit` may tune the agent.
+ */
+enum AiccResult aicc_agent_params(struct AiccAgent agent,
+                                  void (*visit)(void *user, const struct AiccParam *param),
+                                  void *user);
 
 /**
  * The time that is nearest to so many seconds. Negative seconds and NaN count as zero.

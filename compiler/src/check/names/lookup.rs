@@ -197,7 +197,13 @@ impl NameResolver<'_> {
         let owner = if wanted == Wanted::Value { self.event_with_field(name.text) } else { None };
         // Another library's node is no slip for one of ours, though the game may have an action of that name.
         let is_idiom = wanted == Wanted::Node && idiom(name.text).is_some();
-        let is_likely = |meant: &String| owner.is_none() && !(is_idiom && is_capitalised(meant));
+        // Nor is `rest` one for `Best`: it would have both the wrong letter and the wrong case.
+        let starts_apart = |meant: &str| {
+            let first = |text: &str| text.chars().next().map(|letter| letter.to_ascii_lowercase());
+            !is_capitalised(name.text) && first(meant) != first(name.text)
+        };
+        let is_likely =
+            |meant: &String| owner.is_none() && !(is_capitalised(meant) && (is_idiom || starts_apart(meant)));
         let meant = self.guess(name.text, wanted).filter(is_likely);
         // A difference in case alone is likelier than the wrong kind of name.
         if !meant.as_ref().is_some_and(|meant| meant.eq_ignore_ascii_case(name.text)) && self.other_kind(name, wanted) {
