@@ -15,7 +15,7 @@ impl Behaviour {
     }
 
     /// The nodes in which this file's declarations are in scope.
-    fn for_each_own_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
+    pub fn for_each_own_node(&mut self, visit: &mut dyn FnMut(&mut Node)) {
         self.for_each_tree(&mut |root| root.for_each_own_node(visit));
     }
 

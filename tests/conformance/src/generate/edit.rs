@@ -75,7 +75,8 @@ impl Generator {
 
     fn edit_node(&mut self, node: &mut Node) {
         use Composite::{Any, Cycle, Parallel, Race, Resume, Selector, Sequence, Shuffle, Steps, TryInOrder};
-        let kind = self.pick(&[Sequence, Steps, Resume, Selector, TryInOrder, Shuffle, Cycle, Parallel, Any, Race]);
+        let kind =
+            self.pick_kind(&[Sequence, Steps, Resume, Selector, TryInOrder, Shuffle, Cycle, Parallel, Any, Race]);
         let size = self.pick(&[1, 1, 4]);
         match (self.roll(10), &mut *node) {
             (0..=2, Node::Composite(_, nodes)) => nodes.insert(self.rng.usize(..=nodes.len()), self.node(size)),

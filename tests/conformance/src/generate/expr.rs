@@ -58,12 +58,12 @@ impl Generator {
         }
     }
 
-    /// A `within` or a `held`. It is never a constant 0, and computing it has no effect.
-    pub(super) fn grace_period(&mut self) -> Expr {
-        match self.roll(6) {
+    /// Now and then a `within` or a `held`. It is never a constant 0, and computing it has no effect.
+    pub(super) fn grace_period(&mut self, likelihood: u32) -> Option<Expr> {
+        (self.is_latest() && self.percent(likelihood)).then(|| match self.roll(6) {
             0 => Expr::binary(Expr::Name(self.assignable(Type::Int)), Multiply, Expr::float(0.1)),
             _ => Expr::float(self.pick(&[0.05, 0.1, 0.2, 0.25, 0.5, 2.0])),
-        }
+        })
     }
 
     pub(super) fn count(&mut self) -> Expr {
@@ -101,7 +101,7 @@ impl Generator {
     fn exactly(&mut self, ty: Type, depth: u32) -> Expr {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.percent(85)) else { return self.operand(ty) };
         match ty {
-            _ if self.percent(12) => {
+            _ if self.is_latest() && self.percent(12) => {
                 Expr::If(Box::new([self.exactly(Type::Bool, depth), self.exactly(ty, depth), self.exactly(ty, depth)]))
             }
             Type::Bool => self.logic(depth),
@@ -161,12 +161,14 @@ impl Generator {
                 Expr::Function(Function::Distance, vec![self.exactly(vector, depth), self.exactly(vector, depth)])
             }
             (10, Type::Float) => self.random(),
-            (11, Type::Int) => Expr::Function(Function::Sign, vec![self.fitting(Type::Float, depth)]),
-            (11, Type::Float) => Expr::Function(Function::Sqrt, vec![self.fitting(ty, depth)]),
-            (12, Type::Float) => {
+            (11, Type::Int) if self.is_latest() => {
+                Expr::Function(Function::Sign, vec![self.fitting(Type::Float, depth)])
+            }
+            (11, Type::Float) if self.is_latest() => Expr::Function(Function::Sqrt, vec![self.fitting(ty, depth)]),
+            (12, Type::Float) if self.is_latest() => {
                 Expr::Function(Function::Dot, vec![self.exactly(vector, depth), self.exactly(vector, depth)])
             }
-            (13..=14, Type::Float) => self.blend(ty, depth),
+            (13..=14, Type::Float) if self.is_latest() => self.blend(ty, depth),
             _ => {
                 let [left, right] = self.numbers(ty, 2, depth).try_into().expect("two were asked for");
                 Expr::binary(left, self.pick(&[Add, Subtract, Multiply, Remainder]), right)
@@ -194,8 +196,8 @@ impl Generator {
                 Expr::binary(self.exactly(ty, depth), self.pick(&[Multiply, Divide]), self.fitting(Type::Float, depth))
             }
             4 => Expr::binary(self.fitting(Type::Float, depth), Multiply, self.exactly(ty, depth)),
-            5 => Expr::Function(Function::Normalize, vec![self.exactly(ty, depth)]),
-            6..=7 => self.blend(ty, depth),
+            5 if self.is_latest() => Expr::Function(Function::Normalize, vec![self.exactly(ty, depth)]),
+            6..=7 if self.is_latest() => self.blend(ty, depth),
             _ => Expr::Function(constructor, (0..axes).map(|_| self.fitting(Type::Float, depth)).collect()),
         }
     }

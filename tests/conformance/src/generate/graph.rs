@@ -103,7 +103,7 @@ impl Generator {
             _ if askings_are_specified => this.guard(),
             _ => this.without_writes(Self::guard),
         });
-        let held = self.maybe(if when.is_some() { 25 } else { 0 }, Self::grace_period);
+        let held = self.grace_period(if when.is_some() { 25 } else { 0 });
         if !matches!(on, Trigger::Polled | Trigger::Immediately) && self.percent(12) {
             return Transition { on, when, held, after, hooks: self.hooks(), ..Transition::default() };
         }

@@ -29,9 +29,19 @@ pub enum Luck {
     Real,
 }
 
+/// How much of the language a behaviour may use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// Only what a blob of format version 1 can hold.
+    Version1,
+    /// All of it.
+    Latest,
+}
+
 pub struct Generator {
     rng: Rng,
     luck: Luck,
+    language: Language,
     /// Decides which kinds of node this generator favours.
     taste: u64,
     scope: Scope,
@@ -53,7 +63,17 @@ struct Scope {
 impl Generator {
     pub fn new(seed: u64, luck: Luck) -> Generator {
         let mut rng = Rng::with_seed(seed);
-        Generator { taste: rng.u64(..), rng, luck, scope: Scope::default(), subtrees: Vec::new(), last_serial: 0 }
+        let (taste, language) = (rng.u64(..), Language::Latest);
+        Generator { rng, luck, language, taste, scope: Scope::default(), subtrees: Vec::new(), last_serial: 0 }
+    }
+
+    pub fn limited_to(self, language: Language) -> Generator {
+        Generator { language, ..self }
+    }
+
+    /// Whether it may use what the language has gained since version 1.
+    fn is_latest(&self) -> bool {
+        self.language == Language::Latest
     }
 
     pub fn kind(&mut self) -> Kind {

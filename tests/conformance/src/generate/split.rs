@@ -2,12 +2,32 @@
 
 use super::graph::ids;
 use super::{Generator, mend};
-use crate::ast::{Replacement, Scenario, State, Step, Style, Target, Transition, Trigger};
+use crate::ast::{
+    Behaviour, Decorator, Expr, Hook, Operator, Replacement, Scenario, State, Step, Style, Target, Transition, Trigger,
+    Variable,
+};
 use crate::schema;
+use crate::value::Type;
 
 impl Generator {
     pub fn split_style(&mut self) -> Style {
         Style::Split(self.rng.u64(..))
+    }
+
+    /// Gives a few nodes a variable that nothing else names, which can go with them to another file.
+    pub fn add_counters(&mut self, behaviour: &mut Behaviour) {
+        for name in ["visits", "laps"] {
+            let counted = Hook::Set(name, Expr::binary(Expr::Name(name), Operator::Add, Expr::int(1)));
+            let mut count = 0;
+            behaviour.for_each_own_node(&mut |_| count += 1);
+            let mut is_chosen = self.one_among(count);
+            behaviour.for_each_own_node(&mut |node| {
+                if is_chosen() {
+                    *node = Decorator::Finally(vec![counted.clone()]).around(node.clone());
+                }
+            });
+            behaviour.declarations.vars.extend((count > 0).then_some(Variable::Plain(name, Type::Int, None)));
+        }
     }
 
     /// Makes many states fit to be a graph of their own: nothing in them leads out, and interrupts lead in.

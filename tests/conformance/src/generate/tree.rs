@@ -35,8 +35,8 @@ impl Generator {
             19..=20 => self.subtree_use(|this| this.node(size - 1)),
             21..=22 => self.handler(size),
             23..=24 => self.timed_loop(size),
-            25..=27 => self.composite(&[Resume, Cycle], size),
-            28 => self.shuffle(size),
+            25..=27 if self.is_latest() => self.composite(&[Resume, Cycle], size),
+            28 if self.is_latest() => self.shuffle(size),
             _ => self.decorator().around(self.node(size - 1)),
         }
     }
@@ -48,6 +48,14 @@ impl Generator {
 
     fn composite(&mut self, kinds: &[Composite], size: usize) -> Node {
         Node::Composite(self.pick(kinds), self.children(size, Self::node))
+    }
+
+    pub(super) fn pick_kind(&mut self, kinds: &[Composite]) -> Composite {
+        match self.pick(kinds) {
+            Resume if !self.is_latest() => Steps,
+            Shuffle | Cycle if !self.is_latest() => TryInOrder,
+            kind => kind,
+        }
     }
 
     /// Guarded branches above one that keeps the agent busy: where interruption happens.
@@ -63,7 +71,7 @@ impl Generator {
         let most_gates = self.pick(&[1, 1, 2]);
         let mut nodes = self.several(most_gates, |this| if this.percent(12) { this.got() } else { this.test() });
         nodes.extend(self.shares(size - 1, 1 + size % 2).into_iter().map(|share| self.node(share)));
-        let branch = Node::Composite(self.pick(&[Sequence, Sequence, Sequence, Sequence, Steps, Resume]), nodes);
+        let branch = Node::Composite(self.pick_kind(&[Sequence, Sequence, Sequence, Sequence, Steps, Resume]), nodes);
         match self.roll(10) {
             0..=1 => self.cooldown().around(branch),
             2 => self.decorator().around(branch),
@@ -85,8 +93,8 @@ impl Generator {
         };
         let mut nodes = self.children(size.max(2), step);
         let tests = nodes.iter().take_while(|node| node.is_test()).count();
-        nodes.insert(self.rng.usize(..=tests), Node::Got(event, self.maybe(40, Self::grace_period)));
-        let handler = Node::Composite(self.pick(&[Sequence, Sequence, Steps, Resume]), nodes);
+        nodes.insert(self.rng.usize(..=tests), Node::Got(event, self.grace_period(40)));
+        let handler = Node::Composite(self.pick_kind(&[Sequence, Sequence, Steps, Resume]), nodes);
         match self.roll(6) {
             0 => self.cooldown().around(handler),
             _ if event != "stun" => handler,
@@ -105,8 +113,9 @@ impl Generator {
             4..=5 => Node::Hook(this.hook()),
             _ => this.node(share),
         };
-        let round =
-            |this: &mut Self| Node::Composite(this.pick(&[Sequence, Steps, Resume]), this.children(size + 1, step));
+        let round = |this: &mut Self| {
+            Node::Composite(this.pick_kind(&[Sequence, Steps, Resume]), this.children(size + 1, step))
+        };
         let round = if self.percent(15) { self.subtree_use(round) } else { round(self) };
         let times = self.count();
         let loops = [Decorator::Forever, Decorator::Forever, Decorator::UntilFailure, Decorator::Repeat(times)];
@@ -208,7 +217,7 @@ impl Generator {
     }
 
     fn got(&mut self) -> Node {
-        Node::Got(self.pick_from(schema::EVENTS).name, self.maybe(35, Self::grace_period))
+        Node::Got(self.pick_from(schema::EVENTS).name, self.grace_period(35))
     }
 
     fn leaf(&mut self) -> Node {
@@ -242,7 +251,7 @@ impl Generator {
 
     fn hook(&mut self) -> Hook {
         match self.roll(13) {
-            12 => Hook::When(
+            12 if self.is_latest() => Hook::When(
                 self.without_writes(Self::guard),
                 self.hooks(),
                 self.maybe(50, Self::hooks).unwrap_or_default(),

@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use super::{Failure, check, compare, run};
 use crate::ast::{Behaviour, Expr, Replacement, Scenario, Step, Style};
-use crate::generate::{Generator, Kind, Luck};
+use crate::generate::{Generator, Kind, Language, Luck};
 use crate::invariants::verb_and_subject;
 use crate::{Played, System, reference};
 
 /// An edit that changes no meaning changes no later call and loses nothing, at whatever tick it arrives.
 ///
-/// With `saves_only` it never arrives by a reload, for a system whose first blob is one of an earlier version.
-pub fn refactoring_changes_nothing(system: System, seeds: Range<u64>, saves_only: bool) {
-    check_most(system, seeds, |seed| with_a_refactoring(seed, saves_only), ignores_the_refactoring);
+/// In an earlier `language` it arrives only by a save, so the system may make its first blob one of that version.
+pub fn refactoring_changes_nothing(system: System, seeds: Range<u64>, language: Language) {
+    check_most(system, seeds, |seed| with_a_refactoring(seed, language), ignores_the_refactoring);
 }
 
 /// What the report of any edit does not name is still there once the edit is undone.
@@ -42,8 +42,8 @@ fn edited(behaviour: Behaviour) -> Replacement {
     Replacement::Edited(Box::new(behaviour))
 }
 
-fn with_a_refactoring(seed: u64, saves_only: bool) -> Scenario {
-    let mut generator = Generator::new(seed, Luck::Certain);
+fn with_a_refactoring(seed: u64, language: Language) -> Scenario {
+    let mut generator = Generator::new(seed, Luck::Certain).limited_to(language);
     let kind = generator.kind();
     let mut scenario = generator.scenario(kind);
     let mut other = generator.refactored(&scenario.behaviour);
@@ -51,7 +51,7 @@ fn with_a_refactoring(seed: u64, saves_only: bool) -> Scenario {
     if seed.is_multiple_of(2) {
         std::mem::swap(&mut scenario.behaviour, &mut other);
     }
-    let by_save = saves_only || seed.is_multiple_of(3);
+    let by_save = language != Language::Latest || seed.is_multiple_of(3);
     let step = if by_save { Step::SaveAndRestore(Some(edited(other))) } else { Step::Reload(edited(other)) };
     scenario.steps.insert(generator.position_in(&scenario), step);
     scenario

@@ -45,6 +45,7 @@ pub fn moves_between_files_lose_nothing(system: System, seeds: Range<u64>) {
 
 pub(super) fn split(generator: &mut Generator, seed: u64) -> Scenario {
     let mut scenario = generator.scenario(if seed.is_multiple_of(3) { Kind::Tree } else { Kind::Graph });
+    generator.add_counters(&mut scenario.behaviour);
     generator.enclose_states(&mut scenario);
     scenario.steps.truncate(reference::run_until(&scenario, LONGEST_TRACE).at_rest.len());
     scenario.steps.push(Step::Stop);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use aicc_compiler::lower::Detail;
-use aicc_conformance::{Files, Played};
+use aicc_conformance::{Files, Language, Played};
 
 use crate::playing::{InMemory, trace, trace_from_version_1};
 
@@ -57,13 +57,13 @@ fn saves_open_in_edits() {
 
 #[test]
 fn refactoring_changes_nothing() {
-    aicc_conformance::refactoring_changes_nothing(&plain, 0..100, false);
+    aicc_conformance::refactoring_changes_nothing(&plain, 0..100, Language::Latest);
 }
 
 #[test]
 fn refactoring_changes_nothing_for_saves_of_version_1() {
     let released = |files: &Files| trace_from_version_1(InMemory(files), &files[0].0);
-    aicc_conformance::refactoring_changes_nothing(&released, 0..50, true);
+    aicc_conformance::refactoring_changes_nothing(&released, 0..50, Language::Version1);
 }
 
 #[test]
