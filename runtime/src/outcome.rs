@@ -38,8 +38,12 @@ pub enum Fault {
     TooManyEvents(StateId),
     /// The bytes given are not the size of this program's agents. Nothing ran.
     WrongSize,
-    /// A crowd was given too few hosts. Those of its chunks that lacked one did not run.
+    /// An agent of a crowd had no host, and did not run. It keeps its events.
     NoHost,
+    /// A crowd was given a member or a chunk of another, which did not run.
+    OtherCrowd,
+    /// Before this tick or phase, the game filled a variable that the crowd's schema does not have.
+    UnknownVariable,
     /// A tree made more tries than one tick may, of events or of children, and passed over the rest.
     TooManyRounds,
     /// This query gave more items than a [`List`](crate::List) holds. The tick went on without the rest.
@@ -51,7 +55,7 @@ impl Fault {
     pub fn state(self) -> Option<StateId> {
         match self {
             Fault::EndlessTransitions(state) | Fault::TooManyEvents(state) => Some(state),
-            Fault::WrongSize | Fault::NoHost | Fault::TooManyRounds | Fault::TooManyItems(_) => None,
+            _ => None,
         }
     }
 }
@@ -65,7 +69,9 @@ impl fmt::Display for Fault {
             Fault::TooManyRounds => write!(f, "a tree needed more than {} further tries in one tick", limits::ROUNDS),
             Fault::TooManyItems(_) => write!(f, "a list had more than {} items", limits::LIST_ITEMS),
             Fault::WrongSize => f.write_str("the agent's memory is not the size that its program needs"),
-            Fault::NoHost => f.write_str("the crowd has more agents than it was given hosts"),
+            Fault::NoHost => f.write_str("an agent of the crowd has no host"),
+            Fault::OtherCrowd => f.write_str("the crowd was given a member or a chunk of another crowd"),
+            Fault::UnknownVariable => f.write_str("the crowd was given a variable that its schema does not have"),
         }
     }
 }

@@ -59,12 +59,26 @@ pub struct RunningNode<'a> {
 pub struct View<'a> {
     pub(crate) layout: Layout<'a>,
     agent: &'a [u8],
+    /// For a member of a crowd, whose `agent` ends before the blackboard: where that is, and its index there.
+    #[cfg(feature = "alloc")]
+    columns: Option<(&'a crate::crowd::Columns, usize)>,
     now: Time,
 }
 
 impl<'a> View<'a> {
     pub(crate) fn new(layout: Layout<'a>, agent: &'a [u8], now: Time) -> Self {
-        View { layout, agent, now }
+        View {
+            layout,
+            agent,
+            #[cfg(feature = "alloc")]
+            columns: None,
+            now,
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn with_columns(self, columns: &'a crate::crowd::Columns, index: usize) -> Self {
+        View { columns: Some((columns, index)), ..self }
     }
 
     /// Whether a state is active. Its id must come from the same [program](crate::Program::state).
@@ -153,6 +167,10 @@ impl<'a> View<'a> {
 
     pub(crate) fn value_of(&self, variable: Located<'a>) -> Option<Value<'a>> {
         let mut raw = Raw::load(self.agent, variable.offset, variable.width);
+        #[cfg(feature = "alloc")]
+        if let (Some((columns, index)), Some(offset)) = (self.columns, variable.offset.checked_sub(self.agent.len())) {
+            raw = columns.at(offset)?.get(index);
+        }
         if variable.role == Role::Timer {
             let grown = stamp(self.agent, variable.stamp_offset()).elapsed(self.now).seconds();
             raw = Binary::AddFloat.apply(raw, grown.to_raw());

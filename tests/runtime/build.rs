@@ -4,8 +4,10 @@ fn main() {
     aicc_compiler::Build::new()
         .bindings("../../schemas")
         .bindings("../games/fixtures/schemas")
+        .bindings("../games/kinds/schemas")
         .behaviours("../../trees")
         .behaviours("../games/fixtures")
+        .behaviours("../games/kinds")
         .behaviours("../games/parity")
         .run();
 }

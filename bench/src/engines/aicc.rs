@@ -94,7 +94,7 @@ impl<I: Columns> Reloading<I> for Together<I> {
     }
 
     fn reload(&mut self, edited: &Behaviour<I::Schema>, traces: &mut [Trace], now: Time) {
-        self.0.reload(edited, traces, now);
+        _ = self.0.reload(edited, traces, now);
     }
 }
 
@@ -104,6 +104,6 @@ impl<I: Columns> Engine<I> for Together<I> {
     }
 
     fn tick(&mut self, traces: &mut [Trace], now: Time) {
-        self.0.tick(traces, now);
+        _ = self.0.tick(traces, now);
     }
 }

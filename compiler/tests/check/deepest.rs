@@ -91,16 +91,16 @@ fn survives(text: &str, states: usize) {
         let (mut crowd, mut hosts) = (Crowd::new(&deep), vec![Census::default(); MEMBERS]);
         let members: [_; MEMBERS] = std::array::from_fn(|seed| crowd.spawn(seed as u64));
         for edit in &edits {
-            crowd.tick(&mut hosts, NOW);
+            _ = crowd.tick(&mut hosts, NOW);
             events.iter().for_each(|event| _ = crowd.send(members[0], event.clone()));
-            crowd.tick(&mut hosts, NOW);
-            crowd.phase(&mut hosts, NOW, physics);
-            crowd.reload(edit, &mut hosts, NOW);
+            _ = crowd.tick(&mut hosts, NOW);
+            _ = crowd.phase(&mut hosts, NOW, physics);
+            _ = crowd.reload(edit, &mut hosts, NOW);
         }
-        crowd.tick(&mut hosts, NOW);
+        _ = crowd.tick(&mut hosts, NOW);
         for (member, host) in members.into_iter().zip(&mut hosts) {
             assert!(is_at_bottom(crowd.agent(member).unwrap().view(NOW)));
-            crowd.remove(member, host, NOW);
+            _ = crowd.remove(member, host, NOW);
             assert_eq!(*host, Census::default());
         }
     });

@@ -5,7 +5,9 @@ use core::fmt;
 use core::ops::Range;
 
 use super::agent_ref::ChunkAgents;
-use super::columns::{Columnar, Columns};
+use super::columns::{Column, Columnar, Columns};
+use super::hosts::{first_host, without_host};
+use super::member::CrowdId;
 use super::results::Results;
 use super::set::AgentSet;
 use super::sleep::Sleepers;
@@ -13,16 +15,23 @@ use super::sweep::Sweep;
 use super::worklist::{Heads, Worklist};
 use super::{Hosts, SIZE};
 use crate::engine::with_exactly;
-use crate::format::Target;
+use crate::format::{Data, Target};
 use crate::memory::RegisterValue;
-use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable};
+use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable, View};
 
 /// Registers for one sweep, which take 64 KiB of stack. A program that needs more than 4 sweeps fewer agents at once.
 const MOST_REGISTERS: usize = 4 * SIZE;
 
 /// Up to [`Chunk::SIZE`] neighbours in a [`Crowd`](super::Crowd). Chunks share nothing that changes, so each can go
 /// to another thread.
+///
+/// Its ticks and phases take the [`Hosts`] of the whole crowd, or a slice with just those of its [`range`](Chunk::range).
 pub struct Chunk<S: Bindings> {
+    pub(super) crowd: CrowdId,
+    /// The game has swapped it there.
+    pub(super) is_in_other_crowd: bool,
+    /// The game has tried to write a variable of another schema since the last tick or phase.
+    was_given_unknown_variable: bool,
     pub(super) behaviour: Behaviour<S>,
     /// The indices that have ever held an agent.
     pub(super) range: Range<usize>,
@@ -50,8 +59,11 @@ impl<S: Bindings> Chunk<S> {
     /// The most agents in one chunk.
     pub const SIZE: usize = SIZE;
 
-    pub(super) fn new(behaviour: &Behaviour<S>, first: usize) -> Self {
+    pub(super) fn new(crowd: CrowdId, behaviour: &Behaviour<S>, first: usize) -> Self {
         Chunk {
+            crowd,
+            is_in_other_crowd: false,
+            was_given_unknown_variable: false,
             behaviour: behaviour.clone(),
             range: first..first,
             alive: AgentSet::default(),
@@ -71,31 +83,61 @@ impl<S: Bindings> Chunk<S> {
         self.range.clone()
     }
 
-    /// A variable of each agent in the [`range`](Chunk::range). It is empty for a variable of another schema.
+    /// A variable of each agent in the [`range`](Chunk::range). It is empty if the schema has no such variable.
     pub fn column<T: Columnar>(&self, variable: Variable<T>) -> &[T] {
-        self.columns.all.get(variable.position()).and_then(T::of).map_or(&[], |values| &values[..self.range.len()])
+        self.columns.of(variable).and_then(T::of).map_or(&[], |values| &values[..self.range.len()])
     }
 
-    /// A variable of each agent in the [`range`](Chunk::range), to change. It is empty for one of another schema.
+    /// A variable of each agent in the [`range`](Chunk::range), to change.
+    ///
+    /// If the schema has no such variable, it is empty and the next tick gives [`Fault::UnknownVariable`].
     pub fn column_mut<T: Columnar>(&mut self, variable: Variable<T>) -> &mut [T] {
-        let values = self.columns.all.get_mut(variable.position()).and_then(T::of_mut);
-        values.map_or(&mut [], |values| &mut values[..self.range.len()])
+        let len = self.range.len();
+        self.column_to_write(variable).and_then(T::of_mut).map_or(&mut [], |values| &mut values[..len])
     }
 
-    /// Runs one tick of every agent in the chunk, whose first has host 0, and gives the first fault.
+    /// Runs one tick of every agent in the chunk, and gives the first fault.
+    #[must_use = "agents may have been skipped"]
     pub fn tick<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Tick, self.alive, hosts, 0, now)
+        self.run(Job::Tick, self.alive, hosts, first_host(hosts, self.range.start), now)
     }
 
-    /// Runs a phase for every agent in the chunk, whose first has host 0, and gives the first fault.
+    /// Runs one tick of some of its agents, as [`Crowd::tick_where`](super::Crowd::tick_where) does.
+    #[must_use = "agents may have been skipped"]
+    pub fn tick_where<G: Hosts + ?Sized>(
+        &mut self,
+        hosts: &mut G,
+        now: Time,
+        is_due: impl FnMut(usize, &G::Host) -> bool,
+    ) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        self.run_where(hosts, first_host(hosts, self.range.start), now, is_due)
+    }
+
+    /// Runs a phase for every agent in the chunk, and gives the first fault.
+    #[must_use = "agents may have been skipped"]
     pub fn phase<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time, phase: S::Phase) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Phase(self.behaviour.phase_code(phase.into())), self.alive, hosts, 0, now)
+        let job = Job::Phase(self.behaviour.phase_code(phase.into()));
+        self.run(job, self.alive, hosts, first_host(hosts, self.range.start), now)
+    }
+
+    pub(super) fn column_to_write<T: Data>(&mut self, variable: Variable<T>) -> Option<&mut Column> {
+        let column = self.columns.of_mut(variable);
+        self.was_given_unknown_variable |= column.is_none();
+        column
+    }
+
+    pub(super) fn view(&self, index: usize, now: Time) -> View<'_> {
+        let own_bytes = self.behaviour.own_bytes();
+        self.behaviour.view(&self.rows[index * own_bytes..][..own_bytes], now).with_columns(&self.columns, index)
     }
 
     pub(super) fn copy_out(&self, index: usize, agent: &mut [u8]) {
@@ -119,9 +161,10 @@ impl<S: Bindings> Chunk<S> {
         Chunk {
             range: self.range(),
             results: self.results,
+            was_given_unknown_variable: self.was_given_unknown_variable,
             recipients: core::mem::take(&mut self.recipients),
             events: core::mem::take(&mut self.events),
-            ..Chunk::new(edited, self.range.start)
+            ..Chunk::new(self.crowd, edited, self.range.start)
         }
     }
 
@@ -137,6 +180,33 @@ impl<S: Bindings> Chunk<S> {
         self.recipients.retain(|&index| !agents.contains(index.into()));
     }
 
+    /// Whether all its agents could run, and if not why.
+    pub(super) fn check_hosts<G: Hosts + ?Sized>(&mut self, hosts: &mut G) -> Option<Fault> {
+        self.faults.clear();
+        if self.is_in_other_crowd {
+            return Some(Fault::OtherCrowd);
+        }
+        self.skip_without_host(self.alive, hosts, self.range.start);
+        self.first_fault()
+    }
+
+    pub(super) fn run_where<G: Hosts + ?Sized>(
+        &mut self,
+        hosts: &mut G,
+        first_host: usize,
+        now: Time,
+        mut is_due: impl FnMut(usize, &G::Host) -> bool,
+    ) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        let alive = if self.is_in_other_crowd { AgentSet::default() } else { self.alive };
+        // One without a host counts as due, so that it is reported.
+        let due = alive
+            .filter(|index| hosts.host(first_host + index).is_none_or(|host| is_due(self.range.start + index, host)));
+        self.run(Job::Tick, due, hosts, first_host, now)
+    }
+
     pub(super) fn run<G: Hosts + ?Sized>(
         &mut self,
         job: Job,
@@ -149,17 +219,20 @@ impl<S: Bindings> Chunk<S> {
         S: Dispatch<G::Host>,
     {
         self.faults.clear();
-        if hosts.host(first_host + agents.last()?).is_none() {
-            return Some(Fault::NoHost);
+        if self.is_in_other_crowd {
+            return Some(Fault::OtherCrowd);
         }
+        let earlier = core::mem::take(&mut self.was_given_unknown_variable).then_some(Fault::UnknownVariable);
         let mut awake = agents;
         if let Job::Tick = job {
             self.sleepers.wake_due(now);
             self.recipients.iter().for_each(|&index| self.sleepers.asleep.remove(index.into()));
             awake = agents.without(&self.sleepers.asleep);
         }
+        let skipped = self.skip_without_host(awake, hosts, first_host);
+        let (agents, awake) = (agents.without(&skipped), awake.without(&skipped));
         if awake.is_empty() {
-            return None;
+            return earlier.or(self.first_fault());
         }
         let needed = usize::from(self.behaviour.summary.registers) * self.range.len();
         let mut sweep = |registers: &mut [RegisterValue]| self.sweep(job, awake, hosts, first_host, now, registers);
@@ -172,6 +245,19 @@ impl<S: Bindings> Chunk<S> {
         if let Job::Tick = job {
             self.drop_events(&agents);
         }
+        earlier.or(self.first_fault())
+    }
+
+    /// Gives those of `agents` that have no host, each with a fault.
+    fn skip_without_host<G: Hosts + ?Sized>(&mut self, agents: AgentSet, hosts: &mut G, first_host: usize) -> AgentSet {
+        let skipped = without_host(agents, hosts, first_host);
+        if !skipped.is_empty() {
+            self.faults.extend(skipped.iter().map(|index| (index as u16, Fault::NoHost)));
+        }
+        skipped
+    }
+
+    fn first_fault(&self) -> Option<Fault> {
         self.faults.iter().min_by_key(|(index, _)| index).map(|&(_, fault)| fault)
     }
 

@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 
 use super::SIZE;
 use crate::format::{Data, EntryKind, Interface, Raw, TypeKind, Width};
-use crate::{Handle, Vec2, Vec3};
+use crate::memory::VariableId;
+use crate::{Handle, Variable, Vec2, Vec3};
 
 /// A type whose variables a [`Chunk`](super::Chunk) lends as a slice. Enums are set one by one, or filled.
 pub trait Columnar: Data {
@@ -33,7 +34,7 @@ macro_rules! columns {
             }
 
             #[inline(always)]
-            pub(super) fn get(&self, index: usize) -> Raw {
+            pub(crate) fn get(&self, index: usize) -> Raw {
                 match self {
                     $(Column::$variant(values) => values[index % SIZE].to_raw(),)*
                 }
@@ -79,9 +80,10 @@ columns! {
 }
 
 #[derive(Clone)]
-pub(super) struct Columns {
+pub(crate) struct Columns {
     /// In the schema's order.
-    pub all: Vec<Column>,
+    all: Vec<Column>,
+    ids: Vec<VariableId>,
     /// Where each lies in the blackboard of an agent that is alone.
     places: Vec<(usize, Width)>,
     /// For each offset in that blackboard, the position of its column.
@@ -97,9 +99,20 @@ impl Columns {
         }
         Columns {
             all: variables().map(|variable| Column::new(variable.entry.ty.kind)).collect(),
+            ids: VariableId::all(schema).collect(),
             places: variables().map(|variable| (variable.link(), variable.width())).collect(),
             positions,
         }
+    }
+
+    #[inline]
+    pub fn of<T: Data>(&self, variable: Variable<T>) -> Option<&Column> {
+        self.all.get(variable.position_among(&self.ids)?)
+    }
+
+    #[inline]
+    pub fn of_mut<T: Data>(&mut self, variable: Variable<T>) -> Option<&mut Column> {
+        self.all.get_mut(variable.position_among(&self.ids)?)
     }
 
     #[inline(always)]

@@ -5,7 +5,9 @@ mod by_name;
 mod chunk;
 mod columns;
 mod comparison;
+mod hosts;
 mod loops;
+mod member;
 mod partition;
 mod results;
 mod set;
@@ -20,6 +22,10 @@ use core::fmt;
 pub use self::chunk::Chunk;
 use self::chunk::Job;
 pub use self::columns::Columnar;
+pub(crate) use self::columns::Columns;
+pub use self::hosts::Hosts;
+use self::member::CrowdId;
+pub use self::member::Member;
 use self::set::AgentSet;
 use crate::format::Data;
 use crate::migrate::Reload;
@@ -27,52 +33,6 @@ use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Reloaded, Status, Time,
 
 /// Agents in a chunk: enough that each instruction finds many, and few enough that they stay in the nearest cache.
 const SIZE: usize = 1024;
-
-/// Gives each agent of a crowd its host.
-///
-/// A slice or a `Vec` of hosts does. So can one value that holds the whole world: it notes the index and gives itself.
-pub trait Hosts {
-    /// What carries out an agent's conditions, queries and actions.
-    type Host: ?Sized;
-
-    /// The host of the agent at this [index](Member::index), which [`Chunk::tick`] counts from its own first agent.
-    ///
-    /// It is asked for before every call. A tick checks only the highest index beforehand: an agent below that one
-    /// without a host has its actions fail.
-    fn host(&mut self, index: usize) -> Option<&mut Self::Host>;
-}
-
-impl<H> Hosts for [H] {
-    type Host = H;
-
-    #[inline(always)]
-    fn host(&mut self, index: usize) -> Option<&mut H> {
-        self.get_mut(index)
-    }
-}
-
-impl<H> Hosts for Vec<H> {
-    type Host = H;
-
-    #[inline(always)]
-    fn host(&mut self, index: usize) -> Option<&mut H> {
-        self.get_mut(index)
-    }
-}
-
-/// One agent of a [`Crowd`]. Once that is removed, it names no other.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Member {
-    index: u32,
-    generation: u32,
-}
-
-impl Member {
-    /// Its place in the columns and among the hosts. That never changes, and goes to a new agent once it is removed.
-    pub fn index(self) -> usize {
-        self.index as usize
-    }
-}
 
 /// What a tick does not need to know of an agent.
 #[derive(Clone, Copy)]
@@ -86,7 +46,7 @@ struct Record {
 /// A tick carries out each instruction for all the agents that reach it, and skips those that only wait for a timer.
 /// Each agent sees the calls that it would see alone, but the calls of different agents are interleaved.
 ///
-/// Methods that take a [`Member`] do nothing if it has been removed, and say so in their result.
+/// Methods that take a [`Member`] do nothing if it has been removed or is of another crowd, and say so in their result.
 ///
 /// ```
 /// # use aicc_runtime::{Crowd, Status, Time};
@@ -94,7 +54,7 @@ struct Record {
 /// let mut crowd = Crowd::new(&goblin::load(GOBLIN)?);
 /// let members = [1, 2].map(|seed| crowd.spawn(seed));
 /// crowd.fill(goblin::variables::HEALTH, &[100.0, 15.0]);
-/// crowd.tick(&mut vec![Body, Body], Time::ZERO);
+/// assert_eq!(crowd.tick(&mut vec![Body, Body], Time::ZERO), None);
 ///
 /// assert_eq!(crowd.status(members[1]), Some(Status::Running));
 /// assert!(crowd.remove(members[1], &mut Body, Time::ZERO));
@@ -102,7 +62,9 @@ struct Record {
 /// # Ok::<(), aicc_runtime::LoadError>(())
 /// ```
 pub struct Crowd<S: Bindings> {
+    id: CrowdId,
     behaviour: Behaviour<S>,
+    /// In the order of their indices, unless the game has swapped some.
     chunks: Vec<Chunk<S>>,
     records: Vec<Record>,
     vacant: Vec<u32>,
@@ -115,8 +77,8 @@ pub struct Crowd<S: Bindings> {
 impl<S: Bindings> Crowd<S> {
     /// A crowd with nobody in it.
     pub fn new(behaviour: &Behaviour<S>) -> Self {
-        let (behaviour, buffer) = (behaviour.clone(), behaviour.zeroed_agent());
-        Crowd { behaviour, chunks: Vec::new(), records: Vec::new(), vacant: Vec::new(), buffer, chosen: Vec::new() }
+        let (id, behaviour, buffer) = (CrowdId::next(), behaviour.clone(), behaviour.zeroed_agent());
+        Crowd { id, behaviour, chunks: Vec::new(), records: Vec::new(), vacant: Vec::new(), buffer, chosen: Vec::new() }
     }
 
     /// The behaviour that its agents run.
@@ -141,7 +103,7 @@ impl<S: Bindings> Crowd<S> {
 
     /// Its agents, in the order of their indices.
     pub fn members(&self) -> impl Iterator<Item = Member> {
-        let indices = self.chunks.iter().flat_map(|chunk| chunk.alive.iter().map(|index| chunk.range.start + index));
+        let indices = self.own_chunks().flat_map(|chunk| chunk.alive.iter().map(|index| chunk.range.start + index));
         indices.map(|index| self.member(index))
     }
 
@@ -178,12 +140,13 @@ impl<S: Bindings> Crowd<S> {
     }
 
     /// Stops an agent and removes it.
+    #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn remove<H: ?Sized>(&mut self, member: Member, host: &mut H, now: Time) -> bool
     where
         S: Dispatch<H>,
     {
         let Some((chunk, index)) = self.find(member) else { return false };
-        self.stop(member, host, now);
+        _ = self.stop(member, host, now);
         self.chunks[chunk].drop_events(&AgentSet::only(index));
         self.chunks[chunk].faults.retain(|&(faulty, _)| usize::from(faulty) != index);
         self.chunks[chunk].alive.remove(index);
@@ -193,6 +156,7 @@ impl<S: Bindings> Crowd<S> {
     }
 
     /// Halts an agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
+    #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn stop<H: ?Sized>(&mut self, member: Member, host: &mut H, now: Time) -> bool
     where
         S: Dispatch<H>,
@@ -204,23 +168,27 @@ impl<S: Bindings> Crowd<S> {
         true
     }
 
-    /// One agent's variable.
+    /// One agent's variable, if the schema has it.
     pub fn get<T: Data>(&self, member: Member, variable: Variable<T>) -> Option<T> {
         let (chunk, index) = self.find(member)?;
-        Some(T::from_raw(self.chunks[chunk].columns.all.get(variable.position())?.get(index)))
+        Some(T::from_raw(self.chunks[chunk].columns.of(variable)?.get(index)))
     }
 
-    /// Sets one agent's variable.
+    /// Sets one agent's variable, if the schema has it.
+    #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn set<T: Data>(&mut self, member: Member, variable: Variable<T>, value: T) -> bool {
         let Some((chunk, index)) = self.find(member) else { return false };
-        let column = self.chunks[chunk].columns.all.get_mut(variable.position());
+        let column = self.chunks[chunk].columns.of_mut(variable);
         column.map(|column| column.set(index, value.to_raw())).is_some()
     }
 
     /// Sets a variable of each agent to the value at its index, as far as there are values.
+    ///
+    /// If the schema has no such variable, the next tick gives [`Fault::UnknownVariable`].
     pub fn fill<T: Data>(&mut self, variable: Variable<T>, values: &[T]) {
-        for (chunk, values) in self.chunks.iter_mut().zip(values.chunks(SIZE)) {
-            chunk.columns.all.get_mut(variable.position()).into_iter().for_each(|column| column.fill(values));
+        for chunk in self.chunks.iter_mut().filter(|chunk| chunk.crowd == self.id) {
+            let values = values.get(chunk.range.start..).unwrap_or_default();
+            chunk.column_to_write(variable).into_iter().for_each(|column| column.fill(values));
         }
     }
 
@@ -231,17 +199,34 @@ impl<S: Bindings> Crowd<S> {
 
     /// Its agents in parts, to fill their columns in place or to tick them on several threads.
     ///
-    /// Swapping them, within this crowd or with another's, is a logic error: later calls may mix up agents, or panic.
+    /// Each call gives them in the order of their indices. One that was swapped into another crowd does not run there,
+    /// and gives [`Fault::OtherCrowd`].
     pub fn chunks_mut(&mut self) -> &mut [Chunk<S>] {
+        self.chunks.iter_mut().for_each(|chunk| chunk.is_in_other_crowd = chunk.crowd != self.id);
+        if self.chunks.iter().all(|chunk| !chunk.is_in_other_crowd) {
+            self.chunks.sort_unstable_by_key(|chunk| chunk.range.start);
+        }
         &mut self.chunks
     }
 
     /// Keeps an event for an agent's next tick. It allocates only when more wait in its chunk than ever before.
+    #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn send(&mut self, member: Member, event: S::Event) -> bool {
         self.find(member).map(|(chunk, index)| self.chunks[chunk].send(index, event)).is_some()
     }
 
+    /// [Sends](Crowd::send) an event to every agent that it has now.
+    pub fn broadcast(&mut self, event: S::Event)
+    where
+        S::Event: Clone,
+    {
+        for chunk in self.chunks.iter_mut().filter(|chunk| chunk.crowd == self.id) {
+            chunk.alive.iter().for_each(|index| chunk.send(index, event.clone()));
+        }
+    }
+
     /// Runs one tick of every agent at the time `now`, and gives the first fault.
+    #[must_use = "agents may have been skipped"]
     pub fn tick<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
@@ -249,7 +234,22 @@ impl<S: Bindings> Crowd<S> {
         self.run(Job::Tick, hosts, now)
     }
 
-    /// Runs one tick of some of the agents, each once. The others keep their events.
+    /// Runs one tick of the agents for whose index and host `is_due` holds. The others keep their events.
+    #[must_use = "agents may have been skipped"]
+    pub fn tick_where<G: Hosts + ?Sized>(
+        &mut self,
+        hosts: &mut G,
+        now: Time,
+        mut is_due: impl FnMut(usize, &G::Host) -> bool,
+    ) -> Option<Fault>
+    where
+        S: Dispatch<G::Host>,
+    {
+        self.each_chunk(|chunk| chunk.run_where(hosts, chunk.range.start, now, &mut is_due))
+    }
+
+    /// Runs one tick of these agents, each once. The others keep their events.
+    #[must_use = "agents may have been skipped"]
     pub fn tick_only<G: Hosts + ?Sized>(
         &mut self,
         members: impl IntoIterator<Item = Member>,
@@ -259,16 +259,20 @@ impl<S: Bindings> Crowd<S> {
     where
         S: Dispatch<G::Host>,
     {
+        self.chunks_mut();
         self.chosen.fill(AgentSet::default());
+        let mut stranger = None;
         for member in members {
+            stranger = stranger.or((member.crowd != self.id).then_some(Fault::OtherCrowd));
             self.find(member).into_iter().for_each(|(chunk, index)| self.chosen[chunk].insert(index));
         }
-        let chunks = self.chunks.iter_mut().zip(&self.chosen);
-        chunks
-            .fold(None, |fault, (chunk, &agents)| fault.or(chunk.run(Job::Tick, agents, hosts, chunk.range.start, now)))
+        self.chunks.iter_mut().zip(&self.chosen).fold(stranger, |fault, (chunk, &agents)| {
+            fault.or(chunk.run(Job::Tick, agents, hosts, chunk.range.start, now))
+        })
     }
 
     /// Runs the hooks that each agent's active states have for a phase, and gives the first fault.
+    #[must_use = "agents may have been skipped"]
     pub fn phase<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time, phase: S::Phase) -> Option<Fault>
     where
         S: Dispatch<G::Host>,
@@ -281,30 +285,29 @@ impl<S: Bindings> Crowd<S> {
         self.find(member).map(|(chunk, index)| self.chunks[chunk].results.get(index))
     }
 
-    /// The faults of the last tick or phase.
+    /// The faults of the last tick or phase, or of a reload that was refused.
     pub fn faults(&self) -> impl Iterator<Item = (Member, Fault)> {
-        self.chunks.iter().flat_map(move |chunk| {
+        self.own_chunks().flat_map(move |chunk| {
             chunk.faults.iter().map(move |&(index, fault)| (self.member(chunk.range.start + usize::from(index)), fault))
         })
     }
 
-    /// What an agent is doing at the time `now`. It borrows the crowd mutably to gather the agent's bytes.
-    pub fn view(&mut self, member: Member, now: Time) -> Option<View<'_>> {
-        let (chunk, index) = self.find(member)?;
-        self.chunks[chunk].copy_out(index, &mut self.buffer);
-        Some(self.behaviour.view(&self.buffer, now))
+    /// What an agent is doing at the time `now`.
+    pub fn view(&self, member: Member, now: Time) -> Option<View<'_>> {
+        self.find(member).map(|(chunk, index)| self.chunks[chunk].view(index, now))
     }
 
     /// Moves every agent onto an edited behaviour, as [`Agent::reload`] does.
     ///
-    /// With too few hosts nothing changes, and the fault is [`Fault::NoHost`].
+    /// They move all or none. If any lacks a host, the fault is [`Fault::NoHost`] and [`faults`](Crowd::faults) names it.
+    #[must_use = "with a host missing, no agent moves"]
     pub fn reload<G: Hosts + ?Sized>(&mut self, edited: &Behaviour<S>, hosts: &mut G, now: Time) -> Reloaded
     where
         S: Dispatch<G::Host>,
     {
         let mut report = Reloaded::default();
-        if self.members().any(|member| hosts.host(member.index()).is_none()) {
-            return Reloaded { fault: Some(Fault::NoHost), ..report };
+        if let fault @ Some(_) = self.each_chunk(|chunk| chunk.check_hosts(hosts)) {
+            return Reloaded { fault, ..report };
         }
         let mut moved = edited.zeroed_agent();
         Reload::between(&self.behaviour, edited, |reload| {
@@ -328,36 +331,65 @@ impl<S: Bindings> Crowd<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.chunks
-            .iter_mut()
-            .fold(None, |fault, chunk| fault.or(chunk.run(job, chunk.alive, hosts, chunk.range.start, now)))
+        self.each_chunk(|chunk| chunk.run(job, chunk.alive, hosts, chunk.range.start, now))
+    }
+
+    /// Does a job for every chunk, and gives the first fault.
+    fn each_chunk(&mut self, job: impl FnMut(&mut Chunk<S>) -> Option<Fault>) -> Option<Fault> {
+        self.chunks_mut().iter_mut().map(job).fold(None, Option::or)
     }
 
     /// Adds the agent whose bytes are in `buffer`.
     fn add_from_buffer(&mut self, seed: u64) -> Member {
-        let index = self.vacant.pop().map_or(self.records.len(), |index| index as usize);
-        if index == self.records.len() {
-            self.records.push(Record { generation: 0, seed });
-        }
-        if index / SIZE == self.chunks.len() {
-            self.chunks.push(Chunk::new(&self.behaviour, index));
-            self.chosen.push(AgentSet::default());
-        }
+        let (chunk, index) = self.take_vacancy();
         self.records[index].seed = seed;
-        self.chunks[index / SIZE].copy_in(index % SIZE, &self.buffer);
-        self.chunks[index / SIZE].results.clear(&AgentSet::only(index % SIZE));
+        self.chunks[chunk].copy_in(index % SIZE, &self.buffer);
+        self.chunks[chunk].results.clear(&AgentSet::only(index % SIZE));
         self.member(index)
     }
 
+    /// A free index, after the position of its chunk. It passes over those whose chunk is in another crowd.
+    fn take_vacancy(&mut self) -> (usize, usize) {
+        for place in (0..self.vacant.len()).rev() {
+            if let Some(chunk) = self.chunk_of(self.vacant[place] as usize) {
+                return (chunk, self.vacant.remove(place) as usize);
+            }
+        }
+        loop {
+            let index = self.records.len();
+            self.records.push(Record { generation: 0, seed: 0 });
+            if index / SIZE == self.chunks.len() {
+                self.chunks.push(Chunk::new(self.id, &self.behaviour, index));
+                self.chosen.push(AgentSet::default());
+            }
+            match self.chunk_of(index) {
+                Some(chunk) => return (chunk, index),
+                None => self.vacant.push(index as u32),
+            }
+        }
+    }
+
     fn member(&self, index: usize) -> Member {
-        Member { index: index as u32, generation: self.records[index].generation }
+        Member { index: index as u32, generation: self.records[index].generation, crowd: self.id }
     }
 
     /// The position of its chunk, and its index there.
     fn find(&self, member: Member) -> Option<(usize, usize)> {
-        let (chunk, index) = (member.index() / SIZE, member.index() % SIZE);
-        let is_current = self.records.get(member.index())?.generation == member.generation;
+        let (chunk, index) = (self.chunk_of(member.index())?, member.index() % SIZE);
+        let is_current = member.crowd == self.id && self.records.get(member.index())?.generation == member.generation;
         (is_current && self.chunks[chunk].alive.contains(index)).then_some((chunk, index))
+    }
+
+    /// The position of the chunk for an index, wherever the game has put that.
+    fn chunk_of(&self, index: usize) -> Option<usize> {
+        let usual = index / SIZE;
+        let is_it = |chunk: &Chunk<S>| chunk.crowd == self.id && chunk.range.start == usual * SIZE;
+        if is_it(self.chunks.get(usual)?) { Some(usual) } else { self.chunks.iter().position(is_it) }
+    }
+
+    /// In the order of their indices, and without those of other crowds.
+    fn own_chunks(&self) -> impl Iterator<Item = &Chunk<S>> {
+        (0..self.chunks.len()).filter_map(|number| Some(&self.chunks[self.chunk_of(number * SIZE)?]))
     }
 }
 

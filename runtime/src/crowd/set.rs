@@ -61,6 +61,14 @@ impl AgentSet {
         self
     }
 
+    #[inline]
+    pub fn filter(mut self, mut keep: impl FnMut(usize) -> bool) -> AgentSet {
+        for (word, bits) in self.0.iter_mut().enumerate() {
+            *bits = ones(*bits).fold(0, |kept, bit| kept | u64::from(keep(word * 64 + bit)) << bit);
+        }
+        self
+    }
+
     pub fn last(&self) -> Option<usize> {
         let word = self.0.iter().rposition(|&word| word != 0)?;
         Some(word * 64 + self.0[word].ilog2() as usize)

@@ -3,7 +3,7 @@
 pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, ListBuffer, Observation, Specialised, States, Turn};
 pub use crate::format::{Data, EventId, FunctionId, GroupItemId, PhaseId, Raw, Width};
 pub use crate::group::{GroupItem, GroupRequest};
-pub use crate::memory::variable;
+pub use crate::memory::{VariableId, variable};
 #[cfg(feature = "alloc")]
 pub use crate::migrate::{restore_group, save_group};
 

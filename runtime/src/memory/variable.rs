@@ -3,25 +3,61 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::format::Data;
+use crate::Type;
+use crate::format::{Data, EntryKind, Interface, TypeKind, hash, hash_on};
 
-/// Names a blackboard variable of type `T` without a lookup. It belongs to one schema, and fits all its behaviours.
+/// Names a blackboard variable of type `T`, in every schema that has one of that name and type.
 ///
 /// Generated code has one for each variable in its module `variables`, and a registry gives one for each it is told of.
-/// Under another schema it reads or writes some other variable's bytes, or none.
+/// So the key of an included schema fits the agents of all that include it. In its own schema it needs no search.
 pub struct Variable<T> {
     position: u32,
     offset: u32,
+    id: Option<VariableId>,
     ty: PhantomData<fn() -> T>,
 }
 
 /// The variable at this position in the schema, which lies `offset` bytes into the blackboard.
 pub const fn variable<T>(position: u32, offset: u32) -> Variable<T> {
-    Variable { position, offset, ty: PhantomData }
+    Variable { position, offset, id: None, ty: PhantomData }
+}
+
+/// A hash of a variable's name and type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VariableId(pub u64);
+
+impl VariableId {
+    pub(crate) fn new<'a>(name: &str, kind: TypeKind, variants: impl IntoIterator<Item = &'a str>) -> VariableId {
+        let words = [kind.name()].into_iter().chain(variants);
+        VariableId(words.fold(hash(name.as_bytes()), |id, word| hash_on(hash_on(id, b" "), word.as_bytes())))
+    }
+
+    /// Those of a schema's blackboard, in order.
+    pub fn all(schema: Interface<'_>) -> impl Iterator<Item = VariableId> {
+        schema.of_kind(EntryKind::Variable).map(move |variable| {
+            let enumeration =
+                if let Some(Type::Enum(name)) = variable.ty() { schema.find(EntryKind::Enum, name) } else { None };
+            let variants = enumeration.iter().flat_map(|it| it.members()).map(|variant| variant.name());
+            VariableId::new(variable.name(), variable.entry.ty.kind, variants)
+        })
+    }
 }
 
 #[doc(hidden)]
 impl<T: Data> Variable<T> {
+    pub const fn with_id(self, id: u64) -> Self {
+        Variable { id: Some(VariableId(id)), ..self }
+    }
+
+    /// Its position in the schema whose variables have these ids. A key without an id is taken at its word.
+    #[inline]
+    pub fn position_among(self, ids: &[VariableId]) -> Option<usize> {
+        match self.id {
+            Some(id) if ids.get(self.position()) != Some(&id) => ids.iter().position(|&other| other == id),
+            _ => Some(self.position()),
+        }
+    }
+
     #[inline(always)]
     pub const fn position(self) -> usize {
         self.position as usize

@@ -11,7 +11,7 @@ use crate::{Fault, StatePath};
 
 /// What a reload or a restore did to an agent. Those of many agents can be added up with `+=`.
 ///
-/// It displays as one line, which names everything that was lost.
+/// It displays as one line, which names the fault and everything that was lost.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Reloaded {
@@ -27,7 +27,7 @@ pub struct Reloaded {
     pub variables_reset: usize,
     /// Everything that the agent had and now has not, sorted by kind and name.
     pub lost: Vec<Loss>,
-    /// The first fault while the graph settled.
+    /// The first fault while the graph settled, or the one that kept a crowd from moving.
     pub fault: Option<Fault>,
 }
 
@@ -148,6 +148,7 @@ impl fmt::Display for Reloaded {
         let Reloaded { nodes_kept, lanes_restarted, states_kept, states_left, variables_reset, .. } = self;
         write!(f, "nodes: {nodes_kept} kept, {lanes_restarted} restarted; ")?;
         write!(f, "states: {states_kept} kept, {states_left} left; variables: {variables_reset} reset")?;
+        self.fault.iter().try_for_each(|fault| write!(f, "; fault: {fault}"))?;
         (self.lost.iter().enumerate())
             .try_for_each(|(index, loss)| write!(f, "{}{loss}", if index == 0 { "; lost: " } else { ", " }))
     }

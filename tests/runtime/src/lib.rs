@@ -15,6 +15,7 @@ macro_rules! generated {
 
 // The private ones show that what a game leaves unused causes no warning.
 generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, pub scout, pub raider, pub chief, boss, hunter);
+generated!(pub common, pub orc);
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/games.md")]

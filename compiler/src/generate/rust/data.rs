@@ -1,5 +1,8 @@
 //! The types that carry a schema's values: enums, memory, events, phases and the blackboard.
 
+use aicc_runtime::dynamic;
+use aicc_runtime::glue::VariableId;
+
 use super::Module;
 use super::spelling::{Rust, doc, ty, value};
 use crate::generate::code::{CodeWriter, emit, list};
@@ -164,10 +167,15 @@ impl Module<'_> {
             "use super::{{{}}};\n",
             list(["aicc".into(), "glue".into()].into_iter().chain(used.map(|e| ty(&e))))
         );
-        for (position, (variable, offset)) in with_offsets(variables()).enumerate() {
+        let lowered = dynamic::Schema::new(crate::lower::schema(self.schema));
+        let ids = lowered.iter().flat_map(|schema| VariableId::all(schema.interface()));
+        for (position, ((variable, offset), VariableId(id))) in with_offsets(variables()).zip(ids).enumerate() {
             let (key, ty) = (Rust.name(Role::Key, &variable.declaration), ty(&variable.ty));
             doc(code, &variable.declaration);
-            emit!(code, "pub const {key}: aicc::Variable<{ty}> = glue::variable({position}, {offset});");
+            emit!(
+                code,
+                "pub const {key}: aicc::Variable<{ty}> = glue::variable({position}, {offset}).with_id({id:#018x});"
+            );
         }
         code.lines("}");
     }

@@ -15,8 +15,9 @@ use super::{
     Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Group, Lender, Lists, Memory, Payload, Phase,
     Registry, Typed,
 };
-use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, Writer};
+use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, TypeKind, Writer};
 use crate::host::ActionMemory;
+use crate::memory::VariableId;
 use crate::{StatePath, Type, Variable, dynamic, limits};
 
 /// A [`Registry`] in the making. Mistakes are kept for [`finish`](Builder::finish) to report.
@@ -42,7 +43,7 @@ impl<H: ?Sized> Builder<H> {
         let key = crate::memory::variable(self.variables, self.writer.length(Section::Blackboard) as u32);
         self.variables += 1;
         self.declare(Declaration::typed(EntryKind::Variable, name, default), []);
-        key
+        key.with_id(VariableId::new(name, TypeKind::of(T::TYPE), T::variants()).0)
     }
 
     /// Registers a condition: a closure like `|host: &H, range: f32| -> bool`.

@@ -87,7 +87,7 @@ pub(crate) fn move_about(mut agent: Agent<Schema>, other: &Behaviour<Schema>, ga
         behaviour.spawn(0).restore(&save, Actions::Resume, game, now).expect("an agent's own save is refused");
     }
     let (mut crowd, mut hosts) = play_as_crowd(&agent, 1, game, frames);
-    crowd.reload(other, &mut hosts, now);
+    _ = crowd.reload(other, &mut hosts, now);
     for behaviour in [other, &own] {
         black_box(agent.reload(behaviour, game, now).to_string());
         game.play(&mut agent, frames.div_ceil(3));
@@ -109,11 +109,11 @@ fn play_as_crowd(agent: &Agent<Schema>, copies: usize, game: &Game, frames: usiz
         hosts[1].next_frame(&mut stand_in);
         let frame = hosts[0].next_frame(&mut stand_in);
         frame.events.into_iter().for_each(|event| _ = crowd.send(members[0], event));
-        crowd.tick(&mut hosts, frame.now);
+        _ = crowd.tick(&mut hosts, frame.now);
         frame.phases.into_iter().for_each(|phase| _ = crowd.phase(&mut hosts, frame.now, phase));
     }
-    crowd.tick_only([members[1], last], &mut hosts, game.now());
-    crowd.remove(members[1], &mut hosts[1], game.now());
+    _ = crowd.tick_only([members[1], last], &mut hosts, game.now());
+    _ = crowd.remove(members[1], &mut hosts[1], game.now());
     (crowd, hosts)
 }
 

@@ -10,7 +10,7 @@ use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{ListBuffer, Observation, variable};
-use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3};
+use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3, View};
 use fastrand::Rng;
 
 use crate::playing::{InMemory, trace};
@@ -129,19 +129,25 @@ impl Twins {
             while let Some(event) = self.rng.choice(&events).filter(|_| self.rng.usize(..8) == 0) {
                 let event = schema.event(event.name(), &[]).unwrap();
                 mail.push(event.clone());
-                self.crowd.send(*member, event);
+                assert!(self.crowd.send(*member, event));
             }
+        }
+        if let Some(event) = events.first().filter(|_| self.now.as_nanos().is_multiple_of(7)) {
+            let event = schema.event(event.name(), &[]).unwrap();
+            self.alone.iter_mut().for_each(|(.., mail)| mail.push(event.clone()));
+            self.crowd.broadcast(event);
         }
     }
 
     fn tick(&mut self, share: f32) -> Result<(), String> {
         self.now = self.now + Duration::from_millis(self.rng.u64(..4) * 100);
         let chosen: Vec<_> = self.alone.iter_mut().filter(|_| self.rng.f32() < share).collect();
-        if share < 1.0 {
-            self.crowd.tick_only(chosen.iter().map(|(member, ..)| *member), &mut self.crowd_hosts, self.now);
+        let first_fault = if share < 1.0 {
+            self.crowd.tick_only(chosen.iter().map(|(member, ..)| *member), &mut self.crowd_hosts, self.now)
         } else {
-            self.crowd.tick(&mut self.crowd_hosts, self.now);
-        }
+            self.crowd.tick(&mut self.crowd_hosts, self.now)
+        };
+        same(first_fault.is_some(), self.crowd.faults().next().is_some())?;
         for (member, agent, mail) in chosen {
             let outcome = agent.tick(&mut self.alone_hosts[member.index()], self.now, &std::mem::take(mail));
             let fault = self.crowd.faults().find(|(faulty, _)| faulty == member).map(|(_, fault)| fault);
@@ -154,14 +160,14 @@ impl Twins {
         let schema = self.crowd.behaviour().bindings().clone();
         let phases: Vec<_> = schema.interface().of_kind(EntryKind::Phase).collect();
         let Some(phase) = self.rng.choice(phases).and_then(|phase| schema.phase(phase.name())) else { return };
-        self.crowd.phase(&mut self.crowd_hosts, self.now, phase);
+        _ = self.crowd.phase(&mut self.crowd_hosts, self.now, phase);
         for (member, agent, _) in &mut self.alone {
             agent.phase(&mut self.alone_hosts[member.index()], self.now, phase);
         }
     }
 
     fn reload(&mut self, edited: &Behaviour<Schema>) {
-        self.crowd.reload(edited, &mut self.crowd_hosts, self.now);
+        _ = self.crowd.reload(edited, &mut self.crowd_hosts, self.now);
         for (member, agent, _) in &mut self.alone {
             agent.reload(edited, &mut self.alone_hosts[member.index()], self.now);
         }
@@ -177,9 +183,17 @@ impl Twins {
                 same(std::mem::take(&mut alone.log), std::mem::take(&mut in_crowd.log))?;
             }
         }
-        self.alone
-            .iter()
-            .try_for_each(|(member, agent, _)| same(agent.snapshot(), self.crowd.agent(*member).unwrap().snapshot()))
+        let seen = |view: View<'_>| {
+            let (variables, params) = (Vec::from_iter(view.variables()), Vec::from_iter(view.params()));
+            format!(
+                "{:?}",
+                (variables, params, Vec::from_iter(view.active_states()), Vec::from_iter(view.running_nodes()))
+            )
+        };
+        self.alone.iter().try_for_each(|(member, agent, _)| {
+            same(seen(agent.view(self.now)), seen(self.crowd.view(*member, self.now).unwrap()))?;
+            same(agent.snapshot(), self.crowd.agent(*member).unwrap().snapshot())
+        })
     }
 }
 
@@ -283,7 +297,7 @@ fn values_at_and_beyond_the_ends_compare_as_they_do_alone() {
         let mut twins = Twins::new(&inline(&format!("Tree(SCHEMA, root: If(\"{test}\"))")), 40);
         for ((member, agent, _), &value) in twins.alone.iter_mut().zip(values.iter().cycle()) {
             agent.set("x", value, Time::ZERO).unwrap();
-            twins.crowd.set(*member, variable(0, 0), value);
+            _ = twins.crowd.set(*member, variable(0, 0), value);
         }
         assert_eq!(twins.tick(1.0), Ok(()), "{test}");
     }
@@ -338,11 +352,17 @@ fn sleepers_keep_their_places_events_and_held_times() {
 
 #[test]
 fn too_few_hosts_are_a_fault() {
-    let behaviour = inline("Tree(SCHEMA, root: rest)");
+    let behaviour = inline("Tree(SCHEMA, root: Steps([Got(hit), rest]))");
     let Twins { mut crowd, mut crowd_hosts, .. } = Twins::new(&behaviour, 3);
-    assert_eq!(crowd.tick(&mut crowd_hosts[..2], Time::ZERO), Some(Fault::NoHost));
     assert_eq!(crowd.reload(&behaviour, &mut crowd_hosts[..2], Time::ZERO).fault, Some(Fault::NoHost));
     assert_eq!(crowd_hosts[0].log, "");
+
+    // The one that is skipped keeps its event.
+    crowd.broadcast(behaviour.bindings().event("hit", &[]).unwrap());
+    assert_eq!(crowd.tick(&mut crowd_hosts[..2], Time::ZERO), Some(Fault::NoHost));
+    assert!(crowd_hosts.iter().map(|host| host.log.contains("rest")).eq([true, true, false]));
+    assert_eq!(crowd.tick(&mut crowd_hosts, Time::ZERO), None);
+    assert!(crowd_hosts[2].log.contains("rest"));
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn a_crowd_takes_the_generated_keys() {
     let mut crowd = knight::Crowd::new(duellist().behaviour());
     let member = crowd.spawn(0);
     assert_eq!(crowd.get(member, variables::STANCE), Some(Stance::Crouch));
-    crowd.set(member, variables::POSITION, [1.0, 2.0, 3.0].into());
+    _ = crowd.set(member, variables::POSITION, [1.0, 2.0, 3.0].into());
     assert_eq!(crowd.agent(member).unwrap().blackboard().position().z, 3.0);
 }
 

@@ -220,7 +220,7 @@ impl<S: Dispatch<Witness, Event: Copy, Phase: Copy>> Twins<S> {
     /// Runs a tick and then the phases, and gives the calls that were made.
     fn frame(&mut self, phases: &[S::Phase]) -> String {
         self.now = self.now + Duration::from_millis(self.rng.u64(..5) * 50);
-        self.crowd.tick(&mut self.hosts, self.now);
+        _ = self.crowd.tick(&mut self.hosts, self.now);
         let mut faults = vec![None; self.twins.len()];
         self.crowd.faults().for_each(|(member, fault)| faults[member.index()] = Some(fault));
         for Twin { member, agent, host, events } in &mut self.twins {

@@ -188,7 +188,7 @@ impl Squad {
     fn tick_as_crowd(&mut self) {
         let mut crowd = Crowd::new(self.agents[0].behaviour());
         let mut others: Vec<_> = self.agents.drain(..).filter_map(|agent| crowd.insert(agent).err()).collect();
-        crowd.tick(&mut self.game, tenth(self.now));
+        _ = crowd.tick(&mut self.game, tenth(self.now));
         others.iter_mut().for_each(|agent| _ = agent.tick(&mut self.game, tenth(self.now), &[]));
         self.agents = crowd.members().filter_map(|member| crowd.agent(member)).chain(others).collect();
     }

@@ -214,7 +214,7 @@ fn crowd_of(count: u64) -> raider::Crowd {
 #[test]
 fn members_of_a_crowd_use_a_group_one_at_a_time() {
     let (mut crowd, mut raid) = (crowd_of(1500), Raid::new());
-    crowd.tick(&mut raid, Time::ZERO);
+    _ = crowd.tick(&mut raid, Time::ZERO);
     assert_eq!((raid.shouts, raid.band().blows(), raid.most_striking), (1, 2, 2));
 }
 
@@ -225,12 +225,12 @@ fn a_member_that_only_waits_still_renews() {
         Crowd::new(&raider::load(&tree(schema, r#"WithToken("band.melee", Steps([strike, Wait(10)]))"#)).unwrap());
     let mut raid = Raid { is_over_at_once: true, ..Raid::new() };
     let [holder, rival] = [0, 1].map(|seed| crowd.spawn(seed));
-    crowd.tick_only([holder], &mut raid, Time::ZERO);
+    _ = crowd.tick_only([holder], &mut raid, Time::ZERO);
     for tick in 1..90 {
-        crowd.tick(&mut raid, tenth(tick));
+        _ = crowd.tick(&mut raid, tenth(tick));
         assert_eq!([holder, rival].map(|it| crowd.status(it).unwrap()), [Status::Running, Status::Failure]);
     }
-    crowd.remove(holder, &mut raid, tenth(90));
+    _ = crowd.remove(holder, &mut raid, tenth(90));
     assert_eq!(raid.band().melee(), 0);
 }
 
@@ -242,7 +242,7 @@ fn ticks_with_a_group_allocate_nothing() {
         for tick in 0..200 {
             agents[tick as usize % 3].blackboard_mut().set_scared(tick % 7 < 3);
             round(&mut agents, &mut raid, tenth(tick));
-            crowd.tick(&mut raid, tenth(tick));
+            _ = crowd.tick(&mut raid, tenth(tick));
             registered.iter_mut().for_each(|agent| _ = agent.tick(&mut camp, tenth(tick), &[]));
         }
     });

@@ -11,6 +11,7 @@ mod accents;
 mod allocations;
 mod cases;
 mod conformance;
+mod crowd_mistakes;
 mod crowds;
 mod damage;
 mod determinism;

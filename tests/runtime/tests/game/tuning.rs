@@ -73,7 +73,7 @@ fn a_member_that_sleeps_wakes_for_a_change_and_keeps_it_through_an_edit() {
     assert_eq!([tuned, plain].map(|it| crowd.status(it)), [Status::Success, Status::Running].map(Some));
 
     _ = crowd.reload(&sleeper(40), &mut hosts, tenth(3));
-    let mut rest = |member| crowd.view(member, tenth(3)).unwrap().params().next().unwrap().value.to_string();
+    let rest = |member| crowd.view(member, tenth(3)).unwrap().params().next().unwrap().value.to_string();
     assert_eq!([rest(tuned), rest(plain)], ["0.1", "40.0"]);
     assert_eq!(crowd.view(plain, tenth(3)).unwrap().get("n"), Some(Value::Int(7)));
 
