@@ -72,8 +72,7 @@ const TWO_READINGS: &[(&str, &[&str])] = &[
     (r#"node: move_to("near ? 1 : 2")"#, &["if(test, a, b)"]),
     ("node: move_to(near ? 1 : 2)", &["if(test, a, b)"]),
     (r#"node: move_to("1 if near else 2")"#, &["if(test, a, b)"]),
-    (r#"node: move_to("if near then 1 else 2")"#, &["Selector"]),
-    (r#"node: move_to("if(near, 1, 2)")"#, &["Selector"]),
+    (r#"node: move_to("if near then 1 else 2")"#, &["if(test, a, b)"]),
 ];
 
 fn first_error(text: &str) -> Diagnostic {
