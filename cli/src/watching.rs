@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use aicc_runtime::watch::{ChangeDetector, Inputs, Watched, Watching, Woken};
+use aicc_runtime::library::Inputs;
+use aicc_runtime::watch::{ChangeDetector, Watched, Watching, Woken};
 
 use crate::console::{Console, FAINT, Stream};
 use crate::exit::Outcome;

@@ -39,4 +39,4 @@ pub use driver::Overlay;
 #[doc(inline)]
 pub use driver::watch;
 #[doc(inline)]
-pub use driver::{Build, Compiled, Compiler, Disk, Sources};
+pub use driver::{Build, Compiled, Compiler, Disk, SourceFolder, Sources};

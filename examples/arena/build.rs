@@ -6,5 +6,6 @@ fn main() {
         .bindings("../../schemas/goblin.ron")
         .bindings("../../schemas/hunter.ron")
         .bindings("../../schemas/boss.ron")
+        .bindings("../../schemas/shooter.ron")
         .run();
 }

@@ -11,7 +11,7 @@ use crate::link::{Fit, accents, parameters};
 use crate::memory::Layout;
 use crate::migrate::Migration;
 use crate::program::Adapter;
-use crate::{Agent, Bindings, LoadError, Program};
+use crate::{Agent, Bindings, LoadError, Origin, Program};
 
 /// What a blob may need before it links, and what only a program that owns its bytes has room for.
 const ADAPTERS: [Adapter<Box<[u8]>>; 2] = [
@@ -20,13 +20,16 @@ const ADAPTERS: [Adapter<Box<[u8]>>; 2] = [
 ];
 
 /// A loaded tree or graph. Clones share it, and it dereferences to its [`Program`].
-pub struct Behaviour<S>(Arc<Shared<S>>);
+pub struct Behaviour<S>(pub(crate) Arc<Shared<S>>);
 
-struct Shared<S> {
+pub(crate) struct Shared<S> {
     program: Program<S, Box<[u8]>>,
     /// Cached migrations into this program, keyed by the old program's fingerprint.
     #[cfg(feature = "std")]
     migrations: [std::sync::OnceLock<(u64, Migration)>; 8],
+    /// Which version of which file it is, if a library loaded it.
+    #[cfg(feature = "library")]
+    pub(crate) version: std::sync::OnceLock<crate::library::Version<S>>,
 }
 
 impl<S: Bindings> Behaviour<S> {
@@ -40,6 +43,8 @@ impl<S: Bindings> Behaviour<S> {
             program: Program::load_adapted(bindings, blob.into(), &ADAPTERS)?,
             #[cfg(feature = "std")]
             migrations: Default::default(),
+            #[cfg(feature = "library")]
+            version: Default::default(),
         })))
     }
 
@@ -48,6 +53,16 @@ impl<S: Bindings> Behaviour<S> {
         let mut memory = self.zeroed_agent();
         let _right_size = self.spawn_in(&mut memory, seed);
         Agent { behaviour: self.clone(), memory, seed }
+    }
+
+    /// The behaviour and the schema that it was compiled from. One from a library goes by its name there.
+    pub fn origin(&self) -> Option<Origin<'_>> {
+        let compiled = self.0.program.origin();
+        #[cfg(feature = "library")]
+        if let Some(version) = self.0.version.get() {
+            return Some(Origin { behaviour: version.name(), schema: compiled.and_then(|origin| origin.schema) });
+        }
+        compiled
     }
 
     pub(crate) fn zeroed_agent(&self) -> Box<[u8]> {

@@ -90,6 +90,8 @@ mod agent;
 mod behaviour;
 #[cfg(feature = "alloc")]
 mod crowd;
+#[cfg(feature = "library")]
+pub mod library;
 #[cfg(feature = "alloc")]
 mod migrate;
 #[cfg(feature = "alloc")]
@@ -98,6 +100,9 @@ pub mod record;
 #[cfg(feature = "watch")]
 pub mod watch;
 
+#[cfg(feature = "library")]
+#[doc(inline)]
+pub use library::Library;
 #[cfg(feature = "alloc")]
 #[doc(inline)]
 pub use {

@@ -7,7 +7,7 @@ use crate::format::{Container, Directory, Magic, Section};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Origin<'a> {
-    /// The name of the behaviour's file, without its folder and its extension.
+    /// The name of the behaviour in its library, or else that of its file, without the folder and the extension.
     pub behaviour: &'a str,
     /// The name of the schema's file, likewise. It is `None` if there is no schema, or that is written in place.
     pub schema: Option<&'a str>,
@@ -19,6 +19,13 @@ impl<'a> Origin<'a> {
     pub fn read(bytes: &'a [u8]) -> Result<Option<Origin<'a>>, LoadError> {
         let magic = if bytes.starts_with(&Magic::Blob.bytes()) { Magic::Blob } else { Magic::Save };
         Ok(Origin::of(bytes, &Directory::read(bytes, magic)?))
+    }
+
+    /// Adds the section that [`read`](Self::read) reads.
+    #[cfg(feature = "alloc")]
+    #[doc(hidden)]
+    pub fn write(behaviour: &str, schema: Option<&str>, writer: &mut crate::format::Writer) {
+        writer.extend(Section::Origin, [behaviour, schema.unwrap_or_default()].join("\n").as_bytes());
     }
 
     pub(crate) fn of(bytes: &'a [u8], directory: &Directory) -> Option<Origin<'a>> {

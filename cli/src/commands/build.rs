@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use aicc_compiler::base::text::{count, shown};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 
 use crate::console::{Console, Stream};
 use crate::exit::{Exit, Outcome};

@@ -5,7 +5,7 @@ use aicc_compiler::base::text::{count, shown};
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
 use aicc_compiler::{Compiled, Diagnostic};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 use aicc_simulator::{Coverage, Failure, FailureKind, TestObserver, play, with_updated_lists};
 
 use crate::console::{Console, Stream};

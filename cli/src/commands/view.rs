@@ -7,8 +7,8 @@ use aicc_compiler::base::text::file_name;
 use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::{File, Scenario, Subject};
+use aicc_runtime::library::Inputs;
 use aicc_runtime::record::Recording;
-use aicc_runtime::watch::Inputs;
 use aicc_simulator::{ReplayError, play, recorded_blob, replay};
 use aicc_studio::{Debugger, Format, draw};
 

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::{fs, panic, thread};
 
 use aicc_compiler::{Compiled, Compiler, Sources};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 
 use super::{Found, spelt_path};
 use crate::exit::Error;

@@ -12,7 +12,7 @@ use aicc_compiler::model::File;
 use aicc_compiler::vocabulary::FileKind;
 use aicc_compiler::{Code, Compiled, Diagnostic, shipped};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 use aicc_runtime::{Behaviour, LoadError};
 use walkdir::{DirEntry, WalkDir};
 

@@ -10,6 +10,7 @@ mod out_dir;
 mod overlay;
 mod path;
 mod search;
+mod source_folder;
 mod spelling;
 #[cfg(feature = "watch")]
 pub mod watch;
@@ -22,4 +23,5 @@ pub use files::is_blob;
 pub use kind::{is_foreign, kind_of};
 pub use overlay::Overlay;
 pub use path::normalised;
+pub use source_folder::SourceFolder;
 pub use spelling::{Spelling, Spellings};

@@ -10,12 +10,11 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use aicc_runtime::Bindings;
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 pub use aicc_runtime::watch::{News, Reason, Refusal, Watcher, Watching};
 
-use super::{Compiler, Disk, Sources};
-use crate::base::limits::BLOB_BYTES;
-use crate::base::{Diagnostic, Format, Severity};
+use super::source_folder::compile;
+use crate::base::{Diagnostic, Format};
 
 /// Watches trees and graphs, as a [`Builder`] does with nothing set: it tells of no warnings.
 ///
@@ -95,19 +94,9 @@ impl Builder {
     }
 
     fn blob(&mut self, path: &Path, inputs: &Inputs) -> Result<Vec<u8>, Reason> {
-        Sources::read(&inputs, path).map_err(Reason::Unreadable)?;
-        let compiled = self.schemas.iter().fold(Compiler::new(inputs), Compiler::schemas).compile(path);
-        let Some(blob) = compiled.blob else {
-            let errors = compiled.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
-            let report: String = errors.map(|error| error.render(Format::Full { color: false })).collect();
-            return Err(if report.is_empty() {
-                Reason::NotABehaviour
-            } else {
-                Reason::Errors(report.trim_end().into())
-            });
-        };
+        let (blob, warnings) = compile(path, self.schemas.as_deref(), inputs)?;
         if let Some(listener) = &mut self.listener {
-            listener.update(path, &compiled.diagnostics);
+            listener.update(path, &warnings);
         }
         Ok(blob)
     }
@@ -127,17 +116,5 @@ impl Listener {
             *told = report;
             (self.tell)(path, warnings);
         }
-    }
-}
-
-#[doc(hidden)]
-impl Sources for &Inputs {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        // `Disk` says why a file is unfit.
-        self.read_up_to(path, BLOB_BYTES as u64).unwrap_or_else(|| Disk.read(path))
-    }
-
-    fn list(&self, folder: &Path) -> Vec<String> {
-        Disk.list(folder)
     }
 }

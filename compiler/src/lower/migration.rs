@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use aicc_runtime::Origin;
 use aicc_runtime::format::{
     EntryPoint, EntryPointKind, HookHash, NodeId, NodeKind, Rename, Section, StateId, Target, Writer,
 };
@@ -93,7 +94,7 @@ impl Lowering<'_> {
         write_renames(writer, &behaviour.schema, of_files);
 
         let (file, schema_file) = (behaviour.source.path(), behaviour.schema.site.source.path());
-        let schema = if schema_file == file { String::new() } else { file_stem(schema_file) };
-        writer.extend(Section::Origin, format!("{}\n{schema}", file_stem(file)).as_bytes());
+        let schema = (schema_file != file).then(|| file_stem(schema_file));
+        Origin::write(&file_stem(file), schema.as_deref(), writer);
     }
 }

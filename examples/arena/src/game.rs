@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use aicc_runtime::View;
+use aicc_compiler::SourceFolder;
+use aicc_runtime::watch::Watching;
+use aicc_runtime::{Library, View};
 use anyhow::Context;
 
 use crate::recording;
-use crate::roles::{Stage, boss, goblin, hunter, player};
+use crate::roles::{Stage, boss, goblin, hunter, player, shooter};
 pub use crate::troop::Report;
-use crate::troop::{AnyTroop, Troop};
-use crate::world::{BodyId, Controls, World};
+use crate::troop::{self, AnyTroop};
+use crate::world::{BodyId, Controls, Kind, World};
 
 /// The root of the repository that the game was built from.
 pub fn checkout() -> &'static Path {
@@ -21,12 +23,13 @@ pub fn checkout() -> &'static Path {
 pub struct Game {
     /// The bodies and the score.
     pub world: World,
-    troops: [Box<dyn AnyTroop>; 4],
+    library: Library,
+    troops: Vec<Box<dyn AnyTroop>>,
     latest_reload: Option<Report>,
 }
 
 impl Game {
-    /// Compiles the four behaviours in `trees`, and starts to watch them.
+    /// Compiles the behaviours in `trees`, and starts to watch them.
     ///
     /// # Errors
     ///
@@ -34,18 +37,23 @@ impl Game {
     pub fn new(trees: &Path, seed: u64) -> anyhow::Result<Game> {
         anyhow::ensure!(trees.is_dir(), "`{}` is not a folder; name one like trees/ with --trees", trees.display());
         // Wherever the behaviours are, they must fit the schemas that the game was built with.
-        let schemas = checkout().join("schemas");
-        let troops: [Box<dyn AnyTroop>; 4] = [
-            Box::new(Troop::watch(player::Schema, trees, &schemas)?),
-            Box::new(Troop::watch(goblin::Schema, trees, &schemas)?),
-            Box::new(Troop::watch(hunter::Schema, trees, &schemas)?),
-            Box::new(Troop::watch(boss::Schema, trees, &schemas)?),
+        let sources = SourceFolder::new(trees).schemas(checkout().join("schemas"));
+        let library = Library::builder().folder(sources).watch(Watching::Events)?;
+        let troops = vec![
+            troop::load(player::Schema, Kind::Player, &library)?,
+            troop::load(goblin::Schema, Kind::Goblin, &library)?,
+            troop::load(hunter::Schema, Kind::Hunter, &library)?,
+            troop::load(boss::Schema, Kind::Boss, &library)?,
+            troop::load(shooter::Schema, Kind::Shooter, &library)?,
+            troop::load(shooter::Schema, Kind::Elite, &library)?,
+            troop::load(shooter::Schema, Kind::Rookie, &library)?,
         ];
-        Ok(Game { world: World::new(seed), troops, latest_reload: None })
+        Ok(Game { world: World::new(seed), library, troops, latest_reload: None })
     }
 
     /// Moves the agents onto any files that were saved. Call it between frames, paused or not.
     pub fn reload(&mut self) {
+        self.library.refresh();
         for troop in &mut self.troops {
             if let Some(report) = troop.reload(&mut self.world) {
                 self.latest_reload = Some(report);
@@ -92,12 +100,13 @@ impl Game {
     }
 
     /// Why files as they stand now cannot be run, and the faults of those that do run.
-    pub fn problems(&self) -> impl Iterator<Item = &str> {
-        self.troops.iter().filter_map(|troop| troop.problem())
+    pub fn problems(&self) -> impl Iterator<Item = String> {
+        let faults = self.troops.iter().filter_map(|troop| troop.fault());
+        self.library.problems().map(|problem| problem.to_string()).chain(faults)
     }
 
     /// The warnings of each file that compiles and has any.
-    pub fn warnings(&self) -> impl Iterator<Item = &str> {
-        self.troops.iter().filter_map(|troop| troop.warnings())
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.library.warnings().map(String::from)
     }
 }

@@ -1,14 +1,9 @@
-//! All the agents of one schema: spawning, running, stopping and reloading them.
+//! All the agents of one behaviour: spawning, running, stopping and reloading them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
-use aicc_compiler::Format;
-use aicc_compiler::watch::{self, Watcher, Watching};
-use aicc_runtime::{Agent, Behaviour, Fault, Recorder, Reloaded, Time, View};
-use anyhow::Context;
+use aicc_runtime::{Agent, Behaviour, Library, Recorder, Reloaded, Time, View};
 
 use crate::recording::{self, Mind};
 use crate::roles::{Actor, Role, Stage};
@@ -29,43 +24,18 @@ pub struct Report {
 
 /// One behaviour, and the agents that share it.
 pub struct Troop<S> {
-    watcher: Watcher<S>,
+    kind: Kind,
     behaviour: Behaviour<S>,
     /// Ordered, so that agents take their turns alike in every run.
     agents: BTreeMap<BodyId, Agent<S>>,
-    /// Why the file on disk is not the one that runs.
-    refusal: Option<String>,
-    /// From the watcher's thread: all the file's warnings, whenever they change.
-    changed_warnings: Receiver<String>,
-    warnings: String,
     /// The first fault since the behaviour was loaded.
     fault: Option<String>,
     recorded: Option<(BodyId, Recorder<S>)>,
 }
 
-impl<S: Role> Troop<S> {
-    pub fn watch(schema: S, trees: &Path, schemas: &Path) -> anyhow::Result<Self> {
-        let path = trees.join(S::KIND.file());
-        let (sender, changed_warnings) = mpsc::channel();
-        let watcher = watch::Builder::new()
-            .schemas(schemas)
-            .on_warnings(move |_, warnings| {
-                _ = sender.send(warnings.iter().map(|it| it.render(Format::Full { color: false })).collect());
-            })
-            .start(schema, [path], Watching::Events)?;
-        // The first news is the file as it stands now.
-        let behaviour = watcher.news().context("the watcher did not read its file")?.behaviour?;
-        Ok(Troop {
-            watcher,
-            behaviour,
-            agents: BTreeMap::new(),
-            refusal: None,
-            warnings: changed_warnings.try_recv().unwrap_or_default(),
-            changed_warnings,
-            fault: None,
-            recorded: None,
-        })
-    }
+pub fn load<S: Role>(schema: S, kind: Kind, library: &Library) -> anyhow::Result<Box<dyn AnyTroop>> {
+    let behaviour = library.behaviour(schema, kind.behaviour())?;
+    Ok(Box::new(Troop { kind, behaviour, agents: BTreeMap::new(), fault: None, recorded: None }))
 }
 
 /// A [`Troop`] of any schema, so that the game can loop over them.
@@ -89,14 +59,12 @@ pub trait AnyTroop {
 
     fn view(&self, body: BodyId, now: Time) -> Option<View<'_>>;
 
-    fn problem(&self) -> Option<&str>;
-
-    fn warnings(&self) -> Option<&str>;
+    fn fault(&self) -> Option<String>;
 }
 
 impl<S: Role> AnyTroop for Troop<S> {
     fn enlist(&mut self, world: &World) {
-        for body in world.all(S::KIND) {
+        for body in world.all(self.kind) {
             self.agents.entry(body.id).or_insert_with(|| self.behaviour.spawn(body.seed));
         }
     }
@@ -106,7 +74,7 @@ impl<S: Role> AnyTroop for Troop<S> {
         for (&id, agent) in &mut self.agents {
             let recorder = self.recorded.as_mut().filter(|(body, _)| *body == id).map(|(_, recorder)| recorder);
             let fault = S::run(stage, Mind { agent, recorder }, &mut Actor { id, world }, now);
-            self.fault = self.fault.take().or_else(|| Some(describe(&self.behaviour, fault?)));
+            self.fault = self.fault.take().or_else(|| Some(self.behaviour.explain(fault?).to_string()));
         }
     }
 
@@ -123,52 +91,30 @@ impl<S: Role> AnyTroop for Troop<S> {
     }
 
     fn reload(&mut self, world: &mut World) -> Option<Report> {
-        // Warnings may change in a save that leaves the blob as it was, and so brings no news.
-        if let Some(warnings) = self.changed_warnings.try_iter().last() {
-            self.warnings = warnings;
+        self.behaviour = self.behaviour.newer()?;
+        let (now, mut total) = (world.now(), Reloaded::default());
+        for (&id, agent) in &mut self.agents {
+            total += agent.reload(&self.behaviour, &mut Actor { id, world }, now);
         }
-        match self.watcher.news()?.behaviour {
-            Ok(edited) => {
-                let (now, mut total) = (world.now(), Reloaded::default());
-                for (&id, agent) in &mut self.agents {
-                    total += agent.reload(&edited, &mut Actor { id, world }, now);
-                }
-                self.fault = total.fault.map(|fault| describe(&edited, fault));
-                self.refusal = None;
-                self.behaviour = edited;
-                Some(Report { kind: S::KIND, at: Instant::now(), agents: self.agents.len(), total })
-            }
-            Err(refusal) => {
-                self.refusal = Some(refusal.to_string());
-                None
-            }
-        }
+        self.fault = total.fault.map(|fault| self.behaviour.explain(fault).to_string());
+        Some(Report { kind: self.kind, at: Instant::now(), agents: self.agents.len(), total })
     }
 
     fn record(&mut self, body: BodyId, kind: Kind) {
         if self.recorded.as_ref().is_none_or(|&(recorded, _)| recorded != body) {
-            self.recorded = (kind == S::KIND).then(|| (body, Recorder::new(recording::BYTES)));
+            self.recorded = (kind == self.kind).then(|| (body, Recorder::new(recording::BYTES)));
         }
     }
 
     fn recording(&self) -> Option<(Kind, Vec<u8>)> {
-        self.recorded.as_ref().map(|(_, recorder)| (S::KIND, recorder.to_bytes()))
+        self.recorded.as_ref().map(|(_, recorder)| (self.kind, recorder.to_bytes()))
     }
 
     fn view(&self, body: BodyId, now: Time) -> Option<View<'_>> {
         Some(self.agents.get(&body)?.view(now))
     }
 
-    fn problem(&self) -> Option<&str> {
-        self.refusal.as_deref().or(self.fault.as_deref())
+    fn fault(&self) -> Option<String> {
+        self.fault.as_ref().map(|fault| format!("{}.ron: {fault}", self.kind.behaviour()))
     }
-
-    fn warnings(&self) -> Option<&str> {
-        // While the file is refused, they quote a text that is gone.
-        (self.refusal.is_none() && !self.warnings.is_empty()).then(|| self.warnings.trim_end())
-    }
-}
-
-fn describe<S: Role>(behaviour: &Behaviour<S>, fault: Fault) -> String {
-    format!("{}: {}", S::KIND.file(), behaviour.explain(fault))
 }

@@ -37,8 +37,11 @@ impl Save {
         layout.schema.items().filter(is_needed).for_each(|item| variables.redeclare(item));
 
         let mut save = Writer::default();
-        for section in Section::all_for(&[Purpose::Layout, Purpose::Label]) {
+        for section in Section::all_for(&[Purpose::Layout]) {
             save.extend(section, layout.blob.section(section));
+        }
+        if let Some(origin) = behaviour.origin() {
+            Origin::write(origin.behaviour, origin.schema, &mut save);
         }
         save.extend(Section::Schema, &variables.finish(Magic::Schema));
         save.extend(Section::Agent, agent);

@@ -15,6 +15,7 @@ use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Wa
 
 use super::Watching;
 use super::interest::{Interest, Meaning};
+use crate::library::Inputs;
 
 /// A save is several events, and some editors empty the file first. This much silence counts as its end.
 const QUIET: Duration = Duration::from_millis(15);
@@ -33,13 +34,23 @@ pub trait Watched {
     /// The files that it depends on, present or not.
     fn files(&self) -> Vec<PathBuf>;
 
-    /// Folders in which a new `.ron` file, at any depth, may matter.
+    /// Folders in which a new source or blob, at any depth, may matter.
     fn roots(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
     /// Whether it is out of date.
     fn has_changed(&self) -> bool;
+}
+
+impl Watched for Inputs {
+    fn files(&self) -> Vec<PathBuf> {
+        Inputs::files(self)
+    }
+
+    fn has_changed(&self) -> bool {
+        Inputs::has_changed(self)
+    }
 }
 
 /// Why a wait ended.
@@ -75,7 +86,7 @@ pub struct ChangeDetector {
 }
 
 /// Ends a [`ChangeDetector`]'s wait when it is dropped.
-pub(super) struct CloseOnDrop(Sender<Signal>);
+pub(crate) struct CloseOnDrop(Sender<Signal>);
 
 impl Drop for CloseOnDrop {
     fn drop(&mut self) {

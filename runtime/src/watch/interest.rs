@@ -25,7 +25,7 @@ pub(super) struct Interest {
     files: HashSet<String>,
     /// Those on the way to any file or root.
     folders: HashSet<String>,
-    /// The real paths of the folders in which any new source matters.
+    /// The real paths of the folders in which any new source or blob matters.
     roots: Vec<PathBuf>,
 }
 
@@ -50,7 +50,7 @@ impl Interest {
         let is_in_root = !is_edit && self.roots.iter().any(|root| path.starts_with(root));
         if !is_edit && self.folders.contains(&name) || is_in_root && path.is_dir() {
             Meaning::Folders
-        } else if self.files.contains(&name) || is_in_root && name.ends_with(".ron") {
+        } else if self.files.contains(&name) || is_in_root && (name.ends_with(".ron") || name.ends_with(".aib")) {
             Meaning::Files
         } else {
             Meaning::Nothing

@@ -1,11 +1,11 @@
 //! Live reload: loads behaviours again when their files change, away from the game's thread.
 //!
+//! Most games watch whole folders with a [`Library`](crate::Library). A [`Watcher`] is for single files.
 //! [`Watcher::blobs`] needs only this crate. To watch `.ron` sources, see the `watch` module of `aicc-compiler`.
 
 #![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
 
 mod detector;
-mod inputs;
 mod interest;
 mod mailbox;
 #[cfg(test)]
@@ -13,22 +13,20 @@ mod tests;
 mod worker;
 
 use std::path::{Path, PathBuf};
-use std::string::String;
 use std::sync::Arc;
 use std::time::Duration;
 use std::vec::Vec;
 use std::{fmt, io, thread};
 
 #[doc(hidden)]
-pub use {
-    detector::{ChangeDetector, Watched, Woken},
-    inputs::Inputs,
-};
+pub use detector::{ChangeDetector, Watched, Woken};
 
-use self::detector::CloseOnDrop;
+pub(crate) use self::detector::CloseOnDrop;
 use self::mailbox::Mailbox;
 use self::worker::Worker;
-use crate::{Behaviour, Bindings, LoadError};
+use crate::library::Inputs;
+pub use crate::library::{Reason, Refusal};
+use crate::{Behaviour, Bindings};
 
 /// Compiling recurses as deep as files nest, and a thread's default stack is small on some systems.
 const STACK_BYTES: usize = 8 << 20;
@@ -82,27 +80,6 @@ pub struct News<S> {
     pub behaviour: Result<Behaviour<S>, Refusal>,
 }
 
-/// Why a watched file gives no behaviour at present. It displays as a whole message, which names the file.
-#[derive(Debug)]
-pub struct Refusal {
-    path: PathBuf,
-    reason: Reason,
-}
-
-/// The kinds of [`Refusal`].
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The file is missing, or cannot be read.
-    Unreadable(io::Error),
-    /// The blob is half written or damaged, or needs what the game does not register.
-    Unloadable(LoadError),
-    /// The source does not compile. This is what `aicc check` prints, without colour.
-    Errors(String),
-    /// The source is a schema, a scenario or a tree that needs arguments.
-    NotABehaviour,
-}
-
 impl<S: Bindings + Clone + Send + Sync + 'static> Watcher<S> {
     /// Watches blobs, such as those that `aicc build --watch` rewrites. They need not exist yet.
     ///
@@ -129,11 +106,16 @@ impl<S: Bindings + Clone + Send + Sync + 'static> Watcher<S> {
     ) -> io::Result<Watcher<S>> {
         let mailbox = Arc::new(Mailbox::default());
         let worker = Worker::new(bindings, paths.into_iter().map(Into::into), make_blob, Arc::clone(&mailbox));
-        let detector = ChangeDetector::new(watching);
-        let closer = detector.closer();
-        thread::Builder::new().name("aicc watcher".into()).stack_size(STACK_BYTES).spawn(|| worker.run(detector))?;
-        Ok(Watcher { mailbox, _closer: closer })
+        Ok(Watcher { mailbox, _closer: spawn(watching, |detector| worker.run(detector))? })
     }
+}
+
+/// Starts a thread that waits for changes, until the result is dropped.
+pub(crate) fn spawn(watching: Watching, run: impl FnOnce(ChangeDetector) + Send + 'static) -> io::Result<CloseOnDrop> {
+    let detector = ChangeDetector::new(watching);
+    let closer = detector.closer();
+    thread::Builder::new().name("aicc watcher".into()).stack_size(STACK_BYTES).spawn(|| run(detector))?;
+    Ok(closer)
 }
 
 impl<S> Watcher<S> {
@@ -145,27 +127,6 @@ impl<S> Watcher<S> {
         self.mailbox.take()
     }
 }
-
-impl Refusal {
-    /// What kind of refusal it is.
-    pub fn reason(&self) -> &Reason {
-        &self.reason
-    }
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.path.display();
-        match &self.reason {
-            Reason::Unreadable(error) => write!(f, "cannot read `{path}`: {error}"),
-            Reason::Unloadable(error) => write!(f, "cannot load `{path}`: {error}"),
-            Reason::Errors(report) => write!(f, "cannot compile `{path}`:\n{report}"),
-            Reason::NotABehaviour => write!(f, "`{path}` is not a tree or a graph that can run by itself"),
-        }
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 impl<S> fmt::Debug for Watcher<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

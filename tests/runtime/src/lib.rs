@@ -22,6 +22,10 @@ generated!(pub common, pub orc);
 mod manual {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+mod library {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/crowds.md")]
 mod crowds {}
 

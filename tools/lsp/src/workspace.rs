@@ -9,7 +9,7 @@ use aicc_compiler::base::{Source, Span};
 use aicc_compiler::check::Index;
 use aicc_compiler::driver::{identity, kind_of};
 use aicc_compiler::{Compiler, Diagnostic, Disk, Overlay, Sources};
-use aicc_runtime::watch::{Inputs, Watched};
+use aicc_runtime::library::Inputs;
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, TextEdit, Uri};
 
 use super::client::Client;

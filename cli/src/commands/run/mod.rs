@@ -8,7 +8,7 @@ use aicc_compiler::Compiled;
 use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 use aicc_simulator::{Failure, Observer, play};
 
 use self::trial::Trial;

@@ -5,7 +5,7 @@ use std::path::Path;
 use aicc_compiler::base::text::ron_string;
 use aicc_compiler::syntax::{self, ValueKind};
 use aicc_compiler::{Compiled, Diagnostic, Overlay, Severity};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 
 use crate::console::Console;
 use crate::exit::Error;

@@ -10,8 +10,6 @@ include!(concat!(env!("OUT_DIR"), "/boss.rs"));
 const CHARGE_REACH: f32 = 1.8;
 
 impl Role for Schema {
-    const KIND: Kind = Kind::Boss;
-
     fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         if stage != Stage::Think {
             return None;

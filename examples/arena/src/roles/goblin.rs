@@ -6,7 +6,7 @@ use std::time::Duration;
 use aicc_runtime::{Call, Fault, Status, Time};
 
 use super::{Actor, Mind, Role, Stage};
-use crate::world::{FRAME, Kind};
+use crate::world::FRAME;
 
 include!(concat!(env!("OUT_DIR"), "/goblin.rs"));
 
@@ -21,8 +21,6 @@ const SWING_TIME: Duration = Duration::from_millis(1200);
 const RECOVERY: f32 = 4.0;
 
 impl Role for Schema {
-    const KIND: Kind = Kind::Goblin;
-
     fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         if stage != Stage::Think {
             return None;

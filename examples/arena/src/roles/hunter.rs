@@ -13,8 +13,6 @@ const ATTACK_SECONDS: f32 = 0.9;
 const REACH: f32 = 2.5;
 
 impl Role for Schema {
-    const KIND: Kind = Kind::Hunter;
-
     fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         match stage {
             Stage::Early => agent.phase(actor, now, Phase::Early),

@@ -4,12 +4,13 @@ pub mod boss;
 pub mod goblin;
 pub mod hunter;
 pub mod player;
+pub mod shooter;
 
 use aicc_runtime::{Bindings, Dispatch, Fault, Time};
 use glam::Vec2;
 
 use crate::recording::Mind;
-use crate::world::{Body, BodyId, Kind, World};
+use crate::world::{Body, BodyId, World};
 
 /// The distance to someone who is not there.
 const FAR: f32 = 100.0;
@@ -25,9 +26,6 @@ pub enum Stage {
 
 /// A schema, and how the game drives its agents.
 pub trait Role: Bindings + for<'w> Dispatch<Actor<'w>> + Clone + Send + Sync + 'static {
-    /// The bodies that play this role.
-    const KIND: Kind;
-
     /// Writes the blackboard, ticks, or runs a phase: whatever this role does in `stage`.
     fn run(stage: Stage, agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault>;
 }

@@ -3,13 +3,11 @@
 use aicc_runtime::{Fault, Text, Time};
 
 use super::{Actor, Mind, Role, Stage};
-use crate::world::{Button, Kind};
+use crate::world::Button;
 
 include!(concat!(env!("OUT_DIR"), "/player.rs"));
 
 impl Role for Schema {
-    const KIND: Kind = Kind::Player;
-
     fn run(stage: Stage, mut agent: Mind<'_, Self>, actor: &mut Actor<'_>, now: Time) -> Option<Fault> {
         match stage {
             Stage::Think => {

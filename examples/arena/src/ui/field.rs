@@ -9,7 +9,7 @@ use ratatui::style::{Color, Stylize};
 use ratatui::text::Span;
 use ratatui::widgets::Widget;
 
-use crate::world::{Body, FIELD, Kind, SWORD_REACH, Trace, World};
+use crate::world::{BARRELS, Body, FIELD, Kind, SWORD_REACH, Trace, World};
 
 const ARROWS: [&str; 8] = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 const ABOVE: Vec2 = Vec2::NEG_Y;
@@ -23,9 +23,12 @@ impl Widget for Field<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let mut canvas = Canvas { area, buffer };
         self.world.bodies().for_each(|body| draw_ground(&mut canvas, body));
+        BARRELS.iter().for_each(|&barrel| canvas.write(barrel, Vec2::ZERO, "O".gray()));
         for mark in &self.world.marks {
             match mark.trace {
                 Trace::Shockwave { radius } => canvas.disc(mark.position, radius, "#".light_red()),
+                Trace::Grenade { radius } => canvas.disc(mark.position, radius, "░".red()),
+                Trace::Shot { to } => canvas.line(mark.position, to, "-".light_red()),
                 Trace::Corpse => canvas.write(mark.position, Vec2::ZERO, "%".dark_gray()),
                 Trace::Damage { amount, victim } => {
                     let color = if victim == Kind::Player { Color::LightRed } else { Color::Yellow };
@@ -52,6 +55,9 @@ impl Field<'_> {
             (Kind::Player, _) => "@".light_cyan(),
             (Kind::Goblin, _) => "g".light_green(),
             (Kind::Hunter, _) => "H".light_yellow(),
+            (Kind::Shooter, _) => "s".light_blue(),
+            (Kind::Elite, _) => "E".light_blue(),
+            (Kind::Rookie, _) => "r".light_blue(),
             (Kind::Boss, "Boss_Stunned") => "*B*".light_blue(),
             (Kind::Boss, "Boss_Angry") => "{B}".light_magenta(),
             (Kind::Boss, "Boss_Desperate") => "<B>".light_red(),
@@ -64,10 +70,7 @@ impl Field<'_> {
 /// What lies under the bodies: stares, coming blows and the sweep of the sword.
 fn draw_ground(canvas: &mut Canvas<'_>, body: &Body) {
     if let Some(spot) = body.gaze {
-        let length = body.position.distance(spot);
-        (1..length as u16).for_each(|step| {
-            canvas.write(body.position.lerp(spot, f32::from(step) / length), Vec2::ZERO, "·".yellow());
-        });
+        canvas.line(body.position, spot, "·".yellow());
     }
     if let Some(radius) = body.threat {
         canvas.disc(body.position, radius, "░".red());
@@ -120,6 +123,12 @@ impl Canvas<'_> {
                 cell.set_char(letter).set_style(text.style);
             }
         }
+    }
+
+    fn line(&mut self, from: Vec2, to: Vec2, dot: Span<'_>) {
+        let length = from.distance(to);
+        (1..length as u16)
+            .for_each(|step| self.write(from.lerp(to, f32::from(step) / length), Vec2::ZERO, dot.clone()));
     }
 
     fn disc(&mut self, centre: Vec2, radius: f32, fill: Span<'_>) {

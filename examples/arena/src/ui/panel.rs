@@ -65,7 +65,7 @@ fn reload(game: &Game) -> Vec<Line<'static>> {
         _ if game.problems().next().is_some() => vec!["A file has problems; see below.".red().into()],
         None => vec!["Save a .ron file to see it here".dim().into()],
         Some(Report { kind, at, agents, total }) => vec![
-            format!("{}, {} s ago", kind.file(), at.elapsed().as_secs()).green().bold().into(),
+            format!("{}.ron, {} s ago", kind.behaviour(), at.elapsed().as_secs()).green().bold().into(),
             format!("agents     {agents} moved").into(),
             format!("nodes      {} kept, {} restarted", total.nodes_kept, total.lanes_restarted).into(),
             format!("states     {} kept, {} left", total.states_kept, total.states_left).into(),

@@ -28,7 +28,7 @@ impl App {
             return frame.render_widget(Paragraph::new(message).wrap(Wrap { trim: true }), area);
         }
         // Diagnostics quote whole lines of a file, so they get the whole width.
-        let problems: Text<'_> = self.game.problems().chain(self.game.warnings()).flat_map(str::lines).collect();
+        let problems: Text<'_> = self.game.problems().chain(self.game.warnings()).flat_map(Text::from).collect();
         let wanted = if problems.height() == 0 { 0 } else { problems.height() + 3 };
         let problems_height = wanted.min(usize::from(area.height / 2)) as u16;
         let [top, middle, below, bottom] =

@@ -27,6 +27,12 @@ pub enum Kind {
     Hunter,
     /// Armoured in front.
     Boss,
+    /// Fires from afar, and hides behind barrels.
+    Shooter,
+    /// A better shooter, with grenades.
+    Elite,
+    /// A worse shooter.
+    Rookie,
 }
 
 impl Kind {
@@ -37,18 +43,31 @@ impl Kind {
             Kind::Goblin => "goblin",
             Kind::Hunter => "hunter",
             Kind::Boss => "boss",
+            Kind::Shooter => "shooter",
+            Kind::Elite => "elite",
+            Kind::Rookie => "rookie",
         }
     }
 
-    /// The name of its behaviour's file.
-    pub fn file(self) -> String {
-        format!("{}.ron", self.name())
+    /// The path of its behaviour in `trees/`, without the extension.
+    pub fn behaviour(self) -> &'static str {
+        match self {
+            Kind::Shooter => "squad/shooter",
+            Kind::Elite => "squad/elite",
+            Kind::Rookie => "squad/rookie",
+            _ => self.name(),
+        }
+    }
+
+    pub(crate) fn is_in_squad(self) -> bool {
+        matches!(self, Kind::Shooter | Kind::Elite | Kind::Rookie)
     }
 
     /// Its health when unhurt.
     pub fn full_health(self) -> f32 {
         match self {
-            Kind::Player | Kind::Goblin => 100.0,
+            Kind::Player | Kind::Goblin | Kind::Elite => 100.0,
+            Kind::Shooter | Kind::Rookie => 60.0,
             Kind::Hunter => 40.0,
             Kind::Boss => 300.0,
         }
@@ -82,6 +101,8 @@ pub struct Body {
     pub(crate) sword: Option<Vec<BodyId>>,
     /// Damage that its agent has not yet been told of.
     pub(crate) wound: Option<f32>,
+    /// Shots fired since it reloaded.
+    pub(crate) shots: i32,
     pub(crate) next_swing: Time,
     pub(crate) flinches_until: Time,
     height: f32,
@@ -103,6 +124,7 @@ impl Body {
             gaze: None,
             sword: None,
             wound: None,
+            shots: 0,
             next_swing: Time::ZERO,
             flinches_until: Time::ZERO,
             height: 0.0,

@@ -23,6 +23,8 @@ pub struct Mark {
 
 pub enum Trace {
     Shockwave { radius: f32 },
+    Grenade { radius: f32 },
+    Shot { to: Vec2 },
     Damage { amount: f32, victim: Kind },
     Corpse,
 }
@@ -47,7 +49,7 @@ impl World {
         self.mark(Trace::Shockwave { radius }, position, Duration::from_millis(150));
     }
 
-    fn mark(&mut self, trace: Trace, position: Vec2, lasts: Duration) {
+    pub(crate) fn mark(&mut self, trace: Trace, position: Vec2, lasts: Duration) {
         self.marks.push(Mark { trace, position, until: self.now + lasts });
     }
 

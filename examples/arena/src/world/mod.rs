@@ -1,5 +1,6 @@
 //! The bodies on the field, and the clock. Nothing here knows of trees or graphs.
 
+mod barrels;
 mod body;
 mod combat;
 mod rounds;
@@ -11,9 +12,12 @@ use std::time::Duration;
 use aicc_runtime::Time;
 use glam::Vec2;
 
+pub(crate) use barrels::{BARRELS, is_clear};
 pub use body::{Body, BodyId, Kind};
 pub(crate) use combat::{Mark, SWORD_REACH, Trace};
 pub use rounds::Progress;
+
+use crate::roles::shooter::Squad;
 
 /// The size of the field, in the units that behaviours use.
 pub const FIELD: Vec2 = Vec2::new(36.0, 20.0);
@@ -49,6 +53,8 @@ pub struct World {
     pub(crate) controls: Controls,
     pub(crate) random: fastrand::Rng,
     pub(crate) marks: Vec<Mark>,
+    /// What the shooters share.
+    pub(crate) squad: Squad,
     bodies: BTreeMap<BodyId, Body>,
     next_id: BodyId,
     now: Time,
@@ -61,6 +67,7 @@ impl World {
             controls: Controls::default(),
             random: fastrand::Rng::with_seed(seed),
             marks: Vec::new(),
+            squad: Squad::default(),
             bodies: BTreeMap::new(),
             next_id: BodyId(0),
             now: Time::ZERO,

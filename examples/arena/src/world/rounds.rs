@@ -38,7 +38,11 @@ impl Progress {
     }
 
     fn quota(&self, kind: Kind) -> usize {
-        if kind == Kind::Goblin { 3 + self.round } else { self.round }
+        match kind {
+            Kind::Goblin => 3 + self.round,
+            Kind::Elite | Kind::Rookie => 1,
+            _ => self.round,
+        }
     }
 }
 
@@ -66,7 +70,7 @@ impl World {
     /// Brings in up to `most` of each kind that is short of its quota.
     fn reinforce(&mut self, most: usize) {
         self.progress.next_reinforcements = self.now + REINFORCEMENTS_EVERY;
-        for kind in [Kind::Goblin, Kind::Hunter] {
+        for kind in [Kind::Goblin, Kind::Shooter, Kind::Elite, Kind::Rookie, Kind::Hunter] {
             let missing = self.progress.quota(kind).saturating_sub(self.all(kind).count());
             (0..missing.min(most)).for_each(|_| self.enter(kind));
         }
@@ -81,8 +85,8 @@ impl World {
 
     pub(super) fn count_death(&mut self, victim: Kind, killer: BodyId) {
         let (points, healing) = match victim {
-            Kind::Goblin => (10, 5.0),
-            Kind::Hunter => (25, 10.0),
+            Kind::Goblin | Kind::Rookie => (10, 5.0),
+            Kind::Hunter | Kind::Shooter | Kind::Elite => (25, 10.0),
             Kind::Boss => {
                 self.progress.next_boss = self.now + INTERLUDE;
                 (200, 50.0)

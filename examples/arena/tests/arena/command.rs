@@ -39,5 +39,5 @@ fn it_says_why_it_cannot_start() {
     trees.replace("goblin.ron", "flee", "flea");
     assert_refuses(&headless, "flea");
     std::fs::remove_file(trees.path("player.ron")).unwrap();
-    assert_refuses(&headless, "player.ron");
+    assert_refuses(&headless, "no behaviour `player`");
 }

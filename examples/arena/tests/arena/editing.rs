@@ -9,9 +9,15 @@ use crate::table::{Table, Trees};
 const FLEE: &str = r#"Sequence([If("health < 20"), flee]),"#;
 const TAUNT: &str = r#"Sequence([If("health > 80 && distance <= 10"), taunt]),"#;
 
+fn trees_in_which_goblins_live() -> Trees {
+    let trees = Trees::copy();
+    fs::write(trees.path("hunter.ron"), "Tree(root: Hold)").unwrap();
+    trees
+}
+
 #[test]
 fn an_inserted_branch_keeps_what_runs_and_then_takes_over() {
-    let mut table = Table::new(Trees::copy());
+    let mut table = Table::new(trees_in_which_goblins_live());
     table.trees.replace("goblin.ron", FLEE, &format!("{FLEE}{TAUNT}"));
     table.wait_for("4 kept, 0 restarted");
     table.assert_shows(&["goblin.ron, ", "4 moved"]);
@@ -50,8 +56,7 @@ fn a_bad_file_changes_nothing_until_it_is_mended() {
         assert!(table.app.game.world.bodies().eq(untouched.app.game.world.bodies()));
     }
     fs::write(&file, good).unwrap();
-    table.wait_for("goblin.ron, ");
-    assert!(!table.screen().contains("Problems"));
+    table.wait_until("the problems to go", |screen| !screen.contains("Problems"));
 }
 
 #[test]
@@ -87,7 +92,7 @@ fn a_fault_is_shown_with_its_state() {
 fn the_tutorials_tree_becomes_a_graph_whose_states_keep_their_time() {
     let tutorial = include_str!("../../../../docs/tutorial.md");
     let graph = tutorial.split("```").find_map(|block| block.strip_prefix("ron\nGraph(")).unwrap();
-    let mut table = Table::new(Trees::copy());
+    let mut table = Table::new(trees_in_which_goblins_live());
     fs::write(table.trees.path("goblin.ron"), format!("Graph({graph}")).unwrap();
     table.wait_for("0 kept, 4 restarted");
 

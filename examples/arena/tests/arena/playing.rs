@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use arena::headless::bot;
-use arena::world::{FIELD, Kind, MAX_BODIES};
+use arena::world::{Body, FIELD, Kind, MAX_BODIES};
 use ratatui::crossterm::event::KeyCode;
 
 use crate::table::{Table, Trees};
@@ -50,10 +50,26 @@ fn a_bot_wins_a_round_and_meets_every_state_on_the_way() {
         }
     }
     let wanted = "flee chase patrol Run Jump Attack Behaviour.Rotate Behaviour.Move Behaviour.Attack Animation.Strike \
-        Proud Angry Desperate Stunned wind_up";
+        Proud Angry Desperate Stunned wind_up move_to shoot taunt reload Hurt.Stagger";
     assert_eq!(wanted.split(' ').filter(|name| !seen.contains(*name)).collect::<Vec<_>>(), [""; 0]);
     assert!(game.world.progress.round > 1);
     assert_eq!(game.problems().count(), 0);
+}
+
+#[test]
+fn no_more_than_two_of_the_squad_fire_at_once_and_all_get_a_turn() {
+    let mut game = Table::new(Trees::copy()).app.game;
+    let (mut most, mut have_fired) = (0, BTreeSet::new());
+    for _ in 0..3600 {
+        game.step(bot(&game.world));
+        let is_firing = |body: &&Body| {
+            game.view(body.id).is_some_and(|view| view.running_nodes().any(|node| node.name == "WithToken"))
+        };
+        let firing: Vec<_> = game.world.bodies().filter(is_firing).map(|body| body.kind.name()).collect();
+        most = most.max(firing.len());
+        have_fired.extend(firing);
+    }
+    assert_eq!((most, Vec::from_iter(have_fired)), (2, vec!["elite", "rookie", "shooter"]));
 }
 
 #[test]

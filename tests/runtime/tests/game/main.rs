@@ -20,6 +20,7 @@ mod generated_crowds;
 mod generated_squads;
 mod groups;
 mod hosts;
+mod library;
 mod lists;
 mod loading;
 mod names;

@@ -7,7 +7,7 @@ use aicc_compiler::Sources;
 use aicc_compiler::base::Source;
 use aicc_compiler::driver::{is_blob, is_source, kind_of};
 use aicc_compiler::vocabulary::{Field, FileKind, Kind};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 use gen_lsp_types::CompletionItemKind;
 
 use super::item::{Offer, Rank};

@@ -13,7 +13,7 @@ use aicc_compiler::base::Span;
 use aicc_compiler::check::{Meaning, Symbol};
 use aicc_compiler::vocabulary::Kind;
 use aicc_compiler::{Code, Severity, syntax};
-use aicc_runtime::watch::Inputs;
+use aicc_runtime::library::Inputs;
 use gen_lsp_types::{CompletionItemKind, CompletionParams, CompletionResponse};
 
 use self::context::{Context, Search};

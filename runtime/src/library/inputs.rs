@@ -6,7 +6,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::vec::Vec;
 use std::{fs, io};
 
-use super::Watched;
 use crate::format::hash;
 
 /// How a file was found.
@@ -42,18 +41,18 @@ impl Inputs {
         bytes
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Reading>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Watched for Inputs {
-    fn files(&self) -> Vec<PathBuf> {
+    /// The files that were read or looked for.
+    pub fn files(&self) -> Vec<PathBuf> {
         self.lock().keys().cloned().collect()
     }
 
-    fn has_changed(&self) -> bool {
+    /// Whether any of them would now be found otherwise.
+    pub fn has_changed(&self) -> bool {
         self.lock().iter().any(|(path, before)| Contents::of(&read_up_to(path, before.limit)) != before.contents)
+    }
+
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Reading>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
