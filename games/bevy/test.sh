@@ -5,7 +5,7 @@ cd "$(dirname "$0")"
 source ../../.ci/blocks.sh
 
 cargo test --workspace
-cargo fmt --check --package aicc-bevy --package aicc-bevy-trial
+cargo fmt --check --package aicc-bevy --package aicc-bevy-swarm --package aicc-bevy-trial
 cargo clippy --workspace --all-targets -- -D warnings
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 

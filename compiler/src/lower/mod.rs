@@ -38,6 +38,7 @@ use aicc_runtime::format::{
     EventId, HeldTimer, Inbox, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION,
 };
 pub use interface::{schema, schema_of_groups, schema_of_steps};
+pub(crate) use migration::file_stem;
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
 use self::assembler::Assembler;

@@ -1,6 +1,7 @@
 //! The component, and what each system does to one.
 
 use std::fmt;
+use std::time::Duration;
 
 use aicc_runtime::{self as aicc, Actions, Fault, Reloaded, Save, Status, Time, Value, ValueError, View};
 use bevy_asset::Handle;
@@ -8,7 +9,8 @@ use bevy_ecs::prelude::*;
 
 use crate::change::{Change, OwnedValue};
 use crate::draft::Draft;
-use crate::{Actor, Behaviour, Character};
+use crate::interval::Pace;
+use crate::{Actor, Behaviour, Character, TickInterval};
 
 /// Runs a behaviour on its entity, from when the asset has loaded.
 ///
@@ -19,9 +21,10 @@ pub struct Agent<C: Character> {
     behaviour: Handle<Behaviour<C>>,
     life: Life<C>,
     inbox: Vec<C::Event>,
-    /// Phases, reloads and stops happen at the last tick's time, so that the clocks of other schedules cannot turn
-    /// the agent's back.
+    /// The time of the schedule that ticks it. Phases, reloads and stops use it too, so that the clocks of other
+    /// schedules cannot turn the agent's back.
     now: Time,
+    pace: Pace,
     status: Option<Status>,
     is_stopping: bool,
     last_reload: Option<Reloaded>,
@@ -41,6 +44,7 @@ impl<C: Character> Agent<C> {
             life,
             inbox: Vec::new(),
             now: Time::ZERO,
+            pace: Pace::default(),
             status: None,
             is_stopping: false,
             last_reload: None,
@@ -181,7 +185,9 @@ impl<C: Character> Agent<C> {
         match &mut self.life {
             Life::Started(agent) => self.last_reload = Some(agent.reload(&behaviour.0, actor, self.now)),
             Life::Waiting { draft, seed, save, changes } => {
-                let mut agent = behaviour.0.spawn(seed.unwrap_or(entity.to_bits()));
+                let seed = seed.unwrap_or(entity.to_bits());
+                self.pace = Pace::from_seed(seed);
+                let mut agent = behaviour.0.spawn(seed);
                 draft.copy_to(behaviour.0.bindings(), &mut agent, now);
                 if let Some((save, actions)) = save.take() {
                     match agent.restore(save, actions, actor, now) {
@@ -200,11 +206,17 @@ impl<C: Character> Agent<C> {
         self.report(self.last_reload().and_then(|report| report.fault), entity);
     }
 
-    pub(crate) fn tick(&mut self, actor: &mut Actor<C>, now: Time) {
+    /// Lets a frame pass. If a tick is due, gives the time since the last.
+    pub(crate) fn advance(&mut self, time: &bevy_time::Time, interval: TickInterval) -> Option<Duration> {
+        self.now = time.elapsed().into();
+        self.pace.advance(time.delta(), interval)
+    }
+
+    pub(crate) fn tick(&mut self, actor: &mut Actor<C>) {
         let Life::Started(agent) = &mut self.life else { return };
-        let outcome = agent.tick(actor, now, &self.inbox);
+        let outcome = agent.tick(actor, self.now, &self.inbox);
         self.inbox.clear();
-        (self.now, self.status) = (now, Some(outcome.status));
+        self.status = Some(outcome.status);
         self.report(outcome.fault, actor.entity);
     }
 

@@ -13,11 +13,14 @@ mod change;
 mod compile;
 mod draft;
 mod events;
+mod interval;
+mod lifecycle;
 mod plugin;
-mod systems;
+mod ticking;
 
 pub use actor::{Actor, Character};
 pub use agent::Agent;
 pub use asset::Behaviour;
 pub use events::{Raised, Tell};
+pub use interval::TickInterval;
 pub use plugin::{AgentPlugin, AgentSystems};

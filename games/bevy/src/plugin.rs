@@ -3,12 +3,13 @@
 use std::any::TypeId;
 
 use bevy_app::{App, Plugin, Update};
-use bevy_asset::AssetApp;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryItem;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
 
-use crate::asset::Loader;
-use crate::{Agent, Behaviour, Character, systems};
+use crate::ticking::{self, Job, MakeSystem};
+use crate::{Agent, Character, asset, events, lifecycle};
 
 /// Loads the behaviours and runs the agents of one schema. Add one for each, after Bevy's asset and time plugins.
 ///
@@ -18,6 +19,7 @@ use crate::{Agent, Behaviour, Character, systems};
 pub struct AgentPlugin<C: Character> {
     schedule: InternedScheduleLabel,
     phases: Vec<(C::Phase, InternedScheduleLabel)>,
+    make_system: MakeSystem<C::Phase>,
 }
 
 /// The systems of every [`AgentPlugin`]. Those that share a schedule run in this order.
@@ -37,9 +39,9 @@ pub enum AgentSystems {
 struct NthPhase(TypeId, usize);
 
 impl<C: Character> Default for AgentPlugin<C> {
-    /// Ticks in `Update`, and runs no phases.
+    /// Ticks in `Update` on one thread, and runs no phases.
     fn default() -> Self {
-        AgentPlugin { schedule: Update.intern(), phases: Vec::new() }
+        AgentPlugin { schedule: Update.intern(), phases: Vec::new(), make_system: ticking::serial::<C> }
     }
 }
 
@@ -57,15 +59,30 @@ impl<C: Character> AgentPlugin<C> {
         self
     }
 
+    /// Shares ticks and phases among the threads of Bevy's `ComputeTaskPool`. Commands keep their order.
+    ///
+    /// It compiles only if [`Character::Param`] writes nothing: actions change their own `data`, and the rest of the
+    /// world by `commands`.
+    #[must_use]
+    pub fn in_parallel(self) -> Self
+    where
+        C::Param: ReadOnlySystemParam,
+        for<'w, 's> QueryItem<'w, 's, C::Data>: Send,
+        for<'w, 's> SystemParamItem<'w, 's, C::Param>: Send,
+    {
+        AgentPlugin { make_system: ticking::parallel::<C>, ..self }
+    }
+
     fn add_systems(&self, app: &mut App) {
-        let prepare = systems::prepare::<C>.in_set(AgentSystems::Prepare);
-        let tick = systems::tick::<C>.run_if(systems::time_runs).in_set(AgentSystems::Tick);
+        let system = |job, app: &mut App| (self.make_system)(job, app.world_mut()).run_if(ticking::time_runs);
+        let prepare = lifecycle::prepare::<C>.in_set(AgentSystems::Prepare);
+        let tick = system(Job::Tick, app).in_set(AgentSystems::Tick);
         app.configure_sets(self.schedule, (AgentSystems::Prepare, AgentSystems::Tick, AgentSystems::Phase).chain());
         app.add_systems(self.schedule, (prepare, tick));
 
         let nth = |place| NthPhase(TypeId::of::<C>(), place);
         for (place, &(phase, schedule)) in self.phases.iter().enumerate() {
-            let system = systems::phase::<C>(phase).run_if(systems::time_runs).in_set(AgentSystems::Phase);
+            let system = system(Job::Phase(phase), app).in_set(AgentSystems::Phase);
             app.add_systems(schedule, system.in_set(nth(place)));
             if let Some(earlier) = self.phases[..place].iter().rposition(|&(_, other)| other == schedule) {
                 app.configure_sets(schedule, nth(place).after(nth(earlier)));
@@ -76,21 +93,20 @@ impl<C: Character> AgentPlugin<C> {
 
 impl<C: Character> Plugin for AgentPlugin<C> {
     fn build(&self, app: &mut App) {
-        let loader = Loader::<C>::new(app);
-        app.init_asset::<Behaviour<C>>().register_asset_loader(loader);
+        asset::register::<C>(app);
         self.add_systems(app);
         add_observers::<C>(app.world_mut());
     }
 }
 
 fn add_observers<C: Character>(world: &mut World) {
-    world.add_observer(systems::deliver::<C>);
+    world.add_observer(events::deliver::<C>);
     let agent = world.register_component::<Agent<C>>();
-    world.spawn(Observer::new(systems::stop_on::<C, Discard>).with_component(agent));
+    world.spawn(Observer::new(lifecycle::stop_on::<C, Discard>).with_component(agent));
 
     // Once the entity has lost one of these there can be no actor, and what runs could never be halted.
     let needed: Vec<_> = world.query::<C::Data>().component_access().with_filters().collect();
     if !needed.is_empty() {
-        world.spawn(Observer::new(systems::stop_on::<C, Remove>).with_components(needed));
+        world.spawn(Observer::new(lifecycle::stop_on::<C, Remove>).with_components(needed));
     }
 }

@@ -8,5 +8,12 @@ fn main() {
             .behaviours(format!("../../../trees/{name}.ron"))
             .behaviours(format!("../../../tests/games/parity/{name}_edited.ron"));
     }
-    build.run();
+    build
+        .bindings("../../../tests/games/fixtures/schemas/raider.ron")
+        .behaviours("../../../tests/games/fixtures/raider.ron")
+        .bindings("fixtures/schemas/hunter.ron")
+        .behaviours("fixtures/heckler.ron")
+        .behaviours("fixtures/hunter.ron")
+        .behaviours("fixtures/ranger.ron")
+        .run();
 }

@@ -32,6 +32,10 @@ pub trait Bindings {
     #[doc(hidden)]
     const TAKES_DEFAULTS_FROM_BLOB: bool = true;
 
+    /// What the [`Origin`](crate::Origin) of its blobs calls the schema, if that is known.
+    #[doc(hidden)]
+    const NAME: Option<&'static str> = None;
+
     #[doc(hidden)]
     fn schema(&self) -> &[u8];
 

@@ -11,6 +11,7 @@ pub(super) use self::spelling::Rust;
 use super::code::{CodeWriter, emit};
 use super::group::GroupPlan;
 use super::names::{Naming, Role};
+use crate::lower::file_stem;
 use crate::model::Schema;
 
 pub(super) fn generate(schema: &Schema) -> String {
@@ -58,6 +59,7 @@ struct Module<'a> {
 impl Module<'_> {
     fn loading(&self, code: &mut CodeWriter) {
         let (bytes, result) = (self.generic("B"), self.prelude("result", "Result"));
+        let (option, name) = (self.prelude("option", "Option"), file_stem(self.schema.site.source.path()));
         emit!(
             code,
             "
@@ -92,6 +94,8 @@ impl Module<'_> {
                 type Event = Event;
                 type Phase = Phase;
                 type Blackboard<{bytes}> = Blackboard<{bytes}>;
+
+                const NAME: {option}<&'static str> = {option}::Some({name:?});
 
                 #[inline]
                 fn schema(&self) -> &[u8] {{

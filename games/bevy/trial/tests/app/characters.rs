@@ -1,14 +1,23 @@
-//! The goblin and the player of the parity scripts, whose hosts write a trace.
+//! The goblin and the player of the parity scripts, and a hunter. Their hosts write a trace.
+
+use std::thread::{self, ThreadId};
+use std::time::Duration;
 
 use aicc_bevy::{Actor, Character};
-use aicc_runtime::{Call, StatePath, Status, Text};
+use aicc_runtime::{Call, Handle, StatePath, Status, Text};
 use bevy_ecs::prelude::*;
+use bevy_time::Time;
 
 pub use self::goblin::Schema as Goblin;
+pub use self::hunter::Schema as Hunter;
 pub use self::player::Schema as Player;
 
 pub mod goblin {
     include!(concat!(env!("OUT_DIR"), "/goblin.rs"));
+}
+
+pub mod hunter {
+    include!(concat!(env!("OUT_DIR"), "/hunter.rs"));
 }
 
 pub mod player {
@@ -22,6 +31,10 @@ pub struct Trace(pub Vec<String>);
 #[derive(Component, Default)]
 pub struct Body {
     pub is_grounded: bool,
+    /// In milliseconds.
+    pub patrolled_at: Vec<u128>,
+    pub patrolled_for: Duration,
+    pub thread: Option<ThreadId>,
 }
 
 impl Character for Goblin {
@@ -89,5 +102,39 @@ impl player::Host for Actor<'_, '_, '_, Player> {
 
     fn state_left(&mut self, state: StatePath) {
         self.param.0.push(format!("exit {state}"));
+    }
+}
+
+/// It only reads its `Param`, so it can run in parallel.
+impl Character for Hunter {
+    type Data = &'static mut Body;
+    type Param = (Res<'static, Time>, Query<'static, 'static, &'static Name>);
+}
+
+fn trace(actor: &mut Actor<Hunter>, line: String) {
+    actor.commands.queue(|world: &mut World| world.resource_mut::<Trace>().0.push(line));
+}
+
+impl hunter::Host for Actor<'_, '_, '_, Hunter> {
+    fn patrol(&mut self, _: Call) -> Status {
+        self.data.patrolled_at.push(self.param.0.elapsed().as_millis());
+        self.data.patrolled_for += self.delta;
+        self.data.thread = Some(thread::current().id());
+        Status::Running
+    }
+
+    fn stalk(&mut self, call: Call, prey: Handle) -> Status {
+        let name = prey.id().and_then(Entity::try_from_bits).and_then(|prey| self.param.1.get(prey).ok());
+        let verb = if call.starting { "start" } else { "resume" };
+        trace(self, format!("{verb} stalk {}", name.map_or("nobody", Name::as_str)));
+        Status::Running
+    }
+
+    fn halt_stalk(&mut self) {
+        trace(self, "halt stalk".into());
+    }
+
+    fn note(&mut self, number: f32) {
+        trace(self, format!("note {number}"));
     }
 }

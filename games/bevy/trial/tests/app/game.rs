@@ -1,18 +1,19 @@
-//! An app with both schemas and an assets folder of its own. Its virtual time runs only when a test says so.
+//! An app with several schemas and an assets folder of its own. Its virtual time runs only when a test says so.
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 use aicc_bevy::{Agent, AgentPlugin, Behaviour, Character};
-use bevy_app::{App, TaskPoolPlugin};
+use bevy_app::{App, Plugins, TaskPoolOptions, TaskPoolPlugin};
+use bevy_asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy_asset::{AssetPlugin, AssetServer, Handle, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleLabel;
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
 use tempfile::TempDir;
 
-use crate::characters::{Body, Goblin, Player, Trace, player};
+use crate::characters::{Body, Goblin, Hunter, Player, Trace, player};
 
 const FRAME: Duration = Duration::from_millis(100);
 const DEADLINE: Duration = Duration::from_secs(120);
@@ -22,7 +23,8 @@ pub struct Physics;
 
 pub struct Game {
     pub app: App,
-    assets: TempDir,
+    folder: TempDir,
+    plugin: AssetPlugin,
 }
 
 pub fn repository() -> PathBuf {
@@ -52,20 +54,45 @@ impl Game {
     }
 
     pub fn with(files: &[(&str, &str)], watch: bool, players: AgentPlugin<Player>) -> Game {
-        let mut game = Game { app: App::new(), assets: TempDir::new().unwrap() };
-        for name in ["goblin", "player"] {
+        let assets = AssetPlugin { watch_for_changes_override: Some(watch), ..AssetPlugin::default() };
+        let mut game = Game::bare(assets);
+        files.iter().for_each(|(path, text)| game.write(path, text));
+        game.begin((AgentPlugin::<Goblin>::default(), players, AgentPlugin::<Hunter>::default()));
+        game
+    }
+
+    /// With the blobs and the schemas in its folder, and no plugins until it [begins](Game::begin).
+    pub fn bare(plugin: AssetPlugin) -> Game {
+        let game = Game { app: App::new(), folder: TempDir::new().unwrap(), plugin };
+        for name in ["goblin", "player", "hunter", "raider"] {
             game.write(&format!("{name}.aib"), blob(name));
+        }
+        for name in ["goblin", "player"] {
             game.write(&format!("schemas/{name}.ron"), source(&format!("schemas/{name}.ron")));
         }
-        files.iter().for_each(|(path, text)| game.write(path, text));
-        let file_path = game.assets.path().canonicalize().unwrap().display().to_string();
-        let assets = AssetPlugin { file_path, watch_for_changes_override: Some(watch), ..AssetPlugin::default() };
-        game.app.add_plugins((TaskPoolPlugin::default(), TimePlugin, assets));
-        game.app.add_plugins((AgentPlugin::<Goblin>::default(), players));
-        game.app.init_resource::<Trace>().insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
-        game.clock().pause();
-        game.app.update();
         game
+    }
+
+    pub fn begin<M>(&mut self, plugins: impl Plugins<M>) {
+        let folder = self.folder.path().canonicalize().unwrap();
+        let [file_path, processed_file_path] =
+            ["assets", "imported"].map(|name| folder.join(name).display().to_string());
+        let assets = AssetPlugin { file_path, processed_file_path, ..mem::take(&mut self.plugin) };
+        // The default gives a small machine one thread for systems, on which nothing runs in parallel.
+        let task_pool_options = TaskPoolOptions::with_num_threads(6);
+        self.app.add_plugins((TaskPoolPlugin { task_pool_options }, TimePlugin, assets)).add_plugins(plugins);
+        if let Some(processor) = self.app.world().get_resource::<AssetProcessor>() {
+            let log = FileTransactionLogFactory { file_path: folder.join("log") };
+            processor.data().set_log_factory(Box::new(log)).unwrap();
+        }
+        self.app.init_resource::<Trace>().insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        self.clock().pause();
+        self.app.update();
+    }
+
+    /// Ends the app, and keeps its files for another.
+    pub fn relaunch(self, plugin: AssetPlugin) -> Game {
+        Game { app: App::new(), folder: self.folder, plugin }
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -77,7 +104,7 @@ impl Game {
     }
 
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
-        let path = self.assets.path().join(path);
+        let path = self.folder.path().join("assets").join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
@@ -88,6 +115,12 @@ impl Game {
 
     pub fn load<C: Character>(&self, path: &str) -> Handle<Behaviour<C>> {
         self.server().load(path.to_owned())
+    }
+
+    pub fn loaded<C: Character>(&mut self, path: &str) -> Handle<Behaviour<C>> {
+        let behaviour = self.load(path);
+        self.wait("the behaviour has loaded", |game| game.server().is_loaded(&behaviour));
+        behaviour
     }
 
     pub fn agent<C: Character>(&mut self, entity: Entity) -> Mut<'_, Agent<C>> {

@@ -1,8 +1,13 @@
 //! The plugin in a headless `App`.
 
 mod characters;
+mod folders;
 mod game;
 mod halting;
+mod intervals;
 mod loading;
+mod parallel;
 mod parity;
 mod running;
+mod squads;
+mod tuning;

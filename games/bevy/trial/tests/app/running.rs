@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use aicc_bevy::{Agent, AgentPlugin, AgentSystems, Raised, Tell};
-use aicc_runtime::{Actions, Value, ValueError};
+use aicc_runtime::Actions;
 use bevy_app::{FixedUpdate, Update};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
@@ -24,21 +24,6 @@ fn variables_and_events_from_before_the_load_reach_the_first_tick() {
     hero.send(player::Event::Fire);
     game.start(hero);
     assert!(game.tick().contains(&"enter Attack".into()));
-}
-
-#[test]
-fn tuning_from_before_the_load_reaches_the_first_tick() {
-    let mut game = Game::new();
-    let root = r#"params: { brave: Bool(false) }, vars: { wins: Int }, root: Selector([Sequence([If("brave && wins > 1"), attack]), flee])"#;
-    game.write("tuned.ron", format!(r#"Tree(schema: "goblin", {root})"#));
-    let mut goblin = Agent::<Goblin>::new(game.load("tuned.ron"));
-    assert_eq!((goblin.tune("brave", true), goblin.set("wins", 2)), (Ok(()), Ok(())));
-    let entity = game.start(goblin);
-    assert!(game.tick()[0].starts_with("start attack"));
-
-    let mut goblin = game.agent::<Goblin>(entity);
-    assert_eq!((goblin.tune("bold", true), goblin.untune("brave")), (Err(ValueError::UnknownName), Ok(())));
-    assert!(goblin.view().unwrap().params().map(|param| param.value).eq([Value::Bool(false)]));
 }
 
 #[test]
@@ -77,8 +62,7 @@ fn ticks_and_phases_keep_their_order_in_a_fixed_schedule() {
     let plugin = AgentPlugin::default().tick_in(FixedUpdate).phase_in(FixedUpdate, player::Phase::Physics);
     let mut game = Game::with(&[], false, plugin);
     game.app.insert_resource(Time::<Fixed>::from_duration(Duration::from_millis(50)));
-    let behaviour = game.load::<Player>("player.aib");
-    game.wait("the behaviour has loaded", |game| game.server().is_loaded(&behaviour));
+    let behaviour = game.loaded::<Player>("player.aib");
     let hero = game.world().spawn((Agent::new(behaviour), Body::default())).id();
     game.agent::<Player>(hero).blackboard_mut().set_move_x(1.0);
     let (trace, walk) = (game.tick(), "call walk(speed: 9.0)");

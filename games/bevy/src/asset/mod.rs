@@ -1,18 +1,23 @@
 //! A behaviour as an asset, and its loader.
 
+mod untyped;
+
 use std::any::type_name;
 use std::marker::PhantomData;
 
 use aicc_runtime as aicc;
 use bevy_app::App;
 use bevy_asset::io::Reader;
-use bevy_asset::{Asset, AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
+use bevy_asset::{Asset, AssetApp, AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
 use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 
+use self::untyped::Schemas;
 use crate::Character;
 #[cfg(feature = "compile")]
 use crate::compile::Workshop;
+
+const EXTENSION: &str = "aib";
 
 /// A tree or a graph, linked to the schema `C`. One that the game has loaded itself becomes an asset with `into`.
 #[derive(Debug)]
@@ -30,16 +35,19 @@ impl<C: Character> VisitAssetDependencies for Behaviour<C> {
     fn visit_dependencies(&self, _: &mut impl FnMut(UntypedAssetId)) {}
 }
 
-/// The only loader of its asset type, so Bevy picks it for `.ron` too, without its claiming every RON file of the game.
-pub(crate) struct Loader<C> {
-    workshop: Workshop,
-    schema: PhantomData<C>,
+/// Has an app load the behaviours of one schema.
+pub(crate) fn register<C: Character>(app: &mut App) {
+    let extensions: &[_] = if Schemas::add::<C>(app) { &[EXTENSION] } else { &[] };
+    let loader = Loader::<C> { workshop: Workshop::new(app), extensions, schema: PhantomData };
+    app.init_asset::<Behaviour<C>>().register_asset_loader(loader);
 }
 
-impl<C: Character> Loader<C> {
-    pub fn new(app: &mut App) -> Self {
-        Loader { workshop: Workshop::new(app), schema: PhantomData }
-    }
+/// The only loader of its asset type, so Bevy picks it for `.ron` too, without its claiming every RON file of the game.
+struct Loader<C> {
+    workshop: Workshop,
+    /// Only the first schema's has any, since Bevy gives an extension to the last loader that claims it.
+    extensions: &'static [&'static str],
+    schema: PhantomData<C>,
 }
 
 impl<C: Character> AssetLoader for Loader<C> {
@@ -64,7 +72,7 @@ impl<C: Character> AssetLoader for Loader<C> {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["aib"]
+        self.extensions
     }
 }
 

@@ -1,4 +1,4 @@
-//! The systems and observers that run the agents of one schema.
+//! The systems and observers that start, reload and stop the agents of one schema.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,10 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, QueryFilter};
 use bevy_ecs::system::SystemParam;
-use bevy_time::{Time, Virtual};
+use bevy_time::Time;
 
 use crate::actor::Stage;
-use crate::{Actor, Agent, Behaviour, Character, Tell};
+use crate::{Agent, Behaviour, Character};
 
 /// The agents of one schema, with all that their actors borrow.
 #[derive(SystemParam)]
@@ -20,19 +20,12 @@ pub(crate) struct Cast<'w, 's, C: Character, F: QueryFilter + 'static = ()> {
     stage: Stage<'w, 's, C>,
 }
 
-impl<C: Character> Cast<'_, '_, C> {
-    fn each(&mut self, mut job: impl FnMut(Mut<Agent<C>>, &mut Actor<C>)) {
-        for (entity, agent, data) in &mut self.agents {
-            job(agent, &mut self.stage.actor(entity, C::Data::shrink(data)));
-        }
-    }
-}
-
 /// Asks each agent instead of reading asset events, which a schedule that skips frames would miss.
 pub(crate) fn prepare<C: Character>(mut cast: Cast<C>, behaviours: Res<Assets<Behaviour<C>>>, time: Res<Time>) {
     // One line for each behaviour, however many agents it has.
     let mut totals = BTreeMap::<String, Reloaded>::new();
-    cast.each(|mut agent, actor| {
+    for (entity, mut agent, data) in &mut cast.agents {
+        let actor = &mut cast.stage.actor(entity, C::Data::shrink(data));
         if agent.is_stopping() {
             agent.stop(actor);
         }
@@ -43,29 +36,9 @@ pub(crate) fn prepare<C: Character>(mut cast: Cast<C>, behaviours: Res<Assets<Be
                 *totals.entry(file).or_default() += report.clone();
             }
         }
-    });
+    }
     for (file, total) in totals {
         log::warn!("agents that moved onto {file} could not keep everything: {total}");
-    }
-}
-
-pub(crate) fn tick<C: Character>(mut cast: Cast<C>, time: Res<Time>) {
-    let now = time.elapsed().into();
-    cast.each(|mut agent, actor| agent.tick(actor, now));
-}
-
-pub(crate) fn phase<C: Character>(phase: C::Phase) -> impl Fn(Cast<C>) {
-    move |mut cast| cast.each(|mut agent, actor| agent.phase(actor, phase))
-}
-
-/// A clock that stands still is not enough: actions would still be called, and transitions taken.
-pub(crate) fn time_runs(time: Res<Time<Virtual>>) -> bool {
-    !time.was_paused()
-}
-
-pub(crate) fn deliver<C: Character>(tell: On<Tell<C>>, mut agents: Query<&mut Agent<C>, Allow<Disabled>>) {
-    if let Ok(mut agent) = agents.get_mut(tell.entity) {
-        agent.send(tell.event);
     }
 }
 
