@@ -1,8 +1,9 @@
 //! The state of one character.
 
-use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 
+use crate::host::{Sent, WaitingEvent};
 use crate::migrate::{self, Reload};
 use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Reloaded, Save};
 use crate::{Time, Value, ValueError, View};
@@ -25,15 +26,17 @@ use crate::{Time, Value, ValueError, View};
 /// ```
 pub struct Agent<S> {
     pub(crate) behaviour: Behaviour<S>,
-    pub(crate) memory: Box<[u8]>,
+    /// Its state, of the behaviour's `agent_size`, and then the events that wait. A tick checks the size anyway, so it
+    /// costs nothing to look for them.
+    pub(crate) memory: Vec<u8>,
     pub(crate) seed: u64,
 }
 
-/// A copy of an agent's bytes, for rollback. It fits only the program that it was taken under.
+/// A copy of an agent's bytes and its waiting events, for rollback. It fits only the program that it was taken under.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
     fingerprint: u64,
-    memory: Box<[u8]>,
+    memory: Vec<u8>,
 }
 
 impl<S: Bindings> Agent<S> {
@@ -42,13 +45,36 @@ impl<S: Bindings> Agent<S> {
         &self.behaviour
     }
 
-    /// Runs one tick at the time `now`, with the events that the game has for it.
+    /// Keeps an event for its next tick. It allocates only when more wait than ever before.
+    pub fn send(&mut self, event: S::Event) {
+        let end = self.memory.len();
+        self.memory.resize(end + self.behaviour.event_size(), 0);
+        WaitingEvent::write(&event, &mut self.memory[end..]);
+    }
+
+    /// Runs one tick at the time `now`, with the events that were [sent](Agent::send) to it and then `events`.
     #[inline(always)]
     pub fn tick<H: ?Sized>(&mut self, host: &mut H, now: Time, events: &[S::Event]) -> Outcome
     where
         S: Dispatch<H>,
     {
+        if self.memory.len() != self.behaviour.agent_size() {
+            return self.tick_with_waiting(host, now, events);
+        }
         self.behaviour.tick(&mut self.memory, host, now, events)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tick_with_waiting<H: ?Sized>(&mut self, host: &mut H, now: Time, events: &[S::Event]) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        let (behaviour, (state, waiting)) = (&self.behaviour, self.behaviour.split(&mut self.memory));
+        let sent = Sent::new(waiting, events);
+        let outcome = behaviour.run_from(behaviour.summary.tick, behaviour.bindings(), state, host, now, sent.as_ref());
+        self.memory.truncate(behaviour.agent_size());
+        outcome
     }
 
     /// Runs the hooks that its active states have for a phase, and gives the fault, if there was one.
@@ -56,15 +82,16 @@ impl<S: Bindings> Agent<S> {
     where
         S: Dispatch<H>,
     {
-        self.behaviour.phase(&mut self.memory, host, now, phase)
+        self.behaviour.phase(self.behaviour.split(&mut self.memory).0, host, now, phase)
     }
 
-    /// Halts its actions and leaves its states. Its next tick starts afresh, with its variables kept.
+    /// Halts its actions and leaves its states. Its next tick starts afresh, with its variables and its waiting
+    /// events kept.
     pub fn stop<H: ?Sized>(&mut self, host: &mut H, now: Time)
     where
         S: Dispatch<H>,
     {
-        self.behaviour.stop(&mut self.memory, host, now);
+        self.behaviour.stop(self.behaviour.split(&mut self.memory).0, host, now);
     }
 
     /// Its variables, typed.
@@ -117,8 +144,11 @@ impl<S: Bindings> Agent<S> {
         S: Dispatch<H>,
     {
         let mut moved = edited.zeroed_agent();
+        let (state, waiting) = self.behaviour.split(&mut self.memory);
         let report = Reload::between(&self.behaviour, edited, |reload| {
-            reload.apply(&mut self.memory, &mut moved, self.seed, host, now)
+            let mut report = reload.apply(state, &mut moved, self.seed, host, now);
+            report += reload.carry_events(waiting, &mut moved);
+            report
         });
         (self.behaviour, self.memory) = (edited.clone(), moved);
         report
@@ -126,7 +156,7 @@ impl<S: Bindings> Agent<S> {
 
     /// All of the agent at the time `now`, in a form that later versions of the behaviour and the game can restore.
     pub fn save(&self, now: Time) -> Save {
-        Save::of(&self.behaviour, &self.memory, self.seed, now)
+        Save::of(self, now)
     }
 
     /// Becomes the saved agent, under its present behaviour and the clock of `now`. What it was doing is not halted.
@@ -151,12 +181,12 @@ impl<S: Bindings> Agent<S> {
         Ok(report)
     }
 
-    /// A copy of its bytes.
+    /// A copy of its bytes, and of the events that wait.
     pub fn snapshot(&self) -> Snapshot {
         Snapshot { fingerprint: self.behaviour.fingerprint(), memory: self.memory.clone() }
     }
 
-    /// Overwrites an earlier snapshot, without allocating if that was of the same program.
+    /// Overwrites an earlier snapshot, without allocating if that has room.
     pub fn snapshot_into(&self, snapshot: &mut Snapshot) {
         snapshot.fingerprint = self.behaviour.fingerprint();
         snapshot.memory.clone_from(&self.memory);

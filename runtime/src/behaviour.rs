@@ -3,10 +3,12 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec;
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Deref;
 
 use crate::format::Magic;
+use crate::host::Waiting;
 use crate::link::{Fit, accents, parameters};
 use crate::memory::Layout;
 use crate::migrate::Migration;
@@ -24,6 +26,8 @@ pub struct Behaviour<S>(pub(crate) Arc<Shared<S>>);
 
 pub(crate) struct Shared<S> {
     program: Program<S, Box<[u8]>>,
+    /// The bytes of each event that waits for a tick.
+    event_size: usize,
     /// Cached migrations into this program, keyed by the old program's fingerprint.
     #[cfg(feature = "std")]
     migrations: [std::sync::OnceLock<(u64, Migration)>; 8],
@@ -39,8 +43,10 @@ impl<S: Bindings> Behaviour<S> {
     ///
     /// If the bytes are truncated, damaged, foreign or newer, or need what the game does not register.
     pub fn load(bindings: S, blob: &[u8]) -> Result<Self, LoadError> {
+        let program = Program::load_adapted(bindings, blob.into(), &ADAPTERS)?;
         Ok(Behaviour(Arc::new(Shared {
-            program: Program::load_adapted(bindings, blob.into(), &ADAPTERS)?,
+            event_size: Waiting::event_size(program.layout().schema),
+            program,
             #[cfg(feature = "std")]
             migrations: Default::default(),
             #[cfg(feature = "library")]
@@ -65,8 +71,18 @@ impl<S: Bindings> Behaviour<S> {
         compiled
     }
 
-    pub(crate) fn zeroed_agent(&self) -> Box<[u8]> {
-        vec![0; self.agent_size()].into()
+    pub(crate) fn zeroed_agent(&self) -> Vec<u8> {
+        vec![0; self.agent_size()]
+    }
+
+    pub(crate) fn event_size(&self) -> usize {
+        self.0.event_size
+    }
+
+    /// Splits an [`Agent`]'s memory into its state and the events that wait behind that.
+    pub(crate) fn split<'a>(&self, memory: &'a mut [u8]) -> (&'a mut [u8], Waiting<'a>) {
+        let (state, events) = memory.split_at_mut(self.agent_size());
+        (state, Waiting::new(events, self.event_size()))
     }
 
     pub(crate) fn with_migration<R>(&self, fingerprint: u64, old: Layout<'_>, job: impl FnOnce(&Migration) -> R) -> R {

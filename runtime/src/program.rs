@@ -6,6 +6,7 @@ use crate::engine::{Machine, with_registers};
 use crate::format::{
     Container, Directory, Interface, Magic, PhaseId, Raw, Role, StateId, Summary, Target, hash_on, rarely,
 };
+use crate::host::{Sent, Waiting};
 use crate::link::Fit;
 use crate::memory::{Layout, SingleAgent};
 use crate::{
@@ -133,13 +134,13 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         let mut position = self.summary.tick;
         if events.is_empty() && agent.len() == self.agent_size {
             let agent = SingleAgent { host, own: agent, registers: &mut [] };
-            position = Machine::new(self.blob(), &self.bindings, agent, now, &[]).run_fast(self.summary.quiet_tick);
+            position = Machine::new(self.blob(), &self.bindings, agent, now, None).run_fast(self.summary.quiet_tick);
             if position.is_exit() {
                 return Outcome { status: position.status(), fault: None };
             }
         }
         rarely();
-        self.run_from(position, &self.bindings, agent, host, now, events)
+        self.run_from(position, &self.bindings, agent, host, now, Sent::new(Waiting::NONE, events).as_ref())
     }
 
     /// Runs the hooks that a graph's active states have for a phase, and gives the fault, if there was one.
@@ -147,7 +148,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        self.run_from(self.phase_code(phase.into()), &self.bindings, agent, host, now, &[]).fault
+        self.run_from(self.phase_code(phase.into()), &self.bindings, agent, host, now, None).fault
     }
 
     /// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
@@ -259,7 +260,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
         agent: &mut [u8],
         host: &mut H,
         now: Time,
-        sent: &[T::Event],
+        sent: Option<&Sent<'_, T::Event>>,
     ) -> Outcome {
         if agent.len() != self.agent_size {
             return Outcome { status: Status::Failure, fault: Some(Fault::WrongSize) };
@@ -290,7 +291,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
             return Some(Fault::WrongSize);
         }
         with_registers(self.summary.registers, |registers| {
-            Machine::new(self.blob(), &self.bindings, SingleAgent { host, own: agent, registers }, now, &[])
+            Machine::new(self.blob(), &self.bindings, SingleAgent { host, own: agent, registers }, now, None)
                 .with_scratch(job)
                 .1
         })

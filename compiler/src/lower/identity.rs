@@ -1,11 +1,11 @@
 //! The hashes by which a reload tells a node again. Saves hold them, so what goes into them is part of the format.
 
-use aicc_runtime::format::{Identity, Name, TypeKind, hash, hash_on};
+use aicc_runtime::format::{Identity, Name, action_shape, hash, hash_on, hash_word, short_hash};
 use aicc_runtime::{Vec2, Vec3};
 
 use super::Lowering;
 use crate::expand::{ExpandedNode, ExpandedState, Expansion, Scoped};
-use crate::model::{Call, Constant, Contents, ExpressionKind, Form, Hook, Node, Operation, Type};
+use crate::model::{Call, Constant, Contents, ExpressionKind, Form, Hook, Node, Operation};
 
 #[derive(Clone, Copy)]
 struct Hash(u64);
@@ -15,9 +15,8 @@ impl Hash {
         Hash(hash(&[])).word(word)
     }
 
-    /// No text holds the byte that ends each word.
     fn word(self, word: &str) -> Hash {
-        Hash(hash_on(hash_on(self.0, word.as_bytes()), &[0xff]))
+        Hash(hash_word(self.0, word))
     }
 
     fn number(self, number: u32) -> Hash {
@@ -25,7 +24,7 @@ impl Hash {
     }
 
     fn finish(self) -> u32 {
-        (self.0 ^ self.0 >> 32) as u32
+        short_hash(self.0)
     }
 
     fn expression(mut self, expansion: &Expansion<'_>, value: Scoped<'_>) -> Hash {
@@ -89,13 +88,6 @@ fn wire_text(constant: &Constant) -> String {
     }
 }
 
-fn wire_name(ty: &Type) -> &str {
-    match ty {
-        Type::Enum(enumeration) => &enumeration.declaration.name,
-        _ => TypeKind::of(ty.runtime()).wire_name(),
-    }
-}
-
 /// An `after`, or the `when` of a `held`, with its arguments in place, since it begins again if one of those changes.
 pub(super) fn of_guard<'a>(expansion: &Expansion<'a>, guard: Scoped<'a>) -> u32 {
     let mut hash = Hash::of("");
@@ -126,11 +118,12 @@ pub(super) fn of_hooks(state: &ExpandedState<'_>) -> u32 {
 /// The node by itself, without numbers and expressions.
 fn shape(node: &Node) -> Hash {
     let Contents { label, choice, .. } = node.contents();
+    if let Form::Action(call) = &node.form {
+        let memory = call.function.memory().iter().map(|field| (&*field.declaration.name, field.ty.runtime()));
+        return Hash(action_shape(label, memory));
+    }
     let words = node.hooks().map(Hook::name).chain(choice);
-    let hash = words.fold(Hash::of(node.kind().wire_name()).word(label), Hash::word);
-    // An action whose memory has changed is another action.
-    let memory = if let Form::Action(call) = &node.form { call.function.memory() } else { &[] };
-    memory.iter().fold(hash, |hash, field| hash.word(&field.declaration.name).word(wire_name(&field.ty)))
+    words.fold(Hash::of(node.kind().wire_name()).word(label), Hash::word)
 }
 
 impl Lowering<'_> {

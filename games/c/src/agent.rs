@@ -1,5 +1,6 @@
 //! What a game does with an agent.
 
+use std::ffi::c_void;
 use std::sync::Mutex;
 
 use aicc_runtime::{Actions, Agent, Fault, Reloaded, Save, Time};
@@ -9,7 +10,9 @@ use crate::game::{Events, Game};
 use crate::handles::Handle;
 use crate::host::Session;
 use crate::losses::keep_losses;
-use crate::{AiccAgent, AiccBehaviour, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, pointers};
+use crate::{
+    AICC_NONE, AiccAgent, AiccBehaviour, AiccHandle, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, pointers,
+};
 
 /// What a reload or a restore did to an agent. `aicc_last_losses` names what it dropped.
 #[repr(C)]
@@ -53,7 +56,29 @@ pub extern "C" fn aicc_agent_free(agent: AiccAgent) -> AiccResult {
     guard(|| agent.free(|| agent.with(|_| Ok(()))))
 }
 
-/// Runs one tick. `status` may be null.
+/// Keeps events for the agent's next tick. They are laid out as for `aicc_agent_tick`, and are part of its save.
+///
+/// Errors: `WRONG_SCHEMA` unless `schema` is the id of the agent's, `UNKNOWN` for an event that the schema lacks, and
+/// `WRONG_VALUE` for a field that does not fit. None of the events is then kept.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_agent_send(
+    agent: AiccAgent,
+    schema: u64,
+    events: *const AiccValue,
+    count: usize,
+) -> AiccResult {
+    guard(|| {
+        agent.with(|agent| {
+            let (game, mut sent) = (agent.behaviour().bindings(), Events::new());
+            game.expect(schema, "event")?;
+            unsafe { game.read_events(pointers::slice(events, count, "events")?, &mut sent) }?;
+            sent.into_iter().for_each(|event| agent.send(event));
+            Ok(())
+        })
+    })
+}
+
+/// Runs one tick, with the events that were sent to the agent and then `events`. `status` may be null.
 ///
 /// In the `count` values of `events`, each event is one of `AICC_TYPE_EVENT` and then one for each of its fields.
 /// Those of `AICC_TYPE_NOTHING` are passed over.
@@ -182,6 +207,31 @@ pub unsafe extern "C" fn aicc_agent_restore(
             Ok(offer_report(report, agent.restore(pointers::slice(save, length, "save")?, actions, session, now)?))
         })
     }
+}
+
+/// Replaces each handle in the save of an agent or a group by what `map` gives for it, in place. `map` is handed `user`,
+/// is not asked about `AICC_NONE`, and may be asked about one handle several times.
+///
+/// `behaviour` is any that was loaded with the schema which the save will be restored under.
+///
+/// Errors: `BAD_DATA` if the save is unsound. It then stays as it was.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_map_handles(
+    behaviour: AiccBehaviour,
+    save: *mut u8,
+    length: usize,
+    map: Option<unsafe extern "C" fn(user: *mut c_void, handle: AiccHandle) -> AiccHandle>,
+    user: *mut c_void,
+) -> AiccResult {
+    guard(|| {
+        let map = map.ok_or_else(|| pointers::null("map"))?;
+        let mut mapped = Save::from(unsafe { pointers::slice(save, length, "save") }?.to_vec());
+        mapped.map_handles(behaviour.object()?.bindings(), |old| {
+            aicc_runtime::Handle::new(unsafe { map(user, old.id().unwrap_or(AICC_NONE)) })
+        })?;
+        unsafe { save.copy_from_nonoverlapping(mapped.as_ref().as_ptr(), length) };
+        Ok(())
+    })
 }
 
 /// Runs something that may call the host, and that gives its fault.

@@ -30,6 +30,8 @@ pub enum AiccLossKind {
     Held = 7,
     /// The value that the game had given a parameter, or its fraction if that became an `Int`.
     Tuning = 8,
+    /// An event that was sent, and that the schema no longer has in that form.
+    WaitingEvent = 9,
 }
 
 /// Something that a reload or a restore dropped.
@@ -70,6 +72,7 @@ pub(crate) fn keep_losses(losses: Vec<Loss>) {
             LossKind::Event => AiccLossKind::Event,
             LossKind::Held => AiccLossKind::Held,
             LossKind::Tuning => AiccLossKind::Tuning,
+            LossKind::WaitingEvent => AiccLossKind::WaitingEvent,
             _ => AiccLossKind::Action,
         };
         AiccLoss { kind, times: loss.times as u32, name: AiccText::borrowing(&loss.name) }

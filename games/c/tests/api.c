@@ -107,6 +107,23 @@ static void events_bring_data_and_states_can_be_read(Knight *knight) {
     CHECK(is_hurt && !is_dancing);
 }
 
+static AiccHandle add_five(void *user, AiccHandle handle) { return handle + 5; }
+
+static void sent_events_wait_in_a_save_whose_handles_are_mapped(Knight *knight) {
+    Bytes save;
+    OK(tick(knight, 0));
+    OK(knight_send(knight->agent, knight_event_hit(30, (AiccVec3){7, 8, 9}, 2, KNIGHT_STANCE_PRONE)));
+    REFUSED(goblin_send(knight->agent, (GoblinEvent){0}), WRONG_SCHEMA, "another schema");
+    OK(aicc_agent_save(knight->agent, 0, save.data, sizeof save.data, &save.length));
+    OK(tick(knight, 1));
+    REFUSED(aicc_map_handles(knight->behaviour, save.data, save.length - 1, add_five, NULL), BAD_DATA, "truncated");
+    OK(aicc_map_handles(knight->behaviour, save.data, save.length, add_five, NULL));
+    OK(aicc_agent_restore(knight->agent, save.data, save.length, AICC_ACTIONS_RESUME, &knight->host, 0, NULL));
+    knight->heard[0] = 0;
+    OK(tick(knight, 1));
+    CHECK(heard(knight, "halt chase 3 1.5; report 1 30 0 0 9 7 2; cried 1; "));
+}
+
 static void variables_go_by_name_too(Knight *knight) {
     AiccValue value = {AICC_TYPE_INT, {.integer = 5}}, prone = {AICC_TYPE_TEXT, {.text = {0, "Prone", 5}}};
     OK(aicc_agent_set(knight->agent, "combo", 0, &value));
@@ -308,6 +325,7 @@ int main(void) {
     void (*const tests[])(Knight *) = {
         every_type_crosses,
         events_bring_data_and_states_can_be_read,
+        sent_events_wait_in_a_save_whose_handles_are_mapped,
         variables_go_by_name_too,
         saves_restore_and_bad_ones_change_nothing,
         bad_blobs_are_refused,

@@ -72,6 +72,15 @@ namespace Aicc
         /// <summary>For generated code.</summary>
         protected Agent(Schema schema, AiccBehaviour behaviour, ulong seed) : base(schema, behaviour, seed) { }
 
+        /// <summary>Keeps an event for its next tick, ahead of those that Tick is given. It is in its save.</summary>
+        public void Send(TEvent sent)
+        {
+            EventBuffer buffer = EventBuffer.Empty();
+            sent.WriteTo(buffer);
+            fixed (Value* values = buffer.Values)
+                Check(Native.aicc_agent_send(Id, SchemaId, values, (UIntPtr)buffer.Count));
+        }
+
         /// <summary>Runs one tick.</summary>
         public Status Tick(THost host, double now) => Tick(host, now, EventBuffer.Empty());
 

@@ -1,5 +1,6 @@
 // Loaded blobs, and news of changed ones.
 
+using System;
 using Aicc.Glue;
 
 namespace Aicc
@@ -12,6 +13,25 @@ namespace Aicc
         internal readonly Schema Schema;
 
         internal AiccBehaviour(Schema schema) { Schema = schema; }
+
+        /// <summary>
+        /// A copy of the save of an agent or a group of this schema, with each handle but None replaced by what map
+        /// gives for it. For a game whose entities get other ids when it loads.
+        /// </summary>
+        /// <exception cref="AiccException">BadData: the save is unsound. Callback: map threw.</exception>
+        public unsafe byte[] MapHandles(byte[] save, Func<Handle, Handle> map)
+        {
+            if (save == null) throw new ArgumentNullException(nameof(save));
+            if (map == null) throw new ArgumentNullException(nameof(map));
+            var mapped = (byte[])save.Clone();
+            var length = (UIntPtr)mapped.Length;
+            ulong id = Id;
+            Session outer = Session.Begin(null, map);
+            fixed (byte* bytes = mapped)
+                Session.End(outer, Native.aicc_map_handles(id, bytes, length, Session.MapHandlePointer, IntPtr.Zero));
+            GC.KeepAlive(this);
+            return mapped;
+        }
 
         internal override Result Free(ulong id) => Native.aicc_behaviour_free(id);
     }

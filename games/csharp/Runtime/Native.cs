@@ -25,6 +25,7 @@ namespace Aicc
         // A C bool is one byte, so it stands as a byte here: the marshaller would make it four.
         [UnmanagedFunctionPointer(C)] public delegate byte Dispatch(IntPtr host, IntPtr call);
         [UnmanagedFunctionPointer(C)] public delegate void Visit(IntPtr user, IntPtr item);
+        [UnmanagedFunctionPointer(C)] public delegate ulong MapHandle(IntPtr user, ulong handle);
 
 #pragma warning disable 649 // The library writes these fields.
         public struct Host
@@ -89,6 +90,13 @@ namespace Aicc
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_free(ulong agent);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_map_handles(
+            ulong behaviour, byte* save, UIntPtr length, IntPtr map, IntPtr user);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_send(ulong agent, ulong schema, Value* events, UIntPtr count);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_tick(

@@ -64,6 +64,8 @@ namespace Aicc
         Held,
         /// <summary>The value that the game had given a parameter, or its fraction if that became an Int.</summary>
         Tuning,
+        /// <summary>An event that was sent, and that the schema no longer has in that form.</summary>
+        WaitingEvent,
     }
 
     /// <summary>Something that a reload or a restore dropped.</summary>

@@ -13,6 +13,8 @@ namespace Aicc
         // Static fields keep the delegates alive while native code has their addresses.
         private static readonly Native.Dispatch DispatchDelegate = Dispatch;
         private static readonly Native.Visit VisitStateDelegate = VisitState, VisitParamDelegate = VisitParam;
+        private static readonly Native.MapHandle MapHandleDelegate = MapHandle;
+        public static readonly IntPtr MapHandlePointer = Marshal.GetFunctionPointerForDelegate(MapHandleDelegate);
         public static readonly IntPtr DispatchPointer = Marshal.GetFunctionPointerForDelegate(DispatchDelegate);
         public static readonly IntPtr VisitStatePointer = Marshal.GetFunctionPointerForDelegate(VisitStateDelegate);
         public static readonly IntPtr VisitParamPointer = Marshal.GetFunctionPointerForDelegate(VisitParamDelegate);
@@ -20,7 +22,7 @@ namespace Aicc
         [ThreadStatic] private static Session current;
 
         private Agent agent;
-        /// <summary>The host, or the list to fill.</summary>
+        /// <summary>The host, the list to fill, or what maps handles.</summary>
         private object target;
         private Exception thrown;
 
@@ -52,6 +54,20 @@ namespace Aicc
             {
                 current.thrown = current.thrown ?? exception;
                 return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(Native.MapHandle))]
+        private static ulong MapHandle(IntPtr user, ulong id)
+        {
+            try
+            {
+                return ((Func<Handle, Handle>)current.target)(new Handle(id)).Id;
+            }
+            catch (Exception exception)
+            {
+                current.thrown = current.thrown ?? exception;
+                return id;
             }
         }
 

@@ -17,6 +17,7 @@ internal sealed class Api
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         new Api().EveryTypeCrosses();
         new Api().EventsBringDataAndStatesCanBeRead();
+        new Api().SentEventsWaitInASaveWhoseHandlesAreMapped();
         new Api().SavesRestoreAndBadOnesChangeNothing();
         new Api().AnExceptionIsReportedAfterTheTick();
         new Api().ACallbackMayUseAnyAgentButItsOwn();
@@ -135,6 +136,20 @@ internal sealed class Api
             "Combat 0.3 after Watch; Combat.Hurt 0.2 after Combat.Chase");
         Expect(agent.IsIn("Combat.Hurt"), true);
         Expect(agent.IsIn("Combat.Chase"), false);
+    }
+
+    private void SentEventsWaitInASaveWhoseHandlesAreMapped()
+    {
+        agent.Tick(knight, 0);
+        agent.Send(Hit);
+        AiccBehaviour behaviour = KnightAi.Load(File.ReadAllBytes("duel.aib"));
+        byte[] save = behaviour.MapHandles(agent.Save(0), old => new Handle(old.Id + 5));
+        Refused(() => behaviour.MapHandles(save, old => { throw new KeyNotFoundException("gone"); }), Result.Callback, "gone");
+        var restored = new KnightAi.Agent(behaviour);
+        restored.Restore(save, Actions.Resume, knight, 0);
+        knight.Heard();
+        restored.Tick(knight, 0.1);
+        Expect(knight.Heard(), "halt chase 3 1.5; report True 30 0 0 9 5 Stand; raised Cried");
     }
 
     private void SavesRestoreAndBadOnesChangeNothing()

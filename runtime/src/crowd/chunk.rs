@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use super::agent_ref::ChunkAgents;
 use super::columns::{Column, Columnar, Columns};
+use super::events::ChunkEvents;
 use super::hosts::{first_host, without_host};
 use super::member::CrowdId;
 use super::results::Results;
@@ -16,6 +17,7 @@ use super::worklist::{Heads, Worklist};
 use super::{Hosts, SIZE};
 use crate::engine::with_exactly;
 use crate::format::{Data, Target};
+use crate::host::Sent;
 use crate::memory::RegisterValue;
 use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable, View};
 
@@ -43,9 +45,7 @@ pub struct Chunk<S: Bindings> {
     heads: Heads,
     /// Of the last tick or phase. There is room for every agent's.
     pub(super) faults: Vec<(u16, Fault)>,
-    /// The agent that each of the `events` is for, in order.
-    recipients: Vec<u16>,
-    events: Vec<S::Event>,
+    pub(super) events: ChunkEvents,
 }
 
 /// What to run for some agents.
@@ -73,8 +73,7 @@ impl<S: Bindings> Chunk<S> {
             sleepers: Sleepers::new(),
             heads: Heads::new(behaviour.blob()),
             faults: Vec::with_capacity(SIZE),
-            recipients: Vec::new(),
-            events: Vec::new(),
+            events: ChunkEvents::new(behaviour.event_size()),
         }
     }
 
@@ -156,28 +155,14 @@ impl<S: Bindings> Chunk<S> {
         self.sleepers.asleep.remove(index);
     }
 
-    /// An empty chunk for the same agents under an edited behaviour, with their events.
-    pub(super) fn reloaded(&mut self, edited: &Behaviour<S>) -> Self {
+    /// An empty chunk for the same agents under an edited behaviour.
+    pub(super) fn reloaded(&self, edited: &Behaviour<S>) -> Self {
         Chunk {
             range: self.range(),
             results: self.results,
             was_given_unknown_variable: self.was_given_unknown_variable,
-            recipients: core::mem::take(&mut self.recipients),
-            events: core::mem::take(&mut self.events),
             ..Chunk::new(self.crowd, edited, self.range.start)
         }
-    }
-
-    pub(super) fn send(&mut self, index: usize, event: S::Event) {
-        let place = self.recipients.partition_point(|&earlier| usize::from(earlier) <= index);
-        self.recipients.insert(place, index as u16);
-        self.events.insert(place, event);
-    }
-
-    pub(super) fn drop_events(&mut self, agents: &AgentSet) {
-        let mut recipients = self.recipients.iter();
-        self.events.retain(|_| recipients.next().is_some_and(|&index| !agents.contains(index.into())));
-        self.recipients.retain(|&index| !agents.contains(index.into()));
     }
 
     /// Whether all its agents could run, and if not why.
@@ -226,7 +211,7 @@ impl<S: Bindings> Chunk<S> {
         let mut awake = agents;
         if let Job::Tick = job {
             self.sleepers.wake_due(now);
-            self.recipients.iter().for_each(|&index| self.sleepers.asleep.remove(index.into()));
+            self.events.by_agent().for_each(|(index, _)| self.sleepers.asleep.remove(index));
             awake = agents.without(&self.sleepers.asleep);
         }
         let skipped = self.skip_without_host(awake, hosts, first_host);
@@ -243,7 +228,7 @@ impl<S: Bindings> Chunk<S> {
             _ => with_exactly::<MOST_REGISTERS, ()>(sweep),
         }
         if let Job::Tick = job {
-            self.drop_events(&agents);
+            self.events.remove(&agents);
         }
         earlier.or(self.first_fault())
     }
@@ -275,12 +260,12 @@ impl<S: Bindings> Chunk<S> {
     {
         let summary = self.behaviour.summary;
         let at_once = registers.len().checked_div(summary.registers.into()).unwrap_or(SIZE);
-        let (start, results, recipients) = match job {
+        let (start, results) = match job {
             Job::Tick => {
                 self.results.clear(&agents);
-                (summary.quiet_tick, Some(&mut self.results), &self.recipients[..])
+                (summary.quiet_tick, Some(&mut self.results))
             }
-            Job::Phase(code) => (code, None, &[][..]),
+            Job::Phase(code) => (code, None),
         };
         let mut sweep = Sweep {
             blob: self.behaviour.blob(),
@@ -301,13 +286,11 @@ impl<S: Bindings> Chunk<S> {
             faults: &mut self.faults,
         };
 
-        let mut later = &self.events[..];
-        for same_agent in recipients.chunk_by(u16::eq) {
-            let (index, events) = (usize::from(same_agent[0]), later.split_off(..same_agent.len()).unwrap_or_default());
+        for (index, waiting) in self.events.by_agent().take_while(|_| matches!(job, Job::Tick)) {
             if agents.contains(index) {
                 agents.remove(index);
                 sweep.storage.first = index;
-                sweep.finish_alone(index, summary.tick, events);
+                sweep.finish_alone(index, summary.tick, Sent::new(waiting, &[]).as_ref());
             }
         }
         let worklist = &mut Worklist::new(&mut self.heads);

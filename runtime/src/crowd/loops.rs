@@ -78,7 +78,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
     ) {
         let (blob, bindings, now, mut storage) = (self.blob, self.bindings, self.now, self.storage.reborrow());
         let mut step = |index| {
-            step(&mut Machine::new(blob, bindings, storage.agent_ref(index), now, &[])).unwrap_or(NEEDS_SCRATCH)
+            step(&mut Machine::new(blob, bindings, storage.agent_ref(index), now, None)).unwrap_or(NEEDS_SCRATCH)
         };
         match (TWO_WAYS, MANY_WAYS) {
             (true, _) => worklist.split(group, yes, last, |index| step(index) != last),

@@ -5,6 +5,7 @@ mod by_name;
 mod chunk;
 mod columns;
 mod comparison;
+mod events;
 mod hosts;
 mod loops;
 mod member;
@@ -15,7 +16,6 @@ mod sleep;
 mod sweep;
 mod worklist;
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -69,7 +69,7 @@ pub struct Crowd<S: Bindings> {
     records: Vec<Record>,
     vacant: Vec<u32>,
     /// A buffer for one agent's bytes, laid out as in an [`Agent`].
-    buffer: Box<[u8]>,
+    buffer: Vec<u8>,
     /// For each chunk, those to tick of a subset.
     chosen: Vec<AgentSet>,
 }
@@ -118,24 +118,30 @@ impl<S: Bindings> Crowd<S> {
         self.add_from_buffer(seed)
     }
 
-    /// Adds an agent where it is in its behaviour, such as one that was restored from a save.
+    /// Adds an agent where it is in its behaviour, with the events that wait for it.
     ///
     /// # Errors
     ///
     /// Gives the agent back if it runs another blob. [`Agent::reload`] moves it onto the crowd's.
     pub fn insert(&mut self, agent: Agent<S>) -> Result<Member, Agent<S>> {
-        if agent.behaviour.fingerprint() != self.behaviour.fingerprint() || agent.memory.len() != self.buffer.len() {
+        if agent.behaviour.fingerprint() != self.behaviour.fingerprint() {
             return Err(agent);
         }
-        self.buffer = agent.memory;
-        Ok(self.add_from_buffer(agent.seed))
+        let (state, events) = agent.memory.split_at(self.buffer.len());
+        self.buffer.copy_from_slice(state);
+        let member = self.add_from_buffer(agent.seed);
+        if let Some((chunk, index)) = self.find(member) {
+            self.chunks[chunk].events.send_all(index, events);
+        }
+        Ok(member)
     }
 
-    /// A copy of an agent, to save for instance. Events that wait for it are not part of it.
+    /// A copy of an agent, with the events that wait for it.
     pub fn agent(&self, member: Member) -> Option<Agent<S>> {
         let (chunk, index) = self.find(member)?;
         let mut memory = self.behaviour.zeroed_agent();
         self.chunks[chunk].copy_out(index, &mut memory);
+        memory.extend(self.chunks[chunk].events.of(index).bytes());
         Some(Agent { behaviour: self.behaviour.clone(), memory, seed: self.records[member.index()].seed })
     }
 
@@ -147,7 +153,7 @@ impl<S: Bindings> Crowd<S> {
     {
         let Some((chunk, index)) = self.find(member) else { return false };
         _ = self.stop(member, host, now);
-        self.chunks[chunk].drop_events(&AgentSet::only(index));
+        self.chunks[chunk].events.remove(&AgentSet::only(index));
         self.chunks[chunk].faults.retain(|&(faulty, _)| usize::from(faulty) != index);
         self.chunks[chunk].alive.remove(index);
         self.records[member.index()].generation = member.generation.wrapping_add(1);
@@ -212,16 +218,13 @@ impl<S: Bindings> Crowd<S> {
     /// Keeps an event for an agent's next tick. It allocates only when more wait in its chunk than ever before.
     #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn send(&mut self, member: Member, event: S::Event) -> bool {
-        self.find(member).map(|(chunk, index)| self.chunks[chunk].send(index, event)).is_some()
+        self.find(member).map(|(chunk, index)| self.chunks[chunk].events.send(index, &event)).is_some()
     }
 
     /// [Sends](Crowd::send) an event to every agent that it has now.
-    pub fn broadcast(&mut self, event: S::Event)
-    where
-        S::Event: Clone,
-    {
+    pub fn broadcast(&mut self, event: S::Event) {
         for chunk in self.chunks.iter_mut().filter(|chunk| chunk.crowd == self.id) {
-            chunk.alive.iter().for_each(|index| chunk.send(index, event.clone()));
+            chunk.events.broadcast(&chunk.alive, &event);
         }
     }
 
@@ -319,6 +322,11 @@ impl<S: Bindings> Crowd<S> {
                     let seed = self.records[chunk.range.start + index].seed;
                     report += reload.apply(&mut self.buffer, &mut moved, seed, host, now);
                     reloaded.copy_in(index, &moved);
+                }
+                for (index, waiting) in chunk.events.by_agent() {
+                    let mut events = Vec::new();
+                    report += reload.carry_events(waiting, &mut events);
+                    reloaded.events.send_all(index, &events);
                 }
                 *chunk = reloaded;
             }

@@ -11,6 +11,7 @@ use super::sleep::{self, Sleepers};
 use super::worklist::{Group, NEEDS_SCRATCH, Route, Worklist};
 use crate::engine::{Light, Machine};
 use crate::format::{Container, Target};
+use crate::host::Sent;
 use crate::{Dispatch, Fault, Outcome, Time};
 
 pub(super) struct Sweep<'a, S, G: ?Sized> {
@@ -49,18 +50,18 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         group.route.is_idle = group.route.is_idle && sleep::is_idle(instruction, self.storage.row_bytes as usize);
         self.run_instruction(instruction, worklist, group);
         if let Some(stuck) = worklist.take(group.route.to(NEEDS_SCRATCH)) {
-            worklist.agents(stuck).for_each(|index| self.finish_alone(index, target, &[]));
+            worklist.agents(stuck).for_each(|index| self.finish_alone(index, target, None));
         }
     }
 
     #[inline(always)]
-    fn machine<'m>(&'m mut self, index: usize, sent: &'m [S::Event]) -> Light<'m, S, AgentRef<'m, G>> {
+    fn machine<'m>(&'m mut self, index: usize, sent: Option<&'m Sent<'m, S::Event>>) -> Light<'m, S, AgentRef<'m, G>> {
         Machine::new(self.blob, self.bindings, self.storage.agent_ref(index), self.now, sent)
     }
 
     /// Runs the rest of one agent's tick or phase, as if it were not in a crowd.
     #[inline(never)]
-    pub fn finish_alone(&mut self, index: usize, position: Target, sent: &[S::Event]) {
+    pub fn finish_alone(&mut self, index: usize, position: Target, sent: Option<&Sent<'_, S::Event>>) {
         let Outcome { status, fault } = self.machine(index, sent).run_to_end(position);
         self.faults.extend(fault.map(|fault| (index as u16, fault)));
         match &mut self.results {
@@ -78,7 +79,7 @@ impl<S: Dispatch<G::Host>, G: Hosts + ?Sized> Sweep<'_, S, G> {
         };
         agents.clone().for_each(|index| results.note(index, route.target.status()));
         for index in agents.take_while(|_| route.is_idle) {
-            let next_tick = sleep::dry_run(self.machine(index, &[]));
+            let next_tick = sleep::dry_run(self.machine(index, None));
             if let Some((_, wake_time)) = next_tick.filter(|&(exit, _)| exit == route.target) {
                 self.sleepers.sleep(index, wake_time);
             }

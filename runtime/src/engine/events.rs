@@ -48,8 +48,8 @@ impl Queue {
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
     #[inline(always)]
     pub fn receive(&mut self, next: Target) -> Option<Target> {
-        for event in self.sent {
-            self.full()?.store_data(event);
+        if self.sent.is_some() {
+            self.full()?.store_all_data();
         }
         Some(next)
     }
@@ -70,7 +70,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
 
     #[inline(always)]
     fn has_got(&mut self, event: EventId) -> bool {
-        self.was_raised(event) || self.sent.iter().any(|sent| sent.id() == event)
+        self.was_raised(event) || self.sent.is_some_and(|sent| sent.has_more_than(0, event))
     }
 
     #[inline(always)]
@@ -136,7 +136,13 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
 
 impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     #[inline(never)]
-    pub(super) fn store_data(&mut self, event: &S::Event) {
+    fn store_all_data(&mut self) {
+        let Some(sent) = self.sent else { return };
+        sent.starting_at(0).for_each(|(_, event)| self.store_data(&event));
+    }
+
+    #[inline(never)]
+    pub(super) fn store_data(&mut self, event: &impl Event) {
         for payload in self.blob.payloads().iter().filter(|payload| payload.event == event.id()) {
             self.agent.store(payload.slot.into(), payload.width, event.field(payload.field.into()));
         }
@@ -172,8 +178,9 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
             self.enter_by_default(StateId::ROOT);
         }
         self.settle();
-        for event in self.sent {
-            self.store_data(event);
+        let Some(sent) = self.sent else { return };
+        for (_, event) in sent.starting_at(0) {
+            self.store_data(&event);
             self.scratch.is_sent = true;
             self.pick_on(Signal::Event(event.id()));
             self.scratch.is_sent = false;

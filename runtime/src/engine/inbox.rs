@@ -6,7 +6,7 @@
 use super::{Machine, MaybeScratch, either};
 use crate::Dispatch;
 use crate::format::{EventId, Field, Inbox, InboxField, InboxHead, LoopStart, Nanos, Register, Reminder, Slot, Target};
-use crate::host::Event;
+use crate::host::{Event, Sent};
 use crate::limits::KEPT_EVENTS;
 use crate::memory::AgentStorage;
 use crate::time::Stamp;
@@ -78,7 +78,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
     #[inline(always)]
     pub fn fill_inboxes(&mut self, next: Target) -> Option<Target> {
         // A tick that has touched an inbox has scratch space.
-        if !self.sent.is_empty() || self.full().is_some() {
+        if self.sent.is_some() || self.full().is_some() {
             self.full()?.receive_the_rest();
         }
         Some(next)
@@ -86,7 +86,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N
 
     #[inline(always)]
     fn has_nothing_for(&self, inbox: Slot) -> bool {
-        self.sent.is_empty() && self.head(inbox).length == 0
+        self.sent.is_none() && self.head(inbox).length == 0
     }
 
     #[inline(always)]
@@ -131,7 +131,7 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage> Machine<'a, S, A> {
     #[inline(never)]
     fn begin_tries(&mut self, inbox: Slot, event: EventId) {
         let head = self.head(inbox);
-        let unread = self.sent.iter().skip(head.received as usize).filter(|sent| sent.id() == event).count();
+        let unread = self.sent.map_or(0, |sent| sent.of_kind(event, head.received as usize).count());
         let tries_left = (usize::from(head.length) + unread).saturating_sub(1) as u32;
         self.agent.put(inbox, InboxHead { offered: 0, has_succeeded: false, tries_left, ..head });
         self.offer_next(inbox, event);
@@ -155,15 +155,15 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage> Machine<'a, S, A> {
     #[inline(never)]
     fn receive_the_rest(&mut self) {
         for Inbox { event, slot } in self.blob.inboxes().iter() {
-            (0..self.sent.len()).all(|_| self.receive_next(slot, event));
+            (0..self.sent.map_or(0, Sent::len)).all(|_| self.receive_next(slot, event));
             self.agent.put(slot, InboxHead { length: self.head(slot).length, ..InboxHead::read(&[]) });
         }
     }
 
     /// Adds the next such event that the game sent for this tick. Returns false if there is none.
     fn receive_next(&mut self, inbox: Slot, event: EventId) -> bool {
-        let mut unread = self.sent.iter().enumerate().skip(self.head(inbox).received as usize);
-        let Some((index, sent)) = unread.find(|(_, sent)| sent.id() == event) else { return false };
+        let unread = self.head(inbox).received as usize;
+        let Some((index, sent)) = self.sent.and_then(|sent| sent.of_kind(event, unread).next()) else { return false };
         let position = self.push_kept(inbox);
         for field in self.fields_of(inbox) {
             self.agent.store(field.of_event(position).into(), field.width, sent.field(field.field.into()));

@@ -6,7 +6,6 @@
 
 use super::{Machine, MaybeScratch, either};
 use crate::format::{EventId, LoopStart, NodeId, Target};
-use crate::host::Event;
 use crate::memory::AgentStorage;
 use crate::{Dispatch, Fault, limits};
 
@@ -56,7 +55,7 @@ impl Loops {
 impl<S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch> Machine<'_, S, A, N> {
     #[inline(always)]
     pub fn each_event(&mut self, node: NodeId, event: EventId, next: Target) -> Option<Target> {
-        if self.sent.iter().filter(|sent| sent.id() == event).nth(1).is_some() {
+        if self.sent.is_some_and(|sent| sent.has_more_than(1, event)) {
             self.full()?.open_loop(node, Items::Sent(event));
         }
         Some(next)
@@ -129,16 +128,16 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
 
     /// Loads the first item from `position` on, and gives the position after it.
     fn load_item(&mut self, Items::Sent(event): Items, position: usize) -> Option<usize> {
-        let (found, sent) = self.sent.iter().enumerate().skip(position).find(|(_, sent)| sent.id() == event)?;
-        self.store_data(sent);
+        let (found, sent) = self.sent?.of_kind(event, position).next()?;
+        self.store_data(&sent);
         Some(found + 1)
     }
 
     /// Outside its loops, an event's data is that of the latest.
     #[inline(never)]
     fn close(&mut self, Items::Sent(event): Items) {
-        if let Some(latest) = self.sent.iter().rfind(|sent| sent.id() == event) {
-            self.store_data(latest);
+        if let Some((_, latest)) = self.sent.and_then(|sent| sent.of_kind(event, 0).next_back()) {
+            self.store_data(&latest);
         }
     }
 }

@@ -43,7 +43,7 @@ use crate::format::{
     Nanos, NodeId, Opcode, Raw, Reader, Register, Routine, Slot, StateId, Target, Ternary, TransitionId, Unary,
     VariantId, Width,
 };
-use crate::host::{Observation, States};
+use crate::host::{Observation, Sent, States};
 use crate::memory::{AgentStorage, HostContext};
 use crate::{Bindings, Dispatch, Time};
 
@@ -53,7 +53,7 @@ pub(crate) struct Machine<'a, S: Bindings, A, N = Scratch> {
     bindings: &'a S,
     pub agent: A,
     pub now: Time,
-    sent: &'a [S::Event],
+    sent: Option<&'a Sent<'a, S::Event>>,
     scratch: N,
 }
 
@@ -62,7 +62,13 @@ pub(crate) type Light<'a, S, A> = Machine<'a, S, A, NoScratch>;
 
 impl<'a, S: Bindings, A> Light<'a, S, A> {
     #[inline(always)]
-    pub fn new(blob: Container<'a>, bindings: &'a S, agent: A, now: Time, sent: &'a [S::Event]) -> Self {
+    pub fn new(
+        blob: Container<'a>,
+        bindings: &'a S,
+        agent: A,
+        now: Time,
+        sent: Option<&'a Sent<'a, S::Event>>,
+    ) -> Self {
         Machine { blob, bindings, agent, now, sent, scratch: NoScratch }
     }
 }

@@ -9,6 +9,7 @@
 mod field;
 mod container;
 mod id;
+mod identity;
 #[macro_use]
 mod instruction;
 mod interface;
@@ -24,6 +25,7 @@ mod writer;
 pub use container::*;
 pub use field::*;
 pub use id::*;
+pub use identity::*;
 pub use instruction::*;
 pub use interface::*;
 pub use operator::*;

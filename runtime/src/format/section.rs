@@ -48,7 +48,7 @@ macro_rules! with_sections {
             Strings string_bytes: Byte, Layout, 1;
             /// One row for each node, then one for each state.
             Places places: SourceLine, Debug, 1;
-            /// A container of its own. A save has the enums and variables, and a recording the whole schema.
+            /// A container of its own. A save has what its bytes need of the schema, and a recording all of it.
             Schema schema: Byte, Game, 1;
             /// In a save, the agent's bytes. In a recording, its moments.
             Agent agent: Byte, Agent, 1;
@@ -75,6 +75,8 @@ macro_rules! with_sections {
             Inboxes inboxes: Inbox, Behaviour, 2;
             InboxFields inbox_fields: InboxField, Behaviour, 2;
             HeldTimers held_timers: HeldTimer, Layout, 2;
+            /// In a save, the events that wait for a tick.
+            Waiting waiting_bytes: Byte, Agent, 2;
         }
     };
 }

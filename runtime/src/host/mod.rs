@@ -9,11 +9,15 @@ pub mod glue;
 mod list;
 #[cfg(feature = "alloc")]
 pub mod registry;
+mod sent;
 #[cfg(feature = "alloc")]
 mod variable_index;
 
 pub use call::{ActionMemory, Arguments, Call, Turn};
 pub use list::{List, ListBuffer};
+#[cfg(feature = "alloc")]
+pub(crate) use sent::WaitingEvent;
+pub(crate) use sent::{Sent, Waiting};
 
 use crate::format::{Address, Container, EventId, FunctionId, GroupItemId, PhaseId, Raw};
 use crate::group::GroupRequest;

@@ -81,6 +81,13 @@ pub(super) enum CopyOp {
     },
 }
 
+impl CopyOp {
+    /// Whether it would copy a variant that is gone.
+    pub fn lacks_variant(&self, old: &[u8]) -> bool {
+        matches!(self, CopyOp::Variant { from, numbers, .. } if new_variant(old, *from, numbers).is_none())
+    }
+}
+
 pub(super) fn offset(slot: Slot) -> usize {
     slot.0 as usize
 }
@@ -133,8 +140,7 @@ impl Copier<'_> {
                 },
                 CopyOp::Tuned { from, .. } if !bool::read_at(old, from) => {}
                 CopyOp::Tuned { to: Some((ref value, flag)), .. } => {
-                    let is_gone = matches!(**value, CopyOp::Variant { from, ref numbers, .. } if new_variant(old, from, numbers).is_none());
-                    (!is_gone).write_at(new, flag);
+                    (!value.lacks_variant(old)).write_at(new, flag);
                     self.write(core::slice::from_ref(value));
                 }
                 CopyOp::Tuned { to: None, ref loss, .. } => self.report.lose(loss.clone()),

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use super::copy::Copier;
 use super::matching::StateMatches;
 use super::renames::Renames;
+use super::restore::INCOMPLETE;
 use super::variables::VariablePlan;
 use super::{Actions, Loss, LossKind, Reloaded, Save, SourceAgent};
 use crate::format::{Container, Directory, Item, Magic, NodeId, Rename, Role, Saved, Section, StateId, Writer};
@@ -46,7 +47,7 @@ pub fn restore_group(
     let (after, renames, saved) =
         (GroupLayout::of(new.schema, name), Renames::new(old, new), save.section(Section::Agent));
     let row = save.saved().get(0).filter(|_| saved.len() == before.size);
-    let then = Time::from_nanos(row.ok_or(LoadError::Damaged("a part of it is missing"))?.now);
+    let then = Time::from_nanos(row.ok_or(INCOMPLETE)?.now);
     if !renames.is_group(old_name, name) {
         return Err(LoadError::Foreign("this is the save of another group"));
     }
@@ -91,7 +92,7 @@ fn heirs<'a>(
 }
 
 /// A token is no variable.
-fn located<'a>((entry, item): (Item<'a>, GroupItem)) -> Option<Located<'a>> {
+pub(super) fn located<'a>((entry, item): (Item<'a>, GroupItem)) -> Option<Located<'a>> {
     let (role, offset) = match item {
         GroupItem::Variable { offset, .. } => (Role::Declared, offset),
         GroupItem::Timer { offset } => (Role::Timer, offset),

@@ -6,14 +6,17 @@
 
 mod bookmarks;
 mod copy;
+mod events;
 pub mod forecast;
 mod group;
+mod handles;
 mod held;
 mod matching;
 mod placing;
 mod plan;
 mod renames;
 mod report;
+mod restore;
 mod resume;
 mod save;
 mod tokens;
@@ -24,13 +27,14 @@ use alloc::vec::Vec;
 pub use group::{restore_group, save_group};
 pub(crate) use plan::Migration;
 pub use report::{Loss, LossKind, Reloaded};
-pub(crate) use save::restore;
+pub(crate) use restore::restore;
 pub use save::{Actions, Save};
 
 use self::copy::Copier;
 use self::placing::{Ending, Placement};
 use crate::engine::Machine;
 use crate::format::{Cell, EntryPointKind, History, Interface, NodeId, StateId, StateKind};
+use crate::host::Waiting;
 use crate::memory::{AgentStorage, Layout};
 use crate::{Behaviour, Bindings, Dispatch, Time};
 
@@ -89,6 +93,11 @@ impl<S: Bindings> Reload<'_, S> {
                 .with_machine(moved, host, now, |machine| migration.arrive(machine, new.layout().schema, &placement));
         }
         report
+    }
+
+    /// Adds waiting events to the end of `bytes`, as the new behaviour's schema has them.
+    pub fn carry_events(&self, waiting: Waiting<'_>, bytes: &mut Vec<u8>) -> Reloaded {
+        self.migration.carry_events(self.old.layout(), waiting, bytes)
     }
 }
 

@@ -290,6 +290,14 @@ impl SourceAgent<'_> {
         is_running
     }
 
+    /// Visits the node in each running lane's cell, if that has started.
+    pub(super) fn for_each_started_node(&self, mut visit: impl FnMut(NodeId)) {
+        self.for_each_activity(&mut |activity| match activity {
+            Activity::Lane { cell, .. } if cell.has_started() => visit(cell.node()),
+            _ => {}
+        });
+    }
+
     /// Visits the active states and the running lanes in the order in which stopping the agent would end them.
     fn for_each_activity(&self, visit: &mut impl FnMut(Activity)) {
         match self.layout.blob.states().active_row(self.agent, StateId::ROOT) {

@@ -7,6 +7,7 @@ use core::cmp::Reverse;
 
 use super::bookmarks::BookmarkPlan;
 use super::copy::{CopyOp, offset};
+use super::events::EventPlans;
 use super::held::HeldPlan;
 use super::matching::Matches;
 use super::renames::Renames;
@@ -25,6 +26,7 @@ pub(crate) struct Migration {
     /// A new agent, with the defaults of all that is not carried over.
     pub(super) fresh: Vec<u8>,
     pub(super) variables: VariablePlan,
+    pub(super) events: EventPlans,
     /// Cooldowns, counts of successes and history, which an agent has wherever it is.
     pub(super) always: Vec<CopyOp>,
     /// By new node.
@@ -69,6 +71,7 @@ impl Migration {
         let matches = Matches::new(old, new, &renames);
         let mut migration = Migration {
             variables: VariablePlan::new(old, new, &matches, &renames),
+            events: EventPlans::new(old, new, &renames),
             bookmarks: BTreeMap::new(),
             held: HeldPlan::all(old.blob, new.blob, &matches.states),
             matches,

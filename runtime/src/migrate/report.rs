@@ -65,6 +65,8 @@ pub enum LossKind {
     Held,
     /// The value that the game had given a parameter, or its fraction if that became an `Int`.
     Tuning,
+    /// An event that was [sent](crate::Agent::send), and that the schema no longer has in that form.
+    WaitingEvent,
 }
 
 impl Loss {
@@ -116,6 +118,7 @@ impl fmt::Display for Loss {
             LossKind::Event => "the events kept by",
             LossKind::Held => "the time held for",
             LossKind::Tuning => "the tuning of",
+            LossKind::WaitingEvent => "the waiting event",
         };
         write!(f, "{what} `{}`", self.name)?;
         if self.times > 1 { write!(f, " ({} times)", self.times) } else { Ok(()) }

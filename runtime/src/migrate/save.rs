@@ -1,13 +1,9 @@
-//! Saves: an agent's bytes, with the tables that say what they mean. Restoring one is a migration like any other.
+//! Saves: an agent's bytes, with the tables that say what they mean.
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
-use crate::format::{Container, Directory, EntryKind, Item, Magic, Purpose, Saved, Section, Writer};
-use crate::link::accents;
-use crate::memory::Layout;
-use crate::migrate::SourceAgent;
-use crate::{Agent, Behaviour, Bindings, Dispatch, LoadError, Origin, Reloaded, Time, verify};
+use crate::format::{Directory, EntryKind, Item, Magic, Purpose, Saved, Section, Writer};
+use crate::{Agent, Behaviour, Bindings, Origin, Time, Type};
 
 /// What becomes of the actions that were running when a save was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +17,7 @@ pub enum Actions {
 
 /// One agent or one group, as versioned bytes. With the `serde` feature it can stand inside a game's own save file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Save(Vec<u8>);
+pub struct Save(pub(super) Vec<u8>);
 
 impl Save {
     /// The behaviour and the schema that it was saved under, to tell which blob to restore it into. It is `None` if
@@ -30,24 +26,37 @@ impl Save {
         Origin::of(&self.0, &Directory::read(&self.0, Magic::Save).ok()?)
     }
 
-    pub(crate) fn of<S: Bindings>(behaviour: &Behaviour<S>, agent: &[u8], seed: u64, now: Time) -> Save {
-        let layout = behaviour.layout();
-        let mut variables = Writer::default();
-        let is_needed = |item: &Item<'_>| matches!(item.kind(), EntryKind::Enum | EntryKind::Variable);
-        layout.schema.items().filter(is_needed).for_each(|item| variables.redeclare(item));
-
-        let mut save = Writer::default();
-        for section in Section::all_for(&[Purpose::Layout]) {
-            save.extend(section, layout.blob.section(section));
-        }
-        if let Some(origin) = behaviour.origin() {
-            Origin::write(origin.behaviour, origin.schema, &mut save);
-        }
-        save.extend(Section::Schema, &variables.finish(Magic::Schema));
-        save.extend(Section::Agent, agent);
-        save.push(Section::Saved, Saved { now: now.as_nanos(), seed, content_hash: behaviour.content_hash });
+    pub(crate) fn of<S: Bindings>(agent: &Agent<S>, now: Time) -> Save {
+        let (state, events) = agent.memory.split_at(agent.behaviour.agent_size());
+        let mut save = begin_save(&agent.behaviour, events, agent.seed, now);
+        save.extend(Section::Agent, state);
         Save(save.finish(Magic::Save))
     }
+}
+
+/// All of a save but the state of its agents.
+pub(crate) fn begin_save<S: Bindings>(behaviour: &Behaviour<S>, events: &[u8], seed: u64, now: Time) -> Writer {
+    let layout = behaviour.layout();
+    let mut schema = Writer::default();
+    // All events or none, so that the saves of one behaviour share at most two migrations.
+    let is_needed = |item: &Item<'_>| match item.kind() {
+        EntryKind::Event => !events.is_empty(),
+        EntryKind::Action => item.memory().any(|field| field.ty() == Some(Type::Handle)),
+        kind => matches!(kind, EntryKind::Enum | EntryKind::Variable),
+    };
+    layout.schema.items().filter(is_needed).for_each(|item| schema.redeclare(item));
+
+    let mut save = Writer::default();
+    for section in Section::all_for(&[Purpose::Layout]) {
+        save.extend(section, layout.blob.section(section));
+    }
+    if let Some(origin) = behaviour.origin() {
+        Origin::write(origin.behaviour, origin.schema, &mut save);
+    }
+    save.extend(Section::Schema, &schema.finish(Magic::Schema));
+    save.extend(Section::Waiting, events);
+    save.push(Section::Saved, Saved { now: now.as_nanos(), seed, content_hash: behaviour.content_hash });
+    save
 }
 
 impl AsRef<[u8]> for Save {
@@ -67,52 +76,6 @@ impl From<Save> for Vec<u8> {
     fn from(save: Save) -> Vec<u8> {
         save.0
     }
-}
-
-/// Reads a container, with the accents in its names encoded as they are in `others`.
-fn open<'a>(bytes: &'a [u8], magic: Magic, others: &[Container<'_>]) -> Result<(Cow<'a, [u8]>, Directory), LoadError> {
-    let directory = Directory::read(bytes, magic)?;
-    match accents::respell(Container { bytes, directory: &directory }, magic, others) {
-        Some(respelt) => Directory::read(&respelt, magic).map(|directory| (respelt.into(), directory)),
-        None => Ok((bytes.into(), directory)),
-    }
-}
-
-pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
-    behaviour: &Behaviour<S>,
-    bytes: &[u8],
-    actions: Actions,
-    host: &mut H,
-    now: Time,
-) -> Result<(Agent<S>, Reloaded), LoadError> {
-    let incomplete = LoadError::Damaged("a part of it is missing");
-    let Layout { blob, schema: game } = behaviour.layout();
-    let (bytes, directory) = open(bytes, Magic::Save, &[blob, game.0])?;
-    let save = Container { bytes: &bytes, directory: &directory };
-    verify::layout(save)?;
-    let (schema, schema_directory) =
-        open(save.section(Section::Schema), Magic::Schema, &[game.0]).or(Err(incomplete.clone()))?;
-    let schema = Container { bytes: &schema, directory: &schema_directory }.interface();
-    let Saved { now: then, seed, content_hash } = save.saved().get(0).ok_or(incomplete.clone())?;
-    let agent = save.section(Section::Agent);
-    if agent.len().checked_sub(schema.blackboard().len()) != Some(save.summary().own_bytes as usize) {
-        return Err(incomplete);
-    }
-
-    let old = SourceAgent { layout: Layout { blob: save, schema }, agent, seed, then: Time::from_nanos(then), actions };
-    let mut memory = behaviour.zeroed_agent();
-    let report = behaviour.with_migration(save.layout_hash(), old.layout, |migration| {
-        let (placement, report) = migration.place(old, behaviour.layout(), &mut memory, now);
-        let mut report = migration.copy_variables(old, behaviour.layout(), &mut memory, now, report);
-        // Under the same behaviour, the agent must go on as if it had never been saved.
-        if old.is_running() && content_hash != behaviour.content_hash {
-            report.fault = behaviour.with_machine(&mut memory, host, now, |new| {
-                migration.arrive(new, behaviour.layout().schema, &placement)
-            });
-        }
-        report
-    });
-    Ok((Agent { behaviour: behaviour.clone(), memory, seed }, report))
 }
 
 #[cfg(feature = "serde")]

@@ -71,7 +71,7 @@ impl VariablePlan {
     }
 
     fn copy_value<'a>(&mut self, old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> bool {
-        match conversion(old, new, renames) {
+        match conversion(old, new, renames, loss_of(old)) {
             None => return false,
             Some(value) if new.role == Role::Param => self.copies.push(tuned(old, Some((value, new)))),
             Some(CopyOp::Bytes { from, to, length }) => self.copy_bytes(from, to, length),
@@ -100,15 +100,21 @@ fn loss_of(old: &Located<'_>) -> Loss {
     Loss::new(if old.role == Role::Param { LossKind::Tuning } else { LossKind::Variable }, old.name)
 }
 
-/// What gives the new variable the old one's value, if its type allows that.
-fn conversion<'a>(old: &Located<'a>, new: &Located<'a>, renames: &Renames<'a>) -> Option<CopyOp> {
+/// What gives the new variable the old one's value, if its type allows that. It reports `loss` if the value
+/// does not come through whole.
+pub(super) fn conversion<'a>(
+    old: &Located<'a>,
+    new: &Located<'a>,
+    renames: &Renames<'a>,
+    loss: Loss,
+) -> Option<CopyOp> {
     let (from, to) = (old.offset, new.offset);
-    let convert = |there, back| Some(CopyOp::Convert { from, to, there, back, loss: loss_of(old) });
+    let convert = |there, back| Some(CopyOp::Convert { from, to, there, back, loss: loss.clone() });
     match (old.ty, new.ty) {
         (Some(Type::Enum(before)), Some(Type::Enum(after)))
             if renames.enumeration(before).is_some_and(|renamed| renamed.name() == after) =>
         {
-            Some(CopyOp::Variant { from, to, numbers: renames.variants(before), loss: loss_of(old) })
+            Some(CopyOp::Variant { from, to, numbers: renames.variants(before), loss })
         }
         (Some(Type::Int), Some(Type::Float)) => convert(Unary::Widen, Unary::Truncate),
         (Some(Type::Float), Some(Type::Int)) => convert(Unary::Truncate, Unary::Widen),

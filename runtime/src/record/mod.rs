@@ -17,7 +17,7 @@ use self::ring::Ring;
 use crate::format::{
     EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Saved, Section, VERSION, Writer,
 };
-use crate::host::Event;
+use crate::host::{Event, Sent};
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
 
 records! {
@@ -84,7 +84,9 @@ impl<S: Bindings> Recorder<S> {
         S: Dispatch<H>,
     {
         self.ticks += 1;
-        self.run(agent, host, now, None, events)
+        let outcome = self.run(agent, host, now, None, events);
+        agent.memory.truncate(agent.behaviour.agent_size());
+        outcome
     }
 
     /// [`Agent::phase`], recorded.
@@ -121,23 +123,25 @@ impl<S: Bindings> Recorder<S> {
     {
         self.restart_if_edited(behaviour);
         let (ring, schema) = (&mut self.ring, behaviour.layout().schema);
+        let (state, waiting) = behaviour.split(memory);
+        let sent = Sent::new(waiting, events).filter(|_| phase.is_none());
         ring.open();
         ring.put(Head {
             ticks: self.ticks,
             now: now.as_nanos(),
             is_tick: phase.is_none(),
             phase: phase.unwrap_or(PhaseId(0)),
-            events: events.len() as u32,
+            events: sent.as_ref().map_or(0, Sent::len) as u32,
         });
-        ring.extend(memory);
-        for event in events {
+        ring.extend(state);
+        for (_, event) in sent.iter().flat_map(|sent| sent.starting_at(0)) {
             ring.put(event.id());
             (0..field_count(schema, event.id())).for_each(|index| ring.put(event.field(index)));
         }
 
         let code = phase.map_or(behaviour.summary.tick, |phase| behaviour.phase_code(phase));
         let bindings = RecordingBindings { bindings: behaviour.bindings(), schema };
-        let outcome = behaviour.run_from(code, &bindings, memory, &mut RecordingHost { host, ring }, now, events);
+        let outcome = behaviour.run_from(code, &bindings, state, &mut RecordingHost { host, ring }, now, sent.as_ref());
         self.ring.close();
         outcome
     }

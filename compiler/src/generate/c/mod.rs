@@ -115,10 +115,16 @@ impl C {
         emit!(
             code,
             "
-            /** Runs one tick, with `count` events. `status` may be null. */
+            /** Keeps an event for the agent's next tick. */
+            static inline AiccResult {prefix}_send(AiccAgent agent, {type_prefix}Event event) {{
+                return aicc_agent_send(agent, {constant_prefix}_SCHEMA_ID, (const AiccValue *)&event, {width});
+            }}
+
+            /** Runs one tick, with the events that were sent and then `count` more. `status` may be null. */
             static inline AiccResult {prefix}_tick(AiccAgent agent, const AiccHost *host, AiccTime now, const {type_prefix}Event *events, size_t count, AiccStatus *status) {{
                 return aicc_agent_tick(agent, host, now, (const AiccValue *)events, count * {width}, status);
-            }}"
+            }}",
+            constant_prefix = self.constant_prefix
         );
     }
 

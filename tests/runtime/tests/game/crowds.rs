@@ -190,7 +190,9 @@ impl Twins {
                 (variables, params, Vec::from_iter(view.active_states()), Vec::from_iter(view.running_nodes()))
             )
         };
-        self.alone.iter().try_for_each(|(member, agent, _)| {
+        self.alone.iter().try_for_each(|(member, agent, mail)| {
+            let mut agent = agent.clone();
+            mail.iter().for_each(|event| agent.send(event.clone()));
             same(seen(agent.view(self.now)), seen(self.crowd.view(*member, self.now).unwrap()))?;
             same(agent.snapshot(), self.crowd.agent(*member).unwrap().snapshot())
         })

@@ -19,8 +19,10 @@ mod generated;
 mod generated_crowds;
 mod generated_squads;
 mod groups;
+mod handles;
 mod hosts;
 mod library;
+mod listener;
 mod lists;
 mod loading;
 mod names;
@@ -30,14 +32,16 @@ mod playing;
 mod recording;
 mod registry;
 mod saves;
+mod sending;
 mod tuning;
 mod viewing;
 
 use std::io;
 use std::path::Path;
 
-use aicc_compiler::{Compiled, Compiler, Sources};
-use aicc_runtime::Time;
+use aicc_compiler::model::File;
+use aicc_compiler::{Compiled, Compiler, Sources, lower};
+use aicc_runtime::{Behaviour, Time, dynamic};
 
 /// The time of a tick, at ten a second.
 fn tenth(tick: u64) -> Time {
@@ -55,6 +59,13 @@ fn compile(source: &str) -> Compiled {
     }
 
     Compiler::new(Only(source)).compile("test.ron")
+}
+
+/// Compiles a behaviour, and loads it with its own schema.
+fn load(source: &str) -> Behaviour<dynamic::Schema> {
+    let compiled = compile(source);
+    let Some(File::Behaviour(model)) = compiled.model else { panic!("{:#?}", compiled.diagnostics) };
+    Behaviour::load(dynamic::Schema::new(lower::schema(&model.schema)).unwrap(), &compiled.blob.unwrap()).unwrap()
 }
 
 /// The blob of a tree with an inline schema of these fields.

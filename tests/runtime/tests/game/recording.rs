@@ -64,7 +64,10 @@ fn record(model: &model::Behaviour, room: usize) -> (Vec<u8>, Sightings) {
             events.extend(schema.event(event.name(), &fields).ok().filter(|_| rng.usize(..4) == 0));
         }
         let (mut twin, [host, twins_host]) = (agent.clone(), &mut hosts);
-        let outcome = recorder.tick(&mut agent, host, now, &events);
+        // Some wait in the agent, and the twin is handed them all.
+        let (sent, given) = events.split_at(rng.usize(..=events.len()));
+        sent.iter().for_each(|event| agent.send(event.clone()));
+        let outcome = recorder.tick(&mut agent, host, now, given);
         assert_eq!(outcome, twin.tick(twins_host, now, &events));
         sightings.look(agent.view(now));
         for phase in schema.interface().of_kind(EntryKind::Phase).filter_map(|phase| schema.phase(phase.name())) {
