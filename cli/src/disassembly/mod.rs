@@ -50,7 +50,7 @@ fn sections(blob: Container<'_>) -> Vec<String> {
     let header = ("Header", blob.directory.range(Section::Summary).start);
     let sizes = Section::ALL.iter().map(|&section| (section.name(), blob.section(section).len()));
     let rows = std::iter::once(header).chain(sizes).filter(|&(_, size)| size > 0);
-    rows.map(|(name, size)| format!("{:<12}{size:>8}", name.to_lowercase())).collect()
+    rows.map(|(name, size)| format!("{:<14}{size:>6}", name.to_lowercase())).collect()
 }
 
 fn need(item: Item<'_>) -> String {
@@ -60,8 +60,12 @@ fn need(item: Item<'_>) -> String {
         (_, None) => item.name().into(),
     };
     let call = spell_call(item.name(), item.parameters().map(describe));
-    let ty = type_name(item).filter(|_| item.kind() != EntryKind::Condition).map(|ty| format!(": {ty}"));
-    format!("{:<16}{call}{}", item.kind().noun(), ty.unwrap_or_default())
+    let ty = match (item.kind(), type_name(item)) {
+        (EntryKind::Condition, _) | (_, None) => String::new(),
+        (EntryKind::List, Some(ty)) => format!(": List({ty})"),
+        (_, Some(ty)) => format!(": {ty}"),
+    };
+    format!("{:<16}{call}{ty}", item.kind().noun())
 }
 
 fn type_name(item: Item<'_>) -> Option<&str> {

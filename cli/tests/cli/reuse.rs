@@ -34,6 +34,15 @@ fn a_blob_asks_the_game_only_for_what_it_runs() {
 }
 
 #[test]
+fn a_list_is_shown_as_one() {
+    let project = project("");
+    let schema = "Schema(queries: { covers: (returns: List(Handle)) })";
+    project.write("hider.ron", format!(r#"Tree(schema: {schema}, root: If("count(covers) > 0"))"#));
+    let shown = project.aicc("inspect hider.ron").exits(0).out;
+    assert!(shown.contains("covers: List(Handle)"), "{shown}");
+}
+
+#[test]
 fn a_scenario_reaches_the_variables_of_a_used_graph_in_a_blob() {
     let project = project("");
     project.aicc("build").exits(0);

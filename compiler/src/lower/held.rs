@@ -76,7 +76,11 @@ impl<'a> Lowering<'a> {
             false => no,
         };
         if let Some(&timer) = self.held_timers.get(&transition.id) {
-            let seconds = if timer.computed { Seconds::Kept(timer.limit()) } else { Seconds::Constant(timer.seconds) };
+            let seconds = match transition.held().filter(|&held| self.follows_tuning(held)) {
+                Some(held) => Seconds::Tunable(held),
+                None if timer.computed => Seconds::Kept(timer.limit()),
+                None => Seconds::Constant(timer.seconds),
+            };
             let too_short = refuse(self, RefusedBecause::NotHeld);
             let started = self.if_passed(timer.since(), seconds, FIRST, yes, too_short);
             // Its `when` has just been asked.

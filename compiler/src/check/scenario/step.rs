@@ -54,6 +54,7 @@ impl<'a> Draft<'a> {
             StepWord::Phase => Wanted::Phase,
             StepWord::Send => Wanted::Event,
             StepWord::Set => Wanted::Variable,
+            StepWord::Tune | StepWord::Untune => Wanted::Parameter,
             StepWord::Answer => Wanted::Question,
             StepWord::Script => Wanted::Action,
             _ => return None,
