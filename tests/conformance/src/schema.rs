@@ -19,6 +19,34 @@ pub const BLACKBOARD: &[Variable] = &[
     Variable::Plain("distance", Type::Float, Some(Value::Float(0.5))),
 ];
 
+pub const GROUP: Name = "squad";
+
+/// One variable of every type and a timer, each named as a behaviour names it.
+pub const GROUP_VARIABLES: &[Variable] = &[
+    Variable::Plain("squad.morale", Type::Float, Some(Value::Float(0.25))),
+    Variable::Plain("squad.kills", Type::Int, Some(Value::Int(1))),
+    Variable::Plain("squad.alarmed", Type::Bool, None),
+    Variable::Plain("squad.order", Type::Stance, Some(Value::Stance("Crouch"))),
+    Variable::Plain("squad.prey", Type::Handle, None),
+    Variable::Plain("squad.front", Type::Vec2, None),
+    Variable::Plain("squad.rally", Type::Vec3, None),
+    Variable::Timer("squad.since_seen"),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub name: Name,
+    pub number: usize,
+}
+
+/// So few that one agent can use them up.
+pub const TOKENS: [Token; 2] = [Token { name: "squad.melee", number: 1 }, Token { name: "squad.flank", number: 2 }];
+
+/// The variables that every file can name.
+pub fn variables() -> impl Iterator<Item = &'static Variable> {
+    BLACKBOARD.iter().chain(GROUP_VARIABLES)
+}
+
 /// A condition, a query, an action or an event.
 pub struct Signature {
     pub name: Name,
@@ -47,6 +75,15 @@ pub const QUERIES: &[Signature] = &[
     asks("leader", &[], Type::Handle),
     asks("position_of", &[required("who", Type::Handle)], Type::Vec3),
     asks("best_stance", &[], Type::Stance),
+];
+
+/// The queries that return a list, each with the type of its items.
+pub const LISTS: &[Signature] = &[
+    asks("covers", &[optional("radius", Type::Float, Value::Float(2.0))], Type::Handle),
+    asks("ranks", &[], Type::Int),
+    asks("gaps", &[required("rank", Type::Int)], Type::Float),
+    asks("route", &[], Type::Vec3),
+    asks("stances", &[], Type::Stance),
 ];
 
 pub const ACTIONS: &[Signature] = &[
@@ -80,7 +117,7 @@ pub const EVENTS: &[Signature] = &[
 ];
 
 pub fn signature(name: Name) -> &'static Signature {
-    let mut all = [CONDITIONS, QUERIES, ACTIONS, INSTANT_ACTIONS, EVENTS].into_iter().flatten();
+    let mut all = [CONDITIONS, QUERIES, LISTS, ACTIONS, INSTANT_ACTIONS, EVENTS].into_iter().flatten();
     all.find(|signature| signature.name == name).unwrap_or_else(|| panic!("the schema has no `{name}`"))
 }
 

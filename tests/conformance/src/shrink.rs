@@ -67,6 +67,7 @@ impl Cuts {
         for step in &mut scenario.steps {
             match step {
                 Step::Tick(count) => self.reset(count, 1),
+                Step::AnswerList(_, items) => self.remove(items, 0),
                 Step::Script(_, results) => self.remove(results, 1),
                 Step::Reload(new) | Step::SaveAndRestore(Some(new)) => match new {
                     Replacement::Same(style) => self.reset(style, Style::Plain),
@@ -121,6 +122,7 @@ impl Cuts {
             }
         }
         match node {
+            Node::Best { filter, .. } => self.reset(filter, None),
             Node::Composite(_, nodes) => self.remove(nodes, 1),
             Node::Random(options) | Node::Utility { options, .. } => self.remove(options, 1),
             Node::Decorated(Decorator::Finally(hooks) | Decorator::Every(_, hooks), _) => self.remove(hooks, 1),

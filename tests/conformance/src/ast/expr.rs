@@ -15,6 +15,8 @@ pub enum Expr {
     },
     /// A condition or a query.
     Ask(Call),
+    /// Of the items in a list.
+    Count(Call),
     Negate(Box<Expr>),
     Not(Box<Expr>),
     Binary(Box<Expr>, Operator, Box<Expr>),

@@ -9,7 +9,7 @@ mod walk;
 pub use expr::{Call, Expr, Function, Operator};
 pub use graph::{History, State, StateId, Target, Transition, Trigger};
 pub use scenario::{Replacement, Scenario, Step, Style};
-pub use tree::{Composite, CooldownStart, Decorator, Hook, Node, Subtree};
+pub use tree::{Composite, CooldownStart, Decorator, Hook, Items, Node, Subtree};
 
 use crate::value::{Name, Type, Value};
 
@@ -38,6 +38,12 @@ pub struct Declarations {
     pub params: Vec<Param>,
     pub consts: Vec<(Name, Value)>,
     pub vars: Vec<Variable>,
+}
+
+impl Declarations {
+    pub fn param(&self, name: Name) -> Param {
+        *self.params.iter().find(|param| param.name == name).expect("the parameter is declared")
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! The nodes of a tree.
 
 use super::{Call, Declarations, Expr};
+use crate::schema::Token;
 use crate::value::Name;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +23,11 @@ pub enum Node {
     WaitUntil(Expr),
     Action(Call),
     Hook(Hook),
+    Best {
+        items: Items,
+        score: Expr,
+        filter: Option<Expr>,
+    },
     Succeed,
     Fail,
     Hold,
@@ -51,13 +57,30 @@ pub enum Decorator {
     Forever,
     UntilSuccess,
     UntilFailure,
+    ForEach(Items),
     Timeout(Expr),
     Cooldown(Expr, CooldownStart),
     MaxSuccesses(Expr),
     Commit,
+    WithToken(Token),
     Finally(Vec<Hook>),
     Every(Expr, Vec<Hook>),
     Named(String),
+}
+
+/// A list, and the variable that its items pass through.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Items {
+    /// An [`Expr::Name`], as an `Out` argument is.
+    pub into: Expr,
+    pub among: Call,
+}
+
+impl Items {
+    pub fn variable(&self) -> Name {
+        let Expr::Name(variable) = self.into else { panic!("items go into a variable") };
+        variable
+    }
 }
 
 impl Decorator {

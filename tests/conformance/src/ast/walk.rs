@@ -1,6 +1,6 @@
 //! Visits to the parts of a behaviour, for the code that edits and shrinks one. Parents come first.
 
-use super::{Behaviour, Body, Call, Decorator, Expr, Hook, Node, State};
+use super::{Behaviour, Body, Call, Decorator, Expr, Hook, Items, Node, State};
 
 impl Behaviour {
     pub fn for_each_state(&mut self, visit: &mut dyn FnMut(&mut State)) {
@@ -100,6 +100,8 @@ impl Node {
             Node::Utility { options, inertia } => options.iter_mut().map(|(score, _)| score).chain(inertia).collect(),
             Node::Decorated(Repeat(times) | Retry(times) | MaxSuccesses(times), _) => vec![times],
             Node::Decorated(Timeout(seconds) | Cooldown(seconds, _) | Every(seconds, _), _) => vec![seconds],
+            Node::Decorated(Decorator::ForEach(items), _) => items.values(),
+            Node::Best { items, score, filter } => items.values().into_iter().chain([score]).chain(filter).collect(),
             Node::Use(_, args) => args.iter_mut().map(|(_, arg)| arg).collect(),
             Node::If(value) | Node::Chance(value) | Node::Wait(value) | Node::WaitUntil(value) => vec![value],
             Node::Got(_, within) => within.iter_mut().collect(),
@@ -126,6 +128,12 @@ impl Hook {
     }
 }
 
+impl Items {
+    fn values(&mut self) -> Vec<&mut Expr> {
+        [&mut self.into].into_iter().chain(self.among.values()).collect()
+    }
+}
+
 impl Call {
     fn values(&mut self) -> Vec<&mut Expr> {
         self.args.iter_mut().map(|(_, arg)| arg).collect()
@@ -136,7 +144,7 @@ impl Expr {
     pub fn for_each(&mut self, visit: &mut dyn FnMut(&mut Expr)) {
         visit(self);
         let operands: Vec<&mut Expr> = match self {
-            Expr::Ask(call) => call.values(),
+            Expr::Ask(call) | Expr::Count(call) => call.values(),
             Expr::Negate(operand) | Expr::Not(operand) | Expr::Component(operand, _) => vec![operand],
             Expr::Binary(left, _, right) => vec![left, right],
             Expr::If(parts) => parts.iter_mut().collect(),

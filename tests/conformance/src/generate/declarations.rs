@@ -1,7 +1,7 @@
 //! Generates constants, variables and parameters, and finds the names in scope.
 
 use super::Generator;
-use crate::ast::{Declarations, Param, Passing, Variable};
+use crate::ast::{Declarations, Expr, Function, Operator, Param, Passing, Variable};
 use crate::schema;
 use crate::value::{Name, Type, Value};
 
@@ -33,6 +33,33 @@ impl Generator {
 
     pub(super) fn params(&mut self) -> Vec<Param> {
         PARAM_NAMES.into_iter().filter_map(|name| self.maybe(55, |this| this.param(name))).collect()
+    }
+
+    /// Half of all behaviours have none, since a constant is compiled in other ways.
+    pub(super) fn tunable_params(&mut self) -> Vec<Param> {
+        if !self.is_latest() || self.percent(50) {
+            return Vec::new();
+        }
+        let types = [Type::Float, Type::Int, self.variable_type()];
+        let param = |(name, ty)| Param { name, ty, passing: Passing::Optional(self.literal(ty)) };
+        PARAM_NAMES.into_iter().zip(types).map(param).collect()
+    }
+
+    /// A number that is made only of a parameter and literals, and so follows a `Tune` at once.
+    pub(super) fn tunable_number(&mut self, ty: Type) -> Option<Expr> {
+        let param = Expr::Name(self.scope.tunable.iter().find(|param| param.ty == ty)?.name);
+        let other = if ty == Type::Float { Expr::float(0.5) } else { Expr::int(2) };
+        self.maybe(30, |this| match this.roll(4) {
+            0 => Expr::binary(param, this.pick(&[Operator::Add, Operator::Multiply]), other),
+            1 => Expr::Function(Function::Min, vec![param, other]),
+            _ => param,
+        })
+    }
+
+    /// Those that the game can set.
+    pub(super) fn shared_variables(&self) -> impl Iterator<Item = Variable> + use<> {
+        let of_group = if self.has_group() { schema::GROUP_VARIABLES } else { &[] };
+        schema::BLACKBOARD.iter().chain(of_group).copied()
     }
 
     fn param(&mut self, name: Name) -> Param {
@@ -87,7 +114,7 @@ impl Generator {
         let Declarations { params, vars, .. } = &self.scope.declarations;
         let outs = params.iter().filter(|param| param.passing == Passing::Out);
         let outs = outs.map(|param| Variable::Plain(param.name, param.ty, None));
-        let variables = schema::BLACKBOARD.iter().chain(vars).copied().chain(outs);
+        let variables = self.shared_variables().chain(vars.iter().copied()).chain(outs);
         let names: Vec<Name> = variables.filter(suits).map(|variable| variable.name()).collect();
         self.pick(&names)
     }

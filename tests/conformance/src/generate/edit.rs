@@ -3,7 +3,9 @@
 use super::declarations::VARIABLE_NAMES;
 use super::graph::{Features, ids};
 use super::{Generator, Kind, Scope, mend};
-use crate::ast::{Behaviour, Body, Composite, Decorator, Expr, Function, Hook, Node, State, StateId, Variable};
+use crate::ast::{
+    Behaviour, Body, Composite, Decorator, Expr, Function, Hook, Node, Passing, State, StateId, Variable,
+};
 use crate::schema;
 use crate::value::{Name, Value};
 
@@ -50,6 +52,9 @@ impl Generator {
     fn tune_numbers(&mut self, behaviour: &mut Behaviour) {
         for (_, value) in &mut behaviour.declarations.consts {
             *value = self.literal(value.ty());
+        }
+        for param in &mut behaviour.declarations.params {
+            param.passing = Passing::Optional(self.literal(param.ty));
         }
         // Counts stay above 0, probabilities at most 1, and the bounds of `random` in order.
         behaviour.for_each_own_expr(&mut |expr| match expr {

@@ -48,6 +48,9 @@ impl Generator {
     }
 
     pub(super) fn duration(&mut self) -> Expr {
+        if let Some(seconds) = self.tunable_number(Type::Float) {
+            return seconds;
+        }
         match self.roll(12) {
             0 => self.computed(Type::Float),
             1 => Expr::binary(Expr::Name(self.assignable(Type::Int)), Multiply, Expr::float(0.1)),
@@ -62,11 +65,16 @@ impl Generator {
     pub(super) fn grace_period(&mut self, likelihood: u32) -> Option<Expr> {
         (self.is_latest() && self.percent(likelihood)).then(|| match self.roll(6) {
             0 => Expr::binary(Expr::Name(self.assignable(Type::Int)), Multiply, Expr::float(0.1)),
-            _ => Expr::float(self.pick(&[0.05, 0.1, 0.2, 0.25, 0.5, 2.0])),
+            _ => self
+                .tunable_number(Type::Float)
+                .unwrap_or_else(|| Expr::float(self.pick(&[0.05, 0.1, 0.2, 0.25, 0.5, 2.0]))),
         })
     }
 
     pub(super) fn count(&mut self) -> Expr {
+        if let Some(times) = self.tunable_number(Type::Int) {
+            return times;
+        }
         if self.percent(30) { self.computed(Type::Int) } else { Expr::int(self.rng.i32(1..=3)) }
     }
 
@@ -118,6 +126,7 @@ impl Generator {
             (0..=2, _) => Expr::Literal(self.literal(ty)),
             (3..=4, Type::Bool) => Expr::Ask(self.without_writes(Self::condition)),
             (3, _) if !queries.is_empty() => Expr::Ask(self.call(queries[0])),
+            (4, Type::Int) if self.is_latest() => Expr::Count(self.list()),
             (4, Type::Float) => Expr::Dt,
             (5, Type::Int) => Expr::EventData { event: "hit", field: "amount" },
             (5, Type::Float) => Expr::EventData { event: "noise", field: "volume" },

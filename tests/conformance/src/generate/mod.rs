@@ -4,6 +4,7 @@ mod declarations;
 mod edit;
 mod expr;
 mod graph;
+mod lists;
 mod mend;
 mod refactor;
 mod scenario;
@@ -14,7 +15,7 @@ pub use mend::mend;
 
 use fastrand::Rng;
 
-use crate::ast::{Behaviour, Body, Declarations, StateId, Style, Subtree};
+use crate::ast::{Behaviour, Body, Declarations, Param, StateId, Style, Subtree};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -55,6 +56,8 @@ pub struct Generator {
 #[derive(Clone, Default)]
 struct Scope {
     declarations: Declarations,
+    /// The parameters that the game can tune, if this is the outermost file.
+    tunable: Vec<Param>,
     states: Vec<StateId>,
     /// Whether conditions with `Out` parameters may be asked: only where the askings are specified.
     may_write: bool,
@@ -76,17 +79,23 @@ impl Generator {
         self.language == Language::Latest
     }
 
+    /// Most agents are left alone, since one that uses its group takes slower ways through a crowd.
+    fn has_group(&self) -> bool {
+        self.is_latest() && self.taste % 5 < 2
+    }
+
     pub fn kind(&mut self) -> Kind {
         self.pick(&[Kind::Tree, Kind::Graph])
     }
 
     pub fn behaviour(&mut self, kind: Kind) -> Behaviour {
-        let declarations = self.declarations();
+        let declarations = Declarations { params: self.tunable_params(), ..self.declarations() };
         self.behaviour_with(declarations, kind)
     }
 
     fn behaviour_with(&mut self, declarations: Declarations, kind: Kind) -> Behaviour {
-        let scope = Scope { declarations: declarations.clone(), states: Vec::new(), may_write: true };
+        let tunable = declarations.params.clone();
+        let scope = Scope { declarations: declarations.clone(), tunable, states: Vec::new(), may_write: true };
         let body = self.within(scope, |this| match kind {
             Kind::Tree => {
                 let size = this.pick(&[4, 8, 12, 16, 25, 40, 120]);

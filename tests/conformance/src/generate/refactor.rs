@@ -69,7 +69,7 @@ impl Generator {
 
 /// Whether a node means the same in any file.
 fn names_only_the_schema(node: &Node) -> bool {
-    let is_shared = |name: Name| schema::BLACKBOARD.iter().any(|variable| variable.name() == name);
+    let is_shared = |name: Name| schema::variables().any(|variable| variable.name() == name);
     let mut alone = Behaviour { declarations: Declarations::default(), body: Body::Tree(node.clone()) };
     let mut fits = true;
     alone.for_each_own_expr(&mut |expr| match expr {

@@ -33,6 +33,7 @@ impl Generator {
             steps.extend(self.maybe(60, Self::flip_a_switch));
             steps.extend(self.maybe(30, Self::change_a_score));
             steps.extend(self.maybe(25, Self::volley).unwrap_or_default());
+            steps.extend(self.tuning(&behaviour.declarations.params));
             steps.push(Step::Tick(self.pick(&[1, 1, 1, 1, 2, 4])));
         }
         let dt = self.pick(&[0.1, 0.1, 0.1, 0.05, 0.25, 1.0 / 30.0, 1.0]);
@@ -110,6 +111,9 @@ impl Generator {
         let mut steps: Vec<Step> = scripts.collect();
         let askable = schema::CONDITIONS.iter().chain(schema::QUERIES);
         steps.extend(askable.filter_map(|asked| self.maybe(70, |this| this.answer(asked))));
+        if self.is_latest() {
+            steps.extend(schema::LISTS.iter().filter_map(|query| self.maybe(90, |this| this.list_answer(query))));
+        }
         steps
     }
 
@@ -127,12 +131,16 @@ impl Generator {
                 let query = self.pick_from(schema::QUERIES);
                 self.answer(query)
             }
+            20..=25 if self.is_latest() => {
+                let query = self.pick_from(schema::LISTS);
+                self.list_answer(query)
+            }
             roll if roll <= events_end => {
                 let event = self.pick_from(schema::EVENTS);
                 self.send(event)
             }
             85.. => {
-                let variable = self.pick(schema::BLACKBOARD);
+                let variable = self.pick(&Vec::from_iter(self.shared_variables()));
                 Step::Set(variable.name(), self.game_value(variable.ty()))
             }
             _ => {
@@ -140,6 +148,11 @@ impl Generator {
                 self.answer(condition)
             }
         }
+    }
+
+    fn tuning(&mut self, params: &[Param]) -> Option<Step> {
+        let Param { name, ty, .. } = self.maybe(if params.is_empty() { 0 } else { 35 }, |this| this.pick(params))?;
+        Some(if self.percent(25) { Step::Untune(name) } else { Step::Tune(name, self.game_value(ty)) })
     }
 
     fn send(&mut self, event: &Signature) -> Step {
@@ -172,18 +185,23 @@ impl Generator {
     }
 
     fn answer(&mut self, asked: &Signature) -> Step {
+        let pattern = self.pattern(asked);
+        Step::Answer(pattern, self.game_value(asked.returns.expect("only conditions and queries are answered")))
+    }
+
+    /// Says which calls an `Answer` is for.
+    pub(super) fn pattern(&mut self, asked: &Signature) -> Call {
         let argument = |param: &Param| {
             let given = param.passing == Passing::Out || self.percent(30);
             // Whether 0.0 fits -0.0 is not specified.
             let value = Some(self.game_value(param.ty)).filter(|value| given && *value != Value::Float(0.0))?;
             Some((param.name, Expr::Literal(value)))
         };
-        let pattern = Call { name: asked.name, args: asked.params.iter().filter_map(argument).collect() };
-        Step::Answer(pattern, self.game_value(asked.returns.expect("only conditions and queries are answered")))
+        Call { name: asked.name, args: asked.params.iter().filter_map(argument).collect() }
     }
 
     /// Unlike a behaviour, the game has handles to give.
-    fn game_value(&mut self, ty: Type) -> Value {
+    pub(super) fn game_value(&mut self, ty: Type) -> Value {
         match ty {
             Type::Handle => Value::Handle(self.pick(&[None, Some(1), Some(7), Some(7), Some(1 << 40)])),
             _ => self.literal(ty),

@@ -25,7 +25,7 @@ impl Generator {
         if size <= 1 {
             return self.leaf();
         }
-        match self.loaded_roll(34) {
+        match self.loaded_roll(38) {
             0..=3 => self.priorities(size),
             4..=6 => self.guarded(size),
             7..=10 => self.composite(&[Sequence, Sequence, Steps, Selector, TryInOrder], size),
@@ -37,6 +37,8 @@ impl Generator {
             23..=24 => self.timed_loop(size),
             25..=27 if self.is_latest() => self.composite(&[Resume, Cycle], size),
             28 if self.is_latest() => self.shuffle(size),
+            29 if self.is_latest() => Decorator::ForEach(self.items()).around(self.node(size - 1)),
+            30..=33 if self.has_group() => self.contest(size),
             _ => self.decorator().around(self.node(size - 1)),
         }
     }
@@ -75,6 +77,7 @@ impl Generator {
         match self.roll(10) {
             0..=1 => self.cooldown().around(branch),
             2 => self.decorator().around(branch),
+            4..=5 if self.has_group() => self.with_token().around(branch),
             3 => Node::Composite(Sequence, vec![self.test(), self.cooldown().around(branch)]),
             _ => branch,
         }
@@ -119,7 +122,21 @@ impl Generator {
         let round = if self.percent(15) { self.subtree_use(round) } else { round(self) };
         let times = self.count();
         let loops = [Decorator::Forever, Decorator::Forever, Decorator::UntilFailure, Decorator::Repeat(times)];
+        if self.is_latest() && self.percent(20) {
+            return Decorator::ForEach(self.items()).around(round);
+        }
         self.pick_from(&loops).clone().around(round)
+    }
+
+    /// Branches that want the same token.
+    fn contest(&mut self, size: usize) -> Node {
+        let with_token = self.with_token();
+        let rivals = self.children(size + 1, |this, share| with_token.clone().around(this.option(share)));
+        Node::Composite(self.pick(&[Any, Any, Parallel, Race, Selector, Resume, Cycle]), rivals)
+    }
+
+    fn with_token(&mut self) -> Decorator {
+        Decorator::WithToken(self.pick(&schema::TOKENS))
     }
 
     /// Where luck must not show, all children but one only fail.
@@ -159,7 +176,7 @@ impl Generator {
     }
 
     pub(super) fn decorator(&mut self) -> Decorator {
-        match self.loaded_roll(28) {
+        match self.loaded_roll(32) {
             0 => Decorator::Not,
             1 => Decorator::AlwaysSucceed,
             2 => Decorator::AlwaysFail,
@@ -174,6 +191,8 @@ impl Generator {
             16..=20 => Decorator::Finally(self.hooks()),
             21..=22 => Decorator::Every(self.duration(), self.hooks()),
             23 => Decorator::Named(self.label()),
+            24 if self.is_latest() => Decorator::ForEach(self.items()),
+            25..=27 if self.has_group() => self.with_token(),
             _ => Decorator::Commit,
         }
     }
@@ -194,7 +213,7 @@ impl Generator {
             Some((known, _)) => known,
             None => {
                 let declarations = Declarations { params: self.params(), ..self.declarations() };
-                let scope = Scope { declarations: declarations.clone(), states: Vec::new(), may_write };
+                let scope = Scope { declarations: declarations.clone(), may_write, ..Scope::default() };
                 let subtree = Subtree { declarations, root: self.within(scope, root) };
                 self.subtrees.push((subtree.clone(), may_write));
                 subtree
@@ -221,7 +240,7 @@ impl Generator {
     }
 
     fn leaf(&mut self) -> Node {
-        match self.roll(48) {
+        match self.roll(51) {
             0..=2 => self.test(),
             3 => self.got(),
             4 => Node::Chance(self.probability()),
@@ -230,6 +249,7 @@ impl Generator {
             9..=13 => Node::Hook(self.hook()),
             14..=15 => self.pick_from(&[Node::Succeed, Node::Fail, Node::Hold]).clone(),
             16..=27 => self.decorator().around(self.leaf()),
+            28..=30 if self.is_latest() => self.best(),
             _ => {
                 let action = self.pick_from(schema::ACTIONS);
                 Node::Action(self.call(action))

@@ -24,7 +24,8 @@ impl Printer<'_> {
             Expr::Literal(text @ Value::Text(_)) => Ron::atom(text),
             _ if self.whim.one_in(4) => Ron::quoted(&self.expression(expr, Tightness::Or)),
             Expr::Literal(value) => Ron::atom(value),
-            Expr::Name(name) => Ron::atom(name),
+            Expr::Name(name) => Ron::name(name),
+            Expr::Count(list) => Ron::positional("count", [self.call(list)]),
             Expr::Ask(call) => self.call(call),
             Expr::If(parts) => Ron::positional("if", parts.iter().map(|part| self.value(part))),
             Expr::Function(function @ (Function::Random | Function::Vec2 | Function::Vec3), args) => {
@@ -52,7 +53,7 @@ impl Printer<'_> {
             let param = params.iter().find(|param| param.name == name).expect("every argument has a parameter");
             match arg {
                 // Quoted, this name would no longer be plainly a variable.
-                Expr::Name(bare) if param.passing == Passing::Out => Ron::atom(bare),
+                Expr::Name(bare) if param.passing == Passing::Out => Ron::name(bare),
                 _ if param.ty == Type::Text => self.text(arg),
                 _ => self.value(arg),
             }
@@ -117,11 +118,8 @@ impl Printer<'_> {
             Expr::Name(name) => name.to_string(),
             Expr::Dt => "dt".into(),
             Expr::EventData { event, field } => format!("{event}.{field}"),
-            Expr::Ask(call) if call.args.is_empty() && !self.whim.one_in(3) => call.name.into(),
-            Expr::Ask(call) => {
-                assert!(!skips_an_argument(call), "arguments in an expression are positional");
-                self.application(call.name, call.args.iter().map(|(_, arg)| arg))
-            }
+            Expr::Ask(call) => self.question(call),
+            Expr::Count(list) => format!("count({})", self.question(list)),
             Expr::Component(vector, axis) => {
                 format!("{}.{}", self.expression(vector, Tightness::Operand), ["x", "y", "z"][*axis])
             }
@@ -133,6 +131,14 @@ impl Printer<'_> {
             Expr::Running(action) => format!("running({action})"),
             Expr::Negate(_) | Expr::Not(_) | Expr::Binary(..) => self.expression(expr, Tightness::Operand),
         }
+    }
+
+    fn question(&mut self, call: &Call) -> String {
+        if call.args.is_empty() && !self.whim.one_in(3) {
+            return call.name.into();
+        }
+        assert!(!skips_an_argument(call), "arguments in an expression are positional");
+        self.application(call.name, call.args.iter().map(|(_, arg)| arg))
     }
 
     fn application<'e>(&mut self, name: &str, args: impl Iterator<Item = &'e Expr>) -> String {

@@ -55,8 +55,13 @@ impl<'a> Printer<'a> {
             Step::Stop => Ron::atom("Stop"),
             Step::ResetClock => Ron::atom("ResetClock"),
             Step::Send(event) => Ron::positional("Send", [self.named_call(event)]),
-            Step::Set(variable, value) => Ron::positional("Set", [Ron::atom(variable), Ron::atom(value)]),
+            Step::Set(variable, value) => Ron::positional("Set", [Ron::name(variable), Ron::atom(value)]),
+            Step::Tune(param, value) => Ron::positional("Tune", [Ron::atom(param), Ron::atom(value)]),
+            Step::Untune(param) => Ron::positional("Untune", [Ron::atom(param)]),
             Step::Answer(pattern, value) => Ron::positional("Answer", [self.call(pattern), Ron::atom(value)]),
+            Step::AnswerList(pattern, items) => {
+                Ron::positional("Answer", [self.call(pattern), Ron::list(items.iter().map(Ron::atom))])
+            }
             Step::Script(action, results) => {
                 Ron::positional("Script", [Ron::atom(action), Ron::list(results.iter().map(Ron::variant))])
             }

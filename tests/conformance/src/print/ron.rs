@@ -29,6 +29,11 @@ impl Ron {
         Ron::Atom(format!("\"{}\"", text.replace('"', "\\\"")))
     }
 
+    /// In quotes if it has a dot, which RON allows in no bare name.
+    pub fn name(name: &str) -> Ron {
+        if name.contains('.') { Ron::quoted(name) } else { Ron::atom(name) }
+    }
+
     pub fn list(items: impl IntoIterator<Item = Ron>) -> Ron {
         Ron::Group("[".into(), items.into_iter().collect(), ']')
     }

@@ -9,6 +9,9 @@ pub fn schema() -> Ron {
     let conditions = schema::CONDITIONS.iter().map(|condition| signature(condition, None));
     let queries =
         schema::QUERIES.iter().map(|query| signature(query, query.returns.map(|ty| ("returns", Ron::variant(ty)))));
+    let lists = schema::LISTS
+        .iter()
+        .map(|list| signature(list, list.returns.map(|ty| ("returns", Ron::positional("List", [Ron::variant(ty)])))));
     let lasting = schema::ACTIONS.iter().map(|action| signature(action, None));
     let instant = schema::INSTANT_ACTIONS.iter().map(|action| signature(action, Some(("instant", Ron::atom(true)))));
     let events = schema::EVENTS.iter().map(|event| match event.params {
@@ -19,12 +22,20 @@ pub fn schema() -> Ron {
         ("enums", Ron::map([("Stance", Ron::list(schema::STANCES.map(Ron::atom)))])),
         ("blackboard", Ron::map(schema::BLACKBOARD.iter().map(variable))),
         ("conditions", Ron::map(conditions)),
-        ("queries", Ron::map(queries)),
+        ("queries", Ron::map(queries.chain(lists))),
         ("actions", Ron::map(lasting.chain(instant))),
         ("events", Ron::list(events)),
         ("phases", Ron::list(schema::PHASES.map(Ron::atom))),
+        ("groups", Ron::map([(schema::GROUP, group())])),
     ];
     Ron::named("Schema", fields)
+}
+
+fn group() -> Ron {
+    let inside = |(name, declared): (&'static str, Ron)| (&name[schema::GROUP.len() + 1..], declared);
+    let vars = schema::GROUP_VARIABLES.iter().map(variable).map(inside);
+    let tokens = schema::TOKENS.map(|token| (token.name, Ron::atom(token.number))).map(inside);
+    Ron::named("", [("vars", Ron::map(vars)), ("tokens", Ron::map(tokens))])
 }
 
 pub fn declarations(Declarations { params, consts, vars }: &Declarations) -> Fields {

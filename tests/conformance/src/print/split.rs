@@ -243,7 +243,7 @@ impl<'a> Printer<'a> {
 }
 
 impl Split<'_> {
-    /// Gives a file the behaviour's constants and variables that it names: as parameters, or in what it returns.
+    /// Gives a file the behaviour's parameters, constants and variables that it names: as parameters, or in what it returns.
     fn share_names(&mut self, file: &mut OpenFile, body: &Fields, contents: &impl Debug) -> Declarations {
         let named = words_in(body.iter().map(|(_, value)| value).chain(file.params.iter().map(|(_, value)| value)));
         let named_by_users = words_in(self.open.iter().chain([&*file]).flat_map(|it| &it.args).map(|(_, value)| value));
@@ -253,6 +253,9 @@ impl Split<'_> {
             file.params.push((name.into(), ty));
             file.args.push((name.into(), Ron::atom(name)));
         };
+        for param in declarations.params.iter().filter(|param| named.contains(param.name)) {
+            pass(param.name, Ron::variant(param.ty));
+        }
         for &(name, value) in declarations.consts.iter().filter(|(name, _)| named.contains(*name)) {
             if self.rng.bool() { own.consts.push((name, value)) } else { pass(name, Ron::variant(value.ty())) }
         }

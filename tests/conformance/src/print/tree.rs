@@ -1,8 +1,8 @@
 //! Prints nodes and hooks.
 
 use super::Printer;
-use super::ron::Ron;
-use crate::ast::{CooldownStart, Decorator, Expr, Hook, Node};
+use super::ron::{Fields, Ron};
+use crate::ast::{CooldownStart, Decorator, Expr, Hook, Items, Node};
 
 impl<'a> Printer<'a> {
     pub fn node(&mut self, node: &'a Node) -> Ron {
@@ -38,6 +38,12 @@ impl<'a> Printer<'a> {
             Node::WaitUntil(value) => ("WaitUntil", vec![("value", self.value(value))]),
             Node::Condition(call) | Node::Action(call) => return self.call(call),
             Node::Hook(hook) => return self.hook(hook),
+            Node::Best { items, score, filter } => {
+                let mut fields = self.items(items);
+                fields.push(("score", self.value(score)));
+                fields.extend(filter.iter().map(|filter| ("where", self.value(filter))));
+                ("Best", fields)
+            }
             Node::Succeed | Node::Fail | Node::Hold => return Ron::variant(node),
         };
         self.with_fields(name, fields)
@@ -54,6 +60,7 @@ impl<'a> Printer<'a> {
             Decorator::Forever => ("Forever", vec![node]),
             Decorator::UntilSuccess => ("UntilSuccess", vec![node]),
             Decorator::UntilFailure => ("UntilFailure", vec![node]),
+            Decorator::ForEach(items) => ("ForEach", self.items(items).into_iter().chain([node]).collect()),
             Decorator::Timeout(seconds) => ("Timeout", vec![("seconds", self.value(seconds)), node]),
             Decorator::Cooldown(seconds, starts) => {
                 let mut fields = vec![("seconds", self.value(seconds)), node];
@@ -64,6 +71,7 @@ impl<'a> Printer<'a> {
             }
             Decorator::MaxSuccesses(times) => ("MaxSuccesses", vec![("times", self.value(times)), node]),
             Decorator::Commit => ("Commit", vec![node]),
+            Decorator::WithToken(token) => ("WithToken", vec![("token", Ron::name(token.name)), node]),
             Decorator::Finally(hooks) => ("Finally", vec![node, ("hooks", self.hooks(hooks))]),
             Decorator::Every(seconds, hooks) => {
                 ("Every", vec![("seconds", self.value(seconds)), ("hooks", self.hooks(hooks)), node])
@@ -71,6 +79,10 @@ impl<'a> Printer<'a> {
             Decorator::Named(label) => ("Named", vec![("label", self.name(label)), node]),
         };
         self.with_fields(name, fields)
+    }
+
+    fn items(&mut self, items: &Items) -> Fields {
+        vec![("into", self.name(items.variable())), ("among", self.call(&items.among))]
     }
 
     fn options(&mut self, options: &'a [(Expr, Node)]) -> Ron {
@@ -98,6 +110,6 @@ impl<'a> Printer<'a> {
     }
 
     pub fn name(&mut self, name: &str) -> Ron {
-        if name.contains('.') || self.whim.one_in(4) { Ron::quoted(name) } else { Ron::atom(name) }
+        if self.whim.one_in(4) { Ron::quoted(name) } else { Ron::name(name) }
     }
 }

@@ -85,7 +85,8 @@ fn every_word_of_the_language_is_generated() {
         Finally Every Named Use params If Got Chance Wait WaitUntil Set Raise Succeed Fail Hold Timer dt abs min max \
         clamp int length vec2 vec3 random time_in_state in came_from states initial layers enter update exit phases \
         tree transitions interrupts locked final on when after to do history Shallow Deep reenter force Previous Done \
-        Resume Shuffle Cycle within held Immediately Tick Phase Stop Send Answer Script Assert running";
+        Resume Shuffle Cycle within held Immediately Tick Phase Stop Send Answer Script Assert running \
+        Best where ForEach count WithToken Tune Untune";
     let texts: Vec<_> = predictable_scenarios().take(100).flat_map(|scenario| print::files(&scenario)).collect();
     let seen: BTreeSet<&str> =
         texts.iter().flat_map(|(_, text)| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();

@@ -79,7 +79,7 @@ struct Stored {
 impl<'a> Agent<'a> {
     pub fn new(behaviour: &'a Behaviour) -> Agent<'a> {
         let mut agent = Agent::default();
-        schema::BLACKBOARD.iter().for_each(|variable| _ = agent.add_variable(*variable));
+        schema::variables().for_each(|variable| _ = agent.add_variable(*variable));
         agent.add_scope(&behaviour.declarations, &[], Site::TOP);
         match &behaviour.body {
             Body::Tree(root) => agent.root = Some(agent.place_node(root, Site::TOP)),
@@ -127,8 +127,7 @@ impl<'a> Agent<'a> {
                 }
                 Hook::Set(variable, value) => {
                     let value = self.evaluate(value, site);
-                    let value = self.assign(variable, value, site);
-                    self.game.log(format_args!("set {} = {value}", self.declared_name(variable, site)));
+                    self.set(variable, value, site);
                 }
                 Hook::When(test, then, otherwise) => {
                     let side = if self.evaluate(test, site).bool() { then } else { otherwise };
@@ -148,9 +147,8 @@ impl<'a> Agent<'a> {
 
     /// Gives a file its own names and variables, with its parameters bound to the arguments written at `user`.
     pub fn add_scope(&mut self, declarations: &Declarations, args: &'a [(Name, Expr)], user: Site) -> Site {
-        let blackboard = schema::BLACKBOARD.iter().enumerate();
-        let mut scope: HashMap<_, _> =
-            blackboard.map(|(i, variable)| (variable.name(), Binding::Variable(i))).collect();
+        let shared = schema::variables().enumerate();
+        let mut scope: HashMap<_, _> = shared.map(|(i, variable)| (variable.name(), Binding::Variable(i))).collect();
         scope.extend(declarations.consts.iter().map(|&(name, value)| (name, Binding::Constant(value))));
         scope.extend(declarations.vars.iter().map(|variable| (variable.name(), self.add_variable(*variable))));
         for param in &declarations.params {
@@ -186,6 +184,26 @@ impl<'a> Agent<'a> {
                 }
             },
         }
+    }
+
+    /// Whether a name stands for a constant or a parameter, and for nothing that changes by itself.
+    pub fn is_fixed_name(&self, name: Name, site: Site) -> bool {
+        match self.scopes[site.scope][name] {
+            Binding::Constant(_) => true,
+            Binding::Argument(arg, user, _) => self.is_fixed(arg, user),
+            Binding::Variable(_) => false,
+        }
+    }
+
+    /// Gives one of the behaviour's own parameters a value.
+    pub fn bind(&mut self, param: Name, value: Value) {
+        self.scopes[Site::TOP.scope].insert(param, Binding::Constant(value));
+    }
+
+    /// Assigns, with a line in the trace.
+    pub fn set(&mut self, name: Name, value: Value, site: Site) {
+        let value = self.assign(name, value, site);
+        self.game.log(format_args!("set {} = {value}", self.declared_name(name, site)));
     }
 
     /// Returns the value as it was stored.

@@ -7,7 +7,7 @@ use crate::ast::{Call, Expr, Operator, Param, Passing};
 use crate::schema;
 use crate::value::{Name, Value};
 
-impl Agent<'_> {
+impl<'a> Agent<'a> {
     pub fn evaluate(&mut self, expr: &Expr, site: Site) -> Value {
         match expr {
             Expr::Literal(value) => *value,
@@ -15,6 +15,7 @@ impl Agent<'_> {
             Expr::Dt => Value::Float(time::seconds(self.dt)),
             Expr::EventData { event, field } => self.read_data(event, field, site),
             Expr::Ask(call) => self.ask(call, site),
+            Expr::Count(list) => Value::Int(self.ask_for_list(list, site).len() as i32),
             Expr::Negate(operand) => operators::negate(self.evaluate(operand, site)),
             Expr::Not(operand) => Value::Bool(!self.evaluate(operand, site).bool()),
             Expr::Binary(left, operator, right) => match (self.evaluate(left, site), operator) {
@@ -48,11 +49,9 @@ impl Agent<'_> {
     pub fn ask(&mut self, call: &Call, site: Site) -> Value {
         let signature = schema::signature(call.name);
         let returns = signature.returns.expect("only conditions and queries are asked");
-        let (outs, ins): (Vec<&Param>, Vec<&Param>) = signature.params.iter().partition(|p| p.passing == Passing::Out);
-        let args: Vec<_> = ins.iter().map(|param| (param.name, self.argument(call, param, site))).collect();
-        let Some((pattern, answer)) = self.game.answer(call.name, &args) else { return returns.zero() };
+        let Some((pattern, &[answer])) = self.find_answer(call, site) else { return returns.zero() };
         if answer == Value::Bool(true) {
-            for param in outs {
+            for param in signature.params.iter().filter(|param| param.passing == Passing::Out) {
                 match literal_arg(pattern, param.name) {
                     Some(value) => _ = self.assign(out_variable(call, param), value, site),
                     None => self.unspecified = true,
@@ -60,6 +59,16 @@ impl Agent<'_> {
             }
         }
         answer.widened_to(returns)
+    }
+
+    pub fn ask_for_list(&mut self, call: &Call, site: Site) -> &'a [Value] {
+        self.find_answer(call, site).map_or(&[], |(_, items)| items)
+    }
+
+    fn find_answer(&mut self, call: &Call, site: Site) -> Option<(&'a Call, &'a [Value])> {
+        let ins = schema::signature(call.name).params.iter().filter(|param| param.passing != Passing::Out);
+        let args: Vec<_> = ins.map(|param| (param.name, self.argument(call, param, site))).collect();
+        self.game.answer(call.name, &args)
     }
 
     /// Computes an action's arguments, and spells the call as the trace does.

@@ -11,7 +11,8 @@ pub struct Game<'a> {
     /// The number of the tick in progress or last made.
     pub tick: u32,
     pub trace: Vec<String>,
-    answers: Vec<(&'a Call, Value)>,
+    /// Each has one value, or the items of a list.
+    answers: Vec<(&'a Call, &'a [Value])>,
     scripts: HashMap<Name, Script<'a>>,
 }
 
@@ -25,12 +26,12 @@ impl<'a> Game<'a> {
         self.trace.push(format!("{} {line}", self.tick));
     }
 
-    pub fn set_answer(&mut self, pattern: &'a Call, value: Value) {
-        self.answers.push((pattern, value));
+    pub fn set_answer(&mut self, pattern: &'a Call, values: &'a [Value]) {
+        self.answers.push((pattern, values));
     }
 
     /// The latest `Answer` that fits a call with these arguments.
-    pub fn answer(&self, name: Name, args: &[(Name, Value)]) -> Option<(&'a Call, Value)> {
+    pub fn answer(&self, name: Name, args: &[(Name, Value)]) -> Option<(&'a Call, &'a [Value])> {
         let fits = |pattern: &Call| {
             args.iter().all(|(param, arg)| literal_arg(pattern, param).is_none_or(|v| v.widened_to(arg.ty()) == *arg))
         };

@@ -6,6 +6,7 @@ mod expr;
 mod game;
 mod graph;
 mod kept;
+mod lists;
 mod operators;
 mod pace;
 mod step;
@@ -13,6 +14,7 @@ mod step;
 mod tests;
 mod time;
 mod tree;
+mod tuning;
 
 use crate::ast::{Replacement, Scenario, Step};
 use agent::{Agent, Site};
@@ -55,7 +57,10 @@ pub fn run_until(scenario: &Scenario, most_lines: usize) -> Run {
             Step::ResetClock => (clock_started, agent.now) = (time::of_tick(agent.game.tick + 1, scenario.dt), 0),
             Step::Send(event) => sent.push(event),
             Step::Set(variable, value) => _ = agent.assign(variable, *value, Site::TOP),
-            Step::Answer(pattern, value) => agent.game.set_answer(pattern, *value),
+            Step::Answer(pattern, value) => agent.game.set_answer(pattern, std::slice::from_ref(value)),
+            Step::AnswerList(pattern, items) => agent.game.set_answer(pattern, items),
+            Step::Tune(param, value) => agent.tune(scenario.behaviour.declarations.param(param), Some(*value)),
+            Step::Untune(param) => agent.tune(scenario.behaviour.declarations.param(param), None),
             Step::Script(action, results) => agent.game.set_script(action, results),
             Step::SaveAndRestore(None) => {}
             Step::Reload(Replacement::Same(_)) | Step::SaveAndRestore(Some(Replacement::Same(_))) => agent.settle(),

@@ -38,8 +38,8 @@ impl Pace {
 }
 
 pub fn is_loop(decorator: &Decorator) -> bool {
-    use Decorator::{Forever, Repeat, Retry, UntilFailure, UntilSuccess};
-    matches!(decorator, Repeat(_) | Retry(_) | Forever | UntilSuccess | UntilFailure)
+    use Decorator::{ForEach, Forever, Repeat, Retry, UntilFailure, UntilSuccess};
+    matches!(decorator, Repeat(_) | Retry(_) | Forever | UntilSuccess | UntilFailure | ForEach(_))
 }
 
 impl Agent<'_> {

@@ -6,6 +6,7 @@ use super::kept::KeptEvent;
 use super::pace::{Pace, is_loop};
 use super::time::Countdown;
 use crate::ast::{Composite, CooldownStart, Decorator, Expr, Node};
+use crate::schema::Token;
 use crate::value::Status::{self, Failure, Running, Success};
 
 pub type NodeIndex = usize;
@@ -16,8 +17,9 @@ pub struct PlacedNode<'a> {
     pub site: Site,
     pub children: Vec<NodeIndex>,
     running: bool,
-    visit: Visit,
-    cooldown: Countdown,
+    pub visit: Visit,
+    /// Since it last started.
+    pub cooldown: Option<Countdown>,
     successes: i32,
     /// The child of a `Resume` that was halted.
     pub halted_at: Option<usize>,
@@ -29,10 +31,14 @@ pub struct PlacedNode<'a> {
 
 /// What a node forgets when it finishes or is halted.
 #[derive(Default)]
-struct Visit {
-    countdown: Countdown,
-    times_left: i32,
-    pace: Pace,
+pub struct Visit {
+    pub countdown: Countdown,
+    /// How many rounds a `Repeat` or a `Retry` is to have.
+    pub times: i32,
+    /// Those that have ended, of a `ForEach` too.
+    pub rounds: usize,
+    pub pace: Pace,
+    holds_token: bool,
     /// The child that a `Cycle` began with.
     first_tried: usize,
 }
@@ -128,12 +134,14 @@ impl<'a> Agent<'a> {
                 self.run_hooks(std::slice::from_ref(hook), site);
                 Success
             }
+            Node::Best { items, score, filter } => self.tick_best(items, score, filter.as_ref(), site),
             Node::Succeed => Success,
             Node::Fail => Failure,
         };
         // A node that is decided leaves nothing running below it.
         if status != Running {
             self.halt_children(id);
+            self.nodes[id].visit.holds_token = false;
         }
         self.nodes[id].running = status == Running;
         status
@@ -146,11 +154,12 @@ impl<'a> Agent<'a> {
         }
         self.halt_children(id);
         self.nodes[id].running = false;
+        self.nodes[id].visit.holds_token = false;
         match node {
             Node::Action(call) => self.game.log(format_args!("halt {}", call.name)),
             Node::Decorated(Decorator::Finally(hooks), _) => self.run_hooks(hooks, site),
             Node::Decorated(Decorator::Cooldown(seconds, CooldownStart::OnAnyEnd), _) => {
-                self.nodes[id].cooldown = self.countdown(seconds, site);
+                self.nodes[id].cooldown = Some(self.countdown(seconds, site));
             }
             _ => {}
         }
@@ -305,6 +314,11 @@ impl<'a> Agent<'a> {
         }
         if is_loop(decorator) && self.running_position(id).is_none() {
             self.nodes[id].visit.pace.begin_round(self.game.tick);
+            if let Decorator::ForEach(items) = decorator
+                && !self.take_next_item(id, items)
+            {
+                return Success;
+            }
         }
         let status = self.tick_node(self.nodes[id].children[0]);
         match (decorator, status) {
@@ -314,13 +328,18 @@ impl<'a> Agent<'a> {
             (Decorator::AlwaysSucceed, _) => Success,
             (Decorator::AlwaysFail, _) => Failure,
             (Decorator::Repeat(_), Success) | (Decorator::Retry(_), Failure) => {
-                self.nodes[id].visit.times_left -= 1;
-                if self.nodes[id].visit.times_left == 0 { status } else { Running }
+                let visit = &mut self.nodes[id].visit;
+                visit.rounds += 1;
+                if visit.rounds as i32 >= visit.times { status } else { Running }
+            }
+            (Decorator::ForEach(items), Success) => {
+                self.nodes[id].visit.rounds += 1;
+                if self.next_item(id, items).is_some() { Running } else { Success }
             }
             (Decorator::UntilSuccess, Success) | (Decorator::UntilFailure, Failure) => Success,
             (Decorator::Forever | Decorator::UntilSuccess | Decorator::UntilFailure, _) => Running,
             (Decorator::Cooldown(seconds, CooldownStart::OnAnyEnd), _) | (Decorator::Cooldown(seconds, _), Success) => {
-                self.nodes[id].cooldown = self.countdown(seconds, site);
+                self.nodes[id].cooldown = Some(self.countdown(seconds, site));
                 status
             }
             (Decorator::MaxSuccesses(_), Success) => {
@@ -341,15 +360,16 @@ impl<'a> Agent<'a> {
         self.nodes[id].visit = Visit::default();
         match decorator {
             Decorator::Repeat(times) | Decorator::Retry(times) => {
-                self.nodes[id].visit.times_left = self.evaluate(times, site).int();
-                if self.nodes[id].visit.times_left < 1 {
+                self.nodes[id].visit.times = self.evaluate(times, site).int();
+                if self.nodes[id].visit.times < 1 {
                     return Some(matches!(decorator, Decorator::Repeat(_)).into());
                 }
             }
             Decorator::Timeout(seconds) | Decorator::Every(seconds, _) => {
                 self.nodes[id].visit.countdown = self.countdown(seconds, site);
             }
-            Decorator::Cooldown(..) if self.is_closed(id) => return Some(Failure),
+            Decorator::Cooldown(..) | Decorator::WithToken(_) if self.is_closed(id) => return Some(Failure),
+            Decorator::WithToken(_) => self.nodes[id].visit.holds_token = true,
             Decorator::MaxSuccesses(times) if self.is_used_up(id, times) => return Some(Failure),
             Decorator::Finally(_) => self.interrupt(),
             _ => {}
@@ -380,8 +400,10 @@ impl<'a> Agent<'a> {
                 children.into_iter().all(|child| self.is_closed(child))
             }
             Node::Decorated(Decorator::Cooldown(..), _) => {
-                !self.nodes[id].cooldown.has_passed(self.now) || self.is_closed(children[0])
+                self.nodes[id].cooldown.as_mut().is_some_and(|it| !it.has_passed(self.now))
+                    || self.is_closed(children[0])
             }
+            Node::Decorated(Decorator::WithToken(token), _) => !self.is_free(*token) || self.is_closed(children[0]),
             Node::Decorated(Decorator::MaxSuccesses(times), _) => {
                 self.is_used_up(id, times) || self.is_closed(children[0])
             }
@@ -390,6 +412,15 @@ impl<'a> Agent<'a> {
             }
             _ => false,
         }
+    }
+
+    /// The agent is alone in its group and renews every lease on every tick, so none lapses.
+    fn is_free(&self, token: Token) -> bool {
+        let holds = |placed: &&PlacedNode| {
+            placed.visit.holds_token
+                && matches!(placed.node, Node::Decorated(Decorator::WithToken(it), _) if *it == token)
+        };
+        self.nodes.iter().filter(holds).count() < token.number
     }
 
     fn is_used_up(&mut self, id: NodeIndex, times: &Expr) -> bool {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
-use aicc_runtime::dynamic::{Event, Host, Invocation, Schema};
+use aicc_runtime::dynamic::{Event, GroupCall, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{ListBuffer, Observation, variable};
 use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3, View};
@@ -66,6 +66,15 @@ impl Host for Witness {
         writeln!(self.log, "halt {} {memory:?}", action.name()).unwrap();
     }
 
+    /// As if other agents wrote the variables, and now and then took a token away.
+    fn group(&mut self, call: GroupCall<'_>) -> Raw {
+        writeln!(self.log, "{} {:?}", call.entry.name(), call.request).unwrap();
+        match call.entry.ty() {
+            Some(Type::Float) => (self.rng.f32() * 2.0).to_raw(),
+            _ => Raw::word(self.rng.u32(..4).min(1)),
+        }
+    }
+
     fn observe(&mut self, _: &Schema, observation: Observation) {
         writeln!(self.log, "{observation:?}").unwrap();
     }
@@ -76,6 +85,17 @@ pub fn any_value(rng: &mut Rng, item: Item<'_>) -> Value<'static> {
         Some(Type::Bool) => Value::Bool(rng.bool()),
         Some(Type::Float) => Value::Float(rng.i8(..).into()),
         _ => Value::Int(rng.i32(-1..5)),
+    }
+}
+
+/// Another value for a parameter, or `None` to take its tuning back.
+pub fn tuned_value(rng: &mut Rng, default: Value<'_>) -> Option<Value<'static>> {
+    match default {
+        _ if rng.bool() => None,
+        Value::Bool(_) => Some(Value::Bool(rng.bool())),
+        Value::Int(_) => Some(Value::Int(rng.i32(-1..5))),
+        Value::Float(_) => Some(Value::Float(rng.f32())),
+        _ => None,
     }
 }
 
@@ -116,6 +136,8 @@ impl Twins {
 
     fn give_inputs(&mut self) {
         let schema = self.crowd.behaviour().bindings().clone();
+        let behaviour = self.crowd.behaviour().clone();
+        let params: Vec<_> = behaviour.params().collect();
         let events: Vec<_> = schema.interface().of_kind(EntryKind::Event).collect();
         for (member, agent, mail) in &mut self.alone {
             for (position, item) in schema.interface().of_kind(EntryKind::Variable).enumerate() {
@@ -124,6 +146,15 @@ impl Twins {
                     // A `Vec3` has room for the bits of any type.
                     let bits = Vec3::from_raw(schema.interface().encode(item.ty().unwrap(), value).unwrap());
                     assert!(self.crowd.set(*member, variable(position as u32, item.link() as u32), bits));
+                }
+            }
+            // Seldom, so that a member has time to fall asleep in between.
+            if let Some(param) = self.rng.choice(&params).filter(|_| self.rng.usize(..3) == 0) {
+                match tuned_value(&mut self.rng, param.default) {
+                    Some(value) => {
+                        assert_eq!(agent.tune(param.name, value), self.crowd.tune(*member, param.name, value))
+                    }
+                    None => assert_eq!(agent.untune(param.name), self.crowd.untune(*member, param.name)),
                 }
             }
             while let Some(event) = self.rng.choice(&events).filter(|_| self.rng.usize(..8) == 0) {

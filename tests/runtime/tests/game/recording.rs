@@ -13,7 +13,7 @@ use aicc_runtime::{Behaviour, Call, Recorder, Registry, Status, Time, View};
 use aicc_simulator::{Observer, ReplayError, Replayed, replay};
 use fastrand::Rng;
 
-use crate::crowds::{Witness, any_value};
+use crate::crowds::{Witness, any_value, tuned_value};
 use crate::playing::{InMemory, trace};
 
 /// All that can be seen of an agent after each tick and phase.
@@ -57,6 +57,12 @@ fn record(model: &model::Behaviour, room: usize) -> (Vec<u8>, Sightings) {
         now = now + Duration::from_millis(rng.u64(..4) * 100);
         for variable in schema.interface().of_kind(EntryKind::Variable) {
             _ = rng.bool().then(|| agent.set(variable.name(), any_value(&mut rng, variable), now));
+        }
+        for param in behaviour.params() {
+            match tuned_value(&mut rng, param.default) {
+                Some(value) => agent.tune(param.name, value).unwrap(),
+                None => agent.untune(param.name).unwrap(),
+            }
         }
         let mut events = Vec::new();
         for event in schema.interface().of_kind(EntryKind::Event) {
