@@ -1,6 +1,6 @@
 //! What the targets share: their seeds, and the form of a binary input.
 //!
-//! Such an input is a byte that picks one of the [`examples`], a container, and whatever follows that.
+//! Such an input is two bytes that pick one of the [`examples`], a container, and whatever follows that.
 
 use std::fs;
 use std::path::Path;
@@ -19,11 +19,11 @@ pub struct Forgery {
 
 impl Forgery {
     pub fn read(input: &[u8]) -> Option<Forgery> {
-        let (&choice, container) = input.split_first()?;
+        let (&choice, container) = input.split_first_chunk()?;
         let mut container = container.to_vec();
         let rest = mend_lengths(&mut container);
         mend_checksums(&mut container);
-        Some(Forgery { original: examples().get(usize::from(choice))?, container, rest })
+        Some(Forgery { original: examples().get(usize::from(u16::from_le_bytes(choice)))?, container, rest })
     }
 }
 
@@ -32,9 +32,10 @@ pub fn seed_with_sources(target: &str) {
     seed(target, source_files().into_iter().map(|path| fs::read(path).unwrap()));
 }
 
-/// Adds a binary input for each example to a target's corpus.
-pub fn seed_with(target: &str, bytes: impl Fn(&Example) -> Vec<u8>) {
-    seed(target, (0..=u8::MAX).zip(examples()).map(|(choice, example)| [vec![choice], bytes(example)].concat()));
+/// Adds a binary input to a target's corpus for each example that gives one.
+pub fn seed_with(target: &str, bytes: impl Fn(&Example) -> Option<Vec<u8>>) {
+    let input = |(choice, example): (u16, _)| Some([choice.to_le_bytes().into(), bytes(example)?].concat());
+    seed(target, (0..=u16::MAX).zip(examples()).filter_map(input));
 }
 
 fn seed(target: &str, inputs: impl Iterator<Item = Vec<u8>>) {

@@ -59,7 +59,7 @@ impl Example {
             model::File::Behaviour(behaviour) => vec![behaviour],
             model::File::Scenario(scenario) => {
                 let edits = scenario.steps.iter().filter_map(|step| match &step.kind {
-                    model::StepKind::Reload(subject) => Some(subject),
+                    model::StepKind::Reload(subject) | model::StepKind::SaveAndRestore(Some(subject)) => Some(subject),
                     _ => None,
                 });
                 let sources =
@@ -84,14 +84,30 @@ impl Example {
     /// The save of an agent after so many frames.
     pub fn save(&self, frames: usize) -> Vec<u8> {
         let (mut agent, mut game) = (self.behaviour.spawn(1), Game::new(1));
+        game.tune(&mut agent);
         game.play(&mut agent, frames);
         agent.save(game.now()).into()
+    }
+
+    /// The save of the first group that an agent uses in so many frames, if it uses any.
+    pub fn group_save(&self, frames: usize) -> Option<Vec<u8>> {
+        let mut game = self.game_after(frames);
+        let now = game.now();
+        Some(game.groups().first()?.save(now).into())
+    }
+
+    /// A game that has played an agent for so many frames, and dropped it.
+    pub(crate) fn game_after(&self, frames: usize) -> Game {
+        let mut game = Game::new(1);
+        game.play(&mut self.behaviour.spawn(1), frames);
+        game
     }
 
     /// The recording of an agent's first frames.
     pub fn recording(&self, frames: usize) -> Vec<u8> {
         let (mut agent, mut game, mut recorder) = (self.behaviour.spawn(1), Game::new(1), Recorder::new(4096));
         for _ in 0..frames {
+            game.tune(&mut agent);
             let frame = game.next_frame(&mut agent);
             recorder.tick(&mut agent, &mut game, frame.now, &frame.events);
             frame.phases.into_iter().for_each(|phase| _ = recorder.phase(&mut agent, &mut game, frame.now, phase));

@@ -6,7 +6,7 @@
 use std::fmt::{self, Write};
 use std::time::Duration;
 
-use aicc_runtime::dynamic::{Event, Host, Invocation, Schema, VariableIndex};
+use aicc_runtime::dynamic::{Event, Group, GroupCall, Host, Invocation, Schema, VariableIndex};
 use aicc_runtime::format::{EntryKind, Interface, Item, PhaseId, Raw, hash, hash_on};
 use aicc_runtime::glue::{ListBuffer, Observation};
 use aicc_runtime::{Agent, Behaviour, Handle, Status, Time, Type, Value, Vec2, Vec3};
@@ -19,6 +19,8 @@ pub struct Game {
     now: Time,
     /// What gives names to the ids that the game is told.
     behaviour: Option<Behaviour<Schema>>,
+    /// Each is made when it is first asked for.
+    groups: Vec<Group>,
     trace: Option<String>,
 }
 
@@ -32,7 +34,7 @@ pub(crate) struct Frame {
 impl Game {
     /// A game before its first frame.
     pub fn new(seed: u64) -> Game {
-        Game { seed, frame: 0, now: Time::ZERO, behaviour: None, trace: None }
+        Game { seed, frame: 0, now: Time::ZERO, behaviour: None, groups: Vec::new(), trace: None }
     }
 
     /// This game with its clock at `now`.
@@ -43,6 +45,27 @@ impl Game {
     /// The time of the last frame.
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    /// The groups that it has lent.
+    pub(crate) fn groups(&mut self) -> &mut Vec<Group> {
+        &mut self.groups
+    }
+
+    /// Tunes some of an agent's parameters, and takes the others back.
+    pub(crate) fn tune(&self, agent: &mut Agent<Schema>) {
+        let behaviour = agent.behaviour().clone();
+        for param in behaviour.params() {
+            let number = self.roll(param.name, 8) as i32 - 2;
+            let value = match param.default {
+                Value::Bool(truth) => Value::Bool(!truth),
+                Value::Int(_) => Value::Int(number),
+                Value::Float(_) => Value::Float(number as f32 / 10.0),
+                other => param.variants().last().map_or(other, Value::Variant),
+            };
+            // A forged blob may have two of one name, so a refusal is no failure.
+            _ = if number < 4 { agent.tune(param.name, value) } else { agent.untune(param.name) };
+        }
     }
 
     /// Plays some frames: sets variables, ticks with events, and runs the phases.
@@ -143,7 +166,22 @@ impl Host for Game {
     }
 
     fn list(&mut self, mut call: Invocation<'_>, list: &mut ListBuffer) {
-        (0..self.roll(call.function.name(), 5)).for_each(|_| list.push(self.answer(&mut call)));
+        // Now and then more than fits.
+        let length = match self.roll(call.function.name(), 40) {
+            0 => 300,
+            roll => roll % 5,
+        };
+        for item in 0..length {
+            list.push(Game { frame: self.frame, ..Game::new(self.seed ^ item) }.answer(&mut call));
+        }
+    }
+
+    fn group(&mut self, call: GroupCall<'_>) -> Raw {
+        let name = call.entry.split_name().0;
+        if !self.groups.iter().any(|group| group.name() == name) {
+            self.groups.extend(Group::new(call.schema, name));
+        }
+        self.groups.iter_mut().find_map(|group| group.serve(&call)).unwrap_or_else(|| call.without_group())
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {

@@ -11,5 +11,5 @@ mod sources;
 pub use examples::{Example, checkout, examples, source_files};
 pub use forging::{mend_checksums, mend_lengths};
 pub use game::Game;
-pub use running::{blob, recording, save};
+pub use running::{blob, group_save, recording, save};
 pub use sources::{source, syntax};

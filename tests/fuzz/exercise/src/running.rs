@@ -58,6 +58,34 @@ pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError
     Ok(())
 }
 
+/// Restores a save into the first group that an example uses, and runs several agents that share it.
+///
+/// # Errors
+///
+/// If the save is refused.
+pub fn group_save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError> {
+    let mut game = into.game_after(frames);
+    let now = game.now();
+    let Some(group) = game.groups().first_mut() else { return Ok(()) };
+    let before = Vec::from(group.save(now));
+    let restored = group.restore(bytes, now);
+    let report =
+        restored.inspect_err(|_| assert_eq!(Vec::from(group.save(now)), before, "a refused save changed the group"))?;
+    black_box(report.to_string());
+    let mut agents = [1, 2, 3].map(|seed| into.behaviour.spawn(seed));
+    agents.iter_mut().for_each(|agent| game.play(agent, frames));
+    save_groups(&mut game);
+    agents.iter_mut().for_each(|agent| agent.stop(&mut game, now));
+    Ok(())
+}
+
+fn save_groups(game: &mut Game) {
+    let now = game.now();
+    for group in game.groups() {
+        group.restore(group.save(now), now).expect("a group's own save is refused");
+    }
+}
+
 /// Reads a recording of `original`, and runs each moment from the agent that it holds.
 ///
 /// # Errors
@@ -78,10 +106,12 @@ pub fn recording(bytes: &[u8], original: &Example) -> Result<(), LoadError> {
     Ok(())
 }
 
-/// Takes an agent through a save, a crowd, and reloads to another behaviour and back.
+/// Takes an agent through tuning, a save with its groups, a crowd, and reloads to another behaviour and back.
 pub(crate) fn move_about(mut agent: Agent<Schema>, other: &Behaviour<Schema>, game: &mut Game, frames: usize) {
     let (own, now) = (agent.behaviour().clone(), game.now());
+    game.tune(&mut agent);
     look_at(&agent, now);
+    save_groups(game);
     let save = agent.save(now);
     for behaviour in [&own, other] {
         behaviour.spawn(0).restore(&save, Actions::Resume, game, now).expect("an agent's own save is refused");
@@ -140,7 +170,12 @@ fn run_on_noise(agent: &Agent<Schema>, noise: &[u8], game: &mut Game, frames: us
     for _ in 0..frames {
         let frame = game.next_frame(&mut restored);
         let view = behaviour.view(&bytes, frame.now);
-        black_box((view.active_states().count(), view.running_nodes().count(), view.variables().count()));
+        black_box((
+            view.active_states().count(),
+            view.running_nodes().count(),
+            view.variables().count(),
+            view.params().count(),
+        ));
         frame.phases.into_iter().for_each(|phase| _ = behaviour.phase(&mut bytes, game, frame.now, phase));
         behaviour.tick(&mut bytes, game, frame.now, &frame.events);
     }
@@ -151,6 +186,7 @@ fn look_at(agent: &Agent<Schema>, now: Time) {
     for state in view.active_states() {
         black_box((view.is_in(&state.path.to_string()), state.came_from.map(|path| path.to_string())));
     }
+    view.params().for_each(|param| _ = black_box((param.value.to_string(), param.variants().count())));
     view.running_nodes().for_each(|node| _ = black_box(node));
     view.variables().for_each(|(name, value)| _ = black_box((view.get(name), value.to_string())));
 }

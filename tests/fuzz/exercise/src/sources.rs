@@ -1,5 +1,6 @@
 //! Reads and compiles text.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -10,12 +11,15 @@ use aicc_compiler::base::Source;
 use aicc_compiler::generate::{Language, generate};
 use aicc_compiler::lower::Detail;
 use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model, syntax};
+use aicc_simulator::{Failure, Observer, play};
 
 use crate::running::move_about;
 use crate::{Example, Game, source_files};
 
 const MAIN: &str = "/project/trees/main.ron";
 const FRAMES: usize = 6;
+/// A scenario can ask for billions of ticks.
+const MOST_ROUNDS: usize = 100;
 
 /// Parses and formats a file. What is accepted, `ron` must accept, and formatting it twice must change nothing more.
 pub fn syntax(bytes: &[u8]) {
@@ -40,7 +44,7 @@ fn read_by_ron(text: &str) -> String {
     format!("{:?}", value.unwrap_or_else(|error| panic!("ron refuses {text:?}: {error}"))).replace("Seq([])", "Unit")
 }
 
-/// Compiles a file beside the checkout's own. Its diagnostics must render, and what it holds must load and run.
+/// Compiles a file beside the checkout's own. Its diagnostics must render, and what it holds must load, run and play.
 pub fn source(bytes: &[u8]) {
     let mut compiler = Compiler::new(Project(bytes));
     let compiled = compiler.compile(MAIN);
@@ -55,6 +59,12 @@ pub fn source(bytes: &[u8]) {
             render(&generate(schema, language).err().unwrap_or_default());
         }
     }
+    if let model::File::Scenario(scenario) = &file {
+        let mut audience = Audience::default();
+        let refusal = play(scenario, Detail::Probes, &mut audience).err();
+        audience.failures.extend(refusal);
+        render(&audience.failures);
+    }
     let (plain, probed) = (Example::all_in(&file, Detail::Places), Example::all_in(&file, Detail::Probes));
     for (index, example) in plain.iter().enumerate() {
         let (mut agent, mut game) = (example.behaviour.spawn(1), Game::new(1));
@@ -64,6 +74,23 @@ pub fn source(bytes: &[u8]) {
             assert_eq!(trace, with_probes, "probes change what it does");
         }
         move_about(agent, &plain[(index + 1) % plain.len()].behaviour, &mut game, FRAMES);
+    }
+}
+
+/// Keeps a scenario's failures, and leaves early.
+#[derive(Default)]
+struct Audience {
+    failures: Vec<Diagnostic>,
+    rounds: Cell<usize>,
+}
+
+impl Observer for Audience {
+    fn failure(&mut self, failure: Failure) {
+        self.failures.push(failure.diagnostic());
+    }
+
+    fn should_stop(&self) -> bool {
+        self.rounds.replace(self.rounds.get() + 1) >= MOST_ROUNDS
     }
 }
 

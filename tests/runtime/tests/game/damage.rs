@@ -96,6 +96,15 @@ fn a_forged_save_is_refused_or_runs() {
 }
 
 #[test]
+fn forgeries_for_a_squad_are_refused_or_run() {
+    let (name, example) = ("scout", Example::compile("tests/cases/squads/parts/scout.ron"));
+    assert_forgeries_are_harmless(name, &example.blob, |bytes| aicc_exercise::blob(bytes, &example, &[], FRAMES));
+    assert_forgeries_are_harmless(name, &example.save(9), |bytes| aicc_exercise::save(bytes, &example, FRAMES));
+    let group = example.group_save(9).unwrap();
+    assert_forgeries_are_harmless(name, &group, |bytes| aicc_exercise::group_save(bytes, &example, FRAMES));
+}
+
+#[test]
 fn any_bytes_run_as_an_agent() {
     let mut rng = Rng::with_seed(9);
     for (_, example) in examples() {

@@ -32,6 +32,7 @@ mod playing;
 mod recording;
 mod registry;
 mod saves;
+mod seeds;
 mod sending;
 mod tuning;
 mod viewing;
