@@ -6,7 +6,7 @@ use crate::engine::{Machine, with_registers};
 use crate::format::{
     Container, Directory, Interface, Magic, PhaseId, Raw, Role, StateId, Summary, Target, hash_on, rarely,
 };
-use crate::host::{Sent, Waiting};
+use crate::host::{NoGame, Sent, Waiting};
 use crate::link::Fit;
 use crate::memory::{Layout, SingleAgent};
 use crate::{
@@ -191,7 +191,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     ///
     /// If it is not among the [`params`](Program::params), or has another type.
     pub fn tune(&self, agent: &mut [u8], name: &str, value: Value<'_>) -> Result<(), ValueError> {
-        self.layout().tune(agent, name, Some(value))
+        self.set_param(agent, name, Some(value))
     }
 
     /// Takes a [`tune`](Program::tune) back, so that the parameter follows the file again.
@@ -200,7 +200,19 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     ///
     /// If it is not among the [`params`](Program::params).
     pub fn untune(&self, agent: &mut [u8], name: &str) -> Result<(), ValueError> {
-        self.layout().tune(agent, name, None)
+        self.set_param(agent, name, None)
+    }
+
+    fn set_param(&self, agent: &mut [u8], name: &str, value: Option<Value<'_>>) -> Result<(), ValueError> {
+        self.layout().tune(agent, name, value)?;
+        if agent.len() == self.agent_size {
+            with_registers(self.summary.registers, |registers| {
+                let agent = SingleAgent { host: &mut (), own: agent, registers };
+                Machine::new(self.blob(), &NoGame, agent, Time::ZERO, None)
+                    .with_scratch(|machine| machine.follow_params(self.layout()));
+            });
+        }
+        Ok(())
     }
 
     /// What the agent is doing at the time `now`: its states, its running nodes and its variables.

@@ -111,6 +111,7 @@ fn entry_points(blob: Container<'_>, names: &Names<'_>) -> Vec<String> {
         EntryPointKind::Start => "start",
         EntryPointKind::End => "end",
         EntryPointKind::Limit => "limit",
+        EntryPointKind::TunedLimit => "tuned limit",
         EntryPointKind::PastLane => "past lane",
         EntryPointKind::NextChild => "next child",
     };

@@ -68,10 +68,12 @@ impl Lowering<'_> {
             Some(token) => Some(self.hold_token(node, token, Target::SUCCESS, Target::FAILURE)),
             None => (is_computed && !kind.remembers()).then(|| self.keep_limit(node, Target::SUCCESS)),
         };
+        let tuned_limit = self.has_tuned_limit(node).then(|| self.keep_limit(node, Target::SUCCESS));
         let rows = [
             (EntryPointKind::Start, has_progress.then_some(start)),
             (EntryPointKind::End, (kind.is_ordered() && (has_progress || !is_test)).then_some(end)),
             (EntryPointKind::Limit, limit),
+            (EntryPointKind::TunedLimit, tuned_limit),
             (EntryPointKind::PastLane, (lane == node && !exits.running.is_exit()).then_some(exits.running)),
         ];
         let rows = rows.into_iter().filter_map(|(kind, code)| Some(EntryPoint { node, kind, code: code? }));

@@ -13,7 +13,7 @@ use crate::expand::Scoped;
 pub(super) enum Seconds<'a> {
     Constant(f32),
     Kept(Slot),
-    /// It [follows tuning](Lowering::follows_tuning).
+    /// An `after` or a `held` that [follows tuning](Lowering::follows_tuning), and is computed at each look.
     Tunable(Scoped<'a>),
 }
 
@@ -37,13 +37,10 @@ impl<'a> Lowering<'a> {
         limit.map_or(next, |limit| self.keep(limit, self.limit_slot(node), next))
     }
 
-    fn tunable_limit(&self, node: NodeId) -> Option<Scoped<'a>> {
-        self.expansion[node].limit().filter(|&limit| self.follows_tuning(limit))
-    }
-
-    /// For an instruction that reads the kept limit, which tuning may have left behind.
-    fn keep_tuned_limit(&mut self, node: NodeId, next: Target) -> Target {
-        if self.tunable_limit(node).is_some() { self.keep_limit(node, next) } else { next }
+    /// Whether the runtime must compute a node's kept limit again when a parameter changes.
+    pub(super) fn has_tuned_limit(&self, node: NodeId) -> bool {
+        self.memory.tallies.get(&node).is_some_and(|tally| tally.computed)
+            && self.expansion[node].limit().is_some_and(|limit| self.follows_tuning(limit))
     }
 
     pub(super) fn start_timer(&mut self, node: NodeId, next: Target) -> Target {
@@ -60,11 +57,10 @@ impl<'a> Lowering<'a> {
     /// Restarts the timer of an `Every`.
     pub(super) fn next_period(&mut self, node: NodeId, next: Target) -> Target {
         let (since, seconds, kept) = self.timer(node);
-        let next = self.code.push(match self.version {
+        self.code.push(match self.version {
             1 => Instruction::Stamp { since, next },
             _ => Instruction::NextPeriod { since, seconds, kept, next },
-        });
-        self.keep_tuned_limit(node, next)
+        })
     }
 
     pub(super) fn start_wait(&mut self, node: NodeId, next: Target) -> Target {
@@ -77,17 +73,13 @@ impl<'a> Lowering<'a> {
     pub(super) fn end_wait(&mut self, node: NodeId, next: Target) -> Target {
         let Some(&pace) = self.paces.get(&node) else { return next };
         let (since, seconds, kept) = self.timer(node);
-        let next = self.code.push(Instruction::EndWait { since, seconds, kept, pace, next });
-        self.keep_tuned_limit(node, next)
+        self.code.push(Instruction::EndWait { since, seconds, kept, pace, next })
     }
 
     pub(super) fn if_time_is_up(&mut self, node: NodeId, free: Register, yes: Target, no: Target) -> Target {
         let Tally { slot, computed, constant, .. } = self.memory.tallies[&node];
-        let seconds = match self.tunable_limit(node) {
-            Some(limit) => Seconds::Tunable(limit),
-            None if computed => Seconds::Kept(self.limit_slot(node)),
-            None => Seconds::Constant(f32::from_bits(constant)),
-        };
+        let seconds =
+            if computed { Seconds::Kept(self.limit_slot(node)) } else { Seconds::Constant(f32::from_bits(constant)) };
         self.if_passed(slot, seconds, free, yes, no)
     }
 
@@ -152,10 +144,6 @@ impl<'a> Lowering<'a> {
         let next = self.code.push(Instruction::If { value: free, yes, no });
         let next = self.binary(free, Binary::AtMostInt, above(free, 1), next);
         let next = self.load_count(node, above(free, 1), next);
-        if tally.computed && !self.follows_tuning(limit) {
-            self.load(word(self.limit_slot(node)), free, next)
-        } else {
-            self.value(limit, free, next)
-        }
+        if tally.computed { self.load(word(self.limit_slot(node)), free, next) } else { self.value(limit, free, next) }
     }
 }

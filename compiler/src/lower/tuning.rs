@@ -21,8 +21,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Whether only tuning can change a value. As a duration or a count it is then worked out at each look, so that
-    /// tuning it or editing its default takes hold at once, as an edit to a constant does.
+    /// Whether only tuning can change a value. As a duration or a count it is then worked out again even while it
+    /// runs, so that tuning it or editing its default takes hold at once, as an edit to a constant does.
     pub(super) fn follows_tuning(&self, value: Scoped<'_>) -> bool {
         let first_param = self.expansion[ScopeId::TOP].behaviour.vars.len();
         let (mut reads_param, mut reads_more) = (false, false);

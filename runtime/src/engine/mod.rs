@@ -27,6 +27,7 @@ mod running;
 mod scratch;
 mod states;
 mod timers;
+mod tuning;
 mod values;
 
 use core::hint::select_unpredictable;

@@ -91,6 +91,9 @@ tags! {
         PastLane,
         /// The code by which a `Shuffle` or `Cycle` picks a child that it has not tried.
         NextChild,
+        /// Code that computes a duration or a count which is made of parameters, and returns. It runs whenever they
+        /// may have changed, and calls nothing of the game's.
+        TunedLimit,
     }
 
     /// What one of a behaviour's own variables is for.

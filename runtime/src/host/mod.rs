@@ -7,6 +7,7 @@ pub mod dynamic;
 mod dynamic_group;
 pub mod glue;
 mod list;
+mod no_game;
 #[cfg(feature = "alloc")]
 pub mod registry;
 mod sent;
@@ -15,6 +16,7 @@ mod variable_index;
 
 pub use call::{ActionMemory, Arguments, Call, Turn};
 pub use list::{List, ListBuffer};
+pub(crate) use no_game::NoGame;
 #[cfg(feature = "alloc")]
 pub(crate) use sent::WaitingEvent;
 pub(crate) use sent::{Sent, Waiting};

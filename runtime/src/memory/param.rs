@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::Layout;
-use crate::format::{EntryKind, Field, Item, Raw, Role, Variable};
+use crate::format::{EntryKind, Field, Item, NodeId, Raw, Role, Variable};
 use crate::{Type, Value, ValueError};
 
 /// One of a behaviour's `params` that the game can [tune](crate::Program::tune), as an inspector would show it.
@@ -65,6 +65,18 @@ impl<'a> Layout<'a> {
         raw.ok_or(ValueError::WrongType)?.store(agent, offset, row.width());
         value.is_some().write_at(agent, Variable::tuned_flag(offset, row.width()));
         Ok(())
+    }
+
+    /// Whether an agent has a node's duration or count at present. Nodes that take turns share those bytes.
+    pub fn has_limit(self, agent: &[u8], node: NodeId) -> bool {
+        let (nodes, states) = (self.blob.nodes(), self.blob.states());
+        let is_in_active_state = || {
+            let root = nodes.lineage(node).last();
+            states.ids().zip(states.iter()).any(|(id, row)| Some(row.tree) == root && self.is_active(agent, id))
+        };
+        nodes.row(node).is_some_and(|row| row.kind.remembers())
+            || nodes.lineage(node).all(|id| self.running_in(agent, id).is_some())
+                && (!self.blob.is_graph() || is_in_active_state())
     }
 
     fn param_rows(self) -> impl Iterator<Item = Variable> {

@@ -88,6 +88,7 @@ impl<S: Bindings> Reload<'_, S> {
         // Hooks on the way out may have set variables.
         let source = SourceAgent { layout, agent, seed, then: now, actions };
         let mut report = migration.copy_variables(source, new.layout(), moved, now, report);
+        migration.follow_params(new, moved, host, now);
         if was_running && (new.blob().is_graph() || placement.has_work()) {
             report.fault = new
                 .with_machine(moved, host, now, |machine| migration.arrive(machine, new.layout().schema, &placement));
@@ -136,6 +137,13 @@ impl Migration {
         copier.write(&self.variables.copies);
         self.variables.lost.iter().for_each(|loss| copier.report.lose(loss.clone()));
         Reloaded { variables_reset: self.variables.reset, ..copier.report }
+    }
+
+    /// Computes again what is made of parameters, since an edit may have changed it or their defaults.
+    fn follow_params<S: Dispatch<H>, H: ?Sized>(&self, new: &Behaviour<S>, agent: &mut [u8], host: &mut H, now: Time) {
+        if self.has_tuned_limits {
+            new.with_machine(agent, host, now, |machine| machine.follow_params(new.layout()));
+        }
     }
 
     /// On the new program, for an agent that was running: begins what is missing, and settles.

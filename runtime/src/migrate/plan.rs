@@ -14,8 +14,8 @@ use super::renames::Renames;
 use super::variables::VariablePlan;
 use super::{Loss, LossKind};
 use crate::format::{
-    Container, Delay, EntryKind, Field, IdRange, Item, Node, NodeId, NodeKind, Slot, State, StateId, StateKind, Table,
-    Tally,
+    Container, Delay, EntryKind, EntryPointKind, Field, IdRange, Item, Node, NodeId, NodeKind, Slot, State, StateId,
+    StateKind, Table, Tally,
 };
 use crate::memory::Layout;
 use crate::{Bindings, Program, Type};
@@ -38,6 +38,8 @@ pub(crate) struct Migration {
     /// By old node.
     pub(super) bookmarks: BTreeMap<NodeId, BookmarkPlan>,
     pub(super) held: Vec<HeldPlan>,
+    /// Whether a duration or a count of the new program is made of parameters.
+    pub(super) has_tuned_limits: bool,
     /// Computed delays that the old behaviour did not have.
     pub(super) new_delays: Vec<Delay>,
     /// The new states that hold a final one, the inner ones first.
@@ -74,6 +76,7 @@ impl Migration {
             events: EventPlans::new(old, new, &renames),
             bookmarks: BTreeMap::new(),
             held: HeldPlan::all(old.blob, new.blob, &matches.states),
+            has_tuned_limits: new.blob.entry_points().iter().any(|row| row.kind == EntryPointKind::TunedLimit),
             matches,
             fresh,
             always: Vec::new(),

@@ -112,6 +112,7 @@ impl<S: Bindings> Restore<'_, S> {
         memory.resize(new.agent_size(), 0);
         let (placement, report) = migration.place(old, layout, memory, now);
         let mut report = migration.copy_variables(old, layout, memory, now, report);
+        migration.follow_params(new, memory, host, now);
         // Under the same behaviour, the agent must go on as if it had never been saved.
         if old.is_running() && save.saved.content_hash != new.content_hash {
             report.fault = new.with_machine(memory, host, now, |it| migration.arrive(it, layout.schema, &placement));

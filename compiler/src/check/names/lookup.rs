@@ -440,6 +440,9 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
         (Wanted::Parameter, Some(Symbol::Const(_))) => {
             "a constant is the same for every agent; declare it under `params` instead, like `Float(3)`".into()
         }
+        (Wanted::Question | Wanted::Parameter, Some(Symbol::Variable(_))) if name.contains('.') => {
+            format!("write `Set(\"{name}\", ..)`")
+        }
         (Wanted::Question | Wanted::Parameter, Some(Symbol::Variable(_))) => format!("write `Set({name}, ..)`"),
         (Wanted::Trigger, _) if is_truth => format!("write `when: {name}` instead of `on`"),
         (Wanted::Event, _) if is_truth => format!("name an event; `If({name})` is how to test this"),
