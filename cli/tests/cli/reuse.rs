@@ -43,6 +43,16 @@ fn a_list_is_shown_as_one() {
 }
 
 #[test]
+fn tuning_all_agents_passes_over_a_blob_without_the_param() {
+    let project = project("");
+    project.aicc("build").exits(0);
+    let agents = r#"{ dog: "build/dog.aib", hurt: "build/parts/hurt.aib" }"#;
+    project
+        .write("pack.test.ron", format!("Scenario(agents: {agents}, steps: [Set(health, 20), Tune(pace, 4), Tick])"));
+    project.aicc("run pack.test.ron").exits(0).prints("1 hurt: start chase(speed: 4.0)");
+}
+
+#[test]
 fn a_scenario_reaches_the_variables_of_a_used_graph_in_a_blob() {
     let project = project("");
     project.aicc("build").exits(0);

@@ -12,7 +12,7 @@ use crate::base::limits::{AGENT_STEPS, AGENTS};
 use crate::base::{Code, Span, quoted};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
-use crate::check::names::Scope;
+use crate::check::names::{Scope, Wanted};
 use crate::check::read::{CallSite, Fields, each};
 use crate::model::{Declaration, Group, Place, ScenarioAgent, Step, Subject};
 use crate::syntax::Value;
@@ -194,7 +194,10 @@ impl<'a> Cast<'a> {
             matches!(draft.word, StepWord::Show | StepWord::Expect | StepWord::ExpectLost | StepWord::ResetClock);
         let knows_name = |&agent: &usize| {
             let names = &self.tracks[agent].values.names;
-            names.scope.is_blob || draft.topic().is_none_or(|(name, wanted)| names.peek(name.text, wanted).is_some())
+            draft.topic().is_none_or(|(name, wanted)| {
+                // A blob leaves out the names that it does not use, but has all its parameters.
+                names.scope.is_blob && wanted != Wanted::Parameter || names.peek(name.text, wanted).is_some()
+            })
         };
         let takers: Vec<_> = (0..self.tracks.len()).filter(knows_name).collect();
         if only.is_some() || is_of_scenario || takers.is_empty() { vec![only.unwrap_or(0)] } else { takers }
