@@ -65,7 +65,7 @@ fn suits_trigger(transition: &Transition, source: &State, siblings: &[State]) ->
     }
 }
 
-fn can_be_done(state: &State) -> bool {
+pub fn can_be_done(state: &State) -> bool {
     let mut children = state.children.iter();
     if state.layered { children.all(can_be_done) } else { children.any(|child| child.is_final) }
 }

@@ -1,5 +1,6 @@
 //! Generates the edits that are meant to change nothing: labels, wrappers, regrouping, new files and new names.
 
+use super::mend::can_be_done;
 use super::{Generator, mend};
 use crate::ast::Composite::{Selector, Sequence, Steps, TryInOrder};
 use crate::ast::{Behaviour, Body, Declarations, Decorator, Expr, Hook, Node, State, Subtree};
@@ -57,7 +58,8 @@ impl Generator {
     fn refactor_state(&mut self, state: &mut State) {
         match self.roll(3) {
             0 if !state.name.is_empty() => state.name = self.state_name(),
-            1 if !state.children.is_empty() => {
+            // A state around its final children would keep it from being done.
+            1 if !state.children.is_empty() && !can_be_done(state) => {
                 let (children, layered) = (std::mem::take(&mut state.children), std::mem::take(&mut state.layered));
                 state.children.push(State { children, layered, ..self.empty_state() });
             }

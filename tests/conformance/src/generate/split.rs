@@ -6,8 +6,8 @@ use crate::ast::{
     Behaviour, Decorator, Expr, Hook, Operator, Replacement, Scenario, State, Step, Style, Target, Transition, Trigger,
     Variable,
 };
-use crate::schema;
 use crate::value::Type;
+use crate::{reference, schema};
 
 impl Generator {
     pub fn split_style(&mut self) -> Style {
@@ -69,8 +69,12 @@ impl Generator {
     pub fn add_moves(&mut self, scenario: &mut Scenario) {
         for _ in 0..3 {
             let same = Replacement::Same(if self.percent(35) { Style::Plain } else { self.split_style() });
-            let step = if self.rng.bool() { Step::Reload(same) } else { Step::SaveAndRestore(Some(same)) };
-            scenario.steps.insert(self.rng.usize(..scenario.steps.len()), step);
+            let (by_reload, position) = (self.rng.bool(), self.position_in(scenario));
+            // A restore settles only if the blob is another, so it would tell the files apart unless all is at rest.
+            let by_save = !by_reload && reference::run(scenario).at_rest[position];
+            scenario
+                .steps
+                .insert(position, if by_save { Step::SaveAndRestore(Some(same)) } else { Step::Reload(same) });
         }
     }
 }
