@@ -45,6 +45,12 @@ impl<S: Bindings> Agent<S> {
         &self.behaviour
     }
 
+    /// The seed that it was first spawned with.
+    #[doc(hidden)]
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
     /// Keeps an event for its next tick. It allocates only when more wait than ever before.
     pub fn send(&mut self, event: S::Event) {
         let end = self.memory.len();
@@ -177,7 +183,7 @@ impl<S: Bindings> Agent<S> {
         S: Dispatch<H>,
     {
         let report;
-        (*self, report) = migrate::restore(&self.behaviour, save.as_ref(), actions, host, now)?;
+        (*self, report) = migrate::restore(self, save.as_ref(), actions, host, now)?;
         Ok(report)
     }
 

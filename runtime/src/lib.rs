@@ -115,4 +115,4 @@ pub use {
 };
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
-pub use {host::dynamic, migrate::forecast};
+pub use {host::dynamic, migrate::Draft, migrate::forecast};

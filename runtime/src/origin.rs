@@ -17,7 +17,7 @@ impl<'a> Origin<'a> {
     /// Reads it from a save or from a blob that is not loaded.
     #[doc(hidden)]
     pub fn read(bytes: &'a [u8]) -> Result<Option<Origin<'a>>, LoadError> {
-        let magic = if bytes.starts_with(&Magic::Blob.bytes()) { Magic::Blob } else { Magic::Save };
+        let magic = if bytes.starts_with(&Magic::Blob.bytes()) { Magic::Blob } else { Magic::of_save(bytes) };
         Ok(Origin::of(bytes, &Directory::read(bytes, magic)?))
     }
 

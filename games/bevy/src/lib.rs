@@ -5,13 +5,26 @@
 //!
 //! Behaviours load from `.aib` blobs, and with the feature `compile` also from `.ron` sources.
 
+/// Implements `TypePath`, whose derive would ask for it on the generated schema too, which knows nothing of Bevy.
+macro_rules! type_path_from_name {
+    ($($name:ident),*) => {$(
+        impl<C: Character> bevy_reflect::TypePath for $name<C> {
+            fn type_path() -> &'static str {
+                std::any::type_name::<Self>()
+            }
+
+            fn short_type_path() -> &'static str {
+                std::any::type_name::<Self>()
+            }
+        }
+    )*};
+}
+
 mod actor;
 mod agent;
 mod asset;
-mod change;
 #[cfg(feature = "compile")]
 mod compile;
-mod draft;
 mod events;
 mod interval;
 mod lifecycle;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use aicc_runtime::Reloaded;
-use bevy_asset::Assets;
+use bevy_asset::{AssetServer, Assets};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{QueryData, QueryFilter};
@@ -21,11 +21,19 @@ pub(crate) struct Cast<'w, 's, C: Character, F: QueryFilter + 'static = ()> {
 }
 
 /// Asks each agent instead of reading asset events, which a schedule that skips frames would miss.
-pub(crate) fn prepare<C: Character>(mut cast: Cast<C>, behaviours: Res<Assets<Behaviour<C>>>, time: Res<Time>) {
+pub(crate) fn prepare<C: Character>(
+    mut cast: Cast<C>,
+    behaviours: Res<Assets<Behaviour<C>>>,
+    server: Res<AssetServer>,
+    time: Res<Time>,
+) {
     // One line for each behaviour, however many agents it has.
     let mut totals = BTreeMap::<String, Reloaded>::new();
     for (entity, mut agent, data) in &mut cast.agents {
         let actor = &mut cast.stage.actor(entity, C::Data::shrink(data));
+        if let Some(behaviour) = agent.path_to_load().map(|path| server.load(path)) {
+            agent.set_behaviour(behaviour);
+        }
         if agent.is_stopping() {
             agent.stop(actor);
         }

@@ -47,6 +47,8 @@ pub enum Magic {
     Save,
     Recording,
     SavedGroup,
+    /// The save of an agent that was waiting for its behaviour.
+    Draft,
 }
 
 impl Magic {
@@ -58,7 +60,13 @@ impl Magic {
             Magic::Save => *b"\x89AIS",
             Magic::Recording => *b"\x89AIR",
             Magic::SavedGroup => *b"\x89AIQ",
+            Magic::Draft => *b"\x89AID",
         }
+    }
+
+    /// Which of the two kinds an agent's save says that it is.
+    pub fn of_save(bytes: &[u8]) -> Magic {
+        if bytes.starts_with(&Magic::Draft.bytes()) { Magic::Draft } else { Magic::Save }
     }
 
     /// Says what `bytes` look like, given that they are not this kind of container.
@@ -76,7 +84,8 @@ impl Magic {
             Magic::Save if is(Magic::Blob) => "this is a blob, not an aicc save",
             Magic::Save if is(Magic::SavedGroup) => "this is the save of a group, not of an agent",
             Magic::SavedGroup if is(Magic::Save) => "this is the save of an agent, not of a group",
-            Magic::Save | Magic::SavedGroup => "this is not an aicc save",
+            _ if is(Magic::Draft) => "this is the save of an agent that had not started",
+            Magic::Save | Magic::SavedGroup | Magic::Draft => "this is not an aicc save",
             Magic::Schema => "this is not an aicc schema",
             Magic::Recording => "this is not an aicc recording",
         }

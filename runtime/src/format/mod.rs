@@ -7,6 +7,7 @@
 
 #[macro_use]
 mod field;
+mod change;
 mod container;
 mod id;
 mod identity;
@@ -22,6 +23,7 @@ mod table;
 #[cfg(feature = "alloc")]
 mod writer;
 
+pub use change::*;
 pub use container::*;
 pub use field::*;
 pub use id::*;

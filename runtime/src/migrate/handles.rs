@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::draft::Pending;
 use super::restore::{INCOMPLETE, OpenSave};
 use super::{Actions, Save, SourceAgent, events, group};
 use crate::format::{
@@ -16,7 +17,7 @@ use crate::group::GroupLayout;
 use crate::host::Event;
 use crate::limits::KEPT_EVENTS;
 use crate::memory::{Layout, Located};
-use crate::{Bindings, Handle, LoadError, Type};
+use crate::{Agent, Bindings, Handle, LoadError, Time, Type};
 
 impl Save {
     /// Replaces each handle in it by what `map` gives for that, for a game whose entities get other ids when it loads.
@@ -45,6 +46,21 @@ impl Save {
         schema: &impl Bindings,
         mut map: impl FnMut(Handle) -> Handle,
     ) -> Result<(), LoadError> {
+        if Magic::of_save(&self.0) != Magic::Draft {
+            return self.map_handles_in_place(schema, &mut map);
+        }
+        let mut pending = Pending::read(&self.0, Actions::Resume)?;
+        pending.map_handles(schema, map)?;
+        *self = pending.write();
+        Ok(())
+    }
+
+    /// For every kind of save but a draft's.
+    pub(super) fn map_handles_in_place(
+        &mut self,
+        schema: &impl Bindings,
+        map: &mut dyn FnMut(Handle) -> Handle,
+    ) -> Result<(), LoadError> {
         let mut mapped = self.0.clone();
         visit_handles(&self.0, schema.schema(), &mut |offset| {
             let handle = Handle::load(&self.0, offset);
@@ -55,6 +71,20 @@ impl Save {
         Header { checksum: checksum(&mapped), ..Header::read(&mapped) }.write(&mut mapped);
         self.0 = mapped;
         Ok(())
+    }
+}
+
+impl<S: Bindings> Agent<S> {
+    /// Replaces its handles as [`Save::map_handles`] does, while it runs.
+    #[doc(hidden)]
+    pub fn map_handles(&mut self, map: impl FnMut(Handle) -> Handle) {
+        let mut save = self.save(Time::ZERO);
+        if save.map_handles(self.behaviour.bindings(), map).is_ok()
+            && let Ok(directory) = Directory::read(&save.0, Magic::Save)
+        {
+            let save = Container { bytes: &save.0, directory: &directory };
+            self.memory = [save.section(Section::Agent), save.section(Section::Waiting)].concat();
+        }
     }
 }
 

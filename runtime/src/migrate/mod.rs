@@ -6,6 +6,7 @@
 
 mod bookmarks;
 mod copy;
+mod draft;
 mod events;
 pub mod forecast;
 mod group;
@@ -24,10 +25,11 @@ mod variables;
 
 use alloc::vec::Vec;
 
+pub use draft::Draft;
+pub(crate) use draft::restore;
 pub use group::{restore_group, save_group};
 pub(crate) use plan::Migration;
 pub use report::{Loss, LossKind, Reloaded};
-pub(crate) use restore::restore;
 pub use save::{Actions, Save};
 
 use self::copy::Copier;

@@ -122,8 +122,8 @@ impl<S: Bindings> Restore<'_, S> {
     }
 }
 
-/// Restores the save of one agent.
-pub(crate) fn restore<S: Dispatch<H>, H: ?Sized>(
+/// Restores the save of one agent that had started.
+pub(super) fn restore_started<S: Dispatch<H>, H: ?Sized>(
     behaviour: &Behaviour<S>,
     bytes: &[u8],
     actions: Actions,

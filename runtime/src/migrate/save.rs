@@ -23,7 +23,7 @@ impl Save {
     /// The behaviour and the schema that it was saved under, to tell which blob to restore it into. It is `None` if
     /// the bytes are no sound save of an agent, or come from a blob of format version 1.
     pub fn origin(&self) -> Option<Origin<'_>> {
-        Origin::of(&self.0, &Directory::read(&self.0, Magic::Save).ok()?)
+        Origin::of(&self.0, &Directory::read(&self.0, Magic::of_save(&self.0)).ok()?)
     }
 
     pub(crate) fn of<S: Bindings>(agent: &Agent<S>, now: Time) -> Save {

@@ -2,7 +2,6 @@
 
 mod untyped;
 
-use std::any::type_name;
 use std::marker::PhantomData;
 
 use aicc_runtime as aicc;
@@ -10,7 +9,6 @@ use bevy_app::App;
 use bevy_asset::io::Reader;
 use bevy_asset::{Asset, AssetApp, AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
 use bevy_ecs::error::BevyError;
-use bevy_reflect::TypePath;
 
 use self::untyped::Schemas;
 use crate::Character;
@@ -96,21 +94,6 @@ impl Workshop {
              `compile`"
             .into())
     }
-}
-
-/// The derive would ask for `TypePath` on the generated schema, which knows nothing of Bevy.
-macro_rules! type_path_from_name {
-    ($($name:ident),*) => {$(
-        impl<C: Character> TypePath for $name<C> {
-            fn type_path() -> &'static str {
-                type_name::<Self>()
-            }
-
-            fn short_type_path() -> &'static str {
-                type_name::<Self>()
-            }
-        }
-    )*};
 }
 
 type_path_from_name!(Behaviour, Loader);

@@ -9,5 +9,6 @@ mod loading;
 mod parallel;
 mod parity;
 mod running;
+mod saving;
 mod squads;
 mod tuning;
