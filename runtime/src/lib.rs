@@ -73,7 +73,7 @@ mod view;
 pub use error::{Import, LoadError, ValueError};
 pub use format::StateId;
 pub use group::Group;
-pub use host::{Bindings, Call, Dispatch, List};
+pub use host::{Bindings, Call, Dispatch, Included, Includes, List};
 pub use memory::{Param, StatePath, Variable};
 pub use origin::Origin;
 pub use outcome::{Fault, Outcome, Status};
@@ -90,6 +90,8 @@ mod agent;
 mod behaviour;
 #[cfg(feature = "alloc")]
 mod crowd;
+#[cfg(feature = "alloc")]
+mod kinds;
 #[cfg(feature = "library")]
 pub mod library;
 #[cfg(feature = "alloc")]

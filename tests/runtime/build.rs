@@ -5,6 +5,8 @@ fn main() {
         .bindings("../../schemas")
         .bindings("../games/fixtures/schemas")
         .bindings("../games/kinds/schemas")
+        .modules("../games/kinds/schemas")
+        .modules("../games/fixtures")
         .behaviours("../../trees")
         .behaviours("../games/fixtures")
         .behaviours("../games/kinds")

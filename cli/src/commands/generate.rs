@@ -1,14 +1,17 @@
 //! `aicc gen`
 
+use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use aicc_compiler::Disk;
+use aicc_compiler::base::{Code, Diagnostic, Format, Severity};
 use aicc_compiler::generate::{self, Language};
-use aicc_compiler::model::File;
+use aicc_compiler::model::{File, Schema};
 
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Output, SCHEMAS, Schemas, cannot_read, spelt_path};
+use crate::project::{Output, Paths, SCHEMAS, Schemas, cannot_read, spelt_path};
 use crate::report::Reporting;
 
 /// Print a schema as typed code for the game
@@ -16,7 +19,7 @@ use crate::report::Reporting;
 pub struct Generate {
     /// What the game is written in
     language: Target,
-    /// The schema's file
+    /// The schema's file, or for Rust a folder, to get a module for each schema in it
     #[arg(value_parser = spelt_path())]
     schema: PathBuf,
     #[command(flatten)]
@@ -45,25 +48,45 @@ impl Generate {
             Target::Csharp => Language::CSharp,
         };
         std::fs::metadata(&self.schema).map_err(cannot_read(&self.schema, SCHEMAS))?;
-        let compiled = self.schemas.compiler(Disk)?.compile(&self.schema);
-        let mut diagnostics = compiled.diagnostics;
-        // A clash in this language comes again as an error, and one in another is no concern here.
-        diagnostics.retain(|diagnostic| diagnostic.code() != aicc_compiler::Code::NameClash);
-        let code = match compiled.model {
-            Some(File::Schema(schema)) => {
-                generate::generate(&schema, language).map_err(|clashes| diagnostics.extend(clashes)).ok()
-            }
-            Some(_) => {
-                return Err(Error::new(format_args!("`{}` is not a schema", self.schema.display()))
+        let is_folder = self.schema.is_dir();
+        if is_folder && language != Language::Rust {
+            return Err(Error::new("only Rust is generated from a folder").help("name one schema's file"));
+        }
+        let (schemas, mut diagnostics) = self.compile()?;
+        let code = match &schemas[..] {
+            [] if diagnostics.iter().any(|it| it.severity() == Severity::Error) => None,
+            [] => {
+                let verb = if is_folder { "holds no" } else { "is not a" };
+                return Err(Error::new(format_args!("`{}` {verb} schema", self.schema.display()))
                     .help("name the file that starts with `Schema(`, which is usually in schemas/"));
             }
-            None => None,
+            [schema] if !is_folder => Some(generate::generate(schema, language)),
+            _ => Some(generate::generate_modules(&schemas)),
         };
+        let code = code.and_then(|code| code.map_err(|clashes| diagnostics.extend(clashes)).ok());
+        // What is wrong with a schema comes again with each that includes it.
+        let mut seen = HashSet::new();
+        diagnostics.retain(|diagnostic| seen.insert(diagnostic.render(Format::Concise)));
         let tally = self.reporting.print(console, Stream::Err, &diagnostics);
         let Some(code) = code.filter(|_| tally.exit == Exit::Clean) else {
             return Ok(tally.sum_up(console, "Generated nothing", None));
         };
         self.output.write(console, &code)?;
         Ok(Exit::Clean)
+    }
+
+    fn compile(&self) -> Result<(Vec<Arc<Schema>>, Vec<Diagnostic>), Error> {
+        let (mut compiler, mut schemas, mut diagnostics) = (self.schemas.compiler(Disk)?, Vec::new(), Vec::new());
+        for file in Paths::new(vec![self.schema.clone()]).find_every_path()? {
+            let compiled = compiler.compile(&file.path);
+            match compiled.model {
+                Some(File::Schema(schema)) => schemas.push(schema),
+                None if !file.is_foreign(Disk) => {}
+                _ => continue,
+            }
+            // A clash in this language comes again as an error, and one in another is no concern here.
+            diagnostics.extend(compiled.diagnostics.into_iter().filter(|it| it.code() != Code::NameClash));
+        }
+        Ok((schemas, diagnostics))
     }
 }

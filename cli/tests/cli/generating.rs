@@ -40,3 +40,16 @@ fn any_file_name_makes_valid_identifiers() {
     project.aicc("gen csharp 3d-boss.v2.ron").prints("class Game3dBossV2Ai");
     project.aicc("gen c aicc.ron").prints(" game_aicc_load(");
 }
+
+#[test]
+fn a_folder_gives_rust_modules_that_share_what_they_include() {
+    let project = Project::empty();
+    project.write("ai/body.ron", "Schema()").write("ai/imp.ron", r#"Schema(include: ["body"])"#);
+    project.write("ai/level.ron", "(size: 3)");
+    project.aicc("gen rust ai").exits(0).prints("pub mod imp {").prints("trait Host: super::super::body::Host {");
+    project.aicc("gen c ai").exits(2).notes("only Rust");
+
+    project.write("ai/body.ron", "Schema(blackboard: { x: Flot })").write("ai/sound.ron", "Schema()");
+    let failed = project.aicc("gen rust ai --output-format concise").exits(1);
+    assert_eq!((failed.out.as_str(), failed.err.matches("error[").count()), ("", 1), "{}", failed.err);
+}

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{env, process};
 
 use super::out_dir::OutDir;
 use super::{Compiled, Compiler, Disk, Sources, every_path, is_foreign};
 use crate::base::{Code, Diagnostic, Format, Severity};
-use crate::generate::{Language, generate};
-use crate::model::File;
+use crate::generate::{Language, generate, generate_modules};
+use crate::model::{File, Schema};
 
 /// Generates bindings and compiles behaviours into `OUT_DIR`, from a build script.
 ///
@@ -22,6 +22,7 @@ use crate::model::File;
 #[must_use = "nothing is built until `run` is called"]
 pub struct Build {
     bindings: Vec<PathBuf>,
+    modules: Vec<PathBuf>,
     behaviours: Vec<PathBuf>,
     schemas: Option<PathBuf>,
     strip: bool,
@@ -36,6 +37,14 @@ impl Build {
     /// Writes `goblin.rs` for the schema `goblin.ron`, or a module for each schema under a folder.
     pub fn bindings(mut self, path: impl Into<PathBuf>) -> Self {
         self.bindings.push(path.into());
+        self
+    }
+
+    /// Writes `schemas.rs` for the folder `schemas`: one file with a module for each schema under it, and for each that
+    /// those include. A module shares the `Host` and the types of those that it includes, where [`bindings`](Build::bindings)
+    /// gives each its own copy.
+    pub fn modules(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.modules.push(folder.into());
         self
     }
 
@@ -82,16 +91,33 @@ impl Build {
         }
         let mut result = BuildResult::default();
         for root in &self.bindings {
-            result.build(&mut compiler, root, "rs", "schema", |compiled| match compiled.model? {
-                File::Schema(schema) => Some(generate(&schema, Language::Rust).map(String::into_bytes)),
-                _ => None,
-            });
+            for (file, schema) in result.compile(&mut compiler, root, "schema", schema_of) {
+                result.keep_code(output_path(root, &file, "rs"), &file, generate(&schema, Language::Rust));
+            }
+        }
+        for root in &self.modules {
+            let schemas = result.compile(&mut compiler, root, "schema", schema_of);
+            let schemas: Vec<_> = schemas.into_iter().map(|(_, schema)| schema).collect();
+            let name = Path::new(root.file_name().unwrap_or("schemas".as_ref()));
+            result.keep_code(name.with_extension("rs"), root, generate_modules(&schemas));
         }
         for root in &self.behaviours {
-            result.build(&mut compiler, root, "aib", "behaviour that runs by itself", |compiled| compiled.blob.map(Ok));
+            for (file, blob) in result.compile(&mut compiler, root, "behaviour that runs by itself", |it| it.blob) {
+                result.keep(output_path(root, &file, "aib"), &file, blob);
+            }
         }
         result
     }
+}
+
+fn schema_of(compiled: Compiled) -> Option<Arc<Schema>> {
+    if let Some(File::Schema(schema)) = compiled.model { Some(schema) } else { None }
+}
+
+/// Where in `OUT_DIR` the product of a file under `root` goes.
+fn output_path(root: &Path, file: &Path, extension: &str) -> PathBuf {
+    let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
+    file.strip_prefix(folder).unwrap_or(file).with_extension(extension)
 }
 
 #[derive(Default)]
@@ -106,21 +132,23 @@ struct BuildResult {
 
 impl BuildResult {
     /// Compiles the files under `root`, of which `product` must make something of at least one.
-    fn build(
+    fn compile<T>(
         &mut self,
         compiler: &mut Compiler<Disk>,
         root: &Path,
-        extension: &str,
         wanted: &str,
-        product: impl Fn(Compiled) -> Option<Result<Vec<u8>, Vec<Diagnostic>>>,
-    ) {
+        product: impl Fn(Compiled) -> Option<T>,
+    ) -> Vec<(PathBuf, T)> {
         self.inputs.insert(root.into());
+        let mut made = Vec::new();
         let files = match every_path(root) {
             Ok(files) => files,
-            Err(error) => return self.fail(error.to_string()),
+            Err(error) => {
+                self.fail(error.to_string());
+                return made;
+            }
         };
-        let folder = if root.is_dir() { root } else { root.parent().unwrap_or(root) };
-        let mut has_no_output = true;
+        let mut are_all_sound = true;
         for file in files {
             let mut compiled = compiler.compile(&file);
             if file != root && compiled.model.is_none() && Disk.read(&file).is_ok_and(|it| is_foreign(&file, &it)) {
@@ -131,18 +159,19 @@ impl BuildResult {
             // Cargo would run the script on every build if it were told of a file that is not there.
             self.inputs.extend(compiled.inputs.iter().filter(|input| input.exists()).cloned());
             self.report(&compiled.diagnostics);
-            has_no_output &= compiled.model.is_some();
-            let Some(made) = product(compiled) else { continue };
-            has_no_output = false;
-            match made {
-                Ok(bytes) => {
-                    self.keep(file.strip_prefix(folder).unwrap_or(&file).with_extension(extension), &file, bytes)
-                }
-                Err(clashes) => self.report(&clashes),
-            }
+            are_all_sound &= compiled.model.is_some();
+            made.extend(product(compiled).map(|product| (file, product)));
         }
-        if has_no_output {
+        if are_all_sound && made.is_empty() {
             self.fail(format!("{} holds no {wanted}", root.display()));
+        }
+        made
+    }
+
+    fn keep_code(&mut self, output: PathBuf, source: &Path, code: Result<String, Vec<Diagnostic>>) {
+        match code {
+            Ok(code) => self.keep(output, source, code.into_bytes()),
+            Err(clashes) => self.report(&clashes),
         }
     }
 
@@ -220,6 +249,26 @@ mod tests {
         let (result, folder) = build(&[SCHEMA, user, base], &["trees"]);
         assert_eq!(Vec::from_iter(result.outputs.keys()), ["imp.aib", "imp.rs"].map(Path::new));
         assert!(result.inputs.contains(&folder.path().join(base.0)));
+    }
+
+    #[test]
+    fn modules_take_in_what_is_included_from_outside_and_need_names_of_their_own() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text| fs::write(folder.path().join(name), text).unwrap();
+        fs::create_dir_all(folder.path().join("ai/cave")).unwrap();
+        write("type.ron", "Schema()");
+        write("ai/imp.ron", r#"Schema(include: ["../type.ron"])"#);
+        write("ai/cave/3d-bat.ron", r#"Schema(include: ["../imp.ron", "../../type.ron"])"#);
+        let build = Build::new().modules(folder.path().join("ai"));
+        let result = build.compile();
+        assert!(result.errors.is_empty(), "{}", result.errors.concat());
+        let code = String::from_utf8_lossy(&result.outputs[Path::new("ai.rs")].1);
+        let modules = Vec::from_iter(code.lines().filter_map(|line| line.strip_prefix("pub mod ")));
+        assert_eq!(modules, ["game_3d_bat {", "imp {", "r#type {"]);
+
+        write("ai/cave/imp.ron", "Schema()");
+        let errors = build.compile().errors;
+        assert!(matches!(&errors[..], [error] if error.contains("would both be the module `imp`")), "{errors:#?}");
     }
 
     #[test]

@@ -30,6 +30,21 @@ pub(super) fn errors(schema: &Schema, language: Language) -> Vec<Diagnostic> {
     clashes(schema, &[language]).iter().map(error).collect()
 }
 
+/// Why these schemas cannot be Rust modules side by side.
+pub(super) fn module_errors(schemas: &[&Schema]) -> Vec<Diagnostic> {
+    let (mut taken, mut found) = (HashMap::new(), Vec::new());
+    for schema in schemas {
+        let name = rust::module_name(&schema.site);
+        if let Some(other) = taken.insert(name.clone(), file(schema)) {
+            let message = format!("this schema and {} would both be the module {}", other.display(), quoted(&name));
+            let problem = Problem::new(Code::NameClash, schema.site.span, message, "rename one of the files");
+            found.push(Diagnostic::new(Arc::clone(&schema.site.source), problem).into_error());
+        }
+        found.extend(errors(schema, Language::Rust));
+    }
+    found
+}
+
 /// The clashes in any language, but for those that an included schema has by itself.
 pub(crate) fn warnings(schema: &Schema) -> Vec<Problem> {
     let included: Vec<HashSet<&Path>> =

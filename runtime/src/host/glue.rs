@@ -1,8 +1,11 @@
 //! All that generated code names, beside the documented API. What the code of any release uses here keeps working.
 
+pub use super::include::{Load, Store};
 pub use super::{ANY_ACTION, ActionMemory, Arguments, Event, ListBuffer, Observation, Specialised, States, Turn};
 pub use crate::format::{Data, EventId, FunctionId, GroupItemId, PhaseId, Raw, Width};
 pub use crate::group::{GroupItem, GroupRequest};
+#[cfg(feature = "alloc")]
+pub use crate::kinds::HasSchema;
 pub use crate::memory::{VariableId, variable};
 #[cfg(feature = "alloc")]
 pub use crate::migrate::{restore_group, save_group};

@@ -6,6 +6,7 @@ pub mod dynamic;
 #[cfg(feature = "alloc")]
 mod dynamic_group;
 pub mod glue;
+mod include;
 mod list;
 mod no_game;
 #[cfg(feature = "alloc")]
@@ -15,6 +16,7 @@ mod sent;
 mod variable_index;
 
 pub use call::{ActionMemory, Arguments, Call, Turn};
+pub use include::{Included, Includes};
 pub use list::{List, ListBuffer};
 pub(crate) use no_game::NoGame;
 #[cfg(feature = "alloc")]

@@ -205,6 +205,17 @@ impl Library {
         all.map(String::as_str).filter(move |&warning| seen.insert(warning))
     }
 
+    /// Whether a behaviour names the file of `S` as its schema.
+    #[doc(hidden)]
+    pub fn is_of<S: Bindings>(&self, name: &str) -> Result<bool, Error> {
+        let files = self.catalogue.get(name).ok_or_else(|| self.unknown(name))?;
+        match files.iter().rfind(|file| file.blob.is_some()) {
+            Some(file) => Ok(S::NAME.is_some() && file.schema.as_deref() == S::NAME),
+            // Whichever schema asks for it next is told why it is broken.
+            None => Ok(true),
+        }
+    }
+
     fn unknown(&self, name: &str) -> Error {
         Error::Unknown { name: name.into(), folders: self.folders.clone() }
     }

@@ -15,7 +15,12 @@ macro_rules! generated {
 
 // The private ones show that what a game leaves unused causes no warning.
 generated!(pub awkward, pub empty, pub goblin, pub knight, pub player, pub scout, pub raider, pub chief, boss, hunter);
-generated!(pub common, pub orc);
+generated!(pub common, pub orc, fixtures);
+
+/// Modules that share what they include.
+pub mod kinds {
+    include!(concat!(env!("OUT_DIR"), "/schemas.rs"));
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/games.md")]

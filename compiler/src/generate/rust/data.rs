@@ -12,7 +12,7 @@ use crate::model::{Event, Function, Type};
 
 impl Module<'_> {
     pub(super) fn enums(&self, code: &mut CodeWriter) {
-        for enumeration in &self.schema.enums {
+        for enumeration in self.schema.enums.iter().filter(|it| self.owns(&it.declaration)) {
             let name = Rust.name(Role::Enum, &enumeration.declaration);
             let spell = |variant| Rust.name(Role::Variant(&enumeration.declaration), variant);
             code.gap();
@@ -46,7 +46,7 @@ impl Module<'_> {
     }
 
     pub(super) fn memories(&self, code: &mut CodeWriter) {
-        for action in self.schema.functions.iter().filter(|function| !function.memory().is_empty()) {
+        for action in self.schema.functions.iter().filter(|it| !it.memory().is_empty() && self.owns(&it.declaration)) {
             self.memory(code, action);
         }
     }
@@ -130,24 +130,23 @@ impl Module<'_> {
     pub(super) fn blackboard(&self, code: &mut CodeWriter) {
         let variables = || self.schema.blackboard.iter().map(|variable| (&variable.declaration, ty(&variable.ty)));
         let bytes = self.generic("B");
-        let (as_ref, as_mut) = (self.prelude("convert", "AsRef"), self.prelude("convert", "AsMut"));
         emit!(code, "\n/// An agent's variables.\n#[derive(Clone, Copy)]\npub struct Blackboard<{bytes}>({bytes});");
 
-        emit!(code, "\nimpl<{bytes}: {as_ref}<[u8]>> Blackboard<{bytes}> {{");
+        emit!(code, "\nimpl<{bytes}: glue::Load> Blackboard<{bytes}> {{");
         for (variable, ty) in variables() {
             let (getter, key) = (Rust.name(Role::Getter, variable), Rust.name(Role::Key, variable));
             doc(code, variable);
-            emit!(code, "#[inline]\npub fn {getter}(&self) -> {ty} {{\nvariables::{key}.load(self.0.as_ref())\n}}\n");
+            emit!(code, "#[inline]\npub fn {getter}(&self) -> {ty} {{\nself.0.load(variables::{key})\n}}\n");
         }
-        emit!(code, "}}\n\nimpl<{bytes}: {as_mut}<[u8]>> Blackboard<{bytes}> {{");
+        emit!(code, "}}\n\nimpl<{bytes}: glue::Store> Blackboard<{bytes}> {{");
         for (variable, ty) in variables() {
             let (setter, key) = (Rust.name(Role::Setter, variable), Rust.name(Role::Key, variable));
             doc(code, variable);
             emit!(code, "#[inline]\npub fn {setter}(&mut self, value: {ty}) {{");
-            emit!(code, "variables::{key}.store(self.0.as_mut(), value);\n}}\n");
+            emit!(code, "self.0.store(variables::{key}, value);\n}}\n");
         }
 
-        emit!(code, "}}\n\nimpl<{bytes}: {as_ref}<[u8]>> ::core::fmt::Debug for Blackboard<{bytes}> {{");
+        emit!(code, "}}\n\nimpl<{bytes}: glue::Load> ::core::fmt::Debug for Blackboard<{bytes}> {{");
         code.lines("fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {");
         code.lines("let mut fields = f.debug_struct(\"Blackboard\");");
         for (variable, _) in variables() {

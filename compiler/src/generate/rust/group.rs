@@ -11,7 +11,7 @@ use crate::model::Group;
 
 impl Module<'_> {
     pub(super) fn groups(&self, code: &mut CodeWriter) {
-        for plan in &self.groups {
+        for plan in self.groups.iter().filter(|plan| self.owns(&plan.group.declaration)) {
             self.group(code, plan);
         }
     }
@@ -24,7 +24,8 @@ impl Module<'_> {
         doc(code, &group.declaration);
         emit!(code, "///\n/// What the agents of one `{written}` share. A clone is a snapshot.");
         emit!(code, "#[derive(Clone, PartialEq, Eq)]\npub struct {name}([u8; {size}]);");
-        emit!(code, "\nimpl {name} {{\nconst ITEMS: [glue::GroupItem; {count}] = [");
+        let visibility = if self.has_siblings { "pub(crate) " } else { "" };
+        emit!(code, "\nimpl {name} {{\n{visibility}const ITEMS: [glue::GroupItem; {count}] = [");
         items.iter().for_each(|(_, item)| code.verbatim(&format!("    {},", item_literal(*item))));
         code.lines("];");
         accessors(code, group);
@@ -81,7 +82,7 @@ impl Module<'_> {
     /// The methods of `Host`.
     pub(super) fn lenders(&self, code: &mut CodeWriter) {
         let option = self.prelude("option", "Option");
-        for GroupPlan { group: Group { declaration, .. }, .. } in &self.groups {
+        for declaration in self.groups.iter().map(|plan| &plan.group.declaration).filter(|it| self.owns(it)) {
             let [name, lender, any] =
                 [Role::Group, Role::Lender, Role::AnyGroup].map(|role| Rust.name(role, declaration));
             emit!(
@@ -107,7 +108,7 @@ impl Module<'_> {
         for GroupPlan { group, items, .. } in &self.groups {
             let (Some((first, _)), Some((last, _))) = (items.first(), items.last()) else { continue };
             let name = Rust.name(Role::Group, &group.declaration);
-            let lent = format!("Host::{}(host).map(aicc::Group::bytes)", Rust.name(Role::Lender, &group.declaration));
+            let lent = format!("{}(host).map(aicc::Group::bytes)", self.host_method(Role::Lender, &group.declaration));
             emit!(code, "item @ {first}..={last} => {name}::ITEMS[item - {first}].serve({lent}, request, now),");
         }
         code.lines("_ => glue::Raw::ZERO,\n}\n}");

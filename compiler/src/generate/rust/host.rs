@@ -5,12 +5,16 @@ use super::spelling::{Rust, doc, ty};
 use crate::generate::code::{CodeWriter, emit, list};
 use crate::generate::names::{Naming, Role};
 use crate::generate::{is_lasting, is_list, is_out, numbered, outs};
-use crate::model::{Function, FunctionKind, Type};
+use crate::model::{Declaration, Function, FunctionKind, Type};
 
 impl Module<'_> {
     pub(super) fn host(&self, code: &mut CodeWriter) {
-        code.lines("\n/// What behaviours can ask of the game, and have it do.\npub trait Host {");
-        for function in &self.schema.functions {
+        emit!(
+            code,
+            "\n/// What behaviours can ask of the game, and have it do.\npub trait Host{} {{",
+            self.supertraits()
+        );
+        for function in self.schema.functions.iter().filter(|function| self.owns(&function.declaration)) {
             declare(code, function);
         }
         self.lenders(code);
@@ -34,24 +38,25 @@ impl Module<'_> {
         emit!(code, "\nimpl<{host}: Host + ?{sized}> aicc::Dispatch<{host}> for Schema {{");
         self.method(code, "ask", &format!("{arguments}) -> glue::Raw"), "glue::Raw::ZERO", |function| {
             let answers = matches!(function.kind, FunctionKind::Condition | FunctionKind::Query { .. });
-            answers.then(|| invoke(function, "host", |call| format!("glue::Data::to_raw({call})")))
+            answers.then(|| self.invoke(function, "host", |call| format!("glue::Data::to_raw({call})")))
         });
         if self.schema.functions.iter().any(|function| is_list(function)) {
             self.method(code, "list", &format!("{arguments}, items: &mut glue::ListBuffer)"), "()", |function| {
-                is_list(function).then(|| invoke(function, "host, &mut items.typed()", |call| call))
+                is_list(function).then(|| self.invoke(function, "host, &mut items.typed()", |call| call))
             });
         }
         self.method(code, "call", &format!("{arguments})"), "()", |function| {
-            matches!(function.kind, FunctionKind::Instant).then(|| invoke(function, "host", |call| call))
+            matches!(function.kind, FunctionKind::Instant).then(|| self.invoke(function, "host", |call| call))
         });
         let rest = format!("turn: glue::Turn<'_>, {arguments}) -> aicc::Status");
         self.method(code, "act", &rest, "aicc::Status::Failure", |function| {
-            is_lasting(function).then(|| invoke(function, "host, call", |call| format!("turn.take(|call| {call})")))
+            is_lasting(function)
+                .then(|| self.invoke(function, "host, call", |call| format!("turn.take(|call| {call})")))
         });
         self.method(code, "halt", "memory: &[u8])", "()", |function| {
             let memory = if function.memory().is_empty() { "" } else { ", &glue::ActionMemory::load(memory)" };
             is_lasting(function)
-                .then(|| format!("Host::{}(host{memory}),", Rust.name(Role::Halt, &function.declaration)))
+                .then(|| format!("{}(host{memory}),", self.host_method(Role::Halt, &function.declaration)))
         });
         self.serve_groups(code, &host);
         self.specialise(code);
@@ -79,6 +84,28 @@ impl Module<'_> {
         emit!(code, "_ => {otherwise},\n}}\n}}");
     }
 
+    /// The right side of a function's arm.
+    fn invoke(&self, function: &Function, leading: &str, wrap: impl Fn(String) -> String) -> String {
+        let arguments = function.parameters.iter().enumerate().map(|(index, parameter)| match parameter.ty {
+            _ if is_out(parameter) => format!("&mut out_{index}"),
+            Type::Text => format!("arguments.text({index})"),
+            _ => format!("arguments.get({index})"),
+        });
+        let name = self.host_method(Role::Function, &function.declaration);
+        let call = wrap(format!("{name}({})", list([leading.into()].into_iter().chain(arguments))));
+        let (mut reads, mut writes) = (String::new(), String::new());
+        for (index, _) in outs(function) {
+            reads += &format!("let mut out_{index} = arguments.get({index});\n");
+            writes += &format!("arguments.set({index}, out_{index});\n");
+        }
+        if reads.is_empty() { call + "," } else { format!("{{\n{reads}let result = {call};\n{writes}result\n}}") }
+    }
+
+    /// The whole path of a method, which cannot be mistaken for another trait's.
+    pub(super) fn host_method(&self, role: Role<'_>, declaration: &Declaration) -> String {
+        format!("{}Host::{}", self.path_to(&declaration.site), Rust.name(role, declaration))
+    }
+
     fn specialise(&self, code: &mut CodeWriter) {
         code.lines(
             "
@@ -102,19 +129,25 @@ impl Module<'_> {
             fn observe(&self, host: &mut {host}, observation: glue::Observation, states: glue::States<'_>) {{
                 match observation {{"
         );
+        let schemas = self.host_schemas();
         for (number, event) in self.schema.events.iter().enumerate().filter(|(_, event)| event.fields.is_empty()) {
-            let event = Rust.name(Role::Event, &event.declaration);
-            emit!(
-                code,
-                "glue::Observation::Raise(glue::EventId({number})) => Host::event_raised(host, Event::{event}),"
-            );
+            emit!(code, "glue::Observation::Raise(glue::EventId({number})) => {{");
+            let name = Rust.name(Role::Event, &event.declaration);
+            for schema in
+                schemas.iter().filter(|it| it.events.iter().any(|it| it.declaration.name == event.declaration.name))
+            {
+                let path = self.path_to(&schema.site);
+                emit!(code, "{path}Host::event_raised(host, {path}Event::{name});");
+            }
+            code.lines("}");
         }
         for (observation, method) in [("Enter", "state_entered"), ("Exit", "state_left")] {
             emit!(
                 code,
-                "glue::Observation::{observation}(state) => \
-                 states.path(state).map_or((), |path| Host::{method}(host, path)),"
+                "glue::Observation::{observation}(state) => {{\nif let ::core::option::Option::Some(path) = states.path(state) {{"
             );
+            schemas.iter().for_each(|schema| emit!(code, "{}Host::{method}(host, path);", self.path_to(&schema.site)));
+            code.lines("}\n}");
         }
         code.lines("_ => (),\n}\n}");
     }
@@ -150,21 +183,4 @@ fn declare(code: &mut CodeWriter, function: &Function) {
         emit!(code, "\n/// Called when `{name}` is cut short while it runs.");
         emit!(code, "fn {}(&mut self{memory}) {{}}", Rust.name(Role::Halt, declaration));
     }
-}
-
-/// The right side of a function's arm. `Host::name(host)` cannot be mistaken for another trait's method.
-fn invoke(function: &Function, leading: &str, wrap: impl Fn(String) -> String) -> String {
-    let arguments = function.parameters.iter().enumerate().map(|(index, parameter)| match parameter.ty {
-        _ if is_out(parameter) => format!("&mut out_{index}"),
-        Type::Text => format!("arguments.text({index})"),
-        _ => format!("arguments.get({index})"),
-    });
-    let name = Rust.name(Role::Function, &function.declaration);
-    let call = wrap(format!("Host::{name}({})", list([leading.into()].into_iter().chain(arguments))));
-    let (mut reads, mut writes) = (String::new(), String::new());
-    for (index, _) in outs(function) {
-        reads += &format!("let mut out_{index} = arguments.get({index});\n");
-        writes += &format!("arguments.set({index}, out_{index});\n");
-    }
-    if reads.is_empty() { call + "," } else { format!("{{\n{reads}let result = {call};\n{writes}result\n}}") }
 }

@@ -3,49 +3,39 @@
 mod data;
 mod group;
 mod host;
+mod include;
 mod spelling;
 
 use std::collections::HashSet;
 
-pub(super) use self::spelling::Rust;
-use super::code::{CodeWriter, emit};
+pub(super) use self::spelling::{Rust, module_name};
+use super::code::{CodeWriter, emit, list};
 use super::group::GroupPlan;
 use super::names::{Naming, Role};
 use crate::lower::file_stem;
 use crate::model::Schema;
 
+/// The inside of one module, which stands alone.
 pub(super) fn generate(schema: &Schema) -> String {
-    let enums = schema.enums.iter().map(|enumeration| Rust.name(Role::Enum, &enumeration.declaration));
-    let groups = schema.groups.iter().map(|group| Rust.name(Role::Group, &group.declaration));
-    let module = Module { schema, enums: enums.chain(groups).collect(), groups: GroupPlan::all(schema) };
-    let mut file = CodeWriter::default();
-    let code = &mut file;
+    let mut code = CodeWriter::default();
     code.verbatim(&super::banner(schema));
-    // `include!` takes no inner attributes, so an inner module carries them.
-    code.lines(
-        "
-        #[allow(unused_imports)]
-        pub use self::generated::*;
+    Module::new(schema, false).write(&mut code);
+    code.finish()
+}
 
-        #[rustfmt::skip]
-        #[allow(unused, unreachable_pub, missing_docs, nonstandard_style, rustdoc::all)]
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
-        mod generated {
-            use ::aicc_runtime::{self as aicc, glue};
-        ",
-    );
-    module.host(code);
-    module.enums(code);
-    module.memories(code);
-    module.events(code);
-    module.phases(code);
-    module.blackboard(code);
-    module.groups(code);
-    module.loading(code);
-    module.dispatch(code);
-    module.bytes(code);
-    code.lines("}");
-    file.finish()
+/// A module for each schema. All that they include must be among them.
+pub(super) fn generate_modules(schemas: &[&Schema]) -> String {
+    let mut code = CodeWriter::default();
+    let files = list(schemas.iter().map(|schema| super::file_name(schema)));
+    code.verbatim(&format!("{}{files}. Edit the schemas, not this file.", super::BANNER));
+    for schema in schemas {
+        code.gap();
+        code.verbatim(&format!("/// Generated from `{}`.", super::file_name(schema)));
+        emit!(code, "#[allow(unreachable_pub, nonstandard_style)]\npub mod {} {{", module_name(&schema.site));
+        Module::new(schema, true).write(&mut code);
+        code.lines("}");
+    }
+    code.finish()
 }
 
 /// A schema on its way to Rust.
@@ -54,9 +44,46 @@ struct Module<'a> {
     /// The identifiers of its enums and groups, which hide whatever else has that name.
     enums: HashSet<String>,
     groups: Vec<GroupPlan<'a>>,
+    /// Whether the schemas that it includes have modules beside it. If not, it has its own copy of all they declare.
+    has_siblings: bool,
 }
 
-impl Module<'_> {
+impl<'a> Module<'a> {
+    fn new(schema: &'a Schema, has_siblings: bool) -> Self {
+        let enums = schema.enums.iter().map(|enumeration| Rust.name(Role::Enum, &enumeration.declaration));
+        let groups = schema.groups.iter().map(|group| Rust.name(Role::Group, &group.declaration));
+        Module { schema, enums: enums.chain(groups).collect(), groups: GroupPlan::all(schema), has_siblings }
+    }
+
+    fn write(&self, code: &mut CodeWriter) {
+        // `include!` takes no inner attributes, so an inner module carries them.
+        code.lines(
+            "
+            #[allow(unused_imports)]
+            pub use self::generated::*;
+
+            #[rustfmt::skip]
+            #[allow(unused, unreachable_pub, missing_docs, nonstandard_style, rustdoc::all)]
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+            mod generated {
+                use ::aicc_runtime::{self as aicc, glue};
+            ",
+        );
+        self.reexports(code);
+        self.host(code);
+        self.enums(code);
+        self.memories(code);
+        self.events(code);
+        self.phases(code);
+        self.blackboard(code);
+        self.groups(code);
+        self.loading(code);
+        self.includes(code);
+        self.dispatch(code);
+        self.bytes(code);
+        code.lines("}");
+    }
+
     fn loading(&self, code: &mut CodeWriter) {
         let (bytes, result) = (self.generic("B"), self.prelude("result", "Result"));
         let (option, name) = (self.prelude("option", "Option"), file_stem(self.schema.site.source.path()));

@@ -1,10 +1,11 @@
 //! Names, types, values and doc comments as Rust writes them.
 
 use super::Module;
+use crate::base::text::composed;
 use crate::generate::code::{CodeWriter, one_line};
 use crate::generate::names::{Naming, Role, avoiding, is_among, pascal_case, screaming_case, within_group};
-use crate::generate::{is_lasting, is_list};
-use crate::model::{Constant, Declaration, Type};
+use crate::generate::{file_word, is_lasting, is_list};
+use crate::model::{Constant, Declaration, Site, Type};
 
 /// Of every edition.
 const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern final fn for \
@@ -36,8 +37,17 @@ impl Naming for Rust {
             Role::Parameter(function) if is_list(function) => avoiding("items", name),
             Role::Parameter(_) | Role::Getter | Role::MemoryField(_) | Role::EventField(_) => name.into(),
         };
-        if is_among(KEYWORDS, &spelt) { format!("r#{spelt}") } else { avoiding(UNESCAPABLE, spelt) }
+        escaped(spelt)
     }
+}
+
+fn escaped(word: String) -> String {
+    if is_among(KEYWORDS, &word) { format!("r#{word}") } else { avoiding(UNESCAPABLE, word) }
+}
+
+/// The module of the schema in whose file `site` lies.
+pub(in crate::generate) fn module_name(site: &Site) -> String {
+    escaped(composed(&file_word(site)))
 }
 
 impl Module<'_> {

@@ -21,6 +21,7 @@ mod generated_squads;
 mod groups;
 mod handles;
 mod hosts;
+mod kinds;
 mod library;
 mod listener;
 mod lists;
