@@ -162,13 +162,13 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     /// The agent's variables, typed.
     #[inline]
     pub fn blackboard<'a>(&self, agent: &'a [u8]) -> S::Blackboard<&'a [u8]> {
-        S::blackboard(agent.get(self.own_bytes()..).unwrap_or_default())
+        self.bindings.lend_blackboard(agent.get(self.own_bytes()..).unwrap_or_default())
     }
 
     /// The agent's variables, typed and open to change.
     #[inline]
     pub fn blackboard_mut<'a>(&self, agent: &'a mut [u8]) -> S::Blackboard<&'a mut [u8]> {
-        S::blackboard(agent.get_mut(self.own_bytes()..).unwrap_or_default())
+        self.bindings.lend_blackboard(agent.get_mut(self.own_bytes()..).unwrap_or_default())
     }
 
     /// Sets a variable of the blackboard or of the behaviour's `vars` by name. A `Timer` goes on from `now`.

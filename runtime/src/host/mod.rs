@@ -49,6 +49,13 @@ pub trait Bindings {
 
     #[doc(hidden)]
     fn blackboard<B>(bytes: B) -> Self::Blackboard<B>;
+
+    /// For a schema whose type does not tell where its variables lie.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend_blackboard<B>(&self, bytes: B) -> Self::Blackboard<B> {
+        Self::blackboard(bytes)
+    }
 }
 
 /// A schema whose conditions, queries and actions a host of type `H` can carry out.

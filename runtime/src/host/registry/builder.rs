@@ -12,7 +12,7 @@ use core::marker::PhantomData;
 use super::closures::Parameters;
 use super::types::{Declaration, Remembered, memory_fields};
 use super::{
-    Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Group, Lender, Lists, Memory, Payload, Phase,
+    Acts, Asks, Closures, Does, Error, Event, EventWith, Function, Group, Keys, Lender, Lists, Memory, Payload, Phase,
     Registry, Typed,
 };
 use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, TypeKind, Writer};
@@ -159,7 +159,7 @@ impl<H: ?Sized> Builder<H> {
             return Err(Error::new(None, self.mistakes));
         }
         let schema = dynamic::Schema::new(self.writer.finish(Magic::Schema))?;
-        Ok(Registry { schema, closures: Arc::new(self.closures) })
+        Ok(Registry { keys: Keys::of(schema.interface()), schema, closures: Arc::new(self.closures) })
     }
 
     fn question<P: Parameters, F: Asks<H, P>>(

@@ -31,6 +31,7 @@
 //! # Ok::<(), aicc_runtime::registry::Error>(())
 //! ```
 
+mod blackboard;
 mod builder;
 mod closures;
 mod error;
@@ -41,6 +42,8 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
+pub use blackboard::Blackboard;
+use blackboard::Keys;
 pub use builder::{Action, Builder, GroupBuilder};
 pub use closures::{Acts, Asks, Does, Lists};
 pub use error::Error;
@@ -52,7 +55,7 @@ pub use crate::dynamic::Group;
 use crate::format::{FunctionId, GroupItemId, Raw};
 use crate::group::GroupRequest;
 use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
-use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, Variable, dynamic};
+use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, dynamic};
 
 /// All that a game has registered, for a host of type `H`. Clones share it.
 ///
@@ -60,6 +63,7 @@ use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, Variable, dy
 pub struct Registry<H: ?Sized> {
     schema: dynamic::Schema,
     closures: Arc<Closures<H>>,
+    keys: &'static Keys,
 }
 
 type Listener<H> = Box<dyn Fn(&mut H, StatePath<'_>) + Send + Sync>;
@@ -116,33 +120,13 @@ impl<H: ?Sized> Registry<H> {
 
 impl<H: ?Sized> Clone for Registry<H> {
     fn clone(&self) -> Self {
-        Registry { schema: self.schema.clone(), closures: Arc::clone(&self.closures) }
+        Registry { schema: self.schema.clone(), closures: Arc::clone(&self.closures), keys: self.keys }
     }
 }
 
 impl<H: ?Sized> fmt::Debug for Registry<H> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_set().entries(self.schema.interface().items().map(|item| item.name())).finish()
-    }
-}
-
-/// An agent's variables, by the keys that [`Builder::variable`] gave.
-#[derive(Clone, Copy, Debug)]
-pub struct Blackboard<B>(B);
-
-impl<B: AsRef<[u8]>> Blackboard<B> {
-    /// A variable's value.
-    #[inline]
-    pub fn get<T: Typed>(&self, variable: Variable<T>) -> T {
-        variable.load(self.0.as_ref())
-    }
-}
-
-impl<B: AsMut<[u8]>> Blackboard<B> {
-    /// Gives a variable a value.
-    #[inline]
-    pub fn set<T: Typed>(&mut self, variable: Variable<T>, value: T) {
-        variable.store(self.0.as_mut(), value);
     }
 }
 
@@ -160,7 +144,12 @@ impl<H: ?Sized> Bindings for Registry<H> {
 
     #[inline]
     fn blackboard<B>(bytes: B) -> Blackboard<B> {
-        Blackboard(bytes)
+        Blackboard(bytes, Keys::NONE)
+    }
+
+    #[inline]
+    fn lend_blackboard<B>(&self, bytes: B) -> Blackboard<B> {
+        Blackboard(bytes, self.keys)
     }
 }
 

@@ -41,3 +41,17 @@ fn the_key_of_another_schema_is_no_panic() {
     agent.blackboard_mut().set(foreign, [1.0; 3].into());
     assert_eq!(agent.blackboard().get(foreign), Vec3::default());
 }
+
+#[test]
+fn the_key_of_another_registry_goes_by_name_and_type() {
+    let (mut other, mut game) = (Registry::<()>::builder(), Registry::<()>::builder());
+    let (health, absent, mistyped) =
+        (other.variable("health", 0.0), other.variable("gold", 0.0), other.variable("ammo", 0.0));
+    let (ammo, own_health) = (game.variable("ammo", 3), game.variable("health", 100.0));
+    let mut agent = game.finish().unwrap().load(&tree("", "Hold")).unwrap().spawn(0);
+    for (key, value) in [(health, 5.0f32), (absent, 6.0), (mistyped, 7.0)] {
+        agent.blackboard_mut().set(key, value);
+    }
+    assert_eq!([own_health, health, absent].map(|key| agent.blackboard().get(key)), [5.0, 5.0, 0.0]);
+    assert_eq!(agent.blackboard().get(ammo), 3);
+}
