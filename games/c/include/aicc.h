@@ -175,6 +175,10 @@ typedef enum AiccLossKind {
      * The value that the game had given a parameter, or its fraction if that became an `Int`.
      */
     AICC_LOSS_KIND_TUNING = 8,
+    /**
+     * An event that was sent, and that the schema no longer has in that form.
+     */
+    AICC_LOSS_KIND_WAITING_EVENT = 9,
 } AiccLossKind;
 
 /**
@@ -534,7 +538,15 @@ enum AiccResult aicc_agent_spawn(struct AiccBehaviour behaviour, uint64_t seed, 
 enum AiccResult aicc_agent_free(struct AiccAgent agent);
 
 /**
- * Runs one tick. `status` may be null.
+ * Keeps events for the agent's next tick. They are laid out as for `aicc_agent_tick`, and are part of its save.
+ *
+ * Errors: `WRONG_SCHEMA` unless `schema` is the id of the agent's, `UNKNOWN` for an event that the schema lacks, and
+ * `WRONG_VALUE` for a field that does not fit. None of the events is then kept.
+ */
+enum AiccResult aicc_agent_send(struct AiccAgent agent, uint64_t schema, const struct AiccValue *events, size_t count);
+
+/**
+ * Runs one tick, with the events that were sent to the agent and then `events`. `status` may be null.
  *
  * In the `count` values of `events`, each event is one of `AICC_TYPE_EVENT` and then one for each of its fields.
  * Those of `AICC_TYPE_NOTHING` are passed over.
@@ -593,6 +605,20 @@ enum AiccResult aicc_agent_restore(struct AiccAgent agent,
                                    const struct AiccHost *host,
                                    AiccTime now,
                                    struct AiccReloaded *report);
+
+/**
+ * Replaces each handle in the save of an agent or a group by what `map` gives for it, in place. `map` is handed
+ * `user`, is not asked about `AICC_NONE`, and may be asked about one handle several times.
+ *
+ * `behaviour` is any that was loaded with the schema which the save will be restored under.
+ *
+ * Errors: `BAD_DATA` if the save is unsound. It then stays as it was.
+ */
+enum AiccResult aicc_map_handles(struct AiccBehaviour behaviour,
+                                 uint8_t *save,
+                                 size_t length,
+                                 AiccHandle (*map)(void *user, AiccHandle handle),
+                                 void *user);
 
 /**
  * The `AICC_ABI` that the library was built with.

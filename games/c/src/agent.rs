@@ -209,8 +209,8 @@ pub unsafe extern "C" fn aicc_agent_restore(
     }
 }
 
-/// Replaces each handle in the save of an agent or a group by what `map` gives for it, in place. `map` is handed `user`,
-/// is not asked about `AICC_NONE`, and may be asked about one handle several times.
+/// Replaces each handle in the save of an agent or a group by what `map` gives for it, in place. `map` is handed
+/// `user`, is not asked about `AICC_NONE`, and may be asked about one handle several times.
 ///
 /// `behaviour` is any that was loaded with the schema which the save will be restored under.
 ///

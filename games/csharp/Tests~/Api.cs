@@ -144,7 +144,8 @@ internal sealed class Api
         agent.Send(Hit);
         AiccBehaviour behaviour = KnightAi.Load(File.ReadAllBytes("duel.aib"));
         byte[] save = behaviour.MapHandles(agent.Save(0), old => new Handle(old.Id + 5));
-        Refused(() => behaviour.MapHandles(save, old => { throw new KeyNotFoundException("gone"); }), Result.Callback, "gone");
+        Func<Handle, Handle> failing = old => { throw new KeyNotFoundException("gone"); };
+        Refused(() => behaviour.MapHandles(save, failing), Result.Callback, "gone");
         var restored = new KnightAi.Agent(behaviour);
         restored.Restore(save, Actions.Resume, knight, 0);
         knight.Heard();
