@@ -28,6 +28,12 @@ pub enum LoadError {
     Changed(Import),
     /// A snapshot was taken under another program or schema.
     OtherProgram,
+    /// An agent of a saved crowd has no host.
+    #[non_exhaustive]
+    TooFewHosts {
+        /// The `index_bound` of the saved crowd.
+        needed: usize,
+    },
 }
 
 impl fmt::Display for LoadError {
@@ -49,6 +55,9 @@ impl fmt::Display for LoadError {
                  rebuild both from one schema"
             ),
             LoadError::OtherProgram => f.write_str("the snapshot belongs to another program; a save can cross edits"),
+            LoadError::TooFewHosts { needed } => {
+                write!(f, "an agent of the saved crowd has no host; it needs one for each of {needed} indices")
+            }
         }
     }
 }

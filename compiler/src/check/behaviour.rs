@@ -192,7 +192,7 @@ fn own_names<'v>(values: &mut ExpressionChecker, fields: &Fields<'v>) -> Own<'v>
     let nodes: Vec<_> = parameters.items.extract_if(.., |(_, ty)| node_type(values, ty).is_some()).collect();
     values.declare_entries(parameters, Space::Value, |values, declaration, value| {
         let (position, parameter) =
-            (own.parameters.values.len(), values.parameter(declaration, value, TypeUse::Parameter)?);
+            (own.parameters.values.len(), values.parameter(declaration, value, TypeUse::OwnParameter)?);
         own.parameters.values.push(Arc::clone(&parameter));
         Some(match parameter.passing {
             Passing::Out => Symbol::Variable(Place::Lent(position, parameter)),

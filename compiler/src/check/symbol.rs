@@ -171,6 +171,7 @@ pub(super) fn spell_parameter(Parameter { declaration, ty, passing }: &Parameter
     match passing {
         Passing::Required => format!("{}: {ty}", declaration.name),
         Passing::Optional(default) => format!("{}: {ty} = {default}", declaration.name),
+        Passing::DeltaTime => format!("{}: {ty} = dt", declaration.name),
         Passing::Out => format!("{}: Out({ty})", declaration.name),
     }
 }

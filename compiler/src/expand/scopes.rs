@@ -72,7 +72,7 @@ pub fn tunable_arguments(behaviour: &Behaviour) -> Vec<Expression> {
 fn default_of(parameter: &Parameter) -> ExpressionKind {
     ExpressionKind::Literal(match &parameter.passing {
         Passing::Optional(value) => value.clone(),
-        Passing::Required | Passing::Out => parameter.ty.zero(),
+        Passing::Required | Passing::DeltaTime | Passing::Out => parameter.ty.zero(),
     })
 }
 

@@ -97,7 +97,16 @@ pub struct Parameter {
 pub enum Passing {
     Required,
     Optional(Constant),
+    /// `Float(dt)`: a parameter of the game's function, which a call that leaves it out gives the agent's `dt`.
+    DeltaTime,
     Out,
+}
+
+impl Passing {
+    /// Whether a call may leave it out.
+    pub fn is_optional(&self) -> bool {
+        matches!(self, Passing::Optional(_) | Passing::DeltaTime)
+    }
 }
 
 #[derive(Debug)]

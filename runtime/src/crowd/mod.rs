@@ -11,6 +11,7 @@ mod loops;
 mod member;
 mod partition;
 mod results;
+mod save;
 mod set;
 mod sleep;
 mod sweep;
@@ -24,8 +25,8 @@ use self::chunk::Job;
 pub use self::columns::Columnar;
 pub(crate) use self::columns::Columns;
 pub use self::hosts::Hosts;
-use self::member::CrowdId;
 pub use self::member::Member;
+use self::member::{CrowdId, CrowdTag};
 use self::set::AgentSet;
 use crate::format::Data;
 use crate::migrate::Reload;
@@ -63,6 +64,7 @@ struct Record {
 /// ```
 pub struct Crowd<S: Bindings> {
     id: CrowdId,
+    tag: CrowdTag,
     behaviour: Behaviour<S>,
     /// In the order of their indices, unless the game has swapped some.
     chunks: Vec<Chunk<S>>,
@@ -78,7 +80,16 @@ impl<S: Bindings> Crowd<S> {
     /// A crowd with nobody in it.
     pub fn new(behaviour: &Behaviour<S>) -> Self {
         let (id, behaviour, buffer) = (CrowdId::next(), behaviour.clone(), behaviour.zeroed_agent());
-        Crowd { id, behaviour, chunks: Vec::new(), records: Vec::new(), vacant: Vec::new(), buffer, chosen: Vec::new() }
+        Crowd {
+            id,
+            tag: CrowdTag(id.0),
+            behaviour,
+            chunks: Vec::new(),
+            records: Vec::new(),
+            vacant: Vec::new(),
+            buffer,
+            chosen: Vec::new(),
+        }
     }
 
     /// The behaviour that its agents run.
@@ -266,7 +277,7 @@ impl<S: Bindings> Crowd<S> {
         self.chosen.fill(AgentSet::default());
         let mut stranger = None;
         for member in members {
-            stranger = stranger.or((member.crowd != self.id).then_some(Fault::OtherCrowd));
+            stranger = stranger.or((member.crowd != self.tag).then_some(Fault::OtherCrowd));
             self.find(member).into_iter().for_each(|(chunk, index)| self.chosen[chunk].insert(index));
         }
         self.chunks.iter_mut().zip(&self.chosen).fold(stranger, |fault, (chunk, &agents)| {
@@ -378,13 +389,13 @@ impl<S: Bindings> Crowd<S> {
     }
 
     fn member(&self, index: usize) -> Member {
-        Member { index: index as u32, generation: self.records[index].generation, crowd: self.id }
+        Member { index: index as u32, generation: self.records[index].generation, crowd: self.tag }
     }
 
     /// The position of its chunk, and its index there.
     fn find(&self, member: Member) -> Option<(usize, usize)> {
         let (chunk, index) = (self.chunk_of(member.index())?, member.index() % SIZE);
-        let is_current = member.crowd == self.id && self.records.get(member.index())?.generation == member.generation;
+        let is_current = member.crowd == self.tag && self.records.get(member.index())?.generation == member.generation;
         (is_current && self.chunks[chunk].alive.contains(index)).then_some((chunk, index))
     }
 

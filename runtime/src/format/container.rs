@@ -31,6 +31,7 @@ records! {
     /// What a save holds beside the agent's bytes.
     Saved {
         now: u64,
+        /// For a crowd, the tag of its members.
         seed: u64,
         /// The [`Container::content_hash`] of its blob.
         content_hash: u64,
@@ -49,6 +50,7 @@ pub enum Magic {
     SavedGroup,
     /// The save of an agent that was waiting for its behaviour.
     Draft,
+    SavedCrowd,
 }
 
 impl Magic {
@@ -61,12 +63,13 @@ impl Magic {
             Magic::Recording => *b"\x89AIR",
             Magic::SavedGroup => *b"\x89AIQ",
             Magic::Draft => *b"\x89AID",
+            Magic::SavedCrowd => *b"\x89AIC",
         }
     }
 
-    /// Which of the two kinds an agent's save says that it is.
+    /// Which kind the save of an agent or a crowd says that it is.
     pub fn of_save(bytes: &[u8]) -> Magic {
-        if bytes.starts_with(&Magic::Draft.bytes()) { Magic::Draft } else { Magic::Save }
+        [Magic::Draft, Magic::SavedCrowd].into_iter().find(|it| bytes.starts_with(&it.bytes())).unwrap_or(Magic::Save)
     }
 
     /// Says what `bytes` look like, given that they are not this kind of container.
@@ -76,7 +79,7 @@ impl Magic {
         match self {
             _ if bytes.starts_with(b"version https://git-lfs") => "this is a Git LFS pointer; run `git lfs pull`",
             _ if is(Magic::Linked) => "this buffer was linked by an earlier load; load a fresh copy of the blob",
-            Magic::Blob if is(Magic::Save) => "this is a save, not an aicc blob",
+            Magic::Blob if is(Magic::Save) || is(Magic::SavedCrowd) => "this is a save, not an aicc blob",
             Magic::Blob if mentions(b"Tree(") || mentions(b"Graph(") => {
                 "this is a source file, not an aicc blob; compile it with `aicc build`"
             }
@@ -84,8 +87,12 @@ impl Magic {
             Magic::Save if is(Magic::Blob) => "this is a blob, not an aicc save",
             Magic::Save if is(Magic::SavedGroup) => "this is the save of a group, not of an agent",
             Magic::SavedGroup if is(Magic::Save) => "this is the save of an agent, not of a group",
+            Magic::Save if is(Magic::SavedCrowd) => "this is the save of a crowd, not of an agent",
+            Magic::SavedGroup if is(Magic::SavedCrowd) => "this is the save of a crowd, not of a group",
+            Magic::SavedCrowd if is(Magic::Save) => "this is the save of an agent, not of a crowd",
+            Magic::SavedCrowd if is(Magic::SavedGroup) => "this is the save of a group, not of a crowd",
             _ if is(Magic::Draft) => "this is the save of an agent that had not started",
-            Magic::Save | Magic::SavedGroup | Magic::Draft => "this is not an aicc save",
+            Magic::Save | Magic::SavedGroup | Magic::SavedCrowd | Magic::Draft => "this is not an aicc save",
             Magic::Schema => "this is not an aicc schema",
             Magic::Recording => "this is not an aicc recording",
         }

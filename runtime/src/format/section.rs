@@ -50,7 +50,7 @@ macro_rules! with_sections {
             Places places: SourceLine, Debug, 1;
             /// A container of its own. A save has what its bytes need of the schema, and a recording all of it.
             Schema schema: Byte, Game, 1;
-            /// In a save, the agent's bytes. In a recording, its moments.
+            /// In a save, the bytes of each agent. In a recording, its moments.
             Agent agent: Byte, Agent, 1;
             /// One row, in a save or a recording.
             Saved saved: Saved, Agent, 1;
@@ -77,6 +77,8 @@ macro_rules! with_sections {
             HeldTimers held_timers: HeldTimer, Layout, 2;
             /// In a save, the events that wait for a tick.
             Waiting waiting_bytes: Byte, Agent, 2;
+            /// In a saved crowd, who is at each index.
+            Members member_bytes: Byte, Agent, 2;
         }
     };
 }

@@ -37,6 +37,15 @@ impl Writer {
         self.sections.entry(section).or_default().extend_from_slice(bytes);
     }
 
+    /// Adds a number in as few bytes as it needs.
+    pub fn push_leb128(&mut self, section: Section, mut number: u64) {
+        while number >= 0x80 {
+            self.push(section, number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.push(section, number as u8);
+    }
+
     /// The bytes in a section so far.
     pub fn length(&self, section: Section) -> usize {
         self.sections.get(&section).map_or(0, Vec::len)
@@ -48,12 +57,7 @@ impl Writer {
             return name;
         }
         let name = Name(self.length(Section::Strings) as u32);
-        let mut length = text.len();
-        while length >= 0x80 {
-            self.push(Section::Strings, length as u8 | 0x80);
-            length >>= 7;
-        }
-        self.push(Section::Strings, length as u8);
+        self.push_leb128(Section::Strings, text.len() as u64);
         self.extend(Section::Strings, text.as_bytes());
         self.names.insert(text.into(), name);
         name

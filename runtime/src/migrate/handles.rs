@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::draft::Pending;
 use super::restore::{INCOMPLETE, OpenSave};
-use super::{Actions, Save, SourceAgent, events, group};
+use super::{Actions, Save, SavedIndex, SourceAgent, events, group};
 use crate::format::{
     Container, Data, Directory, EntryKind, Field, Header, InboxHead, Interface, Item, Magic, Node, NodeId, NodeKind,
     Role, Section, action_shape, checksum, short_hash,
@@ -107,8 +107,12 @@ fn visit_handles(bytes: &[u8], game: &[u8], visit: &mut dyn FnMut(usize)) -> Res
         return Ok(());
     }
     let game = Container { bytes: game, directory: &Directory::read(game, Magic::Schema)? };
-    OpenSave::read(bytes, Magic::Save, None, |save| {
-        let agents = [save.only_agent()?];
+    let magic = if Magic::of_save(bytes) == Magic::SavedCrowd { Magic::SavedCrowd } else { Magic::Save };
+    OpenSave::read(bytes, magic, None, |save| {
+        let agents = match magic {
+            Magic::SavedCrowd => save.indices()?.iter().filter_map(SavedIndex::agent).collect(),
+            _ => Vec::from([save.only_agent()?]),
+        };
         let places = Places::new(save.layout, game.interface());
         let [mut state_start, mut event_start] =
             [Section::Agent, Section::Waiting].map(|section| save.layout.blob.directory.range(section).start);

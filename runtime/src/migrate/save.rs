@@ -15,32 +15,33 @@ pub enum Actions {
     Restart,
 }
 
-/// One agent or one group, as versioned bytes. With the `serde` feature it can stand inside a game's own save file.
+/// An agent, a crowd or a group, as versioned bytes. With the `serde` feature it can stand inside a game's own save file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Save(pub(super) Vec<u8>);
 
 impl Save {
     /// The behaviour and the schema that it was saved under, to tell which blob to restore it into. It is `None` if
-    /// the bytes are no sound save of an agent, or come from a blob of format version 1.
+    /// the bytes are no sound save of an agent or a crowd, or come from a blob of format version 1.
     pub fn origin(&self) -> Option<Origin<'_>> {
         Origin::of(&self.0, &Directory::read(&self.0, Magic::of_save(&self.0)).ok()?)
     }
 
     pub(crate) fn of<S: Bindings>(agent: &Agent<S>, now: Time) -> Save {
         let (state, events) = agent.memory.split_at(agent.behaviour.agent_size());
-        let mut save = begin_save(&agent.behaviour, events, agent.seed, now);
+        let mut save = begin_save(&agent.behaviour, !events.is_empty(), agent.seed, now);
+        save.extend(Section::Waiting, events);
         save.extend(Section::Agent, state);
         Save(save.finish(Magic::Save))
     }
 }
 
-/// All of a save but the state of its agents.
-pub(crate) fn begin_save<S: Bindings>(behaviour: &Behaviour<S>, events: &[u8], seed: u64, now: Time) -> Writer {
+/// All of a save but its agents and their events.
+pub(crate) fn begin_save<S: Bindings>(behaviour: &Behaviour<S>, has_events: bool, seed: u64, now: Time) -> Writer {
     let layout = behaviour.layout();
     let mut schema = Writer::default();
     // All events or none, so that the saves of one behaviour share at most two migrations.
     let is_needed = |item: &Item<'_>| match item.kind() {
-        EntryKind::Event => !events.is_empty(),
+        EntryKind::Event => has_events,
         EntryKind::Action => item.memory().any(|field| field.ty() == Some(Type::Handle)),
         kind => matches!(kind, EntryKind::Enum | EntryKind::Variable),
     };
@@ -54,7 +55,6 @@ pub(crate) fn begin_save<S: Bindings>(behaviour: &Behaviour<S>, events: &[u8], s
         Origin::write(origin.behaviour, origin.schema, &mut save);
     }
     save.extend(Section::Schema, &schema.finish(Magic::Schema));
-    save.extend(Section::Waiting, events);
     save.push(Section::Saved, Saved { now: now.as_nanos(), seed, content_hash: behaviour.content_hash });
     save
 }

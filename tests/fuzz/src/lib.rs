@@ -32,10 +32,12 @@ pub fn seed_with_sources(target: &str) {
     seed(target, source_files().into_iter().map(|path| fs::read(path).unwrap()));
 }
 
-/// Adds a binary input to a target's corpus for each example that gives one.
-pub fn seed_with(target: &str, bytes: impl Fn(&Example) -> Option<Vec<u8>>) {
-    let input = |(choice, example): (u16, _)| Some([choice.to_le_bytes().into(), bytes(example)?].concat());
-    seed(target, (0..=u16::MAX).zip(examples()).filter_map(input));
+/// Adds the binary inputs that each example gives to a target's corpus.
+pub fn seed_with<I: IntoIterator<Item = Vec<u8>>>(target: &str, containers: impl Fn(&Example) -> I) {
+    let inputs = |(choice, example): (u16, _)| {
+        containers(example).into_iter().map(move |container| [choice.to_le_bytes().into(), container].concat())
+    };
+    seed(target, (0..=u16::MAX).zip(examples()).flat_map(inputs));
 }
 
 fn seed(target: &str, inputs: impl Iterator<Item = Vec<u8>>) {

@@ -71,7 +71,7 @@ impl Player<'_> {
             // The game cannot tune a text.
             ExpressionKind::Parameter(_, parameter) if input.ty == Type::Text => match &parameter.passing {
                 Passing::Optional(default) => default.clone(),
-                Passing::Required | Passing::Out => input.ty.zero(),
+                Passing::Required | Passing::DeltaTime | Passing::Out => input.ty.zero(),
             },
             _ => input.ty.decode(self.read(input, seen).unwrap_or_default()),
         };

@@ -56,6 +56,9 @@ impl ExpressionChecker<'_> {
                 (Some(term), Passing::Out) => self.out_argument(term, parameter),
                 (Some(term), _) => self.argument_value(term, &parameter.ty, &parameter.declaration.name),
                 (None, Passing::Optional(default)) => Some(Expression::literal(default.clone(), span)),
+                (None, Passing::DeltaTime) => {
+                    Some(Expression { span, ty: Type::Float, kind: ExpressionKind::DeltaTime })
+                }
                 (None, _) => None,
             });
         }

@@ -18,6 +18,9 @@ pub enum TypeUse {
     Stored,
     /// In `vars`.
     Own,
+    /// In a behaviour's `params`.
+    OwnParameter,
+    /// Of a condition or an action.
     Parameter,
     QueryParameter,
     Answer,
@@ -32,6 +35,8 @@ pub enum TypeUse {
 pub struct Typed {
     pub ty: Type,
     default: Option<Constant>,
+    /// It is `Float(dt)`.
+    defaults_to_dt: bool,
     word: Option<TypeWord>,
 }
 
@@ -44,16 +49,18 @@ impl Typed {
 
 impl ExpressionChecker<'_> {
     pub fn variable(&mut self, declaration: &Declaration, value: &Value, usage: TypeUse) -> Option<Variable> {
-        let Typed { ty, default, word } = self.written_type(value, usage)?;
+        let Typed { ty, default, word, .. } = self.written_type(value, usage)?;
         let is_timer = word == Some(TypeWord::Timer);
         let default = default.unwrap_or_else(|| if is_timer { Constant::Float(f32::INFINITY) } else { ty.zero() });
         Some(Variable { declaration: declaration.clone(), ty, default, is_timer })
     }
 
     pub fn parameter(&mut self, declaration: &Declaration, value: &Value, usage: TypeUse) -> Option<Arc<Parameter>> {
-        let Typed { ty, default, word } = self.written_type(value, usage)?;
+        let Typed { ty, default, defaults_to_dt, word } = self.written_type(value, usage)?;
         let passing = if word == Some(TypeWord::Out) {
             Passing::Out
+        } else if defaults_to_dt {
+            Passing::DeltaTime
         } else {
             default.map_or(Passing::Required, Passing::Optional)
         };
@@ -73,11 +80,16 @@ impl ExpressionChecker<'_> {
                 (self.built_in_type(word, &call, usage)?, Some(word))
             }
         };
-        let has_default =
-            !call.given.is_empty() && !call.is_damaged && !matches!(word, Some(TypeWord::Out | TypeWord::List));
+        let defaults_to_dt = word == Some(TypeWord::Float)
+            && matches!(usage, TypeUse::Parameter | TypeUse::QueryParameter)
+            && matches!(call.given[..], [(None, term)] if term.name().and_then(|it| self.file.word(it)) == Some(Builtin::DeltaTime));
+        let has_default = !defaults_to_dt
+            && !call.given.is_empty()
+            && !call.is_damaged
+            && !matches!(word, Some(TypeWord::Out | TypeWord::List));
         // A bad default leaves the type as it is, so that its uses are still checked.
         let default = has_default.then(|| self.default(&call, &ty, word, usage).unwrap_or_else(|| ty.zero()));
-        (!call.is_damaged).then_some(Typed { ty, default, word })
+        (!call.is_damaged).then_some(Typed { ty, default, defaults_to_dt, word })
     }
 
     fn built_in_type(&mut self, word: TypeWord, call: &CallSite<'_>, usage: TypeUse) -> Option<Type> {
@@ -88,8 +100,10 @@ impl ExpressionChecker<'_> {
             (TypeWord::Vec2, _) => return Some(Type::Vec2),
             (TypeWord::Vec3, _) => return Some(Type::Vec3),
             (TypeWord::Handle, _) => return Some(Type::Handle),
-            (TypeWord::Text, TypeUse::Parameter | TypeUse::QueryParameter) => return Some(Type::Text),
-            (TypeWord::Out, TypeUse::Parameter) => match call.given[..] {
+            (TypeWord::Text, TypeUse::OwnParameter | TypeUse::Parameter | TypeUse::QueryParameter) => {
+                return Some(Type::Text);
+            }
+            (TypeWord::Out, TypeUse::OwnParameter | TypeUse::Parameter) => match call.given[..] {
                 _ if call.is_damaged => return None,
                 [(None, inner)] => return self.written_type(inner.ron()?, TypeUse::Lent).map(|typed| typed.ty),
                 _ => ("`Out` needs one type in brackets", "write it like `Out(Handle)`"),
@@ -160,9 +174,7 @@ impl ExpressionChecker<'_> {
     /// A value in the place of a type was probably meant as the default.
     fn not_a_type<T>(&mut self, value: &Value, usage: TypeUse) -> Option<T> {
         let ty = match value.kind {
-            _ if !matches!(usage, TypeUse::Stored | TypeUse::Own | TypeUse::Parameter | TypeUse::QueryParameter) => {
-                None
-            }
+            _ if matches!(usage, TypeUse::Answer | TypeUse::EventData | TypeUse::Lent | TypeUse::Item) => None,
             ValueKind::Bool(_) => Some("Bool"),
             ValueKind::Number(Number::Whole(_)) => Some("Int"),
             ValueKind::Number(_) => Some("Float"),

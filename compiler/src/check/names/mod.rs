@@ -15,7 +15,7 @@ pub use self::used_variables::UsedVariables;
 use crate::base::{Code, Problem, Span, a, quoted};
 use crate::check::Symbol;
 use crate::check::read::{Reader, declared_twice};
-use crate::model::{Passing, Place};
+use crate::model::Place;
 
 /// Knows what the names mean at the place that is being checked.
 pub struct NameResolver<'a> {
@@ -78,5 +78,5 @@ impl NameResolver<'_> {
 /// A node parameter counts too, since `args` names it as it does a value.
 fn is_asked_by_name_alone(symbol: &Symbol) -> bool {
     let Symbol::Function(function) = symbol else { return matches!(symbol, Symbol::NodeParameter(..)) };
-    symbol.ty().is_some() && function.parameters.iter().all(|it| matches!(it.passing, Passing::Optional(_)))
+    symbol.ty().is_some() && function.parameters.iter().all(|it| it.passing.is_optional())
 }

@@ -53,7 +53,7 @@ impl<'s> Slot<'s> {
     pub fn is_required(self) -> bool {
         match self {
             Slot::Field(field) => field.presence == Presence::Required,
-            Slot::Parameter(_, parameter) => !matches!(parameter.passing, Passing::Optional(_)),
+            Slot::Parameter(_, parameter) => !parameter.passing.is_optional(),
             Slot::NodeParameter(_, parameter) => !parameter.has_default,
             Slot::Pattern(..) | Slot::Data(..) => false,
         }

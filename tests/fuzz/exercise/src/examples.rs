@@ -7,7 +7,7 @@ use aicc_compiler::driver::discover;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, Disk, model};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::{Behaviour, Recorder};
+use aicc_runtime::{Behaviour, Crowd, Recorder};
 
 use crate::Game;
 
@@ -86,7 +86,21 @@ impl Example {
         let (mut agent, mut game) = (self.behaviour.spawn(1), Game::new(1));
         game.tune(&mut agent);
         game.play(&mut agent, frames);
+        game.next_frame(&mut agent).events.into_iter().for_each(|event| agent.send(event));
         agent.save(game.now()).into()
+    }
+
+    /// The save of a crowd with gaps, whose agents have run for up to so many frames and have events waiting.
+    pub fn saved_crowd(&self, frames: usize) -> Vec<u8> {
+        let (mut crowd, mut agent, mut game) = (Crowd::new(&self.behaviour), self.behaviour.spawn(1), Game::new(1));
+        let members = [0; 4].map(|_| {
+            game.play(&mut agent, frames.div_ceil(4));
+            game.next_frame(&mut agent).events.into_iter().for_each(|event| agent.send(event));
+            crowd.insert(agent.clone()).unwrap()
+        });
+        let now = game.now();
+        assert!([2, 0].into_iter().all(|index| crowd.remove(members[index], &mut game, now)));
+        crowd.save(now).unwrap().into()
     }
 
     /// The save of the first group that an agent uses in so many frames, if it uses any.

@@ -18,7 +18,7 @@ pub fn mend_lengths(bytes: &mut Vec<u8>) -> Vec<u8> {
 /// Rewrites the checksum of a container, and that of the schema inside a save or a recording.
 pub fn mend_checksums(bytes: &mut [u8]) {
     mend_checksum(bytes);
-    let with_a_schema = [Magic::Save, Magic::SavedGroup, Magic::Recording];
+    let with_a_schema = [Magic::Save, Magic::SavedGroup, Magic::SavedCrowd, Magic::Recording];
     if let Some(directory) = with_a_schema.into_iter().find_map(|magic| Directory::read(bytes, magic).ok()) {
         mend_checksum(&mut bytes[directory.range(Section::Schema)]);
         mend_checksum(bytes);

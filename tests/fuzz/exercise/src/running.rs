@@ -1,11 +1,12 @@
 //! Loads blobs, saves and recordings, and runs whatever loads in every way that there is.
 
 use std::hint::black_box;
+use std::time::Duration;
 
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Container, Directory, Magic, Section, Writer};
 use aicc_runtime::record::Recording;
-use aicc_runtime::{Actions, Agent, Behaviour, Crowd, LoadError, Time};
+use aicc_runtime::{Actions, Agent, Behaviour, Crowd, LoadError, Save, Time};
 
 use crate::{Example, Game};
 
@@ -37,7 +38,7 @@ pub fn blob(bytes: &[u8], original: &Example, noise: &[u8], frames: usize) -> Re
     Ok(())
 }
 
-/// Restores a save into a behaviour, and runs the agent for some frames in each way.
+/// Maps the handles of a save, restores it into a behaviour, and runs the agent or the crowd for some frames in each way.
 ///
 /// # Errors
 ///
@@ -46,6 +47,16 @@ pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError
     // A behaviour remembers the first saves that it meets, and no input may depend on an earlier one.
     let behaviour = Behaviour::load(into.behaviour.bindings().clone(), &into.blob).unwrap();
     let (mut agent, mut game) = (behaviour.spawn(1), Game::new(2).at(Time::from_secs_f64(9.0)));
+    let mut mapped = Save::from(bytes.to_vec());
+    _ = mapped.map_handles(behaviour.bindings(), |handle| handle);
+    // A draft is written anew.
+    assert!(
+        mapped.as_ref() == bytes || Magic::of_save(bytes) == Magic::Draft,
+        "mapping handles to themselves changed a save"
+    );
+    if Magic::of_save(bytes) == Magic::SavedCrowd {
+        return saved_crowd(bytes, &behaviour, &game, frames);
+    }
     let (before, now) = (agent.snapshot(), game.now());
     for actions in [Actions::Restart, Actions::Resume] {
         let restored = agent.restore(bytes, actions, &mut game, now);
@@ -55,6 +66,25 @@ pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError
     play_as_crowd(&agent, 1, &game, frames);
     game.play(&mut agent, frames);
     agent.stop(&mut game, now);
+    Ok(())
+}
+
+fn saved_crowd(bytes: &[u8], behaviour: &Behaviour<Schema>, game: &Game, frames: usize) -> Result<(), LoadError> {
+    let (mut crowd, mut hosts, now) = (Crowd::new(behaviour), vec![game.clone(); THRONG], game.now());
+    crowd.spawn(1);
+    let before = crowd.save(now);
+    for actions in [Actions::Restart, Actions::Resume] {
+        let restored = crowd.restore(bytes, actions, &mut hosts, now);
+        restored.inspect_err(|_| assert_eq!(crowd.save(now), before, "a refused save changed the crowd"))?;
+    }
+    assert_eq!(crowd.members().count(), crowd.len());
+    crowd.members().for_each(|member| look_at(&crowd.agent(member).unwrap(), now));
+    crowd.spawn(2);
+    hosts.resize(crowd.index_bound(), game.clone());
+    for frame in 0..frames as u64 {
+        _ = crowd.tick(&mut hosts, now + Duration::from_millis(100 * frame));
+    }
+    crowd.restore(crowd.save(now).unwrap(), Actions::Resume, &mut hosts, now).expect("a crowd's own save is refused");
     Ok(())
 }
 

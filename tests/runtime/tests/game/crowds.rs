@@ -10,7 +10,9 @@ use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::{Event, GroupCall, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{ListBuffer, Observation, variable};
-use aicc_runtime::{Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Status, Time, Type, Value, Vec3, View};
+use aicc_runtime::{
+    Actions, Agent, Behaviour, Chunk, Crowd, Fault, Hosts, Member, Reloaded, Status, Time, Type, Value, Vec3, View,
+};
 use fastrand::Rng;
 
 use crate::playing::{InMemory, trace};
@@ -204,12 +206,26 @@ impl Twins {
         }
     }
 
+    /// The crowd goes through one save, and each twin through its own.
+    fn save_and_restore(&mut self) -> Result<(), String> {
+        let (save, mut report) = (self.crowd.save(self.now).unwrap(), Reloaded::default());
+        for (member, agent, _) in &mut self.alone {
+            let host = &mut self.alone_hosts[member.index()];
+            report += agent.restore(agent.save(self.now), Actions::Resume, host, self.now).unwrap();
+        }
+        self.crowd = Crowd::new(self.crowd.behaviour());
+        same(report, self.crowd.restore(save, Actions::Resume, &mut self.crowd_hosts, self.now).unwrap())
+    }
+
     fn play(&mut self, frames: usize) -> Result<(), String> {
         for frame in 0..frames {
             self.give_inputs();
             self.tick(if frame % 5 == 4 { 0.5 } else { 1.0 })?;
             self.phase();
             self.replace_one();
+            if frame % 7 == 3 {
+                self.save_and_restore()?;
+            }
             for (alone, in_crowd) in self.alone_hosts.iter_mut().zip(&mut self.crowd_hosts) {
                 same(std::mem::take(&mut alone.log), std::mem::take(&mut in_crowd.log))?;
             }

@@ -1,7 +1,7 @@
 //! Every truncation and every flipped bit of the example blobs and saves.
 
 use aicc_exercise::{Example, Game, mend_checksums, mend_lengths};
-use aicc_runtime::{Actions, Behaviour, LoadError, Time};
+use aicc_runtime::{Actions, Behaviour, Crowd, LoadError, Time};
 use fastrand::Rng;
 
 use crate::determinism::EXAMPLES;
@@ -102,6 +102,24 @@ fn forgeries_for_a_squad_are_refused_or_run() {
     assert_forgeries_are_harmless(name, &example.save(9), |bytes| aicc_exercise::save(bytes, &example, FRAMES));
     let group = example.group_save(9).unwrap();
     assert_forgeries_are_harmless(name, &group, |bytes| aicc_exercise::group_save(bytes, &example, FRAMES));
+}
+
+#[test]
+fn a_damaged_save_of_a_crowd_is_refused() {
+    for (name, example) in examples() {
+        let (mut crowd, hosts) = (Crowd::new(&example.behaviour), &mut vec![Game::new(0); 4]);
+        assert_all_refused(name, &example.saved_crowd(9), |bytes| {
+            crowd.restore(bytes, Actions::Resume, hosts, Time::ZERO).err()
+        });
+    }
+}
+
+#[test]
+fn a_forged_save_of_a_crowd_is_refused_or_runs() {
+    for (name, example) in examples() {
+        let save = example.saved_crowd(9);
+        assert_forgeries_are_harmless(name, &save, |bytes| aicc_exercise::save(bytes, &example, FRAMES));
+    }
 }
 
 #[test]

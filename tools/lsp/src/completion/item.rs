@@ -1,7 +1,6 @@
 //! One offer, and how it is put to the editor.
 
 use aicc_compiler::check::{Meaning, Symbol};
-use aicc_compiler::model::Passing;
 use aicc_compiler::syntax::is_identifier;
 use aicc_compiler::vocabulary::{Field, Kind, Presence, Word};
 use gen_lsp_types::{CompletionItem, CompletionItemKind, InsertTextFormat, Range, TextEdit};
@@ -75,7 +74,7 @@ impl Offer {
             Symbol::State(..) => CompletionItemKind::Class,
         };
         let needs_arguments = matches!(symbol, Symbol::Function(function)
-            if function.parameters.iter().any(|it| !matches!(it.passing, Passing::Optional(_))));
+            if function.parameters.iter().any(|it| !it.passing.is_optional()));
         let tail = needs_arguments.then(|| Tail::Brackets("($1)".into()));
         Offer { meaning: Some(Meaning::Declared(symbol.clone())), tail, ..Offer::new(symbol.name(), kind, rank) }
     }
