@@ -81,7 +81,7 @@ impl Example {
         models.into_iter().filter(|model| model.stands_alone()).filter_map(|model| load(model)).collect()
     }
 
-    /// The save of an agent after so many frames.
+    /// The save of an agent after so many frames, with the events of the next still waiting.
     pub fn save(&self, frames: usize) -> Vec<u8> {
         let (mut agent, mut game) = (self.behaviour.spawn(1), Game::new(1));
         game.tune(&mut agent);
