@@ -100,6 +100,13 @@ impl<S: Bindings> Agent<S> {
         self.behaviour.stop(self.behaviour.split(&mut self.memory).0, host, now);
     }
 
+    /// Becomes a new agent of the same behaviour, without allocating. Nothing is halted, so [`stop`](Agent::stop) it first.
+    pub fn respawn(&mut self, seed: u64) {
+        self.memory.truncate(self.behaviour.agent_size());
+        let _right_size = self.behaviour.spawn_in(&mut self.memory, seed);
+        self.seed = seed;
+    }
+
     /// Its variables, typed.
     #[inline]
     pub fn blackboard(&self) -> S::Blackboard<&[u8]> {

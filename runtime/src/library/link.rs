@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, Weak};
 use super::scanner::File;
 use super::{Reason, Refusal, lock};
 use crate::behaviour::Shared;
-use crate::{Agent, Behaviour, Bindings, Dispatch, Reloaded, Time};
+use crate::{Agent, Behaviour, Bindings, Crowd, Dispatch, Hosts, Reloaded, Time};
 
 /// What a behaviour knows of its place in a library.
 pub(crate) struct Version<S> {
@@ -52,11 +52,23 @@ impl<S: Bindings> Agent<S> {
     }
 }
 
+impl<S: Bindings> Crowd<S> {
+    /// [Reloads](Crowd::reload) it if its library has a newer version of its behaviour.
+    #[must_use = "with a host missing, no agent moves"]
+    pub fn reload_latest<G: Hosts + ?Sized>(&mut self, hosts: &mut G, now: Time) -> Option<Reloaded>
+    where
+        S: Dispatch<G::Host>,
+    {
+        Some(self.reload(&self.behaviour().newer()?, hosts, now))
+    }
+}
+
 pub(super) struct Link<S> {
     schema: S,
     history: Arc<History<S>>,
     behaviour: Behaviour<S>,
     /// The file that the behaviour is from, or that should have replaced it.
+    #[cfg_attr(not(feature = "watch"), expect(dead_code))]
     file: Arc<File>,
     /// Why that file does not run under this schema, though it may be sound.
     refusal: Option<Arc<Refusal>>,

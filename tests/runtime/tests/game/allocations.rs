@@ -58,6 +58,16 @@ fn the_registry_allocates_nothing() {
 }
 
 #[test]
+fn a_respawned_agent_is_a_new_one_in_the_old_memory() {
+    let behaviour = knight::load(BLOBS[0]).unwrap();
+    let mut agent = behaviour.spawn(1);
+    (0..30).for_each(|tick| _ = agent.tick(&mut Knight::default(), tenth(tick), &[]));
+    agent.send(hit(9));
+    assert_eq!(allocation_counter::measure(|| agent.respawn(2)).count_total, 0);
+    assert_eq!(agent.save(tenth(0)), behaviour.spawn(2).save(tenth(0)));
+}
+
+#[test]
 fn the_counter_sees_an_allocation() {
     let behaviour = knight::load(BLOBS[0]).unwrap();
     assert_eq!(allocation_counter::measure(|| _ = std::hint::black_box(behaviour.spawn(0))).count_total, 1);

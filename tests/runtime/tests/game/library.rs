@@ -113,6 +113,19 @@ fn each_agent_follows_its_own_file_from_the_refresh_on() {
 }
 
 #[test]
+fn a_crowd_follows_its_file_and_its_save_names_that() {
+    let game = Game::new();
+    game.write_mod("cave/rat", "flee");
+    let mut library = game.library();
+    let mut crowd = goblin::Crowd::new(&library.behaviour(goblin::Schema, "cave/rat").unwrap());
+    let (member, mut bodies) = (crowd.spawn(0), [Body]);
+    game.write_mod("cave/rat", "taunt");
+    wait(&mut library, |_| crowd.reload_latest(&mut bodies[..], NOW).is_some());
+    assert_eq!(doing(&mut crowd.agent(member).unwrap()), "taunt");
+    assert_eq!(library.find(&crowd.save(NOW).unwrap()).unwrap().behaviour, "cave/rat");
+}
+
+#[test]
 fn new_files_and_folders_are_seen() {
     let game = Game::new();
     let mut library = game.library();
