@@ -1,15 +1,14 @@
 //! What a game does with an agent.
 
 use std::ffi::c_void;
-use std::sync::Mutex;
 
 use aicc_runtime::{Actions, Agent, Fault, Reloaded, Save, Time};
 
 use crate::error::{Result, guard};
 use crate::game::{Events, Game};
 use crate::handles::Handle;
-use crate::host::Session;
 use crate::losses::keep_losses;
+use crate::session::Session;
 use crate::{
     AICC_NONE, AiccAgent, AiccBehaviour, AiccHandle, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, pointers,
 };
@@ -45,7 +44,7 @@ pub enum AiccActions {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_agent_spawn(behaviour: AiccBehaviour, seed: u64, agent: *mut AiccAgent) -> AiccResult {
     guard(|| {
-        unsafe { pointers::output(agent, "agent") }?.write(AiccAgent::new(Mutex::new(behaviour.object()?.spawn(seed))));
+        unsafe { pointers::output(agent, "agent") }?.write(AiccAgent::new(behaviour.object()?.spawn(seed))?);
         Ok(())
     })
 }
@@ -53,7 +52,7 @@ pub unsafe extern "C" fn aicc_agent_spawn(behaviour: AiccBehaviour, seed: u64, a
 /// Frees an agent without halting anything: stop it first if its actions must be told. The null handle is no error.
 #[unsafe(no_mangle)]
 pub extern "C" fn aicc_agent_free(agent: AiccAgent) -> AiccResult {
-    guard(|| agent.free(|| agent.with(|_| Ok(()))))
+    guard(|| agent.free())
 }
 
 /// Keeps events for the agent's next tick. They are laid out as for `aicc_agent_tick`, and are part of its save.
@@ -96,7 +95,9 @@ pub unsafe extern "C" fn aicc_agent_tick(
     unsafe {
         run(agent, host, now, |agent, session, now| {
             let mut sent = Events::new();
-            agent.behaviour().bindings().read_events(pointers::slice(events, count, "events")?, &mut sent)?;
+            if count > 0 {
+                agent.behaviour().bindings().read_events(pointers::slice(events, count, "events")?, &mut sent)?;
+            }
             let outcome = agent.tick(session, now, &sent);
             pointers::offer(status, AiccStatus::of(outcome.status));
             Ok(outcome.fault)
@@ -235,16 +236,17 @@ pub unsafe extern "C" fn aicc_map_handles(
 }
 
 /// Runs something that may call the host, and that gives its fault.
+#[inline(always)]
 unsafe fn run(
     agent: AiccAgent,
     host: *const AiccHost,
     now: AiccTime,
-    job: impl FnOnce(&mut Agent<Game>, &mut Session<'_>, Time) -> Result<Option<Fault>>,
+    job: impl FnOnce(&mut Agent<Game>, &mut Session, Time) -> Result<Option<Fault>>,
 ) -> AiccResult {
     guard(|| {
         agent.with(|agent| {
-            let (behaviour, now) = (agent.behaviour().clone(), Time::from_nanos(now));
-            let mut session = unsafe { Session::new(host, behaviour.bindings(), now) }?;
+            let now = Time::from_nanos(now);
+            let mut session = unsafe { Session::new(host, agent.behaviour().bindings(), now) }?;
             let fault = job(agent, &mut session, now)?;
             session.finish()?;
             fault.map_or(Ok(()), |fault| Err(AiccResult::Fault.because(agent.behaviour().explain(fault))))

@@ -39,5 +39,5 @@ pub unsafe extern "C" fn aicc_behaviour_load(
 /// Gives up the handle. Agents that run the behaviour keep it alive. The null handle is no error.
 #[unsafe(no_mangle)]
 pub extern "C" fn aicc_behaviour_free(behaviour: AiccBehaviour) -> AiccResult {
-    guard(|| behaviour.free(|| Ok(())))
+    guard(|| behaviour.free())
 }

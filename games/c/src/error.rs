@@ -1,5 +1,6 @@
 //! Error codes, their messages, and the guard that keeps panics on this side.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::fmt;
@@ -43,22 +44,27 @@ pub enum AiccResult {
     Panic = 13,
 }
 
-pub(crate) struct Error {
-    pub code: AiccResult,
-    message: String,
-}
+/// It is boxed, so that a `Result` without a value is one word.
+pub(crate) struct Error(Box<(AiccResult, String)>);
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;
 
 impl AiccResult {
+    #[cold]
     pub(crate) fn because(self, message: impl ToString) -> Error {
-        Error { code: self, message: message.to_string() }
+        Error(Box::new((self, message.to_string())))
+    }
+}
+
+impl Error {
+    pub fn code(&self) -> AiccResult {
+        self.0.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
+        f.write_str(&self.0.1)
     }
 }
 
@@ -80,12 +86,25 @@ thread_local! {
 }
 
 /// Runs the body of an exported function.
+#[inline(always)]
 pub(crate) fn guard(body: impl FnOnce() -> Result) -> AiccResult {
-    let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(AiccResult::Panic.because(format!("a bug in aicc: {}", text.unwrap_or("it panicked"))))
-    });
-    let Err(Error { code, message }) = outcome else { return AiccResult::Ok };
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => AiccResult::Ok,
+        Ok(Err(error)) => keep(error),
+        Err(panic) => keep(bug(panic)),
+    }
+}
+
+#[cold]
+fn bug(panic: Box<dyn Any + Send>) -> Error {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    AiccResult::Panic.because(format!("a bug in aicc: {}", text.unwrap_or("it panicked")))
+}
+
+/// Keeps the message for `aicc_last_error`, and gives the code.
+#[cold]
+fn keep(error: Error) -> AiccResult {
+    let (code, message) = *error.0;
     // Static destructors may call in after this thread's storage is gone.
     let _ = LAST_MESSAGE.try_with(|last| last.replace(CString::new(message.replace('\0', " ")).unwrap_or_default()));
     code

@@ -3,26 +3,24 @@
 use std::sync::Arc;
 
 use aicc_runtime::format::{self, EntryKind, Interface, Item};
-use aicc_runtime::glue::{
-    self, Arguments, EventId, FunctionId, GroupItemId, GroupRequest, ListBuffer, Observation, PhaseId, Raw, States,
-    Turn,
-};
-use aicc_runtime::{Bindings, Dispatch, Status, Time, dynamic};
+use aicc_runtime::glue::{self, EventId, PhaseId, Raw};
+use aicc_runtime::{Bindings, dynamic};
 use smallvec::SmallVec;
 
-use crate::error::Result;
-use crate::host::Session;
-use crate::{AiccCallKind, AiccResult, AiccType, AiccValue};
+use crate::error::{Error, Result};
+use crate::signature::{Field, Function};
+use crate::{AiccResult, AiccType, AiccValue};
 
 #[derive(Clone)]
 pub(crate) struct Game {
-    schema: dynamic::Schema,
+    pub schema: dynamic::Schema,
     /// The hash of its bytes, which generated code knows too.
     id: u64,
-    /// The entries that C knows by their positions.
-    variables: Arc<[usize]>,
-    events: Arc<[usize]>,
-    phases: Arc<[usize]>,
+    // C knows each of these by its position.
+    variables: Arc<[Field]>,
+    pub functions: Arc<[Function]>,
+    events: Arc<[(EventId, Box<[Field]>)]>,
+    phases: Arc<[PhaseId]>,
     /// The first entry of each group.
     groups: Arc<[usize]>,
 }
@@ -38,38 +36,47 @@ pub(crate) type Events = SmallVec<[Event; 16]>;
 impl Game {
     pub fn new(bytes: &[u8]) -> Result<Game> {
         let schema = dynamic::Schema::new(bytes.into())?;
-        let entries = |kind| schema.interface().of_kind(kind).map(|item| item.index).collect();
-        let [variables, events, phases] = [EntryKind::Variable, EntryKind::Event, EntryKind::Phase].map(entries);
+        let interface = schema.interface();
+        let field = |item| Field::of(interface, item);
+        let variables = interface.of_kind(EntryKind::Variable).map(field).collect();
+        let functions = interface.items().filter(|item| item.kind().is_function());
+        let functions = functions.map(|item| Function::of(interface, item)).collect();
+        let events = interface.of_kind(EntryKind::Event);
+        let events = events.map(|item| (EventId(item.link() as u16), item.members().map(field).collect())).collect();
+        let phases = interface.of_kind(EntryKind::Phase).map(|item| PhaseId(item.link() as u16)).collect();
         let mut groups: Vec<_> = schema.interface().items().filter(|item| item.kind().is_group_item()).collect();
         groups.dedup_by_key(|item| item.split_name().0);
         let groups = groups.iter().map(|item| item.index).collect();
-        Ok(Game { id: format::hash(bytes), variables, events, phases, groups, schema })
+        Ok(Game { id: format::hash(bytes), variables, functions, events, phases, groups, schema })
     }
 
     pub fn id(&self) -> u64 {
         self.id
     }
 
+    #[inline(always)]
     pub fn interface(&self) -> Interface<'_> {
         self.schema.interface()
     }
 
     /// Refuses what was made for another schema, whose numbers mean other things.
+    #[inline(always)]
     pub fn expect(&self, id: u64, what: &str) -> Result {
-        let refusal = || AiccResult::WrongSchema.because(format!("the {what} is for another schema than the agent"));
-        if id == self.id { Ok(()) } else { Err(refusal()) }
+        if id == self.id { Ok(()) } else { Err(wrong_schema(what)) }
     }
 
-    pub fn variable(&self, position: u32) -> Result<Item<'_>> {
-        self.entry(&self.variables, position, "variable")
+    #[inline(always)]
+    pub fn variable(&self, position: u32) -> Result<&Field> {
+        at(&self.variables, position, "variable")
     }
 
     pub fn phase(&self, position: u32) -> Result<PhaseId> {
-        self.entry(&self.phases, position, "phase").map(|phase| PhaseId(phase.link() as u16))
+        at(&self.phases, position, "phase").copied()
     }
 
     pub fn new_group(&self, position: u32) -> Result<dynamic::Group> {
-        let (name, _) = self.entry(&self.groups, position, "group")?.split_name();
+        let first = self.interface().item(*at(&self.groups, position, "group")?);
+        let name = first.map_or("", |item| item.split_name().0);
         dynamic::Group::new(&self.schema, name).ok_or_else(|| AiccResult::Unknown.because("the group is empty"))
     }
 
@@ -85,19 +92,29 @@ impl Game {
             if !head.is(AiccType::Event) {
                 return Err(AiccResult::WrongValue.because("a value stands where an event should begin"));
             }
-            let event = self.entry(&self.events, unsafe { head.data.index }, "event")?;
+            let (id, fields) = at(&self.events, unsafe { head.data.index }, "event")?;
             let encode =
                 |field| unsafe { values.next().unwrap_or(&AiccValue::NOTHING).encode(self.interface(), field) };
-            let fields = event.members().map(encode).collect::<Result<_>>()?;
-            events.push(Event { id: EventId(event.link() as u16), fields });
+            let fields = fields.iter().map(encode).collect::<Result<_>>()?;
+            events.push(Event { id: *id, fields });
         }
         Ok(())
     }
+}
 
-    fn entry(&self, entries: &[usize], position: u32, noun: &str) -> Result<Item<'_>> {
-        let item = entries.get(position as usize).and_then(|&index| self.interface().item(index));
-        item.ok_or_else(|| AiccResult::Unknown.because(format!("the schema has no {noun} number {position}")))
-    }
+#[inline(always)]
+fn at<'a, T>(items: &'a [T], position: u32, noun: &str) -> Result<&'a T> {
+    items.get(position as usize).ok_or_else(|| unknown(noun, position))
+}
+
+#[cold]
+fn unknown(noun: &str, position: u32) -> Error {
+    AiccResult::Unknown.because(format!("the schema has no {noun} number {position}"))
+}
+
+#[cold]
+fn wrong_schema(what: &str) -> Error {
+    AiccResult::WrongSchema.because(format!("the {what} is for another schema than the agent"))
 }
 
 impl glue::Event for Event {
@@ -121,40 +138,5 @@ impl Bindings for Game {
 
     fn blackboard<B>(bytes: B) -> B {
         bytes
-    }
-}
-
-impl Dispatch<Session<'_>> for Game {
-    fn ask(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>) -> Raw {
-        self.schema.ask(session, function, arguments)
-    }
-
-    fn list(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>, items: &mut ListBuffer) {
-        self.schema.list(session, function, arguments, items);
-    }
-
-    fn call(&self, session: &mut Session<'_>, function: FunctionId, arguments: Arguments<'_>) {
-        self.schema.call(session, function, arguments);
-    }
-
-    fn act(&self, session: &mut Session<'_>, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
-        self.schema.act(session, function, turn, arguments)
-    }
-
-    fn halt(&self, session: &mut Session<'_>, function: FunctionId, memory: &[u8]) {
-        self.schema.halt(session, function, memory);
-    }
-
-    fn group(&self, session: &mut Session<'_>, item: GroupItemId, request: GroupRequest, now: Time) -> Raw {
-        self.schema.group(session, item, request, now)
-    }
-
-    fn observe(&self, session: &mut Session<'_>, observation: Observation, states: States<'_>) {
-        match observation {
-            Observation::Raise(event) => session.raised(event),
-            Observation::Enter(state) => session.crossed(AiccCallKind::Entered, states.path(state)),
-            Observation::Exit(state) => session.crossed(AiccCallKind::Left, states.path(state)),
-            _ => {}
-        }
     }
 }

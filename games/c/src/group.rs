@@ -11,6 +11,7 @@ use crate::agent::{offer_report, write_save};
 use crate::error::{Result, guard};
 use crate::game::Game;
 use crate::handles::Handle;
+use crate::signature::Field;
 use crate::{AiccGroup, AiccReloaded, AiccResult, AiccTime, AiccValue, pointers};
 
 pub(crate) struct SharedGroup {
@@ -49,7 +50,7 @@ pub unsafe extern "C" fn aicc_group_new(
 /// Frees a group, which no host may lend from then on. The null handle is no error.
 #[unsafe(no_mangle)]
 pub extern "C" fn aicc_group_free(group: AiccGroup) -> AiccResult {
-    guard(|| group.free(|| Ok(())))
+    guard(|| group.free())
 }
 
 /// Reads the variable at a position in a group of this layout, or counts the holders of the token there. For
@@ -68,7 +69,7 @@ pub unsafe extern "C" fn aicc_group_get_at(
         let raw = item.get(bytes, Time::from_nanos(now));
         unsafe { pointers::output(value, "value") }?.write(match entry.kind() {
             EntryKind::Token => AiccValue::from_value((raw.0[0] as i32).into()),
-            _ => AiccValue::decode(schema, entry, raw),
+            _ => AiccValue::decode(schema, &Field::of(schema, entry), raw),
         });
         Ok(())
     })
@@ -86,7 +87,11 @@ pub unsafe extern "C" fn aicc_group_set_at(
     value: *const AiccValue,
 ) -> AiccResult {
     with_item(group, layout, position, |schema, entry, item, bytes| {
-        item.set(bytes, unsafe { pointers::input(value, "value")?.encode(schema, entry) }?, Time::from_nanos(now));
+        item.set(
+            bytes,
+            unsafe { pointers::input(value, "value")?.encode(schema, &Field::of(schema, entry)) }?,
+            Time::from_nanos(now),
+        );
         Ok(())
     })
 }

@@ -1,16 +1,17 @@
 //! The objects behind handles. A handle carries its slot's generation, so one that was freed is known for stale.
 
 use std::any::Any;
-use std::sync::{Arc, LazyLock, Mutex, PoisonError, RwLock, TryLockError};
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
 use aicc_runtime::watch::Watcher;
 use aicc_runtime::{Agent, Behaviour};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::AiccResult;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::group::SharedGroup;
+use crate::slots::{Refusal, Slots};
 
 /// A loaded tree or graph. All zeros is the null handle.
 #[repr(C)]
@@ -40,7 +41,45 @@ pub struct AiccWatcher {
     id: u64,
 }
 
-/// Never locked while a callback runs, so callbacks may load, spawn and tick.
+static AGENTS: Slots<Agent<Game>> = Slots::new();
+
+impl AiccAgent {
+    pub(crate) fn new(agent: Agent<Game>) -> Result<Self> {
+        let id =
+            AGENTS.insert(agent).ok_or_else(|| AiccResult::TooSmall.because("there is no room for more agents"))?;
+        Ok(AiccAgent { id })
+    }
+
+    /// Runs `job` on the agent, unless another call is doing so.
+    #[inline(always)]
+    pub(crate) fn with<R>(self, job: impl FnOnce(&mut Agent<Game>) -> Result<R>) -> Result<R> {
+        AGENTS.with(self.id, job).unwrap_or_else(|refusal| Err(self.explain(refusal)))
+    }
+
+    /// As with `free`, the null handle is no error.
+    pub(crate) fn free(self) -> Result {
+        if self.id == 0 { Ok(()) } else { AGENTS.remove(self.id).map(drop).map_err(|refusal| self.explain(refusal)) }
+    }
+
+    #[cold]
+    fn explain(self, refusal: Refusal) -> Error {
+        match refusal {
+            Refusal::Stale => missing("agent", self.id),
+            Refusal::Busy => AiccResult::Busy.because(
+                "the agent is busy: this call comes from one of its own callbacks, or another thread is using it",
+            ),
+        }
+    }
+}
+
+fn missing(noun: &str, id: u64) -> Error {
+    match id {
+        0 => AiccResult::Null.because(format!("the {noun} is the null handle")),
+        _ => AiccResult::StaleHandle.because(format!("the {noun} was freed, or never made")),
+    }
+}
+
+/// All that threads may share. It is never locked while a callback runs, so callbacks may load, spawn and tick.
 static OBJECTS: LazyLock<RwLock<SlotMap<DefaultKey, Arc<dyn Any + Send + Sync>>>> = LazyLock::new(RwLock::default);
 
 pub(crate) trait Handle: Copy {
@@ -57,40 +96,18 @@ pub(crate) trait Handle: Copy {
     }
 
     fn object(self) -> Result<Arc<Self::Object>> {
-        let noun = Self::NOUN;
-        if self.id() == 0 {
-            return Err(AiccResult::Null.because(format!("the {noun} is the null handle")));
-        }
         let object = OBJECTS.read().unwrap_or_else(PoisonError::into_inner).get(key(self)).cloned();
-        let object = object.and_then(|object| object.downcast().ok());
-        object.ok_or_else(|| AiccResult::StaleHandle.because(format!("the {noun} was freed, or never made")))
+        object.and_then(|object| object.downcast().ok()).ok_or_else(|| missing(Self::NOUN, self.id()))
     }
 
     /// As with `free`, the null handle is no error.
-    fn free(self, check: impl FnOnce() -> Result) -> Result {
+    fn free(self) -> Result {
         if self.id() != 0 {
             // Held until the table is unlocked again, since dropping an object may take long.
             let _object = self.object()?;
-            check()?;
             OBJECTS.write().unwrap_or_else(PoisonError::into_inner).remove(key(self));
         }
         Ok(())
-    }
-
-    /// Runs `job` on the object, unless another call is doing so.
-    fn with<T, R>(self, job: impl FnOnce(&mut T) -> Result<R>) -> Result<R>
-    where
-        Self: Handle<Object = Mutex<T>>,
-    {
-        match self.object()?.try_lock() {
-            Ok(mut object) => job(&mut object),
-            // An agent is sound whatever its bytes, so a panic in the middle of a call leaves it usable.
-            Err(TryLockError::Poisoned(object)) => job(&mut object.into_inner()),
-            Err(TryLockError::WouldBlock) => Err(AiccResult::Busy.because(format!(
-                "the {} is busy: this call comes from one of its own callbacks, or another thread is using it",
-                Self::NOUN
-            ))),
-        }
     }
 }
 
@@ -117,7 +134,6 @@ macro_rules! handles {
 
 handles! {
     AiccBehaviour, "behaviour", Behaviour<Game>;
-    AiccAgent, "agent", Mutex<Agent<Game>>;
     AiccGroup, "group", SharedGroup;
     AiccWatcher, "watcher", Watcher<Game>;
 }

@@ -2,12 +2,12 @@
 
 use std::ffi::{c_char, c_void};
 
-use aicc_runtime::format::{Interface, Item, Raw};
+use aicc_runtime::format::{Interface, Raw};
 use aicc_runtime::{Agent, Time, ValueError};
 
 use crate::error::{Error, Result, guard};
 use crate::game::Game;
-use crate::handles::Handle;
+use crate::signature::Field;
 use crate::{AiccAgent, AiccResult, AiccText, AiccTime, AiccValue, pointers};
 
 /// A state that an agent is in. Its texts last until the visitor returns.
@@ -35,7 +35,7 @@ pub unsafe extern "C" fn aicc_agent_get_at(
     guard(|| {
         agent.with(|agent| {
             let (schema, variable) = variable_at(agent, schema, position)?;
-            let raw = Raw::load(agent.blackboard(), variable.link(), variable.width());
+            let raw = Raw::load(agent.blackboard(), variable.offset, variable.width);
             unsafe { pointers::output(value, "value") }?.write(AiccValue::decode(schema, variable, raw));
             Ok(())
         })
@@ -56,7 +56,7 @@ pub unsafe extern "C" fn aicc_agent_set_at(
         agent.with(|agent| {
             let (schema, variable) = variable_at(agent, schema, position)?;
             let raw = unsafe { pointers::input(value, "value")?.encode(schema, variable) }?;
-            let (offset, width) = (variable.link(), variable.width());
+            let (offset, width) = (variable.offset, variable.width);
             raw.store(agent.blackboard_mut(), offset, width);
             Ok(())
         })
@@ -144,7 +144,8 @@ pub unsafe extern "C" fn aicc_agent_states(
     })
 }
 
-fn variable_at(agent: &Agent<Game>, schema: u64, position: u32) -> Result<(Interface<'_>, Item<'_>)> {
+#[inline(always)]
+fn variable_at(agent: &Agent<Game>, schema: u64, position: u32) -> Result<(Interface<'_>, &Field)> {
     let game = agent.behaviour().bindings();
     game.expect(schema, "accessor")?;
     Ok((game.interface(), game.variable(position)?))

@@ -6,6 +6,7 @@ use std::mem::MaybeUninit;
 use crate::AiccResult;
 use crate::error::{Error, Result};
 
+#[cold]
 pub(crate) fn null(name: &str) -> Error {
     AiccResult::Null.because(format!("`{name}` is null"))
 }

@@ -5,7 +5,6 @@ use std::ffi::{c_char, c_void};
 use aicc_runtime::{Time, ValueError};
 
 use crate::error::{Error, guard};
-use crate::handles::Handle;
 use crate::{AiccAgent, AiccResult, AiccText, AiccValue, pointers};
 
 /// One of the `params` that can be tuned. A variant comes as the text of its name. All lasts until the visitor returns.

@@ -4,11 +4,12 @@ use std::ffi::c_char;
 use std::fmt::Display;
 use std::io::Write;
 
-use aicc_runtime::format::{Data, EntryKind, Interface, Item, Raw, TypeKind};
+use aicc_runtime::format::{Interface, Raw};
 use aicc_runtime::{Handle, Text, Time, Type, Value, Vec2, Vec3};
 use smallvec::SmallVec;
 
 use crate::error::Result;
+use crate::signature::{Field, FieldType};
 use crate::{AiccResult, pointers};
 
 /// The game's id for something. Behaviours only pass it on and compare it.
@@ -141,6 +142,7 @@ impl AiccValue {
     }
 
     /// A variant becomes its name.
+    #[inline(always)]
     pub(crate) fn from_value(value: Value<'_>) -> AiccValue {
         let (ty, data) = match value {
             Value::Bool(value) => (AiccType::Bool, AiccData { boolean: value.into() }),
@@ -156,6 +158,7 @@ impl AiccValue {
     }
 
     /// A text is taken for the name of a variant. The caller vouches that the member for its type is filled in.
+    #[inline(always)]
     pub(crate) unsafe fn to_value<'a>(self) -> Option<Value<'a>> {
         let AiccValue { data, .. } = self;
         Some(unsafe {
@@ -175,25 +178,37 @@ impl AiccValue {
         })
     }
 
-    /// The value that `raw` stands for in the type of a variable, a parameter or a query. A variant is its position.
-    pub(crate) fn decode(schema: Interface<'_>, item: Item<'_>, raw: Raw) -> AiccValue {
-        match item.entry.ty.kind {
-            TypeKind::Enum => AiccValue::new(AiccType::Variant, AiccData { index: i32::from_raw(raw) as u32 }),
-            _ => item.ty().and_then(|ty| schema.decode(ty, raw)).map_or(AiccValue::NOTHING, AiccValue::from_value),
+    /// The value that `raw` stands for in a field. A variant is its position.
+    #[inline]
+    pub(crate) fn decode(schema: Interface<'_>, field: &Field, raw: Raw) -> AiccValue {
+        match field.ty {
+            FieldType::Nothing => AiccValue::NOTHING,
+            FieldType::Enum { .. } => AiccValue::new(AiccType::Variant, AiccData { index: raw.0[0] }),
+            FieldType::Other(ty) => schema.decode(ty, raw).map_or(AiccValue::NOTHING, AiccValue::from_value),
         }
     }
 
-    /// The other way round.
-    pub(crate) unsafe fn encode(self, schema: Interface<'_>, item: Item<'_>) -> Result<Raw> {
-        let encode = |ty| match ty {
-            Type::Enum(name) if self.is(AiccType::Variant) => {
-                let index = unsafe { self.data.index };
-                let enumeration = schema.find(EntryKind::Enum, name)?;
-                enumeration.members().nth(index as usize).map(|_| Raw::word(index))
+    /// The bits of this value for a field, if it fits that.
+    #[inline(always)]
+    pub(crate) unsafe fn encode(&self, schema: Interface<'_>, field: &Field) -> Result<Raw> {
+        let raw = match field.ty {
+            FieldType::Enum { variants } if self.is(AiccType::Variant) => {
+                Some(unsafe { self.data.index }).filter(|&index| index < variants).map(Raw::word)
             }
-            _ => schema.encode(ty, unsafe { self.to_value() }?),
+            FieldType::Other(ty) if !self.is(AiccType::Text) => {
+                unsafe { self.to_value() }.and_then(|value| schema.encode(ty, value))
+            }
+            _ => None,
         };
-        item.ty().and_then(encode).ok_or_else(|| {
+        raw.map_or_else(|| unsafe { self.encode_by_name(schema, field) }, Ok)
+    }
+
+    /// A variant may be given as the text of its name.
+    #[cold]
+    unsafe fn encode_by_name(&self, schema: Interface<'_>, field: &Field) -> Result<Raw> {
+        let item =
+            schema.item(field.entry).ok_or_else(|| AiccResult::Unknown.because("the schema has no such entry"))?;
+        item.ty().and_then(|ty| schema.encode(ty, unsafe { self.to_value() }?)).ok_or_else(|| {
             let expected = match item.ty() {
                 Some(Type::Enum(name)) => format!("a variant of {name}"),
                 _ => format!("a value of type {}", item.entry.ty.kind.name()),

@@ -62,7 +62,7 @@ pub unsafe extern "C" fn aicc_watcher_news(watcher: AiccWatcher, news: *mut Aicc
         let Some(found) = watcher.object()?.news() else { return Ok(()) };
         (news.any, news.index) = (true, found.index);
         news.behaviour = AiccBehaviour::new(found.behaviour.map_err(|refusal| match refusal.reason() {
-            Reason::Unloadable(error) => Error::from(error.clone()).code.because(&refusal),
+            Reason::Unloadable(error) => Error::from(error.clone()).code().because(&refusal),
             _ => AiccResult::Io.because(&refusal),
         })?);
         Ok(())
@@ -72,5 +72,5 @@ pub unsafe extern "C" fn aicc_watcher_news(watcher: AiccWatcher, news: *mut Aicc
 /// Stops watching. The null handle is no error.
 #[unsafe(no_mangle)]
 pub extern "C" fn aicc_watcher_free(watcher: AiccWatcher) -> AiccResult {
-    guard(|| watcher.free(|| Ok(())))
+    guard(|| watcher.free())
 }

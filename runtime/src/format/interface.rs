@@ -223,6 +223,7 @@ impl<'a> Interface<'a> {
     }
 
     /// The value of type `ty` that `raw` stands for. Texts are not an interface's to read.
+    #[inline(always)]
     pub fn decode(self, ty: Type<'_>, raw: Raw) -> Option<Value<'a>> {
         Some(match ty {
             Type::Bool => Value::Bool(Data::from_raw(raw)),
@@ -239,6 +240,7 @@ impl<'a> Interface<'a> {
     }
 
     /// The bits of `value`, if it is of type `ty` or widens to it.
+    #[inline(always)]
     pub fn encode(self, ty: Type<'_>, value: Value<'_>) -> Option<Raw> {
         Some(match (ty, value) {
             (Type::Bool, Value::Bool(value)) => value.to_raw(),

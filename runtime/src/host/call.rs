@@ -91,7 +91,7 @@ pub struct Turn<'a> {
     pub(crate) function: FunctionId,
 }
 
-impl Turn<'_> {
+impl<'a> Turn<'a> {
     /// Puts the blob's defaults into the memory and returns true, if those override the game's.
     #[inline(always)]
     pub(crate) fn takes_blob_defaults(&mut self) -> bool {
@@ -100,6 +100,17 @@ impl Turn<'_> {
             blob.interface().function(function).map(|action| action.reset_memory(memory)).is_some()
         }
         self.blob.directory.overrides_defaults && reset(self.blob, self.function, self.memory)
+    }
+
+    /// Whether the action starts, and the `length` bytes of its memory. `reset` writes the game's defaults to those.
+    #[inline(always)]
+    pub fn bytes(mut self, length: usize, reset: impl FnOnce(&mut [u8])) -> (bool, &'a mut [u8]) {
+        let is_fresh = self.starting && length > 0 && !self.takes_blob_defaults();
+        let Some(memory) = self.memory.get_mut(..length) else { return (self.starting, &mut []) };
+        if is_fresh {
+            reset(memory);
+        }
+        (self.starting, memory)
     }
 
     /// Runs the action on its memory, and keeps what it left there.

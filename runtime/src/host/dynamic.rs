@@ -54,6 +54,7 @@ impl Schema {
     }
 
     /// Its entries.
+    #[inline]
     pub fn interface(&self) -> Interface<'_> {
         Container { bytes: &self.0.bytes, directory: &self.0.directory }.interface()
     }
@@ -82,7 +83,8 @@ impl Schema {
         Some((self.interface().item(entry)?, item))
     }
 
-    pub(super) fn group_call(&self, item: GroupItemId, request: GroupRequest, now: Time) -> Option<GroupCall<'_>> {
+    /// A request to an item of a group, for a host to serve.
+    pub fn group_call(&self, item: GroupItemId, request: GroupRequest, now: Time) -> Option<GroupCall<'_>> {
         self.group_item(item).map(|(entry, item)| GroupCall { entry, request, schema: self, item, now })
     }
 
@@ -208,13 +210,11 @@ impl<H: Host + ?Sized> Dispatch<H> for Schema {
         }
     }
 
-    fn act(&self, host: &mut H, function: FunctionId, mut turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
+    fn act(&self, host: &mut H, function: FunctionId, turn: Turn<'_>, arguments: Arguments<'_>) -> Status {
         let Some(call) = self.invocation(function, arguments) else { return Status::Failure };
-        if turn.starting && !turn.takes_blob_defaults() {
-            call.function.reset_memory(turn.memory);
-        }
-        let memory = turn.memory.get_mut(..call.function.memory_bytes()).unwrap_or_default();
-        host.act(call, turn.starting, turn.now, memory)
+        let now = turn.now;
+        let (starting, memory) = turn.bytes(call.function.memory_bytes(), |memory| call.function.reset_memory(memory));
+        host.act(call, starting, now, memory)
     }
 
     fn halt(&self, host: &mut H, function: FunctionId, memory: &[u8]) {
