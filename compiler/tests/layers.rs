@@ -32,7 +32,9 @@ fn no_folder_imports_a_later_one() {
         let own = stage(file.iter().next().unwrap().to_str().unwrap()).expect("every folder has a stage");
         let text = fs::read_to_string(entry.path()).unwrap();
         for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
-            assert!(!line.contains("super::super"), "{}: start this path at `crate`: {line}", file.display());
+            // A string that starts so is a path in generated code.
+            let climbs = line.replace("\"super::super", "").contains("super::super");
+            assert!(!climbs, "{}: start this path at `crate`: {line}", file.display());
             // The crate's root passes on the driver's items, so only the driver may go through it.
             for path in line.split("crate::").skip(1) {
                 let folder = path.split(|c: char| !c.is_alphanumeric()).next().unwrap();

@@ -6,7 +6,7 @@ use std::{fs, io, thread};
 
 use aicc_compiler::{Code, Diagnostic, watch};
 use aicc_runtime::watch::{News, Reason, Watcher, Watching};
-use aicc_runtime::{Actions, Agent, Behaviour, Call, LoadError, Registry, Status, Time};
+use aicc_runtime::{Actions, Agent, Behaviour, Call, Handle, LoadError, Registry, Status, Time};
 
 use crate::project::{DEADLINE, Project, tree};
 use crate::watching::Session;
@@ -197,6 +197,10 @@ fn a_save_and_a_snapshot_bring_an_agent_back() -> Result<(), Box<LoadError>> {
 
     let save = agent.save(now);
     let mut agent = behaviour.spawn(0);
+    agent.restore(&save, Actions::Resume, &mut world, now)?;
+
+    let (mut save, new_ids) = (save, std::collections::HashMap::<Handle, Handle>::new());
+    save.map_handles(behaviour.bindings(), |old| new_ids.get(&old).copied().unwrap_or(Handle::NONE))?;
     agent.restore(&save, Actions::Resume, &mut world, now)?;
 
     let snapshot = agent.snapshot();

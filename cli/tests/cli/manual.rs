@@ -16,11 +16,13 @@ const DEBUGGING: &str = include_str!("../../../docs/debugging.md");
 const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
     ("docs/bevy.md", &["rust", "rust,no_run"], "games/bevy/trial/src/lib.rs"),
     ("docs/bevy.md", &["toml"], "games/bevy/test.sh"),
+    ("docs/cookbook.md", &["text"], "examples/cookbook/tests/recipes.rs"),
     ("docs/crowds.md", &["rust"], "tests/runtime/src/lib.rs"),
     ("docs/diagnostics.md", &["ron"], "cli/tests/cli/explaining.rs"),
     ("docs/games.md", &["rust", "rust,no_run"], "tests/runtime/src/lib.rs"),
     ("docs/graphs.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/language.md", &["ron"], "compiler/tests/check/reference.rs"),
+    ("docs/library.md", &["rust,no_run"], "tests/runtime/src/lib.rs"),
     ("docs/reuse.md", &["ron"], "compiler/tests/check/reference.rs"),
     ("docs/squads.md", &["rust"], "tests/runtime/src/lib.rs"),
     ("docs/trees.md", &["ron"], "compiler/tests/check/reference.rs"),
@@ -51,6 +53,9 @@ fn test(page: &str, language: &str, text: &str) {
         }
         ("docs/scenarios.md" | "docs/reload.md", "ron") => {
             Project::new().write("trees/page.ron", text).aicc("run trees/page.ron --deny-warnings").exits(0);
+        }
+        ("docs/games.md", "ron") => {
+            Project::new().write("schemas/page.ron", text).aicc("check schemas/page.ron --deny-warnings").exits(0);
         }
         ("docs/squads.md", "ron") => {
             let (project, page) = (Project::new(), read(page));

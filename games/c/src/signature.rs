@@ -47,7 +47,7 @@ impl Field {
             Some(Type::Vec3) => FieldType::Other(Type::Vec3),
             Some(Type::Handle) => FieldType::Other(Type::Handle),
             Some(Type::Text) => FieldType::Other(Type::Text),
-            None => FieldType::Nothing,
+            _ => FieldType::Nothing,
         };
         let is_out = item.kind() == EntryKind::OutParameter;
         Field { entry: item.index, ty, width: item.width(), offset: item.link(), is_out }

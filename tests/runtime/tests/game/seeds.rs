@@ -26,6 +26,7 @@ fn the_binaries_have_every_section() {
         let own = [
             (example.blob.clone(), Magic::Blob),
             (example.save(2), Magic::Save),
+            (example.saved_crowd(2), Magic::SavedCrowd),
             (example.recording(2), Magic::Recording),
         ];
         for (bytes, magic) in own.into_iter().chain(example.group_save(2).map(|save| (save, Magic::SavedGroup))) {
