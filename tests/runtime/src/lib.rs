@@ -37,3 +37,7 @@ mod crowds {}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/squads.md")]
 mod squads {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../released_programs.md")]
+mod released {}

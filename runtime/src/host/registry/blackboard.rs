@@ -1,6 +1,6 @@
 //! An agent's variables under a registry, and how a key finds its own.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use super::Typed;
@@ -12,14 +12,22 @@ use crate::memory::VariableId;
 ///
 /// A key of another registry names the variable of the same name and type. If there is none, it reads as zero and
 /// writes nothing.
-#[derive(Clone, Copy, Debug)]
-pub struct Blackboard<B>(pub(super) B, pub(super) &'static Keys);
+#[derive(Clone, Debug)]
+pub struct Blackboard<B>(pub(super) B, pub(super) Option<Arc<Keys>>);
+
+impl<B> Blackboard<B> {
+    #[inline]
+    fn offset<T: Typed>(&self, variable: Variable<T>) -> Option<usize> {
+        let Keys { ids, offsets } = self.1.as_deref()?;
+        offsets.get(variable.position_among(ids)?).copied()
+    }
+}
 
 impl<B: AsRef<[u8]>> Blackboard<B> {
     /// A variable's value.
     #[inline]
     pub fn get<T: Typed>(&self, variable: Variable<T>) -> T {
-        self.1.offset(variable).map_or(T::from_raw(Raw::ZERO), |offset| T::load(self.0.as_ref(), offset))
+        self.offset(variable).map_or(T::from_raw(Raw::ZERO), |offset| T::load(self.0.as_ref(), offset))
     }
 }
 
@@ -27,41 +35,22 @@ impl<B: AsMut<[u8]>> Blackboard<B> {
     /// Gives a variable a value.
     #[inline]
     pub fn set<T: Typed>(&mut self, variable: Variable<T>, value: T) {
-        if let Some(offset) = self.1.offset(variable) {
+        if let Some(offset) = self.offset(variable) {
             value.store(self.0.as_mut(), offset);
         }
     }
 }
 
 /// The id and the offset of each variable of a registry, in order.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) struct Keys {
     ids: Vec<VariableId>,
     offsets: Vec<usize>,
 }
 
 impl Keys {
-    pub const NONE: &Keys = &Keys { ids: Vec::new(), offsets: Vec::new() };
-
-    /// They are never freed, since a [`Blackboard`] has no lifetime to borrow them for. With `std`, equal ones are shared.
-    pub fn of(schema: Interface<'_>) -> &'static Keys {
+    pub fn of(schema: Interface<'_>) -> Arc<Keys> {
         let offsets = schema.of_kind(EntryKind::Variable).map(|variable| variable.link()).collect();
-        let keys = Keys { ids: VariableId::all(schema).collect(), offsets };
-        #[cfg(feature = "std")]
-        {
-            static ALL: std::sync::Mutex<Vec<&Keys>> = std::sync::Mutex::new(Vec::new());
-            let mut all = ALL.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            all.iter()
-                .copied()
-                .find(|known| **known == keys)
-                .unwrap_or_else(|| *all.push_mut(Box::leak(Box::new(keys))))
-        }
-        #[cfg(not(feature = "std"))]
-        Box::leak(Box::new(keys))
-    }
-
-    #[inline]
-    fn offset<T: Typed>(&self, variable: Variable<T>) -> Option<usize> {
-        self.offsets.get(variable.position_among(&self.ids)?).copied()
+        Arc::new(Keys { ids: VariableId::all(schema).collect(), offsets })
     }
 }

@@ -63,7 +63,7 @@ use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, dynamic};
 pub struct Registry<H: ?Sized> {
     schema: dynamic::Schema,
     closures: Arc<Closures<H>>,
-    keys: &'static Keys,
+    keys: Arc<Keys>,
 }
 
 type Listener<H> = Box<dyn Fn(&mut H, StatePath<'_>) + Send + Sync>;
@@ -120,7 +120,7 @@ impl<H: ?Sized> Registry<H> {
 
 impl<H: ?Sized> Clone for Registry<H> {
     fn clone(&self) -> Self {
-        Registry { schema: self.schema.clone(), closures: Arc::clone(&self.closures), keys: self.keys }
+        Registry { schema: self.schema.clone(), closures: Arc::clone(&self.closures), keys: Arc::clone(&self.keys) }
     }
 }
 
@@ -144,12 +144,12 @@ impl<H: ?Sized> Bindings for Registry<H> {
 
     #[inline]
     fn blackboard<B>(bytes: B) -> Blackboard<B> {
-        Blackboard(bytes, Keys::NONE)
+        Blackboard(bytes, None)
     }
 
     #[inline]
     fn lend_blackboard<B>(&self, bytes: B) -> Blackboard<B> {
-        Blackboard(bytes, self.keys)
+        Blackboard(bytes, Some(Arc::clone(&self.keys)))
     }
 }
 
