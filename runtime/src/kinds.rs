@@ -168,10 +168,26 @@ macro_rules! agent_enum {
                     name: &str,
                     seed: u64,
                 ) -> ::core::result::Result<Self, $crate::library::Error> {
-                    $(if library.is_of::<<$agent as $crate::glue::HasSchema>::Schema>(name)? {
-                        return Ok(Self::$kind(library.behaviour(Default::default(), name)?.spawn(seed)));
-                    })+
-                    Err($crate::library::Error::OtherKind(name.into()))
+                    Self::spawn_preferring(None, library, name, seed)
+                }
+
+                /// Tries the kind of this schema first, and then those of the files that have the name.
+                fn spawn_preferring(
+                    schema: ::core::option::Option<&str>,
+                    library: &$crate::Library,
+                    name: &str,
+                    seed: u64,
+                ) -> ::core::result::Result<Self, $crate::library::Error> {
+                    let mut first_error = None;
+                    for schema in schema.into_iter().chain(library.schemas_of(name)?) {
+                        $(if <<$agent as $crate::glue::HasSchema>::Schema as $crate::Bindings>::NAME == Some(schema) {
+                            match library.behaviour(Default::default(), name) {
+                                Ok(behaviour) => return Ok(Self::$kind(behaviour.spawn(seed))),
+                                Err(error) => _ = first_error.get_or_insert(error),
+                            }
+                        })+
+                    }
+                    Err(first_error.unwrap_or_else(|| $crate::library::Error::OtherKind(name.into())))
                 }
 
                 /// The saved agent, with the behaviour and the kind that the save names.
@@ -185,7 +201,8 @@ macro_rules! agent_enum {
                 where
                     $(<$agent as $crate::glue::HasSchema>::Schema: $crate::Dispatch<H>,)+
                 {
-                    let mut agent = Self::spawn(library, library.find(save)?.behaviour, 0)?;
+                    let origin = library.find(save)?;
+                    let mut agent = Self::spawn_preferring(origin.schema, library, origin.behaviour, 0)?;
                     let report = agent.restore(save, actions, host, now).map_err($crate::library::Error::Save)?;
                     Ok((agent, report))
                 }

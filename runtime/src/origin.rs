@@ -10,6 +10,7 @@ pub struct Origin<'a> {
     /// The name of the behaviour in its library, or else that of its file, without the folder and the extension.
     pub behaviour: &'a str,
     /// The name of the schema's file, likewise. It is `None` if there is no schema, or that is written in place.
+    /// A save gives the schema of the agent's generated module, if it had one.
     pub schema: Option<&'a str>,
 }
 

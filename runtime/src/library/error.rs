@@ -27,8 +27,6 @@ pub enum Error {
     Save(LoadError),
     /// The save does not say what it is of, as none of format version 1 does.
     Unnamed,
-    /// The save's behaviour is not where it was, and these have the same file name.
-    Ambiguous(Vec<String>),
     /// The schema of the behaviour with this name is that of no variant of the game's [enum](crate::agent_enum).
     OtherKind(String),
 }
@@ -52,9 +50,8 @@ impl fmt::Display for Error {
             Error::Refused(refusal) => refusal.fmt(f),
             Error::Save(error) => write!(f, "cannot open the save: {error}"),
             Error::Unnamed => f.write_str("the save does not name its behaviour; spawn an agent and `restore` that"),
-            Error::OtherKind(name) => write!(f, "the schema of `{name}` is not among those of the enum's variants"),
-            Error::Ambiguous(names) => {
-                write!(f, "the save could be of `{}`; spawn an agent and `restore` that", names.join("` or `"))
+            Error::OtherKind(name) => {
+                write!(f, "`{name}` is of no kind in the enum; give it the `schema` of one of the variants")
             }
         }
     }

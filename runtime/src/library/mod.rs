@@ -131,26 +131,14 @@ impl Library {
         })
     }
 
-    /// The behaviour that a save names. A file that has moved to another folder is found if it has no namesake.
+    /// The behaviour that a save names, and the schema that it was saved under.
     ///
     /// # Errors
     ///
-    /// If the save is damaged or names no behaviour, or the library has none or several that it could mean.
-    pub fn find(&self, save: &Save) -> Result<Origin<'_>, Error> {
-        let name = Origin::read(save.as_ref()).map_err(Error::Save)?.ok_or(Error::Unnamed)?.behaviour;
-        if let Some(found) = self.behaviours().find(|it| it.behaviour == name) {
-            return Ok(found);
-        }
-        // A broken file must not be taken for one that has moved.
-        if let Some(refusal) = self.catalogue.get(name).and_then(|files| files.last()?.refusal.clone()) {
-            return Err(Error::Refused(refusal));
-        }
-        let namesakes: Vec<_> = self.behaviours().filter(|it| file_name(it.behaviour) == file_name(name)).collect();
-        match namesakes[..] {
-            [] => Err(self.unknown(name)),
-            [found] => Ok(found),
-            _ => Err(Error::Ambiguous(namesakes.iter().map(|it| it.behaviour.into()).collect())),
-        }
+    /// If the save is damaged or names no behaviour, or the library has none of that name.
+    pub fn find<'a>(&self, save: &'a Save) -> Result<Origin<'a>, Error> {
+        let origin = Origin::read(save.as_ref()).map_err(Error::Save)?.ok_or(Error::Unnamed)?;
+        self.schemas_of(origin.behaviour).map(|_| origin)
     }
 
     /// Restores a saved agent into the behaviour that the save names, as [`Agent::restore`] does.
@@ -205,25 +193,19 @@ impl Library {
         all.map(String::as_str).filter(move |&warning| seen.insert(warning))
     }
 
-    /// Whether a behaviour names the file of `S` as its schema.
+    /// The schemas that the files of a name are for, from the last folder's to the first's.
     #[doc(hidden)]
-    pub fn is_of<S: Bindings>(&self, name: &str) -> Result<bool, Error> {
+    pub fn schemas_of(&self, name: &str) -> Result<impl Iterator<Item = &str> + use<'_>, Error> {
         let files = self.catalogue.get(name).ok_or_else(|| self.unknown(name))?;
-        match files.iter().rfind(|file| file.blob.is_some()) {
-            Some(file) => Ok(S::NAME.is_some() && file.schema.as_deref() == S::NAME),
-            // Whichever schema asks for it next is told why it is broken.
-            None => Ok(true),
+        match files.last().and_then(|file| file.refusal.clone()) {
+            Some(refusal) if files.iter().all(|file| file.blob.is_none()) => Err(Error::Refused(refusal)),
+            _ => Ok(files.iter().rev().filter_map(|file| file.schema.as_deref())),
         }
     }
 
     fn unknown(&self, name: &str) -> Error {
         Error::Unknown { name: name.into(), folders: self.folders.clone() }
     }
-}
-
-/// The last part of a behaviour's name.
-fn file_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

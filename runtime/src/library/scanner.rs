@@ -134,6 +134,7 @@ impl File {
 
 /// It is spelt alike on every system, since saves hold it. macOS may store an accent apart from its letter.
 fn name_of(folder: &Path, file: &Path) -> String {
+    let folder = if file == folder { folder.parent().unwrap_or(folder) } else { folder };
     let relative = file.strip_prefix(folder).unwrap_or(file).with_extension("");
     let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
     parts.join("/").nfc().collect()

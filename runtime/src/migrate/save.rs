@@ -52,7 +52,8 @@ pub(crate) fn begin_save<S: Bindings>(behaviour: &Behaviour<S>, has_events: bool
         save.extend(section, layout.blob.section(section));
     }
     if let Some(origin) = behaviour.origin() {
-        Origin::write(origin.behaviour, origin.schema, &mut save);
+        // The agent may be of a kind that only includes the file's schema.
+        Origin::write(origin.behaviour, S::NAME.or(origin.schema), &mut save);
     }
     save.extend(Section::Schema, &schema.finish(Magic::Schema));
     save.push(Section::Saved, Saved { now: now.as_nanos(), seed, content_hash: behaviour.content_hash });

@@ -127,6 +127,24 @@ fn a_library_spawns_and_restores_the_kind_that_a_behaviour_names() {
 }
 
 #[test]
+fn an_agent_keeps_its_kind_under_a_mod_without_one_and_through_a_save() {
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let idle = crate::compile("Tree(root: Hold)").blob.unwrap();
+    for (folder, name, blob) in [(0, "grunt.aib", &blob!("orc")[..]), (1, "grunt.aib", &idle), (1, "idle.aib", &idle)] {
+        std::fs::write(folders[folder].path().join(name), blob).unwrap();
+    }
+    let [base, mods] = folders.each_ref().map(|folder| BlobFolder::new(folder.path()));
+    let library = Library::builder().folder(base).folder(mods).load();
+    assert!(matches!(Enemy::spawn(&library, "grunt", 0), Ok(Enemy::Orc(_))));
+
+    for name in ["grunt", "idle"] {
+        let save = library.behaviour(warg::Schema, name).unwrap().spawn(0).save(NOW);
+        let restored = Enemy::from_save(&library, &save, Actions::Resume, &mut Body(&mut World::default()), NOW);
+        assert!(matches!(restored, Ok((Enemy::Warg(_), _))), "{name}");
+    }
+}
+
+#[test]
 fn each_included_schema_finds_its_variables_in_a_diamond() {
     fn hurt<S: Includes<common::Schema>>(agent: &mut Agent<S>) {
         let health = agent.shared().health();

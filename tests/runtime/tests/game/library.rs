@@ -187,6 +187,13 @@ fn the_last_good_version_runs_while_a_file_is_broken_or_gone() {
 }
 
 #[test]
+fn a_single_file_goes_by_its_own_name() {
+    let game = Game::new();
+    let library = Library::builder().folder(BlobFolder::new(game.path("ai/goblin.aib"))).load();
+    assert_eq!(doing(&mut spawn(&library, "goblin")), "patrol");
+}
+
+#[test]
 fn a_damaged_blob_is_a_problem_before_anyone_asks_for_it() {
     let game = Game::new();
     game.write("ai/half.aib", &blob!("goblin")[..100]);
@@ -204,11 +211,9 @@ fn a_save_restores_into_the_behaviour_that_it_names() {
 
     game.write_mod("wood/bat", "tuant");
     assert!(matches!(restore(&save), Err(Error::Refused(_))));
-    game.write_mod("wood/bat", "chase");
-    fs::rename(game.path("mods/wood"), game.path("mods/forest")).unwrap();
-    assert!(matches!(restore(&save), Err(Error::Ambiguous(names)) if names == ["cave/bat", "forest/bat"]));
-    fs::remove_dir_all(game.path("mods/cave")).unwrap();
-    assert_eq!(doing(&mut restore(&save).unwrap().0), "chase");
+    // Another folder's bat is another animal.
+    fs::remove_dir_all(game.path("mods/wood")).unwrap();
+    assert!(matches!(restore(&save), Err(Error::Unknown { name, .. }) if name == "wood/bat"));
     assert!(matches!(restore(&vec![1, 2, 3].into()), Err(Error::Save(_))));
 }
 
