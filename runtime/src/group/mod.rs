@@ -35,7 +35,7 @@ pub enum GroupRequest {
     Set(Raw),
     /// The answer is whether the token could be taken.
     IsFree(Terms),
-    /// Gives up this ticket and takes the token. The answer is the new ticket, or [`Ticket::NONE`].
+    /// Gives up this ticket and takes the token. The answer is the new ticket, or zero if none is free.
     Hold(Terms, Ticket),
     /// Ends the lease with this ticket, if there still is one.
     Release(Ticket),

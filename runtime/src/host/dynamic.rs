@@ -155,7 +155,7 @@ impl<'a> Invocation<'a> {
 
 /// The game's side of a [`Schema`]. During a reload it is called under the old behaviour's schema, and then the new.
 pub trait Host {
-    /// A condition's or query's answer, as [`Interface::encode`] or [`Data::to_raw`] gives it.
+    /// A condition's or query's answer, as [`Interface::encode`] or `Data::to_raw` gives it.
     fn ask(&mut self, call: Invocation<'_>) -> Raw;
 
     /// Adds the items of a query that returns a list, each as [`ask`](Host::ask) would give it.
