@@ -46,16 +46,7 @@ namespace Aicc
         }
 
         /// <summary>All of the agent, in a form that survives edits of the behaviour and the game.</summary>
-        public byte[] Save(double now)
-        {
-            UIntPtr length;
-            ulong time = Native.aicc_seconds(now);
-            Result measured = Native.aicc_agent_save(Id, time, null, UIntPtr.Zero, &length);
-            if (measured != Result.TooSmall) Check(measured);
-            var save = new byte[(int)length];
-            fixed (byte* buffer = save) Check(Native.aicc_agent_save(Id, time, buffer, length, &length));
-            return save;
-        }
+        public byte[] Save(double now) => SaveWith(Native.aicc_agent_save, now);
 
         internal abstract void Dispatch(object host, ref Call call);
 

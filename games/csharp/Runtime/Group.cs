@@ -18,16 +18,7 @@ namespace Aicc
         }
 
         /// <summary>All of the group, in a form that survives edits of its schema.</summary>
-        public byte[] Save(double now)
-        {
-            UIntPtr length;
-            ulong time = Native.aicc_seconds(now);
-            Result measured = Native.aicc_group_save(Id, time, null, UIntPtr.Zero, &length);
-            if (measured != Result.TooSmall) Check(measured);
-            var save = new byte[(int)length];
-            fixed (byte* buffer = save) Check(Native.aicc_group_save(Id, time, buffer, length, &length));
-            return save;
-        }
+        public byte[] Save(double now) => SaveWith(Native.aicc_group_save, now);
 
         /// <summary>Becomes the saved group.</summary>
         /// <exception cref="AiccException">BadData: the save is unsound or of another group, and nothing has changed.</exception>

@@ -38,6 +38,20 @@ namespace Aicc.Glue
 
         internal abstract Result Free(ulong id);
 
+        internal unsafe delegate Result SaveFunction(ulong id, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+
+        /// <summary>Calls a native save function twice: once to learn the length, and once to fill the array.</summary>
+        internal unsafe byte[] SaveWith(SaveFunction write, double now)
+        {
+            UIntPtr length;
+            ulong time = Native.aicc_seconds(now);
+            Result measured = write(Id, time, null, UIntPtr.Zero, &length);
+            if (measured != Result.TooSmall) Check(measured);
+            var save = new byte[(int)length];
+            fixed (byte* buffer = save) Check(write(Id, time, buffer, length, &length));
+            return save;
+        }
+
         /// <summary>Follows each native call, and keeps the finalizer away until then.</summary>
         internal void Check(Result result)
         {
