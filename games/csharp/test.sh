@@ -14,7 +14,7 @@ compile=(mcs -langversion:6 -warn:4 -warnaserror -codepage:utf8)
 # As outside Unity: all in one assembly, where the wrapper's internal names are in sight.
 "${compile[@]}" -unsafe -out:Example.exe "$here"/Runtime/*.cs *.cs "$here"/Tests~/Example.cs
 compile+=(-r:Aicc.dll -r:Generated.dll)
-"${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Knight,OwnNames,Scout}.cs
+"${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Knight,OwnNames,Raider,Scout}.cs
 "${compile[@]}" -out:Parity.exe "$here"/Tests~/Parity.cs
 
 mono Api.exe

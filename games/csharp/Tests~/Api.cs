@@ -25,7 +25,21 @@ internal sealed class Api
         new Api().AWatchedBlobReloadsAndAFaultIsReported();
         ListsCrossWithoutGarbageAndALongOneIsAFault();
         ParamsAndVarsGoByName();
+        AGroupIsSharedAndSaved();
         new Api().TicksMakeNoGarbage();
+    }
+
+    private static void AGroupIsSharedAndSaved()
+    {
+        AiccBehaviour behaviour = RaiderAi.Load(File.ReadAllBytes("raider.aib"));
+        var band = new RaiderAi.Band { Plan = RaiderAi.Plan.Sneak };
+        var raider = new Raider { Band = band };
+        for (int count = 0; count < 5; count++) new RaiderAi.Agent(behaviour).Tick(raider, 0);
+        Expect($"{raider.Shouts} {raider.Strikes} {raider.Circles}", "1 2 2");
+
+        var restored = new RaiderAi.Band();
+        restored.Restore(band.Save(0.25), 100);
+        Expect($"{restored.Plan} {restored.Blows} {restored.Melee} {restored.SinceShout(100)}", "Sneak 2 2 0.25");
     }
 
     private static ScoutAi.Agent SpawnScout()
