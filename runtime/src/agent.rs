@@ -3,9 +3,11 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::host::{Sent, WaitingEvent};
+use crate::format::PhaseId;
+use crate::host::{Event, Sent, WaitingEvent};
 use crate::migrate::{self, Reload};
-use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Reloaded, Save};
+use crate::record::{self, Run, RunKind, Tap};
+use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Recorder, Reloaded, Save};
 use crate::{Time, Value, ValueError, View};
 
 /// A behaviour, and where one character is in it.
@@ -30,6 +32,13 @@ pub struct Agent<S> {
     /// costs nothing to look for them.
     pub(crate) memory: Vec<u8>,
     pub(crate) seed: u64,
+    pub(crate) tap: Tap,
+}
+
+impl<S> Agent<S> {
+    pub(crate) fn new(behaviour: &Behaviour<S>, memory: Vec<u8>, seed: u64) -> Self {
+        Agent { behaviour: behaviour.clone(), memory, seed, tap: Tap::new(behaviour) }
+    }
 }
 
 /// A copy of an agent's bytes and its waiting events, for rollback. It fits only the program that it was taken under.
@@ -53,9 +62,13 @@ impl<S: Bindings> Agent<S> {
 
     /// Keeps an event for its next tick. It allocates only when more wait than ever before.
     pub fn send(&mut self, event: S::Event) {
+        self.send_any(&event);
+    }
+
+    pub(crate) fn send_any(&mut self, event: &impl Event) {
         let end = self.memory.len();
         self.memory.resize(end + self.behaviour.event_size(), 0);
-        WaitingEvent::write(&event, &mut self.memory[end..]);
+        WaitingEvent::write(event, &mut self.memory[end..]);
     }
 
     /// Runs one tick at the time `now`, with the events that were [sent](Agent::send) to it and then `events`.
@@ -64,6 +77,9 @@ impl<S: Bindings> Agent<S> {
     where
         S: Dispatch<H>,
     {
+        if self.tap.is_on() {
+            return self.tick_recorded(host, now, events, None);
+        }
         if let Some(outcome) = self.behaviour.tick_native(&mut self.memory, host, now, events) {
             return outcome;
         }
@@ -86,12 +102,51 @@ impl<S: Bindings> Agent<S> {
         outcome
     }
 
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn tick_recorded<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        now: Time,
+        events: &[S::Event],
+        recorder: Option<&mut Recorder<S>>,
+    ) -> Outcome
+    where
+        S: Dispatch<H>,
+    {
+        let (behaviour, (state, waiting)) = (&self.behaviour, self.behaviour.split(&mut self.memory));
+        let run = Run { behaviour, state, now, kind: RunKind::Tick(waiting, events) };
+        let outcome = record::run(run, host, recorder, &mut self.tap, 0);
+        self.memory.truncate(behaviour.agent_size());
+        outcome
+    }
+
     /// Runs the hooks that its active states have for a phase, and gives the fault, if there was one.
     pub fn phase<H: ?Sized>(&mut self, host: &mut H, now: Time, phase: S::Phase) -> Option<Fault>
     where
         S: Dispatch<H>,
     {
+        if self.tap.is_on() {
+            return self.phase_recorded(host, now, phase.into(), None);
+        }
         self.behaviour.phase(self.behaviour.split(&mut self.memory).0, host, now, phase)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn phase_recorded<H: ?Sized>(
+        &mut self,
+        host: &mut H,
+        now: Time,
+        phase: PhaseId,
+        recorder: Option<&mut Recorder<S>>,
+    ) -> Option<Fault>
+    where
+        S: Dispatch<H>,
+    {
+        let (behaviour, state) = (&self.behaviour, self.behaviour.split(&mut self.memory).0);
+        let run = Run { behaviour, state, now, kind: RunKind::<S::Event>::Phase(phase) };
+        record::run(run, host, recorder, &mut self.tap, 0).fault
     }
 
     /// Halts its actions and leaves its states. Its next tick starts afresh, with its variables and its waiting
@@ -192,8 +247,8 @@ impl<S: Bindings> Agent<S> {
     where
         S: Dispatch<H>,
     {
-        let report;
-        (*self, report) = migrate::restore(self, save.as_ref(), actions, host, now)?;
+        let (restored, report) = migrate::restore(self, save.as_ref(), actions, host, now)?;
+        (self.memory, self.seed) = (restored.memory, restored.seed);
         Ok(report)
     }
 
@@ -224,7 +279,7 @@ impl<S: Bindings> Agent<S> {
 
 impl<S> Clone for Agent<S> {
     fn clone(&self) -> Self {
-        Agent { behaviour: self.behaviour.clone(), memory: self.memory.clone(), seed: self.seed }
+        Agent::new(&self.behaviour, self.memory.clone(), self.seed)
     }
 }
 

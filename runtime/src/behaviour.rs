@@ -36,6 +36,9 @@ pub(crate) struct Shared<S> {
     /// Which version of which file it is, if a library loaded it.
     #[cfg(feature = "library")]
     pub(crate) version: std::sync::OnceLock<crate::library::Version<S>>,
+    /// The breakpoints for its kind, which a new agent takes on before its first tick.
+    #[cfg(feature = "studio")]
+    pub(crate) watch: std::sync::Mutex<alloc::sync::Weak<crate::studio::Watch>>,
 }
 
 impl<S: Bindings> Behaviour<S> {
@@ -54,6 +57,8 @@ impl<S: Bindings> Behaviour<S> {
             migrations: Default::default(),
             #[cfg(feature = "library")]
             version: Default::default(),
+            #[cfg(feature = "studio")]
+            watch: Default::default(),
         })))
     }
 
@@ -61,7 +66,7 @@ impl<S: Bindings> Behaviour<S> {
     pub fn spawn(&self, seed: u64) -> Agent<S> {
         let mut memory = self.zeroed_agent();
         let _right_size = self.spawn_in(&mut memory, seed);
-        Agent { behaviour: self.clone(), memory, seed }
+        Agent::new(self, memory, seed)
     }
 
     /// The behaviour and the schema that it was compiled from. One from a library goes by its name there.

@@ -99,6 +99,8 @@ mod migrate;
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
 pub mod record;
+#[cfg(feature = "studio-client")]
+pub mod studio;
 #[cfg(feature = "watch")]
 pub mod watch;
 

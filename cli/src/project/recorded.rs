@@ -26,7 +26,7 @@ pub struct Recorded<'a> {
 
 impl<'a> Recorded<'a> {
     pub fn read(path: &'a Path, bytes: &'a [u8]) -> Result<Self, Error> {
-        let recording = Recording::read(bytes).map_err(|error| cannot(path, error))?.ok_or_else(|| {
+        let recording = Recording::read(bytes).map_err(|error| cannot(path, error))?.pop().ok_or_else(|| {
             cannot(path, "it holds no tick")
                 .help("tick the agent through its `Recorder`, and give that room for a whole tick")
         })?;

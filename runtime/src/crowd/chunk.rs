@@ -9,6 +9,7 @@ use super::columns::{Column, Columnar, Columns};
 use super::events::ChunkEvents;
 use super::hosts::{first_host, without_host};
 use super::member::CrowdId;
+use super::recording::Recorders;
 use super::results::Results;
 use super::set::AgentSet;
 use super::sleep::Sleepers;
@@ -16,9 +17,10 @@ use super::sweep::Sweep;
 use super::worklist::{Heads, Worklist};
 use super::{Hosts, SIZE};
 use crate::engine::with_exactly;
-use crate::format::{Data, Target};
+use crate::format::{Data, PhaseId};
 use crate::host::Sent;
 use crate::memory::RegisterValue;
+use crate::record::Tap;
 use crate::{Behaviour, Bindings, Dispatch, Fault, Time, Variable, View};
 
 /// Registers for one sweep, which take 64 KiB of stack. A program that needs more than 4 sweeps fewer agents at once.
@@ -46,20 +48,21 @@ pub struct Chunk<S: Bindings> {
     /// Of the last tick or phase. There is room for every agent's.
     pub(super) faults: Vec<(u16, Fault)>,
     pub(super) events: ChunkEvents,
+    pub(super) recorders: Recorders<S>,
 }
 
 /// What to run for some agents.
 #[derive(Clone, Copy)]
 pub(super) enum Job {
     Tick,
-    Phase(Target),
+    Phase(PhaseId),
 }
 
 impl<S: Bindings> Chunk<S> {
     /// The most agents in one chunk.
     pub const SIZE: usize = SIZE;
 
-    pub(super) fn new(crowd: CrowdId, behaviour: &Behaviour<S>, first: usize) -> Self {
+    pub(super) fn new(crowd: CrowdId, behaviour: &Behaviour<S>, tap: &Tap, first: usize) -> Self {
         Chunk {
             crowd,
             is_in_other_crowd: false,
@@ -74,6 +77,7 @@ impl<S: Bindings> Chunk<S> {
             heads: Heads::new(behaviour.blob()),
             faults: Vec::with_capacity(SIZE),
             events: ChunkEvents::new(behaviour.event_size()),
+            recorders: Recorders::new(tap.clone()),
         }
     }
 
@@ -124,8 +128,7 @@ impl<S: Bindings> Chunk<S> {
     where
         S: Dispatch<G::Host>,
     {
-        let job = Job::Phase(self.behaviour.phase_code(phase.into()));
-        self.run(job, self.alive, hosts, first_host(hosts, self.range.start), now)
+        self.run(Job::Phase(phase.into()), self.alive, hosts, first_host(hosts, self.range.start), now)
     }
 
     pub(super) fn column_to_write<T: Data>(&mut self, variable: Variable<T>) -> Option<&mut Column> {
@@ -155,13 +158,14 @@ impl<S: Bindings> Chunk<S> {
         self.sleepers.asleep.remove(index);
     }
 
-    /// An empty chunk for the same agents under an edited behaviour.
-    pub(super) fn reloaded(&self, edited: &Behaviour<S>) -> Self {
+    /// An empty chunk for the same agents under an edited behaviour. It takes over the recorders.
+    pub(super) fn reloaded(&mut self, edited: &Behaviour<S>) -> Self {
         Chunk {
             range: self.range(),
             results: self.results,
             was_given_unknown_variable: self.was_given_unknown_variable,
-            ..Chunk::new(self.crowd, edited, self.range.start)
+            recorders: self.recorders.take(edited.agent_size()),
+            ..Chunk::new(self.crowd, edited, &self.recorders.tap, self.range.start)
         }
     }
 
@@ -215,13 +219,14 @@ impl<S: Bindings> Chunk<S> {
             awake = agents.without(&self.sleepers.asleep);
         }
         let skipped = self.skip_without_host(awake, hosts, first_host);
-        let (agents, awake) = (agents.without(&skipped), awake.without(&skipped));
-        if awake.is_empty() {
-            return earlier.or(self.first_fault());
+        let (agents, mut awake) = (agents.without(&skipped), awake.without(&skipped));
+        if self.recorders.are_at_work() {
+            awake = awake.without(&self.run_recorded(job, agents, awake, hosts, first_host, now));
         }
         let needed = usize::from(self.behaviour.summary.registers) * self.range.len();
         let mut sweep = |registers: &mut [RegisterValue]| self.sweep(job, awake, hosts, first_host, now, registers);
         match needed {
+            _ if awake.is_empty() => {}
             0 => sweep(&mut []),
             1..=SIZE => with_exactly::<SIZE, ()>(sweep),
             _ if needed <= 2 * SIZE => with_exactly::<{ 2 * SIZE }, ()>(sweep),
@@ -265,7 +270,7 @@ impl<S: Bindings> Chunk<S> {
                 self.results.clear(&agents);
                 (summary.quiet_tick, Some(&mut self.results))
             }
-            Job::Phase(code) => (code, None),
+            Job::Phase(phase) => (self.behaviour.phase_code(phase), None),
         };
         let mut sweep = Sweep {
             blob: self.behaviour.blob(),

@@ -10,6 +10,7 @@ mod hosts;
 mod loops;
 mod member;
 mod partition;
+mod recording;
 mod results;
 mod save;
 mod set;
@@ -29,7 +30,9 @@ pub use self::member::Member;
 use self::member::{CrowdId, CrowdTag};
 use self::set::AgentSet;
 use crate::format::Data;
+use crate::host::Event;
 use crate::migrate::Reload;
+use crate::record::Tap;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Reloaded, Status, Time, Variable, View};
 
 /// Agents in a chunk: enough that each instruction finds many, and few enough that they stay in the nearest cache.
@@ -74,6 +77,7 @@ pub struct Crowd<S: Bindings> {
     buffer: Vec<u8>,
     /// For each chunk, those to tick of a subset.
     chosen: Vec<AgentSet>,
+    pub(crate) tap: Tap,
 }
 
 impl<S: Bindings> Crowd<S> {
@@ -83,6 +87,7 @@ impl<S: Bindings> Crowd<S> {
         Crowd {
             id,
             tag: CrowdTag(id.0),
+            tap: Tap::new(&behaviour),
             behaviour,
             chunks: Vec::new(),
             records: Vec::new(),
@@ -153,7 +158,7 @@ impl<S: Bindings> Crowd<S> {
         let mut memory = self.behaviour.zeroed_agent();
         self.chunks[chunk].copy_out(index, &mut memory);
         memory.extend(self.chunks[chunk].events.of(index).bytes());
-        Some(Agent { behaviour: self.behaviour.clone(), memory, seed: self.records[member.index()].seed })
+        Some(Agent::new(&self.behaviour, memory, self.records[member.index()].seed))
     }
 
     /// Stops an agent and removes it.
@@ -167,6 +172,8 @@ impl<S: Bindings> Crowd<S> {
         self.chunks[chunk].events.remove(&AgentSet::only(index));
         self.chunks[chunk].faults.retain(|&(faulty, _)| usize::from(faulty) != index);
         self.chunks[chunk].alive.remove(index);
+        self.chunks[chunk].recorders.remove(index);
+        self.tap.forget(member.index());
         self.records[member.index()].generation = member.generation.wrapping_add(1);
         self.vacant.push(member.index);
         true
@@ -229,7 +236,11 @@ impl<S: Bindings> Crowd<S> {
     /// Keeps an event for an agent's next tick. It allocates only when more wait in its chunk than ever before.
     #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn send(&mut self, member: Member, event: S::Event) -> bool {
-        self.find(member).map(|(chunk, index)| self.chunks[chunk].events.send(index, &event)).is_some()
+        self.send_any(member, &event)
+    }
+
+    pub(crate) fn send_any(&mut self, member: Member, event: &impl Event) -> bool {
+        self.find(member).map(|(chunk, index)| self.chunks[chunk].events.send(index, event)).is_some()
     }
 
     /// [Sends](Crowd::send) an event to every agent that it has now.
@@ -291,7 +302,7 @@ impl<S: Bindings> Crowd<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Phase(self.behaviour.phase_code(phase.into())), hosts, now)
+        self.run(Job::Phase(phase.into()), hosts, now)
     }
 
     /// The result of an agent's last tick; `Running` before its first.
@@ -378,7 +389,7 @@ impl<S: Bindings> Crowd<S> {
             let index = self.records.len();
             self.records.push(Record { generation: 0, seed: 0 });
             if index / SIZE == self.chunks.len() {
-                self.chunks.push(Chunk::new(self.id, &self.behaviour, index));
+                self.chunks.push(Chunk::new(self.id, &self.behaviour, &self.tap, index));
                 self.chosen.push(AgentSet::default());
             }
             match self.chunk_of(index) {
@@ -386,6 +397,12 @@ impl<S: Bindings> Crowd<S> {
                 None => self.vacant.push(index as u32),
             }
         }
+    }
+
+    /// The agent that has this index now.
+    #[cfg(feature = "studio")]
+    pub(crate) fn member_at(&self, index: usize) -> Option<Member> {
+        (index < self.records.len()).then(|| self.member(index)).filter(|&member| self.contains(member))
     }
 
     fn member(&self, index: usize) -> Member {

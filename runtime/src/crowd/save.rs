@@ -62,6 +62,7 @@ impl<S: Bindings> Crowd<S> {
                 return Err(no_host);
             }
             let (mut crowd, mut report, mut memory) = (Crowd::new(&behaviour), Reloaded::default(), Vec::new());
+            crowd.tap = self.tap.clone();
             crowd.tag = CrowdTag::adopt(save.saved.seed as u32);
             crowd.vacant = vec![0; indices.iter().filter(|it| it.agent().is_none()).count()];
             Restore::between(save, &behaviour, actions, |restore| -> Result<(), LoadError> {
@@ -79,6 +80,7 @@ impl<S: Bindings> Crowd<S> {
                 }
                 Ok(())
             })?;
+            crowd.take_recorders(self);
             *self = crowd;
             Ok(report)
         })
@@ -88,7 +90,7 @@ impl<S: Bindings> Crowd<S> {
     fn push_index(&mut self, record: Record, agent: Option<(&[u8], Status)>) {
         let (number, index) = (self.records.len() / SIZE, self.records.len() % SIZE);
         if index == 0 {
-            self.chunks.push(Chunk::new(self.id, &self.behaviour, self.records.len()));
+            self.chunks.push(Chunk::new(self.id, &self.behaviour, &self.tap, self.records.len()));
             self.chosen.push(AgentSet::default());
         }
         self.records.push(record);

@@ -81,6 +81,8 @@ macro_rules! with_sections {
             Members member_bytes: Byte, Agent, 2;
             /// In a recording, the blob that ran, as it was before it was linked.
             RecordedBlob recorded_blob_bytes: Byte, Agent, 2;
+            /// In a recording, those of earlier versions of the behaviour, oldest first and each after its length.
+            EarlierRecordings earlier_recording_bytes: Byte, Agent, 2;
         }
     };
 }

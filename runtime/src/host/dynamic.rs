@@ -111,6 +111,12 @@ pub struct Event {
     fields: Box<[Raw]>,
 }
 
+impl Event {
+    pub(crate) fn new(id: EventId, fields: &[Raw]) -> Event {
+        Event { id, fields: fields.into() }
+    }
+}
+
 impl super::Event for Event {
     fn id(&self) -> EventId {
         self.id

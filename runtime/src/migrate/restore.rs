@@ -133,6 +133,6 @@ pub(super) fn restore_started<S: Dispatch<H>, H: ?Sized>(
     OpenSave::read(bytes, Magic::Save, Some(behaviour.layout()), |save| {
         let (agent, mut memory) = (save.only_agent()?, behaviour.zeroed_agent());
         let report = Restore::between(save, behaviour, actions, |restore| restore.apply(agent, &mut memory, host, now));
-        Ok((Agent { behaviour: behaviour.clone(), memory, seed: agent.seed }, report))
+        Ok((Agent::new(behaviour, memory, agent.seed), report))
     })
 }

@@ -2,20 +2,27 @@
 //!
 //! A recording is a container with the game's schema, the blob and its hash, and a list of moments. A moment is a
 //! tick or a phase: its length, a [`Head`], the agent's bytes before it, its events, and each [`Reply`] of the game.
+//! What ran under earlier versions of the behaviour stands inside it, as recordings of the same form.
 
-mod intercept;
+mod capture;
+mod history;
+#[cfg(not(feature = "studio"))]
+mod no_tap;
 mod replay;
 mod ring;
 
 use alloc::vec::Vec;
 use core::fmt;
 
-pub use replay::{Moment, Recording, Replies};
-
-use self::intercept::{RecordingBindings, RecordingHost};
-use self::ring::Ring;
-use crate::format::{EntryKind, EventId, FunctionId, Interface, Item, Magic, PhaseId, Raw, Saved, Section, Writer};
-use crate::host::{Event, Sent};
+pub(crate) use self::capture::{Run, RunKind, Sink};
+pub use self::history::{HasVersion, History};
+#[cfg(not(feature = "studio"))]
+pub(crate) use self::no_tap::Tap;
+pub use self::replay::{Moment, Recording, Replies};
+use crate::format::{EntryKind, EventId, FunctionId, Interface, Item, PhaseId, Raw};
+use crate::host::Event;
+#[cfg(feature = "studio")]
+pub(crate) use crate::studio::Tap;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Outcome, Status, Time};
 
 records! {
@@ -46,7 +53,7 @@ const RESULTS: [Status; 3] = [Status::Success, Status::Failure, Status::Running]
 /// Call [`tick`](Recorder::tick) and [`phase`](Recorder::phase) in place of the agent's own. They do the same, and
 /// allocate nothing. Any blob will do, a stripped one too, and other agents pay nothing.
 ///
-/// When the agent is reloaded into a behaviour that does something else, the recording starts afresh.
+/// The recording goes on through reloads. For a member of a crowd, see [`set_recorder`](crate::Crowd::set_recorder).
 ///
 /// ```
 /// # use aicc_runtime::{Recorder, Time};
@@ -61,9 +68,7 @@ const RESULTS: [Status; 3] = [Status::Success, Status::Failure, Status::Running]
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Recorder<S> {
-    ring: Ring,
-    /// What the moments in the ring ran under.
-    behaviour: Option<Behaviour<S>>,
+    history: History<Behaviour<S>>,
     ticks: u64,
 }
 
@@ -73,7 +78,7 @@ impl<S: Bindings> Recorder<S> {
     /// A tick takes the [agent's size](crate::Program::agent_size), 27 bytes, 14 for each call of the game or
     /// use of a group, 2 for each event, and 12 for each `Out` argument, item of a list and field of an event.
     pub fn new(bytes: usize) -> Self {
-        Recorder { ring: Ring::new(bytes.min(1 << 30)), behaviour: None, ticks: 0 }
+        Recorder { history: History::new(bytes), ticks: 0 }
     }
 
     /// [`Agent::tick`], recorded.
@@ -81,10 +86,7 @@ impl<S: Bindings> Recorder<S> {
     where
         S: Dispatch<H>,
     {
-        self.ticks += 1;
-        let outcome = self.run(agent, host, now, None, events);
-        agent.memory.truncate(agent.behaviour.agent_size());
-        outcome
+        agent.tick_recorded(host, now, events, Some(self))
     }
 
     /// [`Agent::phase`], recorded.
@@ -92,68 +94,14 @@ impl<S: Bindings> Recorder<S> {
     where
         S: Dispatch<H>,
     {
-        self.run(agent, host, now, Some(phase.into()), &[]).fault
+        agent.phase_recorded(host, now, phase.into(), Some(self))
     }
 
     /// The recording so far, as the contents of a file for `aicc view`. By custom its name ends in `.air`.
     ///
     /// It holds the blob, so it still opens when the source or the compiler has changed.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut file = Writer::default();
-        if let Some(behaviour) = &self.behaviour {
-            file.extend(Section::RecordedBlob, behaviour.unlinked_blob());
-            file.extend(Section::Schema, behaviour.bindings().schema());
-            file.extend(Section::Agent, &self.ring.moments());
-            file.push(Section::Saved, Saved { now: 0, seed: 0, content_hash: behaviour.content_hash });
-        }
-        file.finish(Magic::Recording)
-    }
-
-    fn run<H: ?Sized>(
-        &mut self,
-        Agent { behaviour, memory, .. }: &mut Agent<S>,
-        host: &mut H,
-        now: Time,
-        phase: Option<PhaseId>,
-        events: &[S::Event],
-    ) -> Outcome
-    where
-        S: Dispatch<H>,
-    {
-        self.restart_if_edited(behaviour);
-        let (ring, schema) = (&mut self.ring, behaviour.layout().schema);
-        let (state, waiting) = behaviour.split(memory);
-        let sent = Sent::new(waiting, events).filter(|_| phase.is_none());
-        ring.open();
-        ring.put(Head {
-            ticks: self.ticks,
-            now: now.as_nanos(),
-            is_tick: phase.is_none(),
-            phase: phase.unwrap_or(PhaseId(0)),
-            events: sent.as_ref().map_or(0, Sent::len) as u32,
-        });
-        ring.extend(state);
-        for (_, event) in sent.iter().flat_map(|sent| sent.starting_at(0)) {
-            ring.put(event.id());
-            (0..field_count(schema, event.id())).for_each(|index| ring.put(event.field(index)));
-        }
-
-        let code = phase.map_or(behaviour.summary.tick, |phase| behaviour.phase_code(phase));
-        let bindings = RecordingBindings { bindings: behaviour.bindings(), schema };
-        let outcome = behaviour.run_from(code, &bindings, state, &mut RecordingHost { host, ring }, now, sent.as_ref());
-        self.ring.close();
-        outcome
-    }
-
-    /// Forgets what was recorded under another behaviour, since a recording holds one blob.
-    fn restart_if_edited(&mut self, behaviour: &Behaviour<S>) {
-        let is_same = |known: &Behaviour<S>| {
-            known.content_hash == behaviour.content_hash && known.bindings().schema() == behaviour.bindings().schema()
-        };
-        if !self.behaviour.as_ref().is_some_and(is_same) {
-            self.ring.clear();
-            self.behaviour = Some(behaviour.clone());
-        }
+        self.history.to_bytes()
     }
 }
 
@@ -161,6 +109,26 @@ impl<S> fmt::Debug for Recorder<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Recorder").field("ticks", &self.ticks).finish_non_exhaustive()
     }
+}
+
+/// Runs a tick or a phase for those who record it. `index` is the agent's in its crowd, or 0.
+pub(crate) fn run<S: Dispatch<H>, E: Event, H: ?Sized>(
+    run: Run<'_, S, E>,
+    host: &mut H,
+    recorder: Option<&mut Recorder<S>>,
+    tap: &mut Tap,
+    index: usize,
+) -> Outcome {
+    let Some(Recorder { history, ticks }) = recorder else { return tap.run(index, run, host, 0, &mut Discard) };
+    *ticks += u64::from(run.is_tick());
+    let behaviour = run.behaviour;
+    history.add(behaviour.version(), || behaviour.clone(), |sink| tap.run(index, run, host, *ticks, sink))
+}
+
+struct Discard;
+
+impl Sink for Discard {
+    fn extend(&mut self, _: &[u8]) {}
 }
 
 fn event(schema: Interface<'_>, id: EventId) -> Option<Item<'_>> {

@@ -3,15 +3,15 @@
 use alloc::vec::Vec;
 
 use super::{Head, RESULTS, Reply, event, outs};
-use crate::dynamic::{Invocation, Schema};
-use crate::format::{Container, Directory, Field, FunctionId, Item, Magic, PhaseId, Raw, Saved, Section};
+use crate::dynamic::{self, Invocation, Schema};
+use crate::format::{Container, Directory, EventId, Field, FunctionId, Item, Magic, PhaseId, Raw, Saved, Section};
 use crate::host::ListBuffer;
 use crate::migrate::SourceAgent;
-use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Status, Time};
+use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Outcome, Status, Time};
 
 const INCOMPLETE: LoadError = LoadError::Damaged("a part of it is missing");
 
-/// What a [`Recorder`](super::Recorder) wrote.
+/// What a [`Recorder`](super::Recorder) wrote under one version of a behaviour.
 pub struct Recording<'a> {
     /// The game's, which may have grown apart from the source's.
     pub schema: Schema,
@@ -40,12 +40,19 @@ pub struct Moment<'a> {
 }
 
 impl<'a> Recording<'a> {
-    /// Checks the envelope, and gives `None` if it holds no moment.
+    /// Checks the envelopes of a file, and gives a recording for each version of the behaviour, oldest first. There are
+    /// none if it holds no moment.
     ///
     /// # Errors
     ///
     /// If the bytes are truncated, damaged, foreign or newer.
-    pub fn read(bytes: &'a [u8]) -> Result<Option<Recording<'a>>, LoadError> {
+    pub fn read(bytes: &'a [u8]) -> Result<Vec<Recording<'a>>, LoadError> {
+        let earlier = bytes.get(Directory::read(bytes, Magic::Recording)?.range(Section::EarlierRecordings));
+        let files = Unread(earlier.unwrap_or_default()).pieces().chain([Ok(bytes)]);
+        files.filter_map(|file| file.and_then(Recording::read_latest).transpose()).collect()
+    }
+
+    fn read_latest(bytes: &'a [u8]) -> Result<Option<Recording<'a>>, LoadError> {
         let directory = Directory::read(bytes, Magic::Recording)?;
         let section = |section| bytes.get(directory.range(section)).unwrap_or_default();
         if section(Section::Agent).is_empty() {
@@ -62,23 +69,24 @@ impl<'a> Recording<'a> {
 
     /// Its moments, oldest first, for agents of this size. One that is damaged is an error, and the last.
     pub fn moments(&self, agent_size: usize) -> impl Iterator<Item = Result<Moment<'_>, LoadError>> {
-        let mut rest = self.moments;
-        core::iter::from_fn(move || {
-            let moment = (!rest.0.is_empty()).then(|| self.moment(&mut rest, agent_size))?;
-            if moment.is_none() {
-                rest = Unread(&[]);
-            }
-            Some(moment.ok_or(INCOMPLETE))
-        })
+        let read = move |bytes: Result<_, _>| Moment::read(bytes?, &self.schema, agent_size).ok_or(INCOMPLETE);
+        self.moment_bytes()
+            .map(read)
+            .scan(true, |were_whole, moment| core::mem::replace(were_whole, moment.is_ok()).then_some(moment))
     }
 
-    fn moment(&self, rest: &mut Unread<'a>, agent_size: usize) -> Option<Moment<'_>> {
-        let length = rest.take::<u32>()?;
-        let mut bytes = Unread(rest.bytes(length as usize)?);
+    pub(super) fn moment_bytes(&self) -> impl Iterator<Item = Result<&'a [u8], LoadError>> + use<'a> {
+        self.moments.pieces()
+    }
+}
+
+impl<'a> Moment<'a> {
+    pub(crate) fn read(bytes: &'a [u8], schema: &'a Schema, agent_size: usize) -> Option<Moment<'a>> {
+        let mut bytes = Unread(bytes);
         let head = bytes.take::<Head>()?;
         let agent = bytes.bytes(agent_size)?;
         let read_event = |_| {
-            let event = event(self.schema.interface(), bytes.take()?)?;
+            let event = event(schema.interface(), bytes.take()?)?;
             Some((event, event.members().map(|_| bytes.take()).collect::<Option<_>>()?))
         };
         let events = (0..head.events).map(read_event).collect::<Option<_>>()?;
@@ -91,15 +99,22 @@ impl<'a> Recording<'a> {
             agent,
         })
     }
-}
 
-impl Moment<'_> {
     /// The agent as it was before this moment, moved from the behaviour that ran to another build of the same source.
-    pub fn agent<S: Bindings>(&self, recorded: &Behaviour<Schema>, build: &Behaviour<S>) -> Agent<S> {
+    pub fn agent<R: Bindings, S: Bindings>(&self, recorded: &Behaviour<R>, build: &Behaviour<S>) -> Agent<S> {
         let (layout, mut memory) = (recorded.layout(), build.zeroed_agent());
         let before = SourceAgent { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
         build.with_migration(recorded.fingerprint(), layout, |it| it.copy(before, build.layout(), &mut memory));
-        Agent { behaviour: build.clone(), memory, seed: 0 }
+        Agent::new(build, memory, 0)
+    }
+
+    /// Runs the tick with its events, or else the phase, which counts as `Running`. The host gives the replies.
+    pub fn run(&self, agent: &mut Agent<Schema>, host: &mut (impl dynamic::Host + ?Sized)) -> Outcome {
+        if let Some(phase) = self.phase {
+            return Outcome { status: Status::Running, fault: agent.phase(host, self.now, phase) };
+        }
+        let event = |(event, fields): &(Item, Vec<Raw>)| dynamic::Event::new(EventId(event.link() as u16), fields);
+        agent.tick(host, self.now, &Vec::from_iter(self.events.iter().map(event)))
     }
 }
 
@@ -163,6 +178,18 @@ impl<'a> Unread<'a> {
 
     fn take<F: Field>(&mut self) -> Option<F> {
         self.bytes(F::SIZE).map(F::read)
+    }
+
+    /// The rest, as pieces that each follow their length. One that is cut short is an error, and the last.
+    fn pieces(mut self) -> impl Iterator<Item = Result<&'a [u8], LoadError>> {
+        core::iter::from_fn(move || {
+            let piece =
+                (!self.0.is_empty()).then(|| self.take::<u32>().and_then(|length| self.bytes(length as usize)))?;
+            if piece.is_none() {
+                self.0 = &[];
+            }
+            Some(piece.ok_or(INCOMPLETE))
+        })
     }
 }
 

@@ -122,14 +122,15 @@ fn save_groups(game: &mut Game) {
 ///
 /// If the recording is refused.
 pub fn recording(bytes: &[u8], original: &Example) -> Result<(), LoadError> {
-    let Some(recording) = Recording::read(bytes)? else { return Ok(()) };
+    Recording::read(bytes)?.iter().try_for_each(|recording| replay(recording, original))
+}
+
+fn replay(recording: &Recording<'_>, original: &Example) -> Result<(), LoadError> {
     let behaviour = Behaviour::load(recording.schema.clone(), &original.blob)?;
     for moment in recording.moments(behaviour.agent_size()) {
         let moment = moment?;
         let (mut agent, mut game) = (moment.agent(&behaviour, &behaviour), Game::new(1).at(moment.now));
-        if let Some(phase) = moment.phase {
-            agent.phase(&mut game, moment.now, phase);
-        }
+        moment.run(&mut agent, &mut game);
         black_box(game.trace(&mut agent, 1));
         look_at(&agent, moment.now);
     }

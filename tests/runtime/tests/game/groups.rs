@@ -306,7 +306,7 @@ fn a_recording_replays_without_the_group() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../games/fixtures/raider.ron");
     let Some(File::Behaviour(model)) = Compiler::new(Disk).compile(path).model else { panic!("no behaviour") };
     let (bytes, mut transcript) = (recorder.to_bytes(), Transcript::default());
-    replay(&Recording::read(&bytes).unwrap().unwrap(), &model, &mut transcript).unwrap();
+    replay(&Recording::read(&bytes).unwrap()[0], &model, &mut transcript).unwrap();
     transcript.trace.retain(|line| !line.contains("result"));
     assert_eq!(
         transcript.trace,

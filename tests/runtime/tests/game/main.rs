@@ -37,6 +37,7 @@ mod registry;
 mod saves;
 mod seeds;
 mod sending;
+mod studio;
 mod tuning;
 mod viewing;
 

@@ -9,7 +9,7 @@ use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{EntryKind, Field, Header, checksum};
 use aicc_runtime::record::Recording;
-use aicc_runtime::{Behaviour, Call, Recorder, Registry, Status, Time, View};
+use aicc_runtime::{Behaviour, Call, Crowd, Recorder, Registry, Status, Time, View};
 use aicc_simulator::{Observer, ReplayError, Replayed, replay, replay_blob};
 use fastrand::Rng;
 
@@ -91,7 +91,7 @@ fn record(model: &model::Behaviour, room: usize) -> (Vec<u8>, Sightings) {
 
 fn replayed(bytes: &[u8], model: &Arc<model::Behaviour>) -> Result<Vec<String>, ReplayError> {
     let mut sightings = Sightings::default();
-    let Some(recording) = Recording::read(bytes)? else { return Ok(Vec::new()) };
+    let Some(recording) = Recording::read(bytes)?.pop() else { return Ok(Vec::new()) };
     let mut without_source = Sightings::default();
     let alone = replay_blob(&recording, recording.blob.unwrap_or_default(), &mut without_source);
     replay(&recording, model, &mut sightings).and(alone)?;
@@ -172,6 +172,92 @@ fn a_ring_of_any_size_keeps_the_latest_moments_that_fit() {
     assert!((10..60).contains(&kept_before));
 }
 
+fn counter(step: usize) -> Behaviour<Schema> {
+    crate::load(&format!(r#"Tree(vars: {{ sum: Int }}, root: Set(sum, "sum + {step}"))"#))
+}
+
+/// The numbers of the ticks under each version.
+fn ticks_by_version(recorder: &Recorder<Schema>) -> Vec<Vec<u64>> {
+    let (bytes, size) = (recorder.to_bytes(), counter(1).agent_size());
+    let recordings = Recording::read(&bytes).unwrap();
+    recordings.iter().map(|it| it.moments(size).map(|moment| moment.unwrap().ticks).collect()).collect()
+}
+
+#[test]
+fn a_recording_goes_on_through_reloads_and_forgets_versions_with_their_ticks() {
+    let (versions, host) = ([1, 2].map(counter), &mut Witness { rng: Rng::with_seed(0), log: String::new() });
+    let mut play = |room, reloads: usize| {
+        let (mut agent, mut recorder) = (versions[0].spawn(0), Recorder::new(room));
+        for version in versions.iter().cycle().take(reloads + 1) {
+            agent.reload(version, host, Time::ZERO);
+            (0..2).for_each(|_| _ = recorder.tick(&mut agent, host, Time::ZERO, &[]));
+        }
+        ticks_by_version(&recorder)
+    };
+    assert_eq!(play(1 << 20, 2), [[1, 2], [3, 4], [5, 6]]);
+    assert_eq!(play(3 * (27 + versions[0].agent_size()), 2), [&[4][..], &[5, 6]]);
+    let after_many = play(1 << 20, 99);
+    assert_eq!((after_many.len(), &after_many[0][..], &after_many[63][..]), (64, &[73, 74][..], &[199, 200][..]));
+}
+
+/// A member is recorded exactly as a lone agent is, and neither it nor its neighbours act otherwise for it.
+fn members_record_as_agents_do(files: &Files) -> Result<Played, String> {
+    let played = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
+    let model = model_of(files);
+    let schema = Schema::new(lower::schema(&model.schema)).unwrap();
+    let behaviour = Behaviour::load(schema.clone(), &lower::behaviour(&model, Detail::Stripped).unwrap().blob).unwrap();
+    let witnesses = || Vec::from_iter((0..3).map(|seed| Witness { rng: Rng::with_seed(seed), log: String::new() }));
+    let (mut crowd, mut hosts, mut lone_hosts) = (Crowd::new(&behaviour), witnesses(), witnesses());
+    let (members, mut agents) = ([0, 1, 2].map(|seed| crowd.spawn(seed)), [0, 1, 2].map(|seed| behaviour.spawn(seed)));
+    let mut recorders = [(); 3].map(|()| Recorder::new(1 << 20));
+    assert!(crowd.set_recorder(members[1], Some(Recorder::new(1 << 20))));
+    let (mut rng, interface) = (Rng::with_seed(behaviour.fingerprint()), schema.interface());
+    for now in (0..12).map(crate::tenth) {
+        for event in interface.of_kind(EntryKind::Event).filter(|_| rng.usize(..4) == 0) {
+            let event = schema.event(event.name(), &[]).unwrap();
+            agents.iter_mut().for_each(|agent| agent.send(event.clone()));
+            crowd.broadcast(event);
+        }
+        let fault = crowd.tick(&mut hosts, now);
+        for index in 0..3 {
+            let outcome = recorders[index].tick(&mut agents[index], &mut lone_hosts[index], now, &[]);
+            assert_eq!(crowd.status(members[index]), Some(outcome.status));
+            assert_eq!(crowd.faults().find(|it| it.0 == members[index]).map(|it| it.1), outcome.fault);
+        }
+        for phase in interface.of_kind(EntryKind::Phase).filter_map(|phase| schema.phase(phase.name())) {
+            _ = crowd.phase(&mut hosts, now, phase);
+            (0..3).for_each(|index| _ = recorders[index].phase(&mut agents[index], &mut lone_hosts[index], now, phase));
+        }
+        if fault.is_some() {
+            break;
+        }
+    }
+    let is_same = hosts == lone_hosts && crowd.recorder(members[1]).unwrap().to_bytes() == recorders[1].to_bytes();
+    if is_same { Ok(played) } else { Err("the member's calls or its recording differ".into()) }
+}
+
+#[test]
+fn members_of_crowds_record_as_agents_do() {
+    aicc_conformance::trees_agree(&members_record_as_agents_do, 0..30);
+    aicc_conformance::graphs_agree(&members_record_as_agents_do, 0..30);
+}
+
+#[test]
+fn a_member_keeps_its_recorder_through_reloads_and_restores_until_it_is_removed() {
+    let (mut crowd, now) = (Crowd::new(&counter(1)), Time::ZERO);
+    let (member, hosts) = (crowd.spawn(0), &mut vec![Witness { rng: Rng::with_seed(0), log: String::new() }]);
+    assert!(crowd.set_recorder(member, Some(Recorder::new(1000))));
+    assert_eq!(crowd.tick(hosts, now), None);
+    assert_eq!(crowd.reload(&counter(2), hosts, now).fault, None);
+    crowd.restore(crowd.save(now), aicc_runtime::Actions::Resume, hosts, now).unwrap();
+    assert_eq!(crowd.tick(hosts, now), None);
+    assert_eq!(ticks_by_version(crowd.recorder(member).unwrap()), [[1], [2]]);
+
+    assert!(crowd.remove(member, &mut hosts[0], now));
+    let successor = crowd.spawn(1);
+    assert!(crowd.recorder(successor).is_none() && !crowd.set_recorder(member, None));
+}
+
 #[test]
 fn no_damage_under_a_right_checksum_causes_a_panic() {
     let model = sentry();
@@ -199,10 +285,13 @@ fn recording_allocates_nothing() {
         actions: { chase: (params: { speed: Float }), patrol: () }";
     let blob = crate::tree(schema, "Selector([Sequence([in_range(4), chase(3.5)]), patrol])");
     let mut agent = Behaviour::load(registry.finish().unwrap(), &blob).unwrap().spawn(0);
-    let mut recorder = Recorder::new(1000);
+    let (mut recorder, mut crowd, mut distances) = (Recorder::new(1000), Crowd::new(agent.behaviour()), vec![0.0]);
+    let member = crowd.spawn(0);
+    assert!(crowd.set_recorder(member, Some(Recorder::new(1000))));
     let heap = allocation_counter::measure(|| {
         for tick in 0..500 {
             recorder.tick(&mut agent, &mut ((tick % 9) as f32), Time::from_nanos(tick), &[]);
+            assert_eq!(crowd.tick(&mut distances, Time::from_nanos(tick)), None);
         }
     });
     assert_eq!(heap.count_total, 0);
