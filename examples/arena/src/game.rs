@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::SourceFolder;
+use aicc_runtime::studio::Link;
 use aicc_runtime::watch::Watching;
 use aicc_runtime::{Library, View};
 use anyhow::Context;
@@ -23,6 +24,8 @@ pub fn checkout() -> &'static Path {
 pub struct Game {
     /// The bodies and the score.
     pub world: World,
+    /// Lets `aicc studio` attach.
+    pub studio: Option<Link>,
     library: Library,
     troops: Vec<Box<dyn AnyTroop>>,
     latest_reload: Option<Report>,
@@ -48,7 +51,7 @@ impl Game {
             troop::load(shooter::Schema, Kind::Elite, &library)?,
             troop::load(shooter::Schema, Kind::Rookie, &library)?,
         ];
-        Ok(Game { world: World::new(seed), library, troops, latest_reload: None })
+        Ok(Game { world: World::new(seed), studio: None, library, troops, latest_reload: None })
     }
 
     /// Moves the agents onto any files that were saved. Call it between frames, paused or not.
@@ -59,6 +62,13 @@ impl Game {
                 self.latest_reload = Some(report);
             }
         }
+    }
+
+    /// Answers the studio, and tells whether that has paused the game. Call it between frames, paused or not.
+    pub fn update_studio(&mut self) -> bool {
+        let Some(studio) = &mut self.studio else { return false };
+        studio.update(self.world.now(), |agents| self.troops.iter_mut().for_each(|troop| troop.list(agents)));
+        studio.is_paused()
     }
 
     /// Plays one frame.

@@ -1,23 +1,32 @@
 //! The game without a terminal, played by a bot.
 
 use std::io::{self, Write};
+use std::thread;
 
 use crate::game::Game;
-use crate::world::{Button, Controls, Kind, SWORD_REACH, World};
+use crate::world::{Button, Controls, FRAME, Kind, SWORD_REACH, World};
 
-/// Plays `frames` frames as fast as it can, then prints the score, every agent's doings and any problems or warnings.
-/// It records the oldest character of the kind `recorded`.
+/// Plays `frames` frames, then prints the score, every agent's doings and any problems or warnings. It records the oldest
+/// character of the kind `recorded`. It plays as fast as it can, unless the studio is to watch.
 ///
 /// # Errors
 ///
 /// If `out` cannot be written.
 pub fn play(game: &mut Game, frames: u64, recorded: Option<Kind>, out: &mut impl Write) -> io::Result<()> {
-    for _ in 0..frames {
+    let mut played = 0;
+    while played < frames {
+        if game.studio.is_some() {
+            thread::sleep(FRAME);
+        }
         game.reload();
+        if game.update_studio() {
+            continue;
+        }
         if let Some(body) = recorded.and_then(|kind| game.world.all(kind).next()) {
             game.record(body.id);
         }
         game.step(bot(&game.world));
+        played += 1;
     }
     let progress = &game.world.progress;
     writeln!(

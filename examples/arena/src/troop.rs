@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
+use aicc_runtime::studio::Agents;
 use aicc_runtime::{Agent, Behaviour, Library, Recorder, Reloaded, Time, View};
 
 use crate::recording::{self, Mind};
@@ -52,6 +53,9 @@ pub trait AnyTroop {
     /// Moves every agent onto the file, if it was saved and is good.
     fn reload(&mut self, world: &mut World) -> Option<Report>;
 
+    /// Shows the studio its agents.
+    fn list(&mut self, studio: &mut Agents<'_>);
+
     /// Records this body's agent if it is one of the troop's, and no other.
     fn record(&mut self, body: BodyId, kind: Kind);
 
@@ -98,6 +102,12 @@ impl<S: Role> AnyTroop for Troop<S> {
         }
         self.fault = total.fault.map(|fault| self.behaviour.explain(fault).to_string());
         Some(Report { kind: self.kind, at: Instant::now(), agents: self.agents.len(), total })
+    }
+
+    fn list(&mut self, studio: &mut Agents<'_>) {
+        for (id, agent) in &mut self.agents {
+            studio.add(agent, format_args!("{} {}", self.kind.name(), id.0));
+        }
     }
 
     fn record(&mut self, body: BodyId, kind: Kind) {

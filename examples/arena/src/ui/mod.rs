@@ -55,7 +55,7 @@ impl App {
     /// Takes up saved files, and plays a frame unless the game is paused.
     pub fn update(&mut self) {
         self.game.reload();
-        if !self.is_paused {
+        if !self.game.update_studio() && !self.is_paused {
             if let Some(body) = self.selected() {
                 self.game.record(body.id);
             }

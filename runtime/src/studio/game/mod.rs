@@ -45,7 +45,7 @@ const LONGEST_TOKEN: usize = 32;
 /// loop {
 ///     studio.update(now, |agents| agents.add(&mut chief, "Chief"));
 ///     if !studio.is_paused() {
-///         now += std::time::Duration::from_millis(16);
+///         now = now + std::time::Duration::from_millis(16);
 ///         chief.tick(&mut Body, now, &[]);
 ///     }
 /// }
