@@ -3,42 +3,44 @@
 use super::{Field, Kind, Word, Words};
 use crate::model::History;
 
-const SCHEMA: Field = Field::optional("schema", Kind::Schema, "What the game offers. Needed to use any of it.");
+const SCHEMA: Field =
+    Field::optional("schema", Kind::Schema, "The actions, conditions and variables that the game offers.");
 const CONSTS: Field = Field::optional("consts", Kind::Constants, "Named values, the same for every agent.");
 const VARS: Field = Field::optional("vars", Kind::Variables, "Variables that the game need not know about.");
 const DEFS: Field = Field::optional("defs", Kind::Defs, "Named expressions, computed anew wherever they are read.");
 const RENAMED: Field =
     Field::optional("renamed", Kind::Renames, "What earlier names have become, for saves and reloads.");
-const PARAMS: Field = Field::optional("params", Kind::Parameters, "What it is given. One with a default is optional.");
+const PARAMS: Field =
+    Field::optional("params", Kind::Parameters, "Parameters. A parameter with a default is optional.");
 
 const STATES: Field = Field::optional("states", Kind::States, "Children that take turns.");
 const INITIAL: Field = Field::optional("initial", Kind::State, "The descendant to begin in, if not the first child.");
 const LAYERS: Field =
     Field::optional("layers", Kind::States, "Children that are active together, instead of `states`.");
 const ENTER: Field = Field::optional("enter", Kind::Hooks, "Run when the state is entered.");
-const UPDATE: Field = Field::optional("update", Kind::Hooks, "Run on every tick while it is active.");
-const EXIT: Field = Field::optional("exit", Kind::Hooks, "Run when it is left.");
+const UPDATE: Field = Field::optional("update", Kind::Hooks, "Run on every tick while the state is active.");
+const EXIT: Field = Field::optional("exit", Kind::Hooks, "Run when the state is left.");
 const PHASES: Field =
-    Field::optional("phases", Kind::PhaseHooks, "Run in each of the game's phases while it is active.");
+    Field::optional("phases", Kind::PhaseHooks, "Run in the game's phases while the state is active.");
 const TREE: Field = Field::optional("tree", Kind::Node, "Ticked after `update`, and halted when the state is left.");
-const TRANSITIONS: Field =
-    Field::optional("transitions", Kind::Transitions, "Its descendants' transitions come first.");
-const INTERRUPTS: Field = Field::optional("interrupts", Kind::Transitions, "These come before its descendants'.");
+const TRANSITIONS: Field = Field::optional("transitions", Kind::Transitions, "Tried after those of the states inside.");
+const INTERRUPTS: Field =
+    Field::optional("interrupts", Kind::Transitions, "Transitions that are tried before those of the states inside.");
 const USE: Field = Field::optional("use", Kind::Path, "A graph in another file, which stands in this place.");
-const ARGS: Field = Field::or("args", Kind::Arguments, "()", "For the `params` of the graph that it uses.");
+const ARGS: Field = Field::or("args", Kind::Arguments, "()", "Values for the `params` of the used graph.");
 const ENTRIES: Field =
     Field::optional("entries", Kind::Transitions, "Ways in, which become interrupts of the using state's parent.");
 const LOCKED: Field = Field::optional(
     "locked",
     Kind::Truth,
-    "While it is true, only transitions written on or inside this state, or with `force`, can leave it.",
+    "While true, only transitions written on or inside the state, or with `force`, can leave the state.",
 );
 
 words! {
     /// What a file holds.
     enum FileKind {
         Schema [
-            Field::optional("include", Kind::Schemas, "Schemas whose names this one has too."),
+            Field::optional("include", Kind::Schemas, "Other schemas whose names are added to this schema."),
             Field::optional("enums", Kind::Enums, "Types with a fixed set of values."),
             Field::optional("blackboard", Kind::Variables, "Variables that the game and the behaviour share."),
             Field::optional("conditions", Kind::Functions, "Questions that the game answers with true or false."),
@@ -68,15 +70,15 @@ words! {
     enum Record {
         State [
             STATES, INITIAL, LAYERS, ENTER, UPDATE, EXIT, PHASES, TREE, TRANSITIONS, INTERRUPTS, LOCKED,
-            Field::or("final", Kind::Flag, "false", "Entering it makes its parent `Done`."),
+            Field::or("final", Kind::Flag, "false", "Entering this state makes the parent `Done`."),
             USE, ARGS
         ] "A state of a graph.",
         Transition [
-            Field::optional("on", Kind::Trigger, "What it waits for. Without this it is looked at once a tick."),
+            Field::optional("on", Kind::Trigger, "The trigger. Without one, the transition is tried once a tick."),
             Field::optional("when", Kind::Truth, "What must be true."),
             Field::optional("held", Kind::Seconds, "How long `when` must have been true without a break."),
             Field::optional("after", Kind::Seconds, "How long the state must have been active. Computed on entry."),
-            Field::optional("to", Kind::State, "Where it leads, or `Previous`. Without this it only runs `do`."),
+            Field::optional("to", Kind::State, "The target, or `Previous`. Without one, only `do` runs."),
             Field::optional("do", Kind::Hooks, "Run after the old states are left and before the new are entered."),
             Field::optional("history", Kind::Choice(History::WORDS), "Returns to where the target was when last left."),
             Field::or("reenter", Kind::Flag, "false", "Leaves and enters again what would otherwise stay active."),
@@ -88,11 +90,11 @@ words! {
         Action [
             PARAMS,
             Field::optional("memory", Kind::Variables, "What the game keeps in the agent while the action runs."),
-            Field::or("instant", Kind::Flag, "false", "It is over at once, always succeeds, and can be a hook.")
+            Field::or("instant", Kind::Flag, "false", "The action ends at once, always succeeds, and can be a hook.")
         ] "Something that an agent can do.",
         Group [
-            Field::optional("vars", Kind::Variables, "What its agents know together. A `Timer` may be among them."),
-            Field::optional("tokens", Kind::Tokens, "How many of its agents may be inside a `WithToken` at once."),
+            Field::optional("vars", Kind::Variables, "Variables that the group's agents share, including timers."),
+            Field::optional("tokens", Kind::Tokens, "How many agents may be inside a `WithToken` at once."),
             Field::or("lease", Kind::Seconds, "2", "How long an agent that is no longer ticked keeps a token.")
         ] "What several agents share.",
     }
@@ -110,7 +112,7 @@ words! {
         Text [] "For parameters: a fixed text, such as the name of a clip.",
         Out [] "For parameters, as `Out(Handle)`: a variable that may be written.",
         List [] "For `returns`, as `List(Handle)`: any number of values, for `Best`, `ForEach` and `count`.",
-        Node [] "For the `params` of a tree or a graph: a branch that its user passes in.",
+        Node [] "For the `params` of a tree or a graph: a branch that the using file passes in.",
         Timer [] "For `vars`: a `Float` that counts seconds up from what it was last `Set` to. It begins at infinity.",
     }
 }
@@ -133,6 +135,6 @@ words! {
 }
 
 words!(History except Default {
-    Shallow [] "Enters the child that was active last, and that child by default.",
+    Shallow [] "Enters the child that was active last, at that child's initial state.",
     Deep [] "Enters every descendant that was active last.",
 });

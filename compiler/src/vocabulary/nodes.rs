@@ -32,11 +32,11 @@ pub(super) const VALUE: Field = Field::required("value", Kind::Value, "Its new v
 
 words!(NodeKind except Action, Instant {
     Sequence [NODES]
-        "Runs its children in turn, and fails as soon as one does. While a child runs, the tests before it are asked \
-         again on every tick, and one that fails halts it.",
-    Steps [NODES] "Runs its children in turn, fails as soon as one does, and never looks back.",
+        "Runs its children in turn, and fails as soon as one does. While a child runs, the earlier tests are asked \
+         again on every tick, and a failing test halts the child.",
+    Steps [NODES] "Runs its children in turn, and fails as soon as one does. Earlier tests are not asked again.",
     Resume [NODES]
-        "A `Steps` that, after a halt, goes on with the child that was halted. It starts from the top again once it \
+        "A `Steps` that continues with the halted child after an interruption. It starts from the top again once it \
          has ended or the agent has stopped.",
     Selector [NODES]
         "Gives the result of its first child that does not fail. It begins at the top on every tick, so an earlier \
@@ -44,47 +44,48 @@ words!(NodeKind except Action, Instant {
     TryInOrder [NODES] "Gives the result of its first child that does not fail, and lets a running child finish.",
     Shuffle [NODES] "A `TryInOrder` that takes its children in a new random order each time it is entered.",
     Cycle [NODES]
-        "A `TryInOrder` that starts with the child after the one that ended last and wraps round, so its children \
-         take turns.",
-    Parallel [NODES] "Runs its children side by side. One failure fails it; it succeeds once every child has.",
-    Any [NODES] "Runs its children side by side. One success is enough; it fails once every child has.",
+        "A `TryInOrder` that starts with the child after the one that ended last and wraps round, so its children take \
+         turns.",
+    Parallel [NODES]
+        "Runs its children side by side. Fails as soon as one fails, and succeeds once all have succeeded.",
+    Any [NODES] "Runs its children side by side. Succeeds as soon as one succeeds, and fails once all have failed.",
     Race [NODES] "Runs its children side by side, and ends as the first of them ends.",
     Random [WEIGHTED]
-        "Draws one option by weight when it is entered, and runs it. Closed options and those without a weight above \
-         0 are not drawn; with none left it fails.",
+        "On entry, draws one option by weight and runs that option. Skips closed options and weights of 0 or less, and \
+         fails if no option is left.",
     Utility [SCORED, INERTIA]
-        "On every tick, runs the option with the highest score, or the earliest of equals. Closed options and those \
-         without a score above 0 are passed over; with none left it fails.",
+        "On every tick, runs the option with the highest score, or the earliest of equals. Skips closed options and \
+         scores of 0 or less, and fails if no option is left.",
     Not [NODE] "Turns its child's success into failure, and failure into success.",
     AlwaysSucceed [NODE] "Succeeds however its child ends.",
     AlwaysFail [NODE] "Fails however its child ends.",
-    Repeat [TIMES, NODE] "Runs its child until that has succeeded `times` times. A failure ends it.",
+    Repeat [TIMES, NODE] "Runs its child until the child has succeeded `times` times. Fails if the child fails.",
     Retry [TIMES, NODE] "Gives its child `times` tries at succeeding.",
-    Forever [NODE] "Starts its child again whenever that ends.",
+    Forever [NODE] "Starts its child again whenever the child ends.",
     UntilSuccess [NODE] "Starts its child again after each failure, and succeeds when the child does.",
     UntilFailure [NODE] "Starts its child again after each success, and succeeds when the child fails.",
     ForEach [INTO, AMONG, NODE]
-        "Sets the variable to each item of a list in turn, and runs its child for it. A failure ends it.",
+        "Sets the variable to each item of a list in turn, and runs its child for each. Fails if the child fails.",
     Timeout [SECONDS, NODE] "Halts its child and fails if the child is still running after this long.",
-    Cooldown [SECONDS, NODE, STARTS] "After its child has run, fails without running it for this long.",
+    Cooldown [SECONDS, NODE, STARTS] "For this long after its child has run, fails without running the child.",
     MaxSuccesses [TIMES, NODE] "Lets its child succeed this often in the agent's life, and fails from then on.",
-    Commit [NODE] "Keeps every `Sequence`, `Selector` and `Utility` around it from interrupting its child.",
+    Commit [NODE] "Protects its child from interruption by any surrounding `Sequence`, `Selector` or `Utility`.",
     WithToken [TOKEN, NODE] "Holds one of a group's tokens while its child runs, and fails if none is free.",
     Finally [NODE, HOOKS] "Runs the hooks when its child ends or is halted.",
     Every [SECONDS, HOOKS, NODE] "Runs the hooks on entry and then at this interval, each time before its child.",
-    Named [LABEL, NODE] "Labels its child, for pictures and so that a reload knows it again.",
+    Named [LABEL, NODE] "Labels its child, for pictures and so that a reload recognises the child.",
     Use [PATH, ARGUMENTS] "Runs the tree in another file.",
     If [TRUTH] "Succeeds if the value is true, and fails if it is false.",
     Got [EVENT, WITHIN]
-        "Succeeds if the game sent the event for this tick, or the behaviour has raised it in this tick. With \
-         `within`, it succeeds once for each such event, up to that many seconds late.",
+        "Succeeds if the game sent the event for this tick, or the behaviour raised the event in this tick. With \
+         `within`, succeeds once for each such event, up to that many seconds late.",
     Chance [PROBABILITY] "Succeeds with this probability, drawn each time it is entered.",
     Wait [SECONDS] "Runs for this long, then succeeds.",
     WaitUntil [TRUTH] "Runs while the value is false, then succeeds.",
     Set [VARIABLE, VALUE] "Changes a variable, and succeeds.",
     Best [INTO, AMONG, SCORE, WHERE]
         "Sets the variable to the item of a list that has the highest score, or the earliest of equals, and succeeds. \
-         With none to choose it fails, and changes nothing.",
+         With no item to choose, fails and changes nothing.",
     Raise [EVENT] "Announces an event without data to the behaviour and the game, and succeeds.",
     When [TEST, THEN, ELSE] "Runs one list of hooks if the test is true and the other if not, and succeeds.",
     Succeed [] "Succeeds at once.",

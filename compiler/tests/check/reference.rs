@@ -32,6 +32,7 @@ const EXAMPLES: &[&str] = &[
     "veteran.ron",
     "fighter.ron",
     "captain.ron",
+    "cornered.ron",
     "wolf.ron",
     "wolf.test.ron",
 ];
