@@ -3,8 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::format::PhaseId;
-use crate::host::{Event, Sent, WaitingEvent};
+use crate::host::{Event, GivenEvent, Sent, WaitingEvent};
 use crate::migrate::{self, Reload};
 use crate::record::{self, Run, RunKind, Tap};
 use crate::{Actions, Behaviour, Bindings, Dispatch, Fault, LoadError, Outcome, Recorder, Reloaded, Save};
@@ -62,7 +61,7 @@ impl<S: Bindings> Agent<S> {
 
     /// Keeps an event for its next tick. It allocates only when more wait than ever before.
     pub fn send(&mut self, event: S::Event) {
-        self.send_any(&event);
+        GivenEvent::new(&event, self.behaviour.bindings().event_signatures()).inspect(|event| self.send_any(event));
     }
 
     pub(crate) fn send_any(&mut self, event: &impl Event) {
@@ -96,7 +95,7 @@ impl<S: Bindings> Agent<S> {
         S: Dispatch<H>,
     {
         let (behaviour, (state, waiting)) = (&self.behaviour, self.behaviour.split(&mut self.memory));
-        let sent = Sent::new(waiting, events);
+        let sent = Sent::new(waiting, events, behaviour.bindings().event_signatures());
         let outcome = behaviour.run_from(behaviour.summary.tick, behaviour.bindings(), state, host, now, sent.as_ref());
         self.memory.truncate(behaviour.agent_size());
         outcome
@@ -127,7 +126,7 @@ impl<S: Bindings> Agent<S> {
         S: Dispatch<H>,
     {
         if self.tap.is_on() {
-            return self.phase_recorded(host, now, phase.into(), None);
+            return self.phase_recorded(host, now, phase, None);
         }
         self.behaviour.phase(self.behaviour.split(&mut self.memory).0, host, now, phase)
     }
@@ -138,14 +137,14 @@ impl<S: Bindings> Agent<S> {
         &mut self,
         host: &mut H,
         now: Time,
-        phase: PhaseId,
+        phase: S::Phase,
         recorder: Option<&mut Recorder<S>>,
     ) -> Option<Fault>
     where
         S: Dispatch<H>,
     {
         let (behaviour, state) = (&self.behaviour, self.behaviour.split(&mut self.memory).0);
-        let run = Run { behaviour, state, now, kind: RunKind::<S::Event>::Phase(phase) };
+        let run = Run { behaviour, state, now, kind: RunKind::<S::Event>::Phase(behaviour.bindings().phase_id(phase)) };
         record::run(run, host, recorder, &mut self.tap, 0).fault
     }
 

@@ -34,6 +34,8 @@ pub struct Chunk<S: Bindings> {
     pub(super) crowd: CrowdId,
     /// The game has swapped it there.
     pub(super) is_in_other_crowd: bool,
+    /// The crowd's [`index_bound`](super::Crowd::index_bound) when it last lent its chunks.
+    pub(super) crowd_bound: usize,
     /// The game has tried to write a variable of another schema since the last tick or phase.
     was_given_unknown_variable: bool,
     pub(super) behaviour: Behaviour<S>,
@@ -66,6 +68,7 @@ impl<S: Bindings> Chunk<S> {
         Chunk {
             crowd,
             is_in_other_crowd: false,
+            crowd_bound: 0,
             was_given_unknown_variable: false,
             behaviour: behaviour.clone(),
             range: first..first,
@@ -105,7 +108,7 @@ impl<S: Bindings> Chunk<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Tick, self.alive, hosts, first_host(hosts, self.range.start), now)
+        self.run(Job::Tick, self.alive, hosts, first_host(hosts, self.range.start, self.crowd_bound), now)
     }
 
     /// Runs one tick of some of its agents, as [`Crowd::tick_where`](super::Crowd::tick_where) does.
@@ -119,7 +122,7 @@ impl<S: Bindings> Chunk<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.run_where(hosts, first_host(hosts, self.range.start), now, is_due)
+        self.run_where(hosts, first_host(hosts, self.range.start, self.crowd_bound), now, is_due)
     }
 
     /// Runs a phase for every agent in the chunk, and gives the first fault.
@@ -128,7 +131,13 @@ impl<S: Bindings> Chunk<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Phase(phase.into()), self.alive, hosts, first_host(hosts, self.range.start), now)
+        self.run(
+            Job::Phase(self.behaviour.bindings().phase_id(phase)),
+            self.alive,
+            hosts,
+            first_host(hosts, self.range.start, self.crowd_bound),
+            now,
+        )
     }
 
     pub(super) fn column_to_write<T: Data>(&mut self, variable: Variable<T>) -> Option<&mut Column> {
@@ -295,7 +304,7 @@ impl<S: Bindings> Chunk<S> {
             if agents.contains(index) {
                 agents.remove(index);
                 sweep.storage.first = index;
-                sweep.finish_alone(index, summary.tick, Sent::new(waiting, &[]).as_ref());
+                sweep.finish_alone(index, summary.tick, Sent::new(waiting, &[], &[]).as_ref());
             }
         }
         let worklist = &mut Worklist::new(&mut self.heads);

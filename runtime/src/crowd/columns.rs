@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use super::SIZE;
 use crate::format::{Data, EntryKind, Interface, Raw, TypeKind, Width};
-use crate::memory::VariableId;
+use crate::memory::Signature;
 use crate::{Handle, Variable, Vec2, Vec3};
 
 /// A type whose variables a [`Chunk`](super::Chunk) lends as a slice. Enums are set one by one, or filled.
@@ -83,7 +83,7 @@ columns! {
 pub(crate) struct Columns {
     /// In the schema's order.
     all: Vec<Column>,
-    ids: Vec<VariableId>,
+    ids: Vec<Signature>,
     /// Where each lies in the blackboard of an agent that is alone.
     places: Vec<(usize, Width)>,
     /// For each offset in that blackboard, the position of its column.
@@ -99,7 +99,7 @@ impl Columns {
         }
         Columns {
             all: variables().map(|variable| Column::new(variable.entry.ty.kind)).collect(),
-            ids: VariableId::all(schema).collect(),
+            ids: Signature::of_variables(schema).collect(),
             places: variables().map(|variable| (variable.link(), variable.width())).collect(),
             positions,
         }

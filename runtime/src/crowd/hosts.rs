@@ -54,11 +54,16 @@ impl<H> Hosts for Vec<H> {
     }
 }
 
-/// The index among `hosts` of the first agent of a chunk that is ticked by itself, and that begins at `start`.
+/// The index among `hosts` of the first agent of a chunk that is ticked by itself. The chunk begins at `start`, in a
+/// crowd whose indices are below `bound`.
 ///
-/// A slice that is no longer than a chunk could not reach any but the first, so it is the chunk's own part.
-pub(super) fn first_host<G: Hosts + ?Sized>(hosts: &G, start: usize) -> usize {
-    if hosts.slice_len().is_some_and(|len| len <= SIZE) { 0 } else { start }
+/// A slice that is neither the chunk's own part nor the whole crowd's could begin anywhere, so it gives nobody a host.
+pub(super) fn first_host<G: Hosts + ?Sized>(hosts: &G, start: usize, bound: usize) -> usize {
+    match hosts.slice_len() {
+        Some(len) if len <= SIZE => 0,
+        Some(len) if len < bound && start > 0 => len,
+        _ => start,
+    }
 }
 
 /// Those of a chunk's `agents` that have no host.

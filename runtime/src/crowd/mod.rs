@@ -30,7 +30,7 @@ pub use self::member::Member;
 use self::member::{CrowdId, CrowdTag};
 use self::set::AgentSet;
 use crate::format::Data;
-use crate::host::Event;
+use crate::host::{Event, GivenEvent};
 use crate::migrate::Reload;
 use crate::record::Tap;
 use crate::{Agent, Behaviour, Bindings, Dispatch, Fault, Reloaded, Status, Time, Variable, View};
@@ -226,7 +226,9 @@ impl<S: Bindings> Crowd<S> {
     /// Each call gives them in the order of their indices. One that was swapped into another crowd does not run there,
     /// and gives [`Fault::OtherCrowd`].
     pub fn chunks_mut(&mut self) -> &mut [Chunk<S>] {
-        self.chunks.iter_mut().for_each(|chunk| chunk.is_in_other_crowd = chunk.crowd != self.id);
+        for chunk in &mut self.chunks {
+            (chunk.is_in_other_crowd, chunk.crowd_bound) = (chunk.crowd != self.id, self.records.len());
+        }
         if self.chunks.iter().all(|chunk| !chunk.is_in_other_crowd) {
             self.chunks.sort_unstable_by_key(|chunk| chunk.range.start);
         }
@@ -236,7 +238,10 @@ impl<S: Bindings> Crowd<S> {
     /// Keeps an event for an agent's next tick. It allocates only when more wait in its chunk than ever before.
     #[must_use = "nothing happens to a member that is removed, or of another crowd"]
     pub fn send(&mut self, member: Member, event: S::Event) -> bool {
-        self.send_any(member, &event)
+        match GivenEvent::new(&event, self.behaviour.bindings().event_signatures()) {
+            Some(event) => self.send_any(member, &event),
+            None => self.contains(member),
+        }
     }
 
     pub(crate) fn send_any(&mut self, member: Member, event: &impl Event) -> bool {
@@ -245,6 +250,7 @@ impl<S: Bindings> Crowd<S> {
 
     /// [Sends](Crowd::send) an event to every agent that it has now.
     pub fn broadcast(&mut self, event: S::Event) {
+        let Some(event) = GivenEvent::new(&event, self.behaviour.bindings().event_signatures()) else { return };
         for chunk in self.chunks.iter_mut().filter(|chunk| chunk.crowd == self.id) {
             chunk.events.broadcast(&chunk.alive, &event);
         }
@@ -302,7 +308,7 @@ impl<S: Bindings> Crowd<S> {
     where
         S: Dispatch<G::Host>,
     {
-        self.run(Job::Phase(phase.into()), hosts, now)
+        self.run(Job::Phase(self.behaviour.bindings().phase_id(phase)), hosts, now)
     }
 
     /// The result of an agent's last tick; `Running` before its first.

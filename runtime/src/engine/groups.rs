@@ -82,8 +82,7 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch<'a>> Machine<'a,
         if A::IS_IN_CROWD {
             self.full()?;
         }
-        let Some(HostContext { host, own, .. }) = self.agent.host_context() else { return Some(Raw::ZERO) };
-        self.bindings.show_agent(host, own);
+        let Some(HostContext { host, .. }) = self.agent.prepare_call(self.bindings) else { return Some(Raw::ZERO) };
         Some(self.bindings.group(host, item, request, self.now))
     }
 }

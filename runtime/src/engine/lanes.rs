@@ -49,8 +49,9 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch<'a>> Machine<'a,
             rarely();
             self.interrupt(lane, node, running)?;
         }
-        let Some(HostContext { host, own, registers }) = self.agent.host_context() else { return Some(failure) };
-        self.bindings.show_agent(host, own);
+        let Some(HostContext { host, own, registers }) = self.agent.prepare_call(self.bindings) else {
+            return Some(failure);
+        };
         let memory = own.get_mut(memory..).unwrap_or_default();
         let turn = Turn { starting, now: self.now, memory, blob: self.blob, function };
         let arguments = Arguments { registers, strings: self.blob.strings() };

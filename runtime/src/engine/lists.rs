@@ -54,8 +54,7 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Machine<'_, S, A> {
     #[inline(never)]
     fn with_list<R>(&mut self, function: FunctionId, first: Register, job: impl FnOnce(&mut Self, &[Raw]) -> R) -> R {
         let mut list = ListBuffer::empty();
-        if let Some(HostContext { host, own, registers }) = self.agent.host_context() {
-            self.bindings.show_agent(host, own);
+        if let Some(HostContext { host, registers, .. }) = self.agent.prepare_call(self.bindings) {
             let registers = registers.get_mut(usize::from(first.0)..).unwrap_or_default();
             self.bindings.list(host, function, Arguments { registers, strings: self.blob.strings() }, &mut list);
         }

@@ -74,6 +74,13 @@ impl<'a, S: Bindings, A> Light<'a, S, A> {
     ) -> Self {
         Machine { blob, bindings, agent, now, sent, scratch: NoScratch { is_elsewhere: false } }
     }
+
+    /// The same machine, with scratch space.
+    #[inline(always)]
+    fn using(self, scratch: &'a mut Scratch) -> Machine<'a, S, A> {
+        let Machine { blob, bindings, agent, now, sent, .. } = self;
+        Machine { blob, bindings, agent, now, sent, scratch }
+    }
 }
 
 macro_rules! define_step {
@@ -107,8 +114,7 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch<'a>> Machine<'a,
 
     #[inline(always)]
     fn observe(&mut self, observation: Observation) {
-        if let Some(HostContext { host, own, .. }) = self.agent.host_context() {
-            self.bindings.show_agent(host, own);
+        if let Some(HostContext { host, .. }) = self.agent.prepare_call(self.bindings) {
             self.bindings.observe(host, observation, States(self.blob));
         }
     }

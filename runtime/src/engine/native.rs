@@ -85,9 +85,7 @@ impl<S: Dispatch<H>, H: ?Sized> Steps<'_, S, H> {
 impl<S: Dispatch<A::Host>, A: AgentStorage> Light<'_, S, A> {
     #[inline(never)]
     fn interpret<const TO_THE_END: bool>(self, scratch: &mut Option<Scratch>, number: u32) -> u32 {
-        let Machine { blob, bindings, agent, now, sent, .. } = self;
-        let mut machine =
-            Machine { blob, bindings, agent, now, sent, scratch: scratch.get_or_insert_with(Scratch::new) };
+        let (blob, mut machine) = (self.blob, self.using(scratch.get_or_insert_with(Scratch::new)));
         let position = blob.target_of(number);
         let target = if TO_THE_END {
             machine.run(position)

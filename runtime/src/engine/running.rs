@@ -57,8 +57,8 @@ impl<S: Dispatch<A::Host>, A: AgentStorage> Light<'_, S, A> {
     /// Runs `job` on a machine with scratch space, and returns its result and the first fault.
     #[inline]
     pub fn with_scratch<R>(self, job: impl FnOnce(&mut Machine<'_, S, A>) -> R) -> (R, Option<Fault>) {
-        let (Machine { blob, bindings, agent, now, sent, .. }, scratch) = (self, &mut Scratch::new());
-        (job(&mut Machine { blob, bindings, agent, now, sent, scratch }), scratch.fault)
+        let scratch = &mut Scratch::new();
+        (job(&mut self.using(scratch)), scratch.fault)
     }
 }
 

@@ -127,8 +127,9 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch<'a>> Machine<'a,
 
     #[inline(always)]
     fn answer(&mut self, function: FunctionId, first: Register) -> Raw {
-        let Some(HostContext { host, own, registers }) = self.agent.host_context() else { return Raw::ZERO };
-        self.bindings.show_agent(host, own);
+        let Some(HostContext { host, registers, .. }) = self.agent.prepare_call(self.bindings) else {
+            return Raw::ZERO;
+        };
         let registers = registers.get_mut(usize::from(first.0)..).unwrap_or_default();
         self.bindings.ask(host, function, Arguments { registers, strings: self.blob.strings() })
     }
@@ -146,8 +147,7 @@ impl<'a, S: Dispatch<A::Host>, A: AgentStorage, N: MaybeScratch<'a>> Machine<'a,
 
     #[inline(always)]
     pub fn call(&mut self, function: FunctionId, next: Target) -> Target {
-        if let Some(HostContext { host, own, registers }) = self.agent.host_context() {
-            self.bindings.show_agent(host, own);
+        if let Some(HostContext { host, registers, .. }) = self.agent.prepare_call(self.bindings) {
             self.bindings.call(host, function, Arguments { registers, strings: self.blob.strings() });
         }
         next

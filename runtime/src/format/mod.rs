@@ -14,6 +14,7 @@ mod identity;
 #[macro_use]
 mod instruction;
 mod interface;
+mod node_kind;
 mod operator;
 mod raw;
 mod rows;
@@ -30,6 +31,7 @@ pub use id::*;
 pub use identity::*;
 pub use instruction::*;
 pub use interface::*;
+pub use node_kind::*;
 pub use operator::*;
 pub use raw::*;
 pub use rows::*;

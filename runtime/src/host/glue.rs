@@ -7,7 +7,7 @@ pub use crate::format::{Data, EventId, FunctionId, GroupItemId, Opcode, PhaseId,
 pub use crate::group::{GroupItem, GroupRequest};
 #[cfg(feature = "alloc")]
 pub use crate::kinds::HasSchema;
-pub use crate::memory::{VariableId, variable};
+pub use crate::memory::{Signature, variable};
 #[cfg(feature = "alloc")]
 pub use crate::migrate::{restore_group, save_group};
 

@@ -20,12 +20,13 @@ pub use include::{Included, Includes};
 pub use list::{List, ListBuffer};
 pub(crate) use no_game::NoGame;
 #[cfg(feature = "alloc")]
-pub(crate) use sent::WaitingEvent;
+pub(crate) use sent::{GivenEvent, WaitingEvent};
 pub(crate) use sent::{Sent, Waiting};
 
 use crate::engine::NativeTick;
 use crate::format::{Address, Container, EventId, FunctionId, GroupItemId, PhaseId, Raw};
 use crate::group::GroupRequest;
+use crate::memory::Signature;
 use crate::{Fault, Outcome, StateId, StatePath, Status, Time};
 
 /// A game's schema, as a type. Generated code implements it, and so does [`Registry`](crate::Registry).
@@ -54,6 +55,20 @@ pub trait Bindings {
 
     #[doc(hidden)]
     fn blackboard<B>(bytes: B) -> Self::Blackboard<B>;
+
+    /// For a schema whose type does not tell its events from those of another.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn event_signatures(&self) -> &[Signature] {
+        &[]
+    }
+
+    /// The phase's number in this schema. One that the schema lacks gets a number for which no state has hooks.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn phase_id(&self, phase: Self::Phase) -> PhaseId {
+        phase.into()
+    }
 
     /// For a schema whose type does not tell where its variables lie.
     #[doc(hidden)]
@@ -131,6 +146,12 @@ pub const ANY_ACTION: u16 = u16::MAX;
 pub trait Event {
     /// Which event it is.
     fn id(&self) -> EventId;
+
+    /// Which event it is in the schema that has these [events](Bindings::event_signatures), if any.
+    #[inline(always)]
+    fn id_among(&self, _events: &[Signature]) -> Option<EventId> {
+        Some(self.id())
+    }
 
     /// A field of its data, in the schema's order.
     fn field(&self, index: usize) -> Raw;

@@ -2,6 +2,7 @@
 
 use super::Event;
 use crate::format::{EventId, Field, Raw};
+use crate::memory::Signature;
 
 /// Events that wait for a tick, oldest first. Each is its id, then a [`Raw`] for each field of the schema's largest
 /// event. They are bytes so that an agent can hold them whatever its schema, and a save can copy them.
@@ -72,17 +73,45 @@ impl Event for WaitingEvent<'_> {
     }
 }
 
+/// An event from the game, under the number that the agent's schema has for it.
+pub(crate) struct GivenEvent<'a, E> {
+    id: EventId,
+    event: &'a E,
+}
+
+impl<'a, E: Event> GivenEvent<'a, E> {
+    /// Returns `None` if the schema has no such event, which no behaviour could then take.
+    #[inline(always)]
+    pub fn new(event: &'a E, signatures: &[Signature]) -> Option<Self> {
+        Some(GivenEvent { id: event.id_among(signatures)?, event })
+    }
+}
+
+impl<E: Event> Event for GivenEvent<'_, E> {
+    #[inline]
+    fn id(&self) -> EventId {
+        self.id
+    }
+
+    #[inline]
+    fn field(&self, index: usize) -> Raw {
+        self.event.field(index)
+    }
+}
+
 /// All the events of one tick, of which there is at least one.
 pub(crate) struct Sent<'a, E> {
     waiting: Waiting<'a>,
     given: &'a [E],
+    /// Those of the agent's schema.
+    signatures: &'a [Signature],
 }
 
 impl<'a, E: Event> Sent<'a, E> {
     /// Returns `None` if there are no events.
     #[inline(always)]
-    pub fn new(waiting: Waiting<'a>, given: &'a [E]) -> Option<Self> {
-        (!(waiting.bytes.is_empty() && given.is_empty())).then_some(Sent { waiting, given })
+    pub fn new(waiting: Waiting<'a>, given: &'a [E], signatures: &'a [Signature]) -> Option<Self> {
+        (!(waiting.bytes.is_empty() && given.is_empty())).then_some(Sent { waiting, given, signatures })
     }
 
     pub fn len(&self) -> usize {
@@ -91,9 +120,9 @@ impl<'a, E: Event> Sent<'a, E> {
 
     /// The events from position `first` on, each with its position.
     pub fn starting_at(&self, first: usize) -> impl DoubleEndedIterator<Item = (usize, SentEvent<'a, E>)> + use<'a, E> {
-        let (waiting, given, waited) = (self.waiting, self.given, self.waiting.len());
+        let (&Sent { waiting, given, signatures }, waited) = (self, self.waiting.len());
         (first..waited + given.len()).filter_map(move |position| match position.checked_sub(waited) {
-            Some(index) => Some((position, SentEvent::Given(given.get(index)?))),
+            Some(index) => Some((position, SentEvent::Given(GivenEvent::new(given.get(index)?, signatures)?))),
             None => Some((position, SentEvent::Waited(waiting.get(position)?))),
         })
     }
@@ -117,7 +146,7 @@ impl<'a, E: Event> Sent<'a, E> {
 /// One event of a tick.
 pub(crate) enum SentEvent<'a, E> {
     Waited(WaitingEvent<'a>),
-    Given(&'a E),
+    Given(GivenEvent<'a, E>),
 }
 
 impl<E: Event> Event for SentEvent<'_, E> {

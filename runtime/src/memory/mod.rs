@@ -11,4 +11,4 @@ pub(crate) use layout::{Layout, Located, cell, stamp};
 pub use param::Param;
 pub use state_path::StatePath;
 pub(crate) use storage::{AgentStorage, HostContext, RegisterValue, SingleAgent};
-pub use variable::{Variable, VariableId, variable};
+pub use variable::{Signature, Variable, variable};

@@ -1,5 +1,6 @@
 //! How the engine reads and writes one agent, whether that is alone or in a crowd.
 
+use crate::Dispatch;
 use crate::format::{Address, Cell, Data, Field, Raw, Slot, Width};
 use crate::time::Stamp;
 
@@ -31,6 +32,14 @@ pub(crate) trait AgentStorage {
 
     /// `None` if the game has no host for this agent.
     fn host_context(&mut self) -> Option<HostContext<'_, Self::Host>>;
+
+    /// The same, for a call of the game: the host has been [shown](Dispatch::show_agent) the agent.
+    #[inline(always)]
+    fn prepare_call(&mut self, bindings: &impl Dispatch<Self::Host>) -> Option<HostContext<'_, Self::Host>> {
+        let context = self.host_context()?;
+        bindings.show_agent(context.host, context.own);
+        Some(context)
+    }
 
     fn registers(&self) -> &[RegisterValue];
 

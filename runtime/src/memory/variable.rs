@@ -13,7 +13,7 @@ use crate::format::{Data, EntryKind, Interface, TypeKind, hash, hash_on};
 pub struct Variable<T> {
     position: u32,
     offset: u32,
-    id: Option<VariableId>,
+    id: Option<Signature>,
     ty: PhantomData<fn() -> T>,
 }
 
@@ -22,23 +22,29 @@ pub const fn variable<T>(position: u32, offset: u32) -> Variable<T> {
     Variable { position, offset, id: None, ty: PhantomData }
 }
 
-/// A hash of a variable's name and type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VariableId(pub u64);
+/// A hash of the name and the type of a variable, an event or a phase, by which one schema's key fits another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Signature(pub u64);
 
-impl VariableId {
-    pub(crate) fn new<'a>(name: &str, kind: TypeKind, variants: impl IntoIterator<Item = &'a str>) -> VariableId {
+impl Signature {
+    pub(crate) fn new<'a>(name: &str, kind: TypeKind, variants: impl IntoIterator<Item = &'a str>) -> Signature {
         let words = [kind.name()].into_iter().chain(variants);
-        VariableId(words.fold(hash(name.as_bytes()), |id, word| hash_on(hash_on(id, b" "), word.as_bytes())))
+        Signature(words.fold(hash(name.as_bytes()), |id, word| hash_on(hash_on(id, b" "), word.as_bytes())))
+    }
+
+    /// Its position in a list. That is `usual` in its own schema, which then needs no search.
+    #[inline]
+    pub(crate) fn position_among(self, list: &[Signature], usual: usize) -> Option<usize> {
+        if list.get(usual) == Some(&self) { Some(usual) } else { list.iter().position(|&other| other == self) }
     }
 
     /// Those of a schema's blackboard, in order.
-    pub fn all(schema: Interface<'_>) -> impl Iterator<Item = VariableId> {
+    pub fn of_variables(schema: Interface<'_>) -> impl Iterator<Item = Signature> {
         schema.of_kind(EntryKind::Variable).map(move |variable| {
             let enumeration =
                 if let Some(Type::Enum(name)) = variable.ty() { schema.find(EntryKind::Enum, name) } else { None };
             let variants = enumeration.iter().flat_map(|it| it.members()).map(|variant| variant.name());
-            VariableId::new(variable.name(), variable.entry.ty.kind, variants)
+            Signature::new(variable.name(), variable.entry.ty.kind, variants)
         })
     }
 }
@@ -46,16 +52,13 @@ impl VariableId {
 #[doc(hidden)]
 impl<T: Data> Variable<T> {
     pub const fn with_id(self, id: u64) -> Self {
-        Variable { id: Some(VariableId(id)), ..self }
+        Variable { id: Some(Signature(id)), ..self }
     }
 
     /// Its position in the schema whose variables have these ids. A key without an id is taken at its word.
     #[inline]
-    pub fn position_among(self, ids: &[VariableId]) -> Option<usize> {
-        match self.id {
-            Some(id) if ids.get(self.position()) != Some(&id) => ids.iter().position(|&other| other == id),
-            _ => Some(self.position()),
-        }
+    pub fn position_among(self, ids: &[Signature]) -> Option<usize> {
+        self.id.map_or(Some(self.position()), |id| id.position_among(ids, self.position()))
     }
 
     #[inline(always)]

@@ -149,7 +149,7 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
     where
         S: Dispatch<H>,
     {
-        self.run_from(self.phase_code(phase.into()), &self.bindings, agent, host, now, None).fault
+        self.run_from(self.phase_code(self.bindings.phase_id(phase)), &self.bindings, agent, host, now, None).fault
     }
 
     /// Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.

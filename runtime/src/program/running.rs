@@ -48,7 +48,8 @@ impl<S: Bindings, B: AsRef<[u8]>> Program<S, B> {
             return Machine::new(self.blob(), &self.bindings, agent, now, None).run_inlined(self.summary.quiet_tick);
         }
         rarely();
-        self.run_from(self.summary.tick, &self.bindings, agent, host, now, Sent::new(Waiting::NONE, events).as_ref())
+        let sent = Sent::new(Waiting::NONE, events, self.bindings.event_signatures());
+        self.run_from(self.summary.tick, &self.bindings, agent, host, now, sent.as_ref())
     }
 
     /// Runs one agent from `position` until the code ends. The recorder passes `bindings` that wrap the program's own.

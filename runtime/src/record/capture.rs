@@ -52,19 +52,22 @@ impl<S: Bindings, E: Event> Run<'_, S, E> {
     {
         let Run { behaviour, state, now, kind } = self;
         let (code, phase, sent) = match kind {
-            RunKind::Tick(waiting, given) => (behaviour.summary.tick, None, Sent::new(waiting, given)),
+            RunKind::Tick(waiting, given) => {
+                (behaviour.summary.tick, None, Sent::new(waiting, given, behaviour.bindings().event_signatures()))
+            }
             RunKind::Phase(phase) => (behaviour.phase_code(phase), Some(phase), None),
         };
         let schema = behaviour.layout().schema;
+        let events = || sent.iter().flat_map(|sent| sent.starting_at(0));
         sink.put(Head {
             ticks,
             now: now.as_nanos(),
             is_tick: phase.is_none(),
             phase: phase.unwrap_or(PhaseId(0)),
-            events: sent.as_ref().map_or(0, Sent::len) as u32,
+            events: events().count() as u32,
         });
         sink.extend(state);
-        for (_, event) in sent.iter().flat_map(|sent| sent.starting_at(0)) {
+        for (_, event) in events() {
             sink.put(event.id());
             (0..field_count(schema, event.id())).for_each(|index| sink.put(event.field(index)));
         }

@@ -94,7 +94,7 @@ impl<S: Bindings> Recorder<S> {
     where
         S: Dispatch<H>,
     {
-        agent.phase_recorded(host, now, phase.into(), Some(self))
+        agent.phase_recorded(host, now, phase, Some(self))
     }
 
     /// The recording so far, as the contents of a file for `aicc view`. By custom its name ends in `.air`.

@@ -1,7 +1,7 @@
 //! The types that carry a schema's values: enums, memory, events, phases and the blackboard.
 
 use aicc_runtime::dynamic;
-use aicc_runtime::glue::VariableId;
+use aicc_runtime::glue::Signature;
 
 use super::Module;
 use super::spelling::{Rust, doc, ty, value};
@@ -167,8 +167,8 @@ impl Module<'_> {
             list(["aicc".into(), "glue".into()].into_iter().chain(used.map(|e| ty(&e))))
         );
         let lowered = dynamic::Schema::new(crate::lower::schema(self.schema));
-        let ids = lowered.iter().flat_map(|schema| VariableId::all(schema.interface()));
-        for (position, ((variable, offset), VariableId(id))) in with_offsets(variables()).zip(ids).enumerate() {
+        let ids = lowered.iter().flat_map(|schema| Signature::of_variables(schema.interface()));
+        for (position, ((variable, offset), Signature(id))) in with_offsets(variables()).zip(ids).enumerate() {
             let (key, ty) = (Rust.name(Role::Key, &variable.declaration), ty(&variable.ty));
             doc(code, &variable.declaration);
             emit!(

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::Typed;
 use crate::Variable;
 use crate::format::{EntryKind, Interface, Raw};
-use crate::memory::VariableId;
+use crate::memory::Signature;
 
 /// An agent's variables, by the keys that [`Builder::variable`](super::Builder::variable) gave.
 ///
@@ -18,8 +18,8 @@ pub struct Blackboard<B>(pub(super) B, pub(super) Option<Arc<Keys>>);
 impl<B> Blackboard<B> {
     #[inline]
     fn offset<T: Typed>(&self, variable: Variable<T>) -> Option<usize> {
-        let Keys { ids, offsets } = self.1.as_deref()?;
-        offsets.get(variable.position_among(ids)?).copied()
+        let Keys { variables, offsets, .. } = self.1.as_deref()?;
+        offsets.get(variable.position_among(variables)?).copied()
     }
 }
 
@@ -41,16 +41,19 @@ impl<B: AsMut<[u8]>> Blackboard<B> {
     }
 }
 
-/// The id and the offset of each variable of a registry, in order.
+/// What the keys of a registry stand for, each in the order in which it was registered.
 #[derive(Debug)]
 pub(super) struct Keys {
-    ids: Vec<VariableId>,
+    variables: Vec<Signature>,
+    /// Of the variables.
     offsets: Vec<usize>,
+    pub events: Vec<Signature>,
+    pub phases: Vec<Signature>,
 }
 
 impl Keys {
-    pub fn of(schema: Interface<'_>) -> Arc<Keys> {
+    pub fn new(schema: Interface<'_>, events: Vec<Signature>, phases: Vec<Signature>) -> Arc<Keys> {
         let offsets = schema.of_kind(EntryKind::Variable).map(|variable| variable.link()).collect();
-        Arc::new(Keys { ids: VariableId::all(schema).collect(), offsets })
+        Arc::new(Keys { variables: Signature::of_variables(schema).collect(), offsets, events, phases })
     }
 }

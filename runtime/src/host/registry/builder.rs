@@ -17,7 +17,7 @@ use super::{
 };
 use crate::format::{EntryKind, EventId, Magic, PhaseId, Raw, Section, TypeKind, Writer};
 use crate::host::ActionMemory;
-use crate::memory::VariableId;
+use crate::memory::Signature;
 use crate::{StatePath, Type, Variable, dynamic, limits};
 
 /// A [`Registry`] in the making. Mistakes are kept for [`finish`](Builder::finish) to report.
@@ -32,8 +32,8 @@ pub struct Builder<H: ?Sized> {
     enums: BTreeMap<&'static str, Vec<&'static str>>,
     entries: usize,
     variables: u32,
-    events: usize,
-    phases: usize,
+    events: Vec<Signature>,
+    phases: Vec<Signature>,
     mistakes: Vec<String>,
 }
 
@@ -43,7 +43,7 @@ impl<H: ?Sized> Builder<H> {
         let key = crate::memory::variable(self.variables, self.writer.length(Section::Blackboard) as u32);
         self.variables += 1;
         self.declare(Declaration::typed(EntryKind::Variable, name, default), []);
-        key.with_id(VariableId::new(name, TypeKind::of(T::TYPE), T::variants()).0)
+        key.with_id(Signature::new(name, TypeKind::of(T::TYPE), T::variants()).0)
     }
 
     /// Registers a condition: a closure like `|host: &H, range: f32| -> bool`.
@@ -96,19 +96,22 @@ impl<H: ?Sized> Builder<H> {
 
     /// Registers an event that carries no data, and gives it, to send or to compare with.
     pub fn event(&mut self, name: &str) -> Event {
-        Event::plain(self.declare_event(name, Vec::new()))
+        let (id, signature) = self.declare_event(name, Vec::new());
+        Event::plain(id, signature)
     }
 
     /// Registers an event that carries one value of type `T`, or a tuple of them, with a name for each.
     pub fn event_with<T: Payload>(&mut self, name: &str, fields: T::Names<'_>) -> EventWith<T> {
-        EventWith { id: self.declare_event(name, T::fields(fields)), data: PhantomData }
+        let (id, signature) = self.declare_event(name, T::fields(fields));
+        EventWith { id, signature, data: PhantomData }
     }
 
     /// Registers a phase, and gives the key to run it by.
     pub fn phase(&mut self, name: &str) -> Phase {
         self.declare(Declaration::plain(EntryKind::Phase, name), []);
-        self.phases += 1;
-        Phase(PhaseId((self.phases - 1) as u16))
+        let phase = Phase(PhaseId(self.phases.len() as u16), Declaration::signature(name, &[]));
+        self.phases.push(phase.1);
+        phase
     }
 
     /// Registers a group, with a closure that lends the one which an agent belongs to, if any.
@@ -149,7 +152,8 @@ impl<H: ?Sized> Builder<H> {
     ///
     /// If a name was registered twice, two different enums share one, or there is more than a schema can hold.
     pub fn finish(mut self) -> Result<Registry<H>, Error> {
-        for (count, limit, what) in [(self.entries, limits::ENTRIES, "names"), (self.events, limits::EVENTS, "events")]
+        for (count, limit, what) in
+            [(self.entries, limits::ENTRIES, "names"), (self.events.len(), limits::EVENTS, "events")]
         {
             if count > limit {
                 self.mistakes.push(format!("{count} {what} are registered, and the limit is {limit}"));
@@ -159,7 +163,11 @@ impl<H: ?Sized> Builder<H> {
             return Err(Error::new(None, self.mistakes));
         }
         let schema = dynamic::Schema::new(self.writer.finish(Magic::Schema))?;
-        Ok(Registry { keys: Keys::of(schema.interface()), schema, closures: Arc::new(self.closures) })
+        Ok(Registry {
+            keys: Keys::new(schema.interface(), self.events, self.phases),
+            schema,
+            closures: Arc::new(self.closures),
+        })
     }
 
     fn question<P: Parameters, F: Asks<H, P>>(
@@ -173,10 +181,11 @@ impl<H: ?Sized> Builder<H> {
         self.closures.functions.push(Function::Question(Box::new(move |host, arguments| closure.run(host, arguments))));
     }
 
-    fn declare_event(&mut self, name: &str, fields: Vec<Declaration<'_>>) -> EventId {
+    fn declare_event(&mut self, name: &str, fields: Vec<Declaration<'_>>) -> (EventId, Signature) {
+        let (id, signature) = (EventId(self.events.len() as u16), Declaration::signature(name, &fields));
         self.declare(Declaration::plain(EntryKind::Event, name), fields);
-        self.events += 1;
-        EventId((self.events - 1) as u16)
+        self.events.push(signature);
+        (id, signature)
     }
 
     fn declare<'a>(&mut self, entry: Declaration<'a>, members: impl IntoIterator<Item = Declaration<'a>>) {
@@ -226,8 +235,8 @@ impl<H: ?Sized> Default for Builder<H> {
             enums: BTreeMap::new(),
             entries: 0,
             variables: 0,
-            events: 0,
-            phases: 0,
+            events: Vec::new(),
+            phases: Vec::new(),
             mistakes: Vec::new(),
         }
     }

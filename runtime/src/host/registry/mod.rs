@@ -1,6 +1,6 @@
 //! Registration by name, for games that want no generated code.
 //!
-//! The game says what it has, with a closure for each condition, query and action, and each blob is register against that
+//! The game says what it has, with a closure for each condition, query and action, and each blob is checked against that
 //! when it is loaded. Names and types are those of the schema that the blob was compiled with.
 //!
 //! ```
@@ -52,9 +52,10 @@ pub use error::load;
 pub use types::{Enum, Event, EventWith, Fields, Memory, Payload, Phase, Typed};
 
 pub use crate::dynamic::Group;
-use crate::format::{FunctionId, GroupItemId, Raw};
+use crate::format::{FunctionId, GroupItemId, PhaseId, Raw};
 use crate::group::GroupRequest;
 use crate::host::{Arguments, ListBuffer, Observation, States, Turn};
+use crate::memory::Signature;
 use crate::{Behaviour, Bindings, Dispatch, StatePath, Status, Time, dynamic};
 
 /// All that a game has registered, for a host of type `H`. Clones share it.
@@ -148,6 +149,16 @@ impl<H: ?Sized> Bindings for Registry<H> {
     }
 
     #[inline]
+    fn event_signatures(&self) -> &[Signature] {
+        &self.keys.events
+    }
+
+    #[inline]
+    fn phase_id(&self, Phase(id, signature): Phase) -> PhaseId {
+        PhaseId(signature.position_among(&self.keys.phases, id.0.into()).map_or(u16::MAX, |position| position as u16))
+    }
+
+    #[inline]
     fn lend_blackboard<B>(&self, bytes: B) -> Blackboard<B> {
         Blackboard(bytes, Some(Arc::clone(&self.keys)))
     }
@@ -196,7 +207,10 @@ impl<H: ?Sized> Dispatch<H> for Registry<H> {
     fn observe(&self, host: &mut H, observation: Observation, states: States<'_>) {
         let Closures { event_raised, state_entered, state_left, .. } = &*self.closures;
         let (listener, state) = match (observation, event_raised) {
-            (Observation::Raise(event), Some(listener)) => return listener(host, Event::plain(event)),
+            (Observation::Raise(event), Some(listener)) => {
+                let signature = self.keys.events.get(usize::from(event.0));
+                return signature.into_iter().for_each(|&signature| listener(host, Event::plain(event, signature)));
+            }
             (Observation::Enter(state), _) => (state_entered, state),
             (Observation::Exit(state), _) => (state_left, state),
             _ => return,

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use crate::format::{Data, EntryKind, EventId, PhaseId, Raw, Width};
+use crate::format::{Data, EntryKind, EventId, PhaseId, Raw, TypeKind, Width, hash, hash_on};
 use crate::host::{self, ActionMemory};
+use crate::memory::Signature;
 use crate::{Handle, Type, Vec2, Vec3};
 
 /// The most fields of an event. They stand inside the [`Event`], so that making one does not allocate.
@@ -22,6 +23,14 @@ pub struct Declaration<'a> {
 }
 
 impl<'a> Declaration<'a> {
+    /// That of an event with these fields, or of a phase with none.
+    pub(super) fn signature(name: &str, fields: &[Declaration<'_>]) -> Signature {
+        Signature(fields.iter().fold(hash(name.as_bytes()), |so_far, field| {
+            let kind = field.ty.map_or(TypeKind::Nothing, TypeKind::of);
+            hash_on(so_far, &Signature::new(field.name, kind, field.variants.iter().copied()).0.to_le_bytes())
+        }))
+    }
+
     pub(super) fn plain(kind: EntryKind, name: &'a str) -> Self {
         Declaration { kind, name, ty: None, variants: Vec::new(), default: Raw::ZERO }
     }
@@ -187,15 +196,18 @@ impl<M: Memory> ActionMemory for Remembered<M> {
 }
 
 /// An event with its data, to send to a tick.
+///
+/// To an agent of another registry it is the event with the same name and fields. If there is none, nothing takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
     id: EventId,
+    signature: Signature,
     fields: [Raw; EVENT_FIELDS],
 }
 
 impl Event {
-    pub(super) fn plain(id: EventId) -> Event {
-        Event { id, fields: [Raw::ZERO; _] }
+    pub(super) fn plain(id: EventId, signature: Signature) -> Event {
+        Event { id, signature, fields: [Raw::ZERO; _] }
     }
 }
 
@@ -203,6 +215,11 @@ impl host::Event for Event {
     #[inline]
     fn id(&self) -> EventId {
         self.id
+    }
+
+    #[inline]
+    fn id_among(&self, events: &[Signature]) -> Option<EventId> {
+        self.signature.position_among(events, self.id.0.into()).map(|position| EventId(position as u16))
     }
 
     #[inline]
@@ -215,13 +232,14 @@ impl host::Event for Event {
 #[derive(Clone, Copy, Debug)]
 pub struct EventWith<T> {
     pub(super) id: EventId,
+    pub(super) signature: Signature,
     pub(super) data: PhantomData<fn(T)>,
 }
 
 impl<T: Payload> EventWith<T> {
     /// The event with this data.
     pub fn with(self, data: T) -> Event {
-        let mut event = Event::plain(self.id);
+        let mut event = Event::plain(self.id, self.signature);
         event.fields.iter_mut().zip(data.values()).for_each(|(field, value)| *field = value);
         event
     }
@@ -277,9 +295,9 @@ payloads! {
     8: A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7;
 }
 
-/// A registered phase.
+/// A registered phase. To an agent of another registry it is the phase of the same name, if there is one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Phase(pub(super) PhaseId);
+pub struct Phase(pub(super) PhaseId, pub(super) Signature);
 
 impl From<Phase> for PhaseId {
     fn from(phase: Phase) -> PhaseId {

@@ -61,6 +61,13 @@ fn a_chunk_finds_its_hosts_in_the_world_the_whole_vec_or_its_own_part() {
 }
 
 #[test]
+fn a_slice_that_is_cut_at_one_end_gives_nobody_the_host_of_another() {
+    let (mut crowd, _, mut bodies) = goblins(5000);
+    assert_eq!(crowd.chunks_mut()[1].tick(&mut bodies[SIZE..], NOW), Some(Fault::NoHost));
+    assert_eq!(patrolled(&bodies, 0), 5000);
+}
+
+#[test]
 fn only_the_agent_without_a_host_is_skipped_and_it_is_named() {
     let (mut crowd, members, mut bodies) = goblins(5000);
     assert_eq!(crowd.tick(&mut bodies[..4999], NOW), Some(Fault::NoHost));

@@ -7,7 +7,7 @@ use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::format::{EntryKind, Field, Header, checksum};
+use aicc_runtime::format::{Directory, EntryKind, Field, Header, Magic, Section, checksum};
 use aicc_runtime::record::Recording;
 use aicc_runtime::{Behaviour, Call, Crowd, Recorder, Registry, Status, Time, View};
 use aicc_simulator::{Observer, ReplayError, Replayed, replay, replay_blob};
@@ -162,11 +162,11 @@ fn sentry() -> Arc<model::Behaviour> {
 #[test]
 fn a_ring_of_any_size_keeps_the_latest_moments_that_fit() {
     let (model, mut kept_before) = (sentry(), 0);
-    let envelope = record(&model, 0).0.len() + 5;
     for room in (0..1200).step_by(7) {
         let (bytes, Sightings(live)) = record(&model, room);
         let kept = replayed(&bytes, &model).unwrap();
-        assert!(live.ends_with(&kept) && kept.len() >= kept_before && bytes.len() <= envelope + room, "{room}");
+        let size = Directory::read(&bytes, Magic::Recording).unwrap().range(Section::Agent).len();
+        assert!(live.ends_with(&kept) && kept.len() >= kept_before && size <= room, "{room}");
         kept_before = kept.len();
     }
     assert!((10..60).contains(&kept_before));
@@ -249,7 +249,7 @@ fn a_member_keeps_its_recorder_through_reloads_and_restores_until_it_is_removed(
     assert!(crowd.set_recorder(member, Some(Recorder::new(1000))));
     assert_eq!(crowd.tick(hosts, now), None);
     assert_eq!(crowd.reload(&counter(2), hosts, now).fault, None);
-    crowd.restore(crowd.save(now), aicc_runtime::Actions::Resume, hosts, now).unwrap();
+    crowd.restore(crowd.save(now).unwrap(), aicc_runtime::Actions::Resume, hosts, now).unwrap();
     assert_eq!(crowd.tick(hosts, now), None);
     assert_eq!(ticks_by_version(crowd.recorder(member).unwrap()), [[1], [2]]);
 

@@ -23,13 +23,13 @@ const GUARD: &str = r#"Graph(
     params: { patience: Float(1000) },
     states: {
         Idle: (
-            tree: Selector([Sequence([Check(alarm), Set(blows, 7)]), Wait(patience)]),
+            tree: Selector([Sequence([If(alarm), Set(blows, 7)]), Wait(patience)]),
             transitions: [(on: hit, do: [Set(blows, "hit.amount")], to: Flinch), (on: spin, to: Dizzy)],
         ),
         Flinch: (transitions: [(on: Immediately, to: Hurt)]),
         Hurt: (),
         Dizzy: (transitions: [(on: Immediately, to: Dizzier)]),
-        Dizzier: (transitions: [(on: Immediately, to: Dizzy)]),
+        Dizzier: (transitions: [(on: Immediately, when: "!alarm", to: Dizzy)]),
     },
 )"#;
 

@@ -1,6 +1,6 @@
 //! Looking into an agent by name.
 
-use aicc_runtime::{Call, Registry, Status, Value, ValueError, Variable, Vec3};
+use aicc_runtime::{Call, Registry, Status, Time, Value, ValueError, Variable, Vec3};
 
 use crate::{compile, tenth, tree};
 
@@ -54,4 +54,37 @@ fn the_key_of_another_registry_goes_by_name_and_type() {
     }
     assert_eq!([own_health, health, absent].map(|key| agent.blackboard().get(key)), [5.0, 5.0, 0.0]);
     assert_eq!(agent.blackboard().get(ammo), 3);
+}
+
+#[test]
+fn the_events_and_phases_of_another_registry_go_by_name_and_type() {
+    let (mut other, mut game) = (Registry::<()>::builder(), Registry::<()>::builder());
+    let (absent, mistyped) = (other.event("sneeze"), other.event_with::<f32>("heal", ["by"]).with(9.0));
+    let (hit, absent_phase, late) = (other.event_with::<i32>("hit", ["by"]), other.phase("early"), other.phase("late"));
+    _ = (game.event_with::<i32>("hit", ["by"]), game.event_with::<i32>("heal", ["by"]), game.phase("late"));
+    let source = r#"Graph(
+        schema: Schema(events: [hit(by: Int), heal(by: Int)], phases: [late]),
+        vars: { sum: Int },
+        states: {
+            A: (
+                phases: { late: [Set(sum, "sum * 10")] },
+                tree: Selector([Sequence([Got(hit), Set(sum, "sum + hit.by")]), Sequence([Got(heal), Set(sum, -1)]), Hold]),
+            ),
+        },
+    )"#;
+    let behaviour = game.finish().unwrap().load(&crate::compile(source).blob.unwrap()).unwrap();
+    let (mut agent, mut crowd, now) = (behaviour.spawn(0), aicc_runtime::Crowd::new(&behaviour), Time::ZERO);
+    let member = crowd.spawn(0);
+    for event in [absent, mistyped, hit.with(1)] {
+        agent.send(event);
+        crowd.broadcast(event);
+        assert!(crowd.send(member, event));
+    }
+    agent.tick(&mut (), now, &[absent, mistyped, hit.with(1)]);
+    assert_eq!(crowd.tick(&mut vec![()], now), None);
+    for phase in [absent_phase, late] {
+        assert_eq!((agent.phase(&mut (), now, phase), crowd.phase(&mut vec![()], now, phase)), (None, None));
+    }
+    let sums = [agent.view(now), crowd.view(member, now).unwrap()].map(|view| view.get("sum"));
+    assert_eq!(sums, [Some(Value::Int(20)); 2]);
 }
