@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use aicc_compiler::driver::discover;
+use aicc_compiler::driver::{Overlay, discover};
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, Disk, Sources, model};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::{Behaviour, Crowd, Recorder};
+use aicc_runtime::{Behaviour, Crowd, Recorder, Time};
 
 use crate::Game;
 
@@ -122,9 +122,15 @@ impl Example {
         game
     }
 
-    /// The recording of an agent's first frames.
+    /// The recording of an agent's first frames, after one tick under another behaviour.
     pub fn recording(&self, frames: usize) -> Vec<u8> {
-        let (mut agent, mut game, mut recorder) = (self.behaviour.spawn(1), Game::new(1), Recorder::new(4096));
+        static IDLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+            Example::compile_from(Overlay::new(Disk).with("idle.ron", "Tree(root: Hold)"), "idle.ron").blob
+        });
+        let mut agent = Behaviour::load(self.behaviour.bindings().clone(), &IDLE).unwrap().spawn(1);
+        let (mut game, mut recorder) = (Game::new(1), Recorder::new(64 << 10));
+        recorder.tick(&mut agent, &mut game, Time::ZERO, &[]);
+        agent.reload(&self.behaviour, &mut game, Time::ZERO);
         for _ in 0..frames {
             game.tune(&mut agent);
             let frame = game.next_frame(&mut agent);

@@ -48,7 +48,7 @@ impl Game {
     }
 
     /// The groups that it has lent.
-    pub(crate) fn groups(&mut self) -> &mut Vec<Group> {
+    pub fn groups(&mut self) -> &mut Vec<Group> {
         &mut self.groups
     }
 

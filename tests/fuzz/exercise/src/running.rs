@@ -126,7 +126,7 @@ pub fn recording(bytes: &[u8], original: &Example) -> Result<(), LoadError> {
 }
 
 fn replay(recording: &Recording<'_>, original: &Example) -> Result<(), LoadError> {
-    let behaviour = Behaviour::load(recording.schema.clone(), &original.blob)?;
+    let behaviour = Behaviour::load(recording.schema.clone(), recording.blob.unwrap_or(&original.blob))?;
     for moment in recording.moments(behaviour.agent_size()) {
         let moment = moment?;
         let (mut agent, mut game) = (moment.agent(&behaviour, &behaviour), Game::new(1).at(moment.now));
