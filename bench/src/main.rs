@@ -36,6 +36,7 @@
 //! | `growth` | `growth` | The heap that is live after the first reload and after the last, each to a newly loaded blob. |
 //! | `watch` | `watch` | From just before a file is written until the watcher hands over its behaviour. |
 //! | `foreign` | `foreign-c`, `foreign-csharp` | Builds the C library and the programs in `foreign/`, which set two variables and tick for each goblin, and fail if an engine makes other calls than the first. `ratio` is to that first: hand-written C, or a tree of C# node objects. Each thread has its own 1,000 goblins, and `ns` is its processor time. |
+//! | `studio` | `studio-agents`, `studio-crowd`, `studio-csharp` | Builds a game with and without the `studio` feature, and has the two processes play frames in turns while it plays the page. `ns` is the median of nine rounds' mean frame: updating the link, writing the inputs and ticking. `of_without` divides that by the other game's. |
 //! | `check` | `check` | The `aicc check` command in a process of its own, on all cores, from start to exit; `cpu_ns` adds up its threads. `bytes` is its peak heap, counted in a run that is not timed. |
 //! | `limits` | `refuse` | The same, on files that it must refuse by naming a limit. |
 

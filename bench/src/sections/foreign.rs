@@ -1,11 +1,13 @@
 //! Goblins from C and from C#, by the programs in `foreign/`.
 
+use std::ffi::OsStr;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
 
 use super::command;
 use crate::report::{Report, Row, figure};
@@ -20,37 +22,68 @@ struct Measurement {
     ns: f64,
 }
 
-pub fn run(report: &mut Report) -> Result<()> {
-    let (root, folder, benchmark) = (Path::new(ROOT), tempfile::tempdir()?, env::current_exe()?);
-    let (work, target) = (folder.path(), benchmark.ancestors().nth(2).context("the benchmark is in no target folder")?);
-    let libraries = target.join("release");
-    let mut cargo = Command::new(env!("CARGO"));
-    output(cargo.current_dir(root).args(["build", "--release", "-p", "aicc-c", "--target-dir"]).arg(target))?;
-    output(command::aicc()?.arg("build").arg(root.join("trees/goblin.ron")).arg("--out").arg(work))?;
-    for (language, file) in [("c", "goblin.h"), ("csharp", "GoblinAi.cs")] {
-        let schema = root.join("schemas/goblin.ron");
-        output(command::aicc()?.args(["gen", language]).arg(schema).arg("--out").arg(work.join(file)))?;
-    }
-    let in_work = |program: &str| {
-        let mut command = Command::new(program);
-        command.current_dir(work);
-        command
-    };
+/// A folder with the goblin's blob and generated code, in which programs are built and run.
+pub struct Workbench(TempDir);
 
-    let mut cc = in_work("cc");
+impl Workbench {
+    pub fn new() -> Result<Workbench> {
+        let (root, work) = (Path::new(ROOT), tempfile::tempdir()?);
+        output(command::aicc()?.arg("build").arg(root.join("trees/goblin.ron")).arg("--out").arg(work.path()))?;
+        for (language, file) in [("c", "goblin.h"), ("csharp", "GoblinAi.cs")] {
+            let schema = root.join("schemas/goblin.ron");
+            output(command::aicc()?.args(["gen", language]).arg(schema).arg("--out").arg(work.path().join(file)))?;
+        }
+        Ok(Workbench(work))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path());
+        command
+    }
+
+    /// Compiles the C# programs to `Goblins.exe`, which starts in the class `main`.
+    pub fn mcs(&self, main: &str) -> Result<Command> {
+        let mut mcs = self.command("mcs");
+        mcs.args(["-unsafe", "-optimize+", "-out:Goblins.exe", &format!("-main:{main}"), "GoblinAi.cs"]);
+        for folder in ["bench/foreign", "games/csharp/Runtime"] {
+            for file in fs::read_dir(Path::new(ROOT).join(folder))? {
+                mcs.args(Some(file?.path()).filter(|path| path.extension().is_some_and(|extension| extension == "cs")));
+            }
+        }
+        Ok(mcs)
+    }
+
+    /// Runs `Goblins.exe` with the C library in this folder.
+    pub fn mono(&self, libraries: &Path) -> Command {
+        let mut mono = self.command("mono");
+        // Debian's default makes each native call several times dearer, which would hide aicc's own share.
+        mono.arg("Goblins.exe").env("LD_LIBRARY_PATH", libraries).env("MONO_THREADS_SUSPEND", "preemptive");
+        mono
+    }
+}
+
+/// Builds a package for release beside the benchmark, and gives the folder that it is in.
+pub fn cargo_build(package: &str, features: &str) -> Result<PathBuf> {
+    let benchmark = env::current_exe()?;
+    let target = benchmark.ancestors().nth(2).context("the benchmark is in no target folder")?;
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(ROOT).args(["build", "--release", "-p", package, "--features", features, "--target-dir"]);
+    output(cargo.arg(target))?;
+    Ok(target.join("release"))
+}
+
+pub fn run(report: &mut Report) -> Result<()> {
+    let (root, work, libraries) = (Path::new(ROOT), Workbench::new()?, cargo_build("aicc-c", "")?);
+    let mut cc = work.command("cc");
     cc.args(["-O2", "-o", "goblins", "-I.", "-I"]).arg(root.join("games/c/include"));
     cc.arg(root.join("bench/foreign/goblins.c")).arg(libraries.join("libaicc_c.a")).args(["-lpthread", "-ldl", "-lm"]);
-    measure("C", "foreign-c", &mut cc, Command::new(work.join("goblins")).current_dir(work), report)?;
-
-    let mut mcs = in_work("mcs");
-    mcs.args(["-unsafe", "-optimize+", "-out:Goblins.exe", "GoblinAi.cs"]).arg(root.join("bench/foreign/Goblins.cs"));
-    for file in fs::read_dir(root.join("games/csharp/Runtime"))? {
-        mcs.args(Some(file?.path()).filter(|path| path.extension().is_some_and(|extension| extension == "cs")));
-    }
-    let mut mono = in_work("mono");
-    // Debian's default makes each native call several times dearer, which would hide aicc's own share.
-    mono.arg("Goblins.exe").env("LD_LIBRARY_PATH", &libraries).env("MONO_THREADS_SUSPEND", "preemptive");
-    measure("C# on Mono", "foreign-csharp", &mut mcs, &mut mono, report)
+    measure("C", "foreign-c", &mut cc, &mut work.command(work.path().join("goblins")), report)?;
+    measure("C# on Mono", "foreign-csharp", &mut work.mcs("Program")?, &mut work.mono(&libraries), report)
 }
 
 fn measure(
@@ -63,7 +96,7 @@ fn measure(
     let title = format!("1000 goblins from {language}, inputs included");
     report.table(&title, &["engine", "threads", "ns", "ratio", "of one thread"])?;
     let printed = match output(compile).and_then(|_| output(run.arg("goblin.aib"))) {
-        Err(error) if error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::NotFound) => {
+        Err(error) if is_not_installed(&error) => {
             eprintln!("warning: {language} is not measured: {error}");
             return Ok(());
         }
@@ -88,8 +121,12 @@ impl Measurement {
     }
 }
 
+pub fn is_not_installed(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(std::io::Error::kind) == Some(ErrorKind::NotFound)
+}
+
 /// What a command prints, if it succeeds.
-fn output(command: &mut Command) -> Result<String> {
+pub fn output(command: &mut Command) -> Result<String> {
     let program = command.get_program().display().to_string();
     let output = command.output().with_context(|| format!("cannot run `{program}`; is it installed?"))?;
     let [printed, errors] = [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));

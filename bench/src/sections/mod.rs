@@ -17,6 +17,8 @@ mod reload;
 mod scaling;
 mod sizes;
 mod sleep;
+#[cfg(feature = "command")]
+mod studio;
 mod ticks;
 mod watch;
 
@@ -48,6 +50,9 @@ pub enum Section {
     /// Goblins from C and from C#, which needs `cc`, `mcs` and `mono`
     #[cfg(feature = "command")]
     Foreign,
+    /// What the studio costs a game's frames
+    #[cfg(feature = "command")]
+    Studio,
     /// `aicc check` on many files, and on large ones
     #[cfg(feature = "command")]
     Check,
@@ -85,6 +90,8 @@ impl Section {
             Section::Watch => watch::run(report),
             #[cfg(feature = "command")]
             Section::Foreign => foreign::run(report),
+            #[cfg(feature = "command")]
+            Section::Studio => studio::run(report),
             #[cfg(feature = "command")]
             Section::Check => check::run(report),
             #[cfg(feature = "command")]
