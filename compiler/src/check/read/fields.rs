@@ -226,13 +226,16 @@ impl Reader<'_> {
         let mut explained = Vec::new();
         for (name, term) in unknown {
             let free = slots.iter().zip(&bound.terms).filter(|(_, term)| term.is_none());
-            let meant = self.speller.nearest(name.text, free.map(|(slot, _)| slot.name()));
+            let home = home_of(name.text, call, slots);
+            // Beside a misplaced `use`, `args` is not another library's word for `params`.
+            let is_misplaced = home.is_some() && name.text == "args";
+            let meant = self.speller.nearest(name.text, free.map(|(slot, _)| slot.name())).filter(|_| !is_misplaced);
             match slots.iter().position(|slot| Some(slot.name()) == meant) {
                 Some(position) => bound.terms[position] = Some(term),
                 None => bound.add_unmatched(term),
             }
             // Fields that belong in the same place are one mistake.
-            let home = home_of(name.text, call, slots).filter(|_| meant.is_none());
+            let home = home.filter(|_| meant.is_none());
             if home.is_none_or(|home| !explained.contains(&home)) {
                 explained.extend(home);
                 self.report(unknown_field(call, slots, name, meant));
@@ -339,6 +342,9 @@ fn home_of(field: &str, call: &CallSite<'_>, slots: &[Slot<'_>]) -> Option<&'sta
             if Record::Transition.word().fields.iter().any(|it| it.name == field) =>
         {
             Some("it belongs to a transition: `transitions: [(on: hit, to: Stunned)]`")
+        }
+        Slot::Field(Field { name: "root", .. }) if ["use", "args"].contains(&field) && uses_graph() => {
+            Some("a tree runs another as a node: `root: Use(\"melee.ron\", (range: 2))`")
         }
         Slot::Field(Field { kind: Kind::Transitions, .. }) if field == "entries" => {
             Some("only a whole `Graph` has `entries`; write these among the `interrupts` of this state's parent")

@@ -5,7 +5,7 @@ use std::mem;
 use std::sync::Arc;
 
 use super::check_tree;
-use crate::base::text::shown;
+use crate::base::text::{ron_string, shown};
 use crate::base::{Code, Span, abridged};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
@@ -142,6 +142,10 @@ impl Subtrees<'_> {
             let (ours, theirs) = (file(ours), file(theirs));
             let message = format!("`{}` uses the schema `{theirs}`, which `{ours}` does not include", path.text);
             (message, "give both the same schema, or add that file's to `include` in this one's".into())
+        } else if names.scope.lacks_schema && !theirs.is_inline && !theirs.names.symbols.is_empty() {
+            let name = ron_string(&theirs.model.site.source.path().file_stem().unwrap_or_default().to_string_lossy());
+            let message = format!("`{}` needs a schema, and this behaviour names none", path.text);
+            (message, format!("add a first field like `schema: {name}`"))
         } else if let Some((_, lacking)) = theirs.names.symbols.iter().find(|(space, it)| !offers(names, *space, it)) {
             let message = format!("the schema of `{}` has something that this behaviour's lacks", path.text);
             (message, format!("declare it in this behaviour's schema in just the same way: `{}`", lacking.signature()))
