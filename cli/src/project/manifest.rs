@@ -46,6 +46,11 @@ impl Manifest {
     }
 }
 
+/// What the manifest in `folder` records, read without a lock. It is empty if the file is missing or damaged.
+pub fn recorded_sources(folder: &Path) -> BTreeMap<String, String> {
+    fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+}
+
 /// A relative path as it is written on every system.
 pub fn portable(path: &Path) -> String {
     let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();

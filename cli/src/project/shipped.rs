@@ -1,7 +1,7 @@
 //! The blobs of a version that has shipped, each paired with the source that it is of today.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,15 +17,20 @@ use aicc_runtime::library::Inputs;
 use aicc_runtime::{Behaviour, LoadError};
 use walkdir::{DirEntry, WalkDir};
 
+use super::manifest::{portable, recorded_sources};
 use super::{Found, Paths, cannot_read, read};
 use crate::exit::Error;
+
+/// A library finds a save's behaviour by the path that it had.
+const LEAVE_A_FILE: &str =
+    "leave a file at the old path that only uses the new one; or, if the game itself picks the behaviour for each save";
 
 /// The folder of `aicc check --against`.
 #[derive(Default)]
 pub struct Shipped {
     /// By the path of their source.
     blobs: HashMap<PathBuf, Vec<Blob>>,
-    /// Of the blobs that cannot be loaded, or have no source.
+    /// Of the blobs that cannot be loaded, or whose source is gone or has moved.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -70,9 +75,14 @@ impl Shipped {
         let others = project.iter().filter(|file| !checked.contains_key(&identity(&file.path)));
         let sources = files.iter().map(|file| (file, true)).chain(others.map(|file| (file, false)));
         let is_searched = paths.roots().iter().any(|root| root.is_dir());
+        let mut manifests = Manifests::default();
         for (source, blob) in pair(&blobs, sources, inputs).into_iter().zip(blobs) {
             match source {
-                Some((file, true)) => shipped.blobs.entry(file.path.clone()).or_default().push(blob),
+                Some((file, true)) => {
+                    let old_name = manifests.name_if_source_is_gone(&blob).filter(|name| !has_name(file, name));
+                    shipped.diagnostics.extend(old_name.map(|name| moved(&blob, &name, file)));
+                    shipped.blobs.entry(file.path.clone()).or_default().push(blob);
+                }
                 None if is_searched => shipped.diagnostics.push(gone(&blob)),
                 Some((_, false)) | None => {}
             }
@@ -96,6 +106,29 @@ impl Shipped {
         };
         blobs.iter().flat_map(losses).collect()
     }
+}
+
+/// What `aicc build` recorded in each folder that has been looked at.
+#[derive(Default)]
+struct Manifests(HashMap<PathBuf, BTreeMap<String, String>>);
+
+impl Manifests {
+    /// A blob's path in the folder that it was built into, if the source that is on record for it no longer exists.
+    fn name_if_source_is_gone(&mut self, blob: &Blob) -> Option<PathBuf> {
+        let mut folders = blob.path.ancestors().skip(1).take(blob.relative.iter().count());
+        let (name, source) = folders.find_map(|folder| {
+            let name = blob.path.strip_prefix(folder).ok()?;
+            let sources = self.0.entry(folder.into()).or_insert_with(|| recorded_sources(folder));
+            Some((name, folder.join(sources.get(&portable(name))?)))
+        })?;
+        (!source.exists()).then(|| name.into())
+    }
+}
+
+/// Whether a library could know the source by this blob's path. The checked folder may lie below the library's.
+fn has_name(file: &Found, blob: &Path) -> bool {
+    let depth = blob.iter().count();
+    file.relative.iter().count() <= depth && names(&file.path).take(depth).eq(names(blob))
 }
 
 /// At least one, from any depth. Hidden files and folders are passed over.
@@ -175,9 +208,17 @@ fn gone(blob: &Blob) -> Diagnostic {
     let name =
         blob.origin.as_deref().map_or_else(|| blob.path.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
     let message = format!("players' saves would lose their whole behaviour: no source is found for `{name}`");
-    let help = "if its file was renamed, give this blob the same name, and have the game restore its saves into that \
-                one; if it is meant to be gone, delete this blob";
-    about_blob(&blob.path, Code::LostFromSaves, message, help)
+    let help = format!(
+        "if its file was renamed, {LEAVE_A_FILE}, give this blob the new name; if the behaviour is meant to be gone, \
+         delete this blob"
+    );
+    about_blob(&blob.path, Code::LostFromSaves, message, &help)
+}
+
+fn moved(blob: &Blob, old_name: &Path, file: &Found) -> Diagnostic {
+    let (name, path) = (portable(&old_name.with_extension("")), shown(&file.path));
+    let message = format!("a library would not find `{name}` for players' saves: its source has moved to `{path}`");
+    about_blob(&blob.path, Code::LostFromSaves, message, &format!("{LEAVE_A_FILE}, move this blob to match"))
 }
 
 fn about_blob(path: &Path, code: Code, message: String, help: &str) -> Diagnostic {

@@ -229,7 +229,7 @@ fn blobs_find_their_sources() {
 
     rename("trees/cave/bat.ron", "trees/forest/bat.ron");
     rename("shipped/guard.aib", "shipped/0042.aib");
-    project.aicc(CHECK).exits(0).notes("against 3 shipped blobs");
+    project.aicc(CHECK).exits(1).prints("would not find `cave/bat`").notes("against 3 shipped blobs: 1 error");
     rename("trees/forest/bat.ron", "trees/owl.ron");
     project.aicc(CHECK).exits(1).prints("no source is found for `bat`").prints("cave").notes("1 error");
     rename("shipped/cave/bat.aib", "shipped/owl.aib");
@@ -238,6 +238,27 @@ fn blobs_find_their_sources() {
     project.aicc("build --out versions/1").exits(0);
     project.write("trees/owl.ron", tree("attack")).aicc("build --out versions/2").exits(0);
     project.aicc("check --against versions").exits(1).prints("`patrol`").notes("against 6 shipped blobs: 1 error");
+}
+
+#[test]
+fn a_moved_source_is_told_until_its_saves_can_be_opened() {
+    for (from, to, stand_in) in [("bat", "cave/bat", "cave/bat.ron"), ("cave/bat", "bat", "../bat.ron")] {
+        let (project, [old, new]) = (Project::new(), [from, to].map(|name| format!("trees/{name}.ron")));
+        project.write(&old, tree("flee")).aicc("build --out shipped/1").exits(0);
+        fs::remove_file(project.path(&old)).unwrap();
+        project.write(&new, tree("flee")).aicc(CHECK).exits(1).prints(&format!("would not find `{from}`"));
+        project.write(&old, tree(&format!("Use({stand_in:?})"))).aicc(CHECK).exits(0);
+    }
+}
+
+#[test]
+fn shipped_blobs_may_be_moved_as_a_whole() {
+    let project = Project::new();
+    project.write("trees/cave/bat.ron", tree("flee")).aicc("build --out build/ai").exits(0);
+    fs::rename(project.path("build/ai"), project.path("shipped")).unwrap();
+    for part in ["", " trees/cave", " trees/cave/bat.ron"] {
+        project.aicc(&format!("{CHECK}{part}")).exits(0);
+    }
 }
 
 #[test]
