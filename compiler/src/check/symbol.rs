@@ -48,13 +48,8 @@ impl Symbol {
     /// Its name, its doc comment and its place.
     pub fn declaration(&self) -> &Declaration {
         match self {
-            Symbol::Variable(
-                Place::Blackboard(variable)
-                | Place::Group(variable)
-                | Place::Own(_, variable)
-                | Place::Used { variable, .. },
-            ) => &variable.declaration,
-            Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => &parameter.declaration,
+            Symbol::Variable(place) => place.declaration(),
+            Symbol::Parameter(_, parameter) => &parameter.declaration,
             Symbol::NodeParameter(_, parameter) => &parameter.declaration,
             Symbol::Const(constant) => &constant.declaration,
             Symbol::Def(def) => &def.declaration,
@@ -110,17 +105,10 @@ impl Symbol {
                 | Place::Group(variable)
                 | Place::Own(_, variable)
                 | Place::Used { variable, .. },
-            ) if variable.is_timer => {
-                format!("{name}: Timer")
-            }
-            Symbol::Variable(
-                Place::Blackboard(variable)
-                | Place::Group(variable)
-                | Place::Own(_, variable)
-                | Place::Used { variable, .. },
-            ) => {
-                format!("{} = {}", spell_field(variable), variable.default)
-            }
+            ) => match variable.is_timer {
+                true => format!("{name}: Timer"),
+                false => format!("{} = {}", spell_field(variable), variable.default),
+            },
             Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
             Symbol::Const(constant) => format!("{name}: {} = {}", constant.value.ty(), constant.value),
             Symbol::Def(def) => {
@@ -131,6 +119,9 @@ impl Symbol {
                 match &function.kind {
                     FunctionKind::Query { returns } => format!("{call} -> {returns}"),
                     FunctionKind::List { item } => format!("{call} -> List({item})"),
+                    FunctionKind::Action { memory } if !memory.is_empty() => {
+                        format!("{call}, memory: {{ {} }}", Vec::from_iter(memory.iter().map(spell_field)).join(", "))
+                    }
                     _ => call,
                 }
             }
@@ -142,7 +133,7 @@ impl Symbol {
             }
             Symbol::Variant(enumeration, _) => format!("{}.{name}", enumeration.declaration.name),
             Symbol::State(_, path) => path.to_string(),
-            Symbol::Token(token) => format!("{name}: {}", token.number),
+            Symbol::Token(token) => format!("{name}: {}, lease: {}", token.number, token.lease),
             Symbol::NodeParameter(..) | Symbol::Phase(_) | Symbol::Group(_) | Symbol::Broken(_) => name.into(),
         };
         format!("{} {spelled}", self.noun())

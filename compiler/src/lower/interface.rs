@@ -1,12 +1,14 @@
 //! Writes declarations as the runtime reads them: all of a schema for the game, and what it uses for a blob.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use aicc_runtime::format::{
     EntryKind, EventId, FunctionId, GroupItemId, Magic, ParameterDefault, PhaseId, Raw, Section, VariantId, Writer,
 };
 
 use super::migration::write_renames;
+use crate::expand::{Expansion, ScopeId};
 use crate::model::{
     Call, Constant, Declaration, Enum, Event, Expression, ExpressionKind, Function, FunctionKind, Group, Passing,
     Place, Schema, Step, StepKind, Token, Type, Variable,
@@ -62,9 +64,28 @@ pub(super) struct Entries<'a> {
     known: HashMap<(EntryKind, &'a str), usize>,
     /// By entry, the parameters that no call so far gives another value than their default.
     defaults: BTreeMap<usize, &'a Constant>,
+    /// By name, what the behaviour's own schema declares. Empty if no used file has another schema.
+    own_variables: HashMap<&'a str, &'a Variable>,
+    own_functions: HashMap<&'a str, &'a Function>,
 }
 
 impl<'a> Entries<'a> {
+    /// Takes all defaults from the behaviour's own schema. A used file whose schema is written in place declares the
+    /// same names again, perhaps with other defaults, and agents start with the defaults that the blob holds.
+    pub fn prefer_own_schema(&mut self, expansion: &Expansion<'a>) {
+        let own = &expansion[ScopeId::TOP].behaviour.schema;
+        if expansion.scope_ids().all(|scope| Arc::ptr_eq(own, &expansion[scope].behaviour.schema)) {
+            return;
+        }
+        let variables = own.blackboard.iter().chain(own.groups.iter().flat_map(|group| &group.vars));
+        self.own_variables = variables.map(|it| (&*it.declaration.name, &**it)).collect();
+        self.own_functions = own.functions.iter().map(|it| (&*it.declaration.name, &**it)).collect();
+    }
+
+    fn default_of(&self, variable: &Variable) -> Raw {
+        self.own_variables.get(&*variable.declaration.name).unwrap_or(&variable).default.raw()
+    }
+
     fn enumeration(&mut self, enumeration: &'a Enum) -> usize {
         self.once(EntryKind::Enum, &enumeration.declaration, None, Raw::ZERO, |writer| {
             for variant in &enumeration.variants {
@@ -79,10 +100,11 @@ impl<'a> Entries<'a> {
 
     pub fn variable(&mut self, variable: &'a Variable) -> usize {
         self.mention(&variable.ty);
-        self.once(EntryKind::Variable, &variable.declaration, Some(&variable.ty), variable.default.raw(), |_| {})
+        self.once(EntryKind::Variable, &variable.declaration, Some(&variable.ty), self.default_of(variable), |_| {})
     }
 
     pub fn function(&mut self, function: &'a Function) -> FunctionId {
+        let function = self.own_functions.get(&*function.declaration.name).copied().unwrap_or(function);
         let (kind, returns) = match &function.kind {
             FunctionKind::Condition => (EntryKind::Condition, Some(&Type::Bool)),
             FunctionKind::Query { returns } => (EntryKind::Query, Some(returns)),
@@ -153,7 +175,7 @@ impl<'a> Entries<'a> {
     pub fn group_variable(&mut self, variable: &'a Variable) -> GroupItemId {
         self.mention(&variable.ty);
         let kind = if variable.is_timer { EntryKind::GroupTimer } else { EntryKind::GroupVariable };
-        GroupItemId(self.once(kind, &variable.declaration, Some(&variable.ty), variable.default.raw(), |_| {}) as u16)
+        GroupItemId(self.once(kind, &variable.declaration, Some(&variable.ty), self.default_of(variable), |_| {}) as u16)
     }
 
     pub fn token(&mut self, token: &'a Token) -> GroupItemId {

@@ -109,6 +109,7 @@ pub fn behaviour_as(behaviour: &Behaviour, detail: Detail, version: u16) -> Resu
     };
     lowering.declare_variables();
     if version > 1 {
+        lowering.entries.prefer_own_schema(expansion);
         lowering.declare_params();
         lowering.guards = Guards::of(expansion);
         lowering.place_paces();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::{Binary, Data, NodeId, Raw, StateId, Ternary, Unary};
 
-use super::{Const, Constant, Def, Event, Function, Parameter, Type, Variable};
+use super::{Const, Constant, Declaration, Def, Event, Function, Parameter, Type, Variable};
 use crate::base::Span;
 
 #[derive(Clone, Debug)]
@@ -99,14 +99,16 @@ impl Place {
         }
     }
 
-    pub fn name(&self) -> &str {
+    pub fn declaration(&self) -> &Declaration {
         match self {
-            Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => {
-                &variable.declaration.name
-            }
-            Place::Lent(_, parameter) => &parameter.declaration.name,
-            Place::Used { variable, .. } => &variable.declaration.name,
+            Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => &variable.declaration,
+            Place::Lent(_, parameter) => &parameter.declaration,
+            Place::Used { variable, .. } => &variable.declaration,
         }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.declaration().name
     }
 }
 

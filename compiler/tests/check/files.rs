@@ -111,3 +111,19 @@ fn the_disk_refuses_what_is_missing_huge_or_no_file() {
         [Code::LimitExceeded, Code::UnreadableFile, Code::UnreadableFile]
     );
 }
+
+#[test]
+fn the_defaults_in_a_blob_do_not_depend_on_the_schema_of_a_subtree() {
+    let schema = |default| {
+        format!(
+            "Schema(blackboard: {{ ammo: Int({default}) }}, groups: {{ pack: (vars: {{ size: Int({default}) }}) }},
+            actions: {{ aim: (params: {{ shots: Int({default}) }}, memory: {{ fired: Int({default}) }}) }})"
+        )
+    };
+    let blob = |default| {
+        let part = format!(r#"Tree(schema: {}, root: aim("ammo + pack.size"))"#, schema(default));
+        let user = format!(r#"Tree(schema: {}, root: Use("part.ron"))"#, schema(7));
+        Compiler::new(Overlay::new(Nothing).with("part.ron", part).with("a.ron", user)).compile("a.ron").blob.unwrap()
+    };
+    assert_eq!(blob(0), blob(7));
+}

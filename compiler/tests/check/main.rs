@@ -70,6 +70,9 @@ const PROJECT: &[(&str, &str)] = &[
     ("gauge.ron", r#"Tree(schema: "game", params: { into: Out(Float) }, root: measure(into))"#),
     ("foreign.ron", r#"Tree(schema: "other", root: If("health > 0"))"#),
     ("inline.ron", "Tree(schema: Schema(actions: { flee: (instant: true) }), root: flee)"),
+    ("spots.ron", "Tree(schema: Schema(queries: { spots: (returns: List(Vec3)) }), root: Hold)"),
+    ("aim.ron", "Tree(schema: Schema(actions: { aim: (memory: { shots: Int }) }), root: aim)"),
+    ("turns.ron", "Tree(schema: Schema(groups: { pack: (tokens: { bite: 1 }, lease: 9) }), root: Hold)"),
     ("hurt.ron", HURT),
     (
         "shooter.ron",

@@ -8,7 +8,7 @@ use crate::base::Code;
 use crate::check::Symbol;
 use crate::check::names::{Space, Wanted};
 use crate::check::read::{CallSite, Slot, Term, described};
-use crate::model::{Expression, ExpressionKind, Operation, StateId, StateKind, Type};
+use crate::model::{Expression, ExpressionKind, Operation, StateKind, Type};
 use crate::vocabulary::{Builtin, Field, Kind, Words};
 
 const MIN: (Binary, Binary) = (Binary::MinInt, Binary::MinFloat);
@@ -133,11 +133,7 @@ impl ExpressionChecker<'_> {
             return self.file.fail(Code::OutOfPlace, call.name.span, message, help);
         };
         if builtin == Builtin::TimeInState {
-            let mut state = states.name(self.names.scope.state.unwrap_or(StateId::ROOT));
-            if self.names.scope.is_entry {
-                state.id = StateId::NONE;
-            }
-            return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(state) });
+            return Some(Expression { span, ty, kind: ExpressionKind::TimeInState(self.names.scope.timed_state()?) });
         }
         let state = self.names.state(term?, None)?;
         let kind = match builtin {

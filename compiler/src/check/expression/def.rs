@@ -13,7 +13,7 @@ use crate::base::Span;
 use crate::check::Symbol;
 use crate::check::names::Space;
 use crate::check::read::{FieldValue, Term};
-use crate::model::{Def, Expression, ExpressionKind, Operation, StateId, StateName};
+use crate::model::{Def, Expression, ExpressionKind, Operation, StateName};
 
 impl ExpressionChecker<'_> {
     /// Comes after all other names of the behaviour, its states included.
@@ -38,8 +38,7 @@ impl ExpressionChecker<'_> {
         let scope = &self.names.scope;
         if !scope.is_in_def && !scope.is_game {
             self.folded.push(value.clone());
-            let state = scope.states.as_ref().map(|states| states.name(scope.state.unwrap_or(StateId::ROOT)));
-            write_out(&mut value, state.as_ref());
+            write_out(&mut value, scope.timed_state().as_ref());
         }
         Some(value)
     }

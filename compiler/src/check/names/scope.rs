@@ -7,7 +7,7 @@ use super::states::States;
 use super::used_variables::UsedVariables;
 use crate::base::Span;
 use crate::check::Symbol;
-use crate::model::{Declaration, Place, Rename, Schema, Site, StateId};
+use crate::model::{Declaration, Place, Rename, Schema, Site, StateId, StateName};
 
 /// Names clash only within a space, so an action and an event may both be called `jump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,6 +163,13 @@ impl Scope {
 
     pub fn is_partial(&self, space: Space) -> bool {
         self.layers().any(|names| names.is_partial(space))
+    }
+
+    /// The state that `time_in_state` measures at this place. `None` outside a graph.
+    pub fn timed_state(&self) -> Option<StateName> {
+        let state = self.states.as_ref()?.name(self.state.unwrap_or(StateId::ROOT));
+        // An entry belongs to a state of the graph's user, which this file cannot name.
+        Some(if self.is_entry { StateName { id: StateId::NONE, ..state } } else { state })
     }
 
     /// An error may have cost it names of any kind, so unknown ones are not reported.

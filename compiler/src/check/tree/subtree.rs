@@ -194,7 +194,7 @@ fn offers(names: &NameResolver, space: Space, theirs: &Symbol) -> bool {
     }
 }
 
-/// All of a declaration that linking looks at, so not its defaults.
+/// What two schemas must agree on in a declaration: everything but its defaults.
 fn shape(symbol: &Symbol) -> Vec<String> {
     match symbol {
         Symbol::Variable(Place::Group(variable)) if variable.is_timer => vec!["Timer".into()],
@@ -204,7 +204,8 @@ fn shape(symbol: &Symbol) -> Vec<String> {
                 .parameters
                 .iter()
                 .map(|it| format!("{} {} {}", it.declaration.name, it.ty, matches!(it.passing, Passing::Out)));
-            let head = [symbol.noun().into(), symbol.ty().map(|ty| ty.to_string()).unwrap_or_default()];
+            let answer = function.answer_type().or(function.item_type().cloned());
+            let head = [symbol.noun().into(), answer.map(|ty| ty.to_string()).unwrap_or_default()];
             head.into_iter().chain(parameters).chain(function.memory().iter().map(spell_field)).collect()
         }
         _ => vec![symbol.signature()],
