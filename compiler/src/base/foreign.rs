@@ -1,4 +1,4 @@
-//! What other libraries and languages say, and how it is said here.
+//! The words of other libraries and languages, and their equivalents in aicc, for suggestions.
 
 use super::suggest::folded;
 

@@ -40,6 +40,11 @@ pub fn file_name(path: &Path) -> String {
     shown(path.file_name().unwrap_or_default().as_ref())
 }
 
+/// The name of a behaviour or a schema: that of its file, without the extension.
+pub(crate) fn file_stem(path: &Path) -> String {
+    composed(&path.file_stem().unwrap_or_default().to_string_lossy())
+}
+
 /// A RON string that holds `text`.
 pub fn ron_string(text: &str) -> String {
     let escape =

@@ -195,7 +195,7 @@ fn own_names<'v>(values: &mut ExpressionChecker, fields: &Fields<'v>) -> Own<'v>
             (own.parameters.values.len(), values.parameter(declaration, value, TypeUse::OwnParameter)?);
         own.parameters.values.push(Arc::clone(&parameter));
         Some(match parameter.passing {
-            Passing::Out => Symbol::Variable(Place::Lent(position, parameter)),
+            Passing::Out => Symbol::Variable(Place::Out(position, parameter)),
             _ => Symbol::Parameter(position, parameter),
         })
     });
@@ -204,15 +204,13 @@ fn own_names<'v>(values: &mut ExpressionChecker, fields: &Fields<'v>) -> Own<'v>
         values.names.declare(Space::Function, symbol.unwrap_or_else(|| Symbol::Broken(Arc::new(declaration))));
     }
     let slots = own.parameters.slots();
-    let is_poisoned = |name| {
+    let is_broken = |name| {
         [Space::Value, Space::Function]
             .iter()
             .any(|&space| matches!(values.names.scope.get(space, name), Some(Symbol::Broken(_))))
     };
-    own.lacks_parameters = is_doubtful
-        || fields.bound.has_unmatched
-        || slots.len() < count
-        || slots.iter().any(|it| is_poisoned(it.name()));
+    own.lacks_parameters =
+        is_doubtful || fields.bound.has_unmatched || slots.len() < count || slots.iter().any(|it| is_broken(it.name()));
 
     values.declare_entries(vars, Space::Value, |values, declaration, value| {
         let variable = Arc::new(values.variable(declaration, value, TypeUse::Own)?);

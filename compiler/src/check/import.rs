@@ -148,7 +148,7 @@ impl Imports<'_> {
     fn wrong_case(self, name: NameRef<'_>, search: Search, actual: &Path) -> Problem {
         let shown = actual.to_string_lossy().replace('\\', "/");
         let message =
-            format!("the way to {} is in another letter case, which only some systems ignore", quoted(&shown));
+            format!("the path to {} is in the wrong letter case, which only some systems ignore", quoted(&shown));
         let has_extension = search == Search::Beside || name.text.to_lowercase().ends_with(".ron");
         let spelt = if has_extension { &shown } else { shown.rsplit_once('.').map_or(&*shown, |(stem, _)| stem) };
         // The written parts are the last ones of the path, but for `.` and `..`.

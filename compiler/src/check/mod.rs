@@ -1,7 +1,7 @@
 //! Turns a file's syntax into its model, and finds every error on the way.
 //!
-//! Whatever gives `None` has seen to it that an error is reported, here or in a file that this one needs, so its
-//! callers go on quietly. That is how one mistake gives one error.
+//! A function returns `None` only if an error has been reported, in this file or in one that it needs, so its
+//! callers report nothing more. That is how one mistake gives one error.
 //!
 //! Each part owns its state, and uses only those before it: `read`, `names`, `import`, `expression`, `renamed`, then `schema`,
 //! `tree`, `graph`, `behaviour` and `scenario`.
@@ -37,7 +37,7 @@ use crate::model::Behaviour;
 use crate::syntax::{Document, Value, ValueKind};
 use crate::vocabulary::{FileKind, NodeKind, Words};
 
-/// What came of checking one file.
+/// The result of checking one file.
 pub(crate) struct Findings {
     /// `None` if not even the kind of file is clear.
     pub summary: Option<FileSummary>,

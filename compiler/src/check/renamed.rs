@@ -9,7 +9,7 @@ use crate::base::{Code, Problem, quoted};
 use crate::model::Rename;
 use crate::syntax::{Value, is_identifier};
 
-/// The new names are looked for only if `is_whole`, since an error may have cost the file some.
+/// The new names are looked for only if `is_whole`, since an error may have hidden some.
 pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, is_whole: bool) -> Vec<Rename> {
     let written = map.and_then(|map| file.map(map)).unwrap_or_default();
     let entries: Vec<_> =
@@ -50,7 +50,7 @@ pub fn check_renamed(file: &Reader, map: Option<FieldValue>, scope: &Scope, is_w
 fn dotted_name<'v>(file: &Reader, value: &'v Value) -> Option<NameRef<'v>> {
     let name = NameRef::of(value).filter(|name| name.text.split('.').all(is_identifier));
     name.or_else(|| {
-        file.expected(value, "a name", "write it like `Dead`, or like `\"Combat.Melee\"` with those around it")
+        file.expected(value, "a name", "write it like `Dead`, or like `\"Combat.Melee\"` for a name inside another")
     })
 }
 

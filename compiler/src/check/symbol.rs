@@ -72,7 +72,7 @@ impl Symbol {
     /// What kind of thing it is, such as "instant action".
     pub fn noun(&self) -> &'static str {
         match self {
-            Symbol::Variable(Place::Lent(..)) | Symbol::Parameter(..) => "parameter",
+            Symbol::Variable(Place::Out(..)) | Symbol::Parameter(..) => "parameter",
             Symbol::NodeParameter(..) => "node parameter",
             Symbol::Variable(_) => "variable",
             Symbol::Const(_) => "constant",
@@ -109,7 +109,7 @@ impl Symbol {
                 true => format!("{name}: Timer"),
                 false => format!("{} = {}", spell_field(variable), variable.default),
             },
-            Symbol::Variable(Place::Lent(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
+            Symbol::Variable(Place::Out(_, parameter)) | Symbol::Parameter(_, parameter) => spell_parameter(parameter),
             Symbol::Const(constant) => format!("{name}: {} = {}", constant.value.ty(), constant.value),
             Symbol::Def(def) => {
                 format!("{name}: {} = {}", def.value.ty, source_text(&def.declaration.site.source, def.value.span))

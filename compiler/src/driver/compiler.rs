@@ -1,4 +1,4 @@
-//! The one way in, for the command line, build scripts, the watcher and the language server.
+//! The entry point for the command line, build scripts, the watcher and the language server.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -64,7 +64,7 @@ pub struct Compiler<S> {
     files: Files,
 }
 
-/// What came of one file.
+/// The result of compiling one file.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Compiled {

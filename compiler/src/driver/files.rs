@@ -11,7 +11,7 @@ use std::sync::Arc;
 use aicc_runtime::format::Magic;
 use aicc_runtime::limits::DEPTH;
 
-use super::search::{self, FileSearch};
+use super::search::FileSearch;
 use super::spelling::Spellings;
 use super::{Compiled, Sources, path};
 use crate::base::limits::INCLUDE_LEVELS;
@@ -58,6 +58,14 @@ pub(super) enum State {
     /// Some of the files that it needs are being checked.
     Waiting,
     Checked(Box<Checked>),
+}
+
+impl State {
+    /// Whether there is no file at this path.
+    pub fn is_absent(&self) -> bool {
+        use io::ErrorKind::{NotADirectory, NotFound};
+        matches!(self, State::Unreadable(error) if matches!(error.kind(), NotFound | NotADirectory))
+    }
 }
 
 #[derive(Default)]
@@ -235,9 +243,7 @@ pub fn is_blob(path: &Path, bytes: &[u8]) -> bool {
 
 fn not_a_source(state: &State) -> Problem {
     let (code, message, help) = match state {
-        State::Unreadable(error) if search::is_absence(error) => {
-            (Code::UnreadableFile, "there is no such file".into(), "check the path")
-        }
+        _ if state.is_absent() => (Code::UnreadableFile, "there is no such file".into(), "check the path"),
         State::Unreadable(error) => {
             (Code::UnreadableFile, format!("this cannot be read: {error}"), "check that it is a file that you may read")
         }

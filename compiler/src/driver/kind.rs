@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::Source;
-use crate::syntax::{self, Call, Document, Value, ValueKind};
+use crate::syntax::{self, Call, Document, Field, Value, ValueKind};
 use crate::vocabulary::{FileKind, NodeKind, Word, Words};
 
 /// Fields that other programs' files seldom have beside the rest of one of aicc's kinds.
@@ -34,7 +34,7 @@ fn kind_of_root(root: &Value, text: &str) -> Option<FileKind> {
         let written = text.get(root.span.range())?;
         return Some(FileKind::find(written.split(|c: char| !c.is_alphanumeric() && c != '_').next()?)?.0);
     };
-    let name = call.name.as_ref().map_or("", |name| &name.text);
+    let name = call.name_text();
     match FileKind::MEANINGS.iter().copied().find(|kind| is_like(name, kind.word().name)) {
         Some(kind) => fits_its_name(call, name, kind.word()).then_some(kind),
         None => FileKind::MEANINGS.iter().copied().find(|kind| has_only_fields_of(call, kind.word())),
@@ -57,7 +57,7 @@ fn has_only_fields_of(call: &Call, word: &Word) -> bool {
 }
 
 fn field_names(call: &Call) -> impl Iterator<Item = &str> {
-    call.fields.iter().filter_map(|field| Some(&*field.name.as_ref()?.text))
+    call.fields.iter().filter_map(Field::name_text)
 }
 
 fn holds_a_node(call: &Call) -> bool {
@@ -69,7 +69,7 @@ fn is_node(value: &Value) -> bool {
     let ValueKind::Call(call) = &value.kind else { return false };
     let has_children =
         call.fields.iter().any(|field| matches!(field.value.kind, ValueKind::List(_) | ValueKind::Call(_)));
-    has_children && call.name.as_ref().is_some_and(|name| NodeKind::find(&name.text).is_some())
+    has_children && NodeKind::find(call.name_text()).is_some()
 }
 
 /// Whether `written` is `word`, but for its case and one slip of the fingers. Short words are too near to others.

@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -24,13 +23,13 @@ pub(super) struct FileSearch<'a> {
 }
 
 /// Where a file may be.
-struct Place {
+struct Candidate {
     base: PathBuf,
     /// The part that must be spelt as it is on the disk.
     rest: PathBuf,
 }
 
-impl Place {
+impl Candidate {
     fn path(&self) -> PathBuf {
         self.base.join(&self.rest)
     }
@@ -49,7 +48,7 @@ impl<'a> FileSearch<'a> {
     }
 
     /// Where the file may be, in order.
-    fn places(&self, name: &str, search: Search) -> Vec<Place> {
+    fn places(&self, name: &str, search: Search) -> Vec<Candidate> {
         let name = name.replace('\\', "/");
         let is_path = name.starts_with("./") || name.starts_with("../");
         let mut folders = Vec::from_iter((search != Search::Schema || is_path).then(|| (self.folder.to_owned(), "")));
@@ -68,15 +67,17 @@ impl<'a> FileSearch<'a> {
         if !is_nfd(&name) {
             names.extend(endings.iter().map(|ending| name.nfd().chain(ending.chars()).collect()));
         }
-        let place =
-            |(base, folder): &(PathBuf, &str), name| Place { base: base.clone(), rest: Path::new(folder).join(name) };
+        let place = |(base, folder): &(PathBuf, &str), name| Candidate {
+            base: base.clone(),
+            rest: Path::new(folder).join(name),
+        };
         folders.iter().flat_map(|folder| names.iter().map(move |name| place(folder, name))).collect()
     }
 
     /// What is at a place, unless that is nothing, or is there only because the file system ignores case.
-    fn open(&mut self, place: &Place) -> Option<(PathBuf, Lookup)> {
+    fn open(&mut self, place: &Candidate) -> Option<(PathBuf, Lookup)> {
         let id = self.files.open(self.sources, &place.path());
-        let is_absent = matches!(&self.files.entries[id.0].state, State::Unreadable(error) if is_absence(error));
+        let is_absent = self.files.entries[id.0].state.is_absent();
         if !is_absent && self.spelling(place).differs_in_case {
             return None;
         }
@@ -97,19 +98,19 @@ impl<'a> FileSearch<'a> {
     }
 
     /// What is at a place under another spelling: the file itself if only the encoding of accents differs.
-    fn open_respelt(&mut self, place: &Place) -> Option<(PathBuf, Lookup)> {
+    fn open_respelt(&mut self, place: &Candidate) -> Option<(PathBuf, Lookup)> {
         let Spelling { path, differs_in_case } = self.spelling(place);
-        let respelt = Place { base: place.base.clone(), rest: path };
+        let respelt = Candidate { base: place.base.clone(), rest: path };
         if !differs_in_case {
             return self.open(&respelt);
         }
         // It is read but not needed, so a watcher follows it and its errors stay out of this file's.
         let id = self.files.open(self.sources, &respelt.path());
-        let is_absent = matches!(&self.files.entries[id.0].state, State::Unreadable(error) if is_absence(error));
+        let is_absent = self.files.entries[id.0].state.is_absent();
         (!is_absent).then(|| (path::normalised(&respelt.path()), Lookup::WrongCase))
     }
 
-    fn spelling(&mut self, place: &Place) -> Spelling {
+    fn spelling(&mut self, place: &Candidate) -> Spelling {
         self.files.spellings.of(self.sources, &place.base, &place.rest)
     }
 
@@ -135,19 +136,15 @@ impl ImportResolver for RefCell<FileSearch<'_>> {
         if let Some(found) = places.iter().find_map(|place| this.open_respelt(place)) {
             return found;
         }
-        let paths: Vec<PathBuf> = places.iter().map(Place::path).collect();
+        let paths: Vec<PathBuf> = places.iter().map(Candidate::path).collect();
         let likeliest = paths.iter().find(|path| !this.listing(path).is_empty()).or(paths.first());
         (likeliest.map(|path| path::normalised(path)).unwrap_or_default(), Lookup::Missing)
     }
 
     fn near(&self, name: &str, search: Search) -> Vec<String> {
         let this = &mut *self.borrow_mut();
-        let mut places: Vec<PathBuf> = this.places(name, search).iter().map(Place::path).collect();
+        let mut places: Vec<PathBuf> = this.places(name, search).iter().map(Candidate::path).collect();
         places.dedup_by(|one, other| one.parent() == other.parent());
         places.iter().flat_map(|place| this.listing(place).to_vec()).collect()
     }
-}
-
-pub(super) fn is_absence(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

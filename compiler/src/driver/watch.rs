@@ -2,7 +2,7 @@
 //!
 //! A behaviour is compiled again when it, a subtree or a schema changes, or a file that it looked for appears.
 
-#![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
+#![allow(clippy::result_large_err, reason = "at most one is made for each saved edit")]
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -71,7 +71,7 @@ impl Properties {
         }
     }
 
-    pub fn is_loop(self) -> bool {
+    pub(crate) fn is_loop(self) -> bool {
         self.family == Family::Decorator && self.runs_itself
     }
 }

@@ -15,7 +15,8 @@ mod states;
 use aicc_runtime::format::{NodeId, StateId};
 pub use kinds::{Cleanup, Family, Properties};
 pub use nodes::{ExpandedNode, Preemptible};
-pub use scopes::{ExpandedScope, Owner, ScopeId, Scoped, default_arguments, tunable_arguments, unknown_arguments};
+pub(crate) use scopes::unknown_arguments;
+pub use scopes::{ExpandedScope, Owner, ScopeId, Scoped, default_arguments, tunable_arguments};
 pub use states::{ExpandedState, ExpandedTransition, ScopedHooks, StatePart};
 
 use crate::model::{Behaviour, Body, Expression, Hook};
@@ -38,7 +39,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// The behaviour whatever a user gives it. `arguments` are its [`unknown_arguments`].
-    pub fn for_any_user(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
+    pub(crate) fn for_any_user(behaviour: &'a Behaviour, arguments: &'a [Expression]) -> Self {
         Self::expand(behaviour, arguments, false)
     }
 

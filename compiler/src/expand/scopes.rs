@@ -57,7 +57,7 @@ pub fn default_arguments(behaviour: &Behaviour) -> Vec<Expression> {
 }
 
 /// A variable for each of a behaviour's parameters, to see what holds whatever it is given.
-pub fn unknown_arguments(behaviour: &Behaviour) -> Vec<Expression> {
+pub(crate) fn unknown_arguments(behaviour: &Behaviour) -> Vec<Expression> {
     arguments(behaviour, |position, parameter| variable_for(behaviour, position, parameter))
 }
 
@@ -111,7 +111,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// The use in the behaviour's own file by which it comes to have a scope.
-    pub fn outermost_use(&self, mut scope: ScopeId) -> Option<&'a Use> {
+    pub(crate) fn outermost_use(&self, mut scope: ScopeId) -> Option<&'a Use> {
         while self[scope].caller != ScopeId::TOP {
             scope = self[scope].caller;
         }
@@ -119,7 +119,7 @@ impl<'a> Expansion<'a> {
     }
 
     /// Where the behaviour's own file has something: at `span` itself, or at the use that brings it in.
-    pub fn own_span(&self, scope: ScopeId, span: Span) -> Span {
+    pub(crate) fn own_span(&self, scope: ScopeId, span: Span) -> Span {
         self.outermost_use(scope).map_or(span, |used| used.span)
     }
 
@@ -148,7 +148,7 @@ impl<'a> Expansion<'a> {
 
     /// Follows a parameter to its argument, through any number of subtrees.
     pub fn resolve(&self, mut value: Scoped<'a>) -> Scoped<'a> {
-        while let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Lent(position, _)) =
+        while let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Out(position, _)) =
             value.expression.kind
         {
             value = self.argument(value.scope, position);

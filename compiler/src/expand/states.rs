@@ -78,7 +78,7 @@ impl<'a> ExpandedState<'a> {
             .filter_map(|part| Some(Scoped { expression: part.written.locked.as_ref()?, scope: part.scope }))
     }
 
-    pub fn has_lock(&self) -> bool {
+    pub(crate) fn has_lock(&self) -> bool {
         self.locks().next().is_some()
     }
 

@@ -13,11 +13,11 @@ use crate::base::text::shown;
 use crate::base::{Code, Diagnostic, Problem, joined, quoted};
 use crate::model::{Declaration, Schema, Site};
 
-type Use<'a> = (Role<'a>, &'a Declaration);
+type Identifier<'a> = (Role<'a>, &'a Declaration);
 
 struct Clash<'a> {
-    earlier: Use<'a>,
-    later: Use<'a>,
+    earlier: Identifier<'a>,
+    later: Identifier<'a>,
     /// The identifier that both would be, and the languages in which they would.
     spellings: Vec<(String, Vec<&'static str>)>,
 }
@@ -74,7 +74,7 @@ fn file(schema: &Schema) -> &Path {
 
 /// One for each name that comes out as an earlier one did, in order of place.
 fn clashes<'a>(schema: &'a Schema, languages: &[Language]) -> Vec<Clash<'a>> {
-    let (uses, mut clashes) = (uses(schema), BTreeMap::new());
+    let (identifiers, mut clashes) = (identifiers(schema), BTreeMap::new());
     for language in languages {
         let naming: &dyn Naming = match language {
             Language::Rust => &rust::Rust,
@@ -83,7 +83,7 @@ fn clashes<'a>(schema: &'a Schema, languages: &[Language]) -> Vec<Clash<'a>> {
             Language::CSharp => &csharp::CSharp::new(schema),
         };
         let mut taken = HashMap::new();
-        for &later @ (role, declaration) in &uses {
+        for &later @ (role, declaration) in &identifiers {
             let Some(scope) = naming.scope(role) else { continue };
             let identifier = naming.name(role, declaration);
             if let Some(earlier) = taken.insert((scope, identifier.clone()), later) {
@@ -151,35 +151,38 @@ fn noun(role: Role<'_>) -> &'static str {
 }
 
 /// Every identifier that a schema calls for.
-fn uses(schema: &Schema) -> Vec<Use<'_>> {
-    let mut uses = Vec::new();
+fn identifiers(schema: &Schema) -> Vec<Identifier<'_>> {
+    let mut identifiers = Vec::new();
     for enumeration in &schema.enums {
-        uses.push((Role::Enum, &enumeration.declaration));
-        uses.extend(enumeration.variants.iter().map(|variant| (Role::Variant(&enumeration.declaration), variant)));
+        identifiers.push((Role::Enum, &enumeration.declaration));
+        identifiers
+            .extend(enumeration.variants.iter().map(|variant| (Role::Variant(&enumeration.declaration), variant)));
     }
     for variable in &schema.blackboard {
-        uses.extend([Role::Getter, Role::Setter, Role::Key].map(|role| (role, &variable.declaration)));
+        identifiers.extend([Role::Getter, Role::Setter, Role::Key].map(|role| (role, &variable.declaration)));
     }
     for function in &schema.functions {
         let owner = &function.declaration;
-        uses.push((Role::Function, owner));
-        uses.extend(is_lasting(function).then_some((Role::Halt, owner)));
-        uses.extend((!function.memory().is_empty()).then_some((Role::Memory, owner)));
-        uses.extend(function.parameters.iter().map(|parameter| (Role::Parameter(function), &parameter.declaration)));
-        uses.extend(function.memory().iter().map(|field| (Role::MemoryField(owner), &field.declaration)));
+        identifiers.push((Role::Function, owner));
+        identifiers.extend(is_lasting(function).then_some((Role::Halt, owner)));
+        identifiers.extend((!function.memory().is_empty()).then_some((Role::Memory, owner)));
+        identifiers
+            .extend(function.parameters.iter().map(|parameter| (Role::Parameter(function), &parameter.declaration)));
+        identifiers.extend(function.memory().iter().map(|field| (Role::MemoryField(owner), &field.declaration)));
     }
     for event in &schema.events {
-        uses.push((Role::Event, &event.declaration));
-        uses.extend(event.fields.iter().map(|field| (Role::EventField(&event.declaration), &field.declaration)));
+        identifiers.push((Role::Event, &event.declaration));
+        identifiers.extend(event.fields.iter().map(|field| (Role::EventField(&event.declaration), &field.declaration)));
     }
     for group in &schema.groups {
         let owner = &group.declaration;
-        uses.extend([(Role::Group, owner), (Role::AnyGroup, owner), (Role::Lender, owner)]);
+        identifiers.extend([(Role::Group, owner), (Role::AnyGroup, owner), (Role::Lender, owner)]);
         for variable in &group.vars {
-            uses.extend([Role::GroupGetter(owner), Role::GroupSetter(owner)].map(|role| (role, &variable.declaration)));
+            identifiers
+                .extend([Role::GroupGetter(owner), Role::GroupSetter(owner)].map(|role| (role, &variable.declaration)));
         }
-        uses.extend(group.tokens.iter().map(|token| (Role::GroupGetter(owner), &token.declaration)));
+        identifiers.extend(group.tokens.iter().map(|token| (Role::GroupGetter(owner), &token.declaration)));
     }
-    uses.extend(schema.phases.iter().map(|phase| (Role::Phase, &**phase)));
-    uses
+    identifiers.extend(schema.phases.iter().map(|phase| (Role::Phase, &**phase)));
+    identifiers
 }

@@ -8,7 +8,7 @@ macro_rules! emit {
 }
 pub(super) use emit;
 
-/// A file in the making.
+/// Collects the lines of one generated file.
 #[derive(Default)]
 pub(super) struct CodeWriter {
     text: String,

@@ -94,9 +94,7 @@ fn extent(root: &Value, start: u32) -> Option<Span> {
         (whole, value) = match &value.kind {
             ValueKind::List(items) => holding(items, start, |item| (item.span, item)),
             ValueKind::Map(entries) => holding(entries, start, |(key, value)| (key.span.to(value.span), value)),
-            ValueKind::Call(call) => holding(&call.fields, start, |field| {
-                (field.name.as_ref().map_or(field.value.span, |name| name.span.to(field.value.span)), &field.value)
-            }),
+            ValueKind::Call(call) => holding(&call.fields, start, |field| (field.span(), &field.value)),
             _ => None,
         }?;
     }

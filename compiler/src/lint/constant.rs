@@ -32,8 +32,8 @@ pub(super) fn warnings(expansion: &Expansion) -> Vec<Problem> {
         }
     }
     // A condition that is already warned of may owe that to an `if` in it.
-    let told: HashSet<Span> = warnings.iter().map(|warning| warning.span).collect();
-    for value in own_values(expansion).filter(|value| !told.contains(&value.span)) {
+    let warned: HashSet<Span> = warnings.iter().map(|warning| warning.span).collect();
+    for value in own_values(expansion).filter(|value| !warned.contains(&value.span)) {
         value.walk(&mut |part| {
             if let ExpressionKind::If(parts) = &part.kind {
                 warnings.extend(condition(&parts[0], ["keep only the second value", "keep only the first value"]));

@@ -56,7 +56,7 @@ fn add_names<'a>(value: &'a Expression, read: &mut HashSet<&'a str>) {
         ExpressionKind::Const(constant) => &constant.declaration.name,
         ExpressionKind::Def(def) => &def.declaration.name,
         ExpressionKind::Parameter(_, parameter) => &parameter.declaration.name,
-        ExpressionKind::Variable(place @ (Place::Own(..) | Place::Lent(..))) => place.name(),
+        ExpressionKind::Variable(place @ (Place::Own(..) | Place::Out(..))) => place.name(),
         _ => return value.for_each_part(|part| add_names(part, read)),
     });
 }

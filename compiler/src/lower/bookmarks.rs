@@ -10,7 +10,7 @@ use super::tree::Exits;
 use super::value::FIRST;
 
 impl Lowering<'_> {
-    /// The place moves on as each child succeeds, so a halt has nothing to note.
+    /// A `Resume`. Its bookmark moves on as each child succeeds, so a halt need not write anything.
     pub(super) fn resumable_steps(&mut self, node: NodeId, exits: Exits) -> Target {
         let (children, place) = (&self.expansion[node].children, self.memory.bookmarks[&node].place);
         let [mut next, failure] = [exits.success, exits.failure].map(|next| self.set_cell(place, Cell::IDLE, next));

@@ -123,7 +123,7 @@ impl Lowering<'_> {
         let blackboard: usize = behaviour.schema.blackboard.iter().map(|variable| variable.ty.width().bytes()).sum();
         require(code.len(), limits::INSTRUCTIONS, "instructions", "split it into smaller behaviours")?;
         let help = "use fewer `vars`, or fewer subtrees that have them";
-        require(memory.bytes + blackboard, limits::BYTES, "bytes an agent", help)?;
+        require(memory.bytes + blackboard, limits::BYTES, "bytes for each agent", help)?;
         require(writer.length(Section::Strings), limits::BYTES, "bytes of text", "shorten its texts and names")?;
 
         let own_bytes = memory.bytes as u32;

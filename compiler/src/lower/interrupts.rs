@@ -19,7 +19,7 @@ pub(super) struct Guards {
     polled: BTreeMap<StateId, TransitionId>,
     /// The first `Immediately` one of each state.
     immediate: BTreeMap<StateId, TransitionId>,
-    /// Whether any code asks for their rows.
+    /// Whether any instruction needs the `Guard` rows.
     are_asked: bool,
 }
 

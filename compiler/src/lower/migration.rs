@@ -1,7 +1,6 @@
 //! What a blob holds only so that agents and saves can be moved into it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use aicc_runtime::Origin;
 use aicc_runtime::format::{
@@ -11,7 +10,7 @@ use aicc_runtime::format::{
 use super::token::token_of;
 use super::tree::Exits;
 use super::{Lowering, identity};
-use crate::base::text::composed;
+use crate::base::text::file_stem;
 use crate::expand::{ExpandedNode, Expansion, ScopeId};
 use crate::model;
 
@@ -48,10 +47,6 @@ pub(super) fn write_renames<'a>(
         let row = Rename { old: writer.name(old), new: writer.name(new), node, state };
         writer.push(Section::Renames, row);
     }
-}
-
-pub(crate) fn file_stem(path: &Path) -> String {
-    composed(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 impl Lowering<'_> {

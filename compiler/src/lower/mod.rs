@@ -38,7 +38,6 @@ use aicc_runtime::format::{
     EventId, HeldTimer, Inbox, Instruction, NodeId, Role, Slot, StateId, Target, TransitionId, VERSION,
 };
 pub use interface::{schema, schema_of_groups, schema_of_steps};
-pub(crate) use migration::file_stem;
 pub use probe::{Probe, ProbeKind, RefusedBecause};
 
 use self::assembler::Assembler;
@@ -133,7 +132,7 @@ struct Starts {
     other_phases: Target,
 }
 
-/// One behaviour on its way to a blob. Methods that write code take the targets that it goes on at, and give its start.
+/// The state of lowering one behaviour. A method that writes code takes the targets that follow, and returns its start.
 struct Lowering<'a> {
     expansion: &'a Expansion<'a>,
     detail: Detail,

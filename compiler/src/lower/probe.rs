@@ -1,7 +1,5 @@
 //! The points at which a blob for tools reports what it does.
 
-use std::sync::Arc;
-
 use aicc_runtime::Status;
 use aicc_runtime::format::{Instruction, NodeId, Register, Target, TransitionId};
 
@@ -84,8 +82,7 @@ impl Lowering<'_> {
         if self.detail != Detail::Probes {
             return next;
         }
-        let source = Arc::clone(&self.expansion[scope].behaviour.source);
-        self.probes.push(Probe { site: Site { source, span }, kind });
+        self.probes.push(Probe { site: self.expansion.site(scope, span), kind });
         self.code.push(Instruction::Probe { probe: self.probes.len() as u32 - 1, value, next })
     }
 }

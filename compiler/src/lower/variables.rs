@@ -59,7 +59,7 @@ impl<'a> Lowering<'a> {
                 let stamp = variable.is_timer.then(|| Variable::stamp(slot));
                 Some(Stored { stamp, ..Stored::plain(slot, &variable.ty) })
             }
-            Place::Lent(position, _) => self.stored(self.expansion.argument(scope, *position)),
+            Place::Out(position, _) => self.stored(self.expansion.argument(scope, *position)),
             Place::Used { .. } => None,
         }
     }

@@ -65,7 +65,7 @@ pub enum Place {
     /// One of the behaviour's `vars`, with its position.
     Own(usize, Arc<Variable>),
     /// One of the tree's `params` that is `Out`, with its position.
-    Lent(usize, Arc<Parameter>),
+    Out(usize, Arc<Parameter>),
     /// Only in a scenario: one of the `vars` of the file that a `Use` node or a state uses. The other id is `NONE`.
     Used {
         node: NodeId,
@@ -94,7 +94,7 @@ impl Place {
     pub fn ty(&self) -> &Type {
         match self {
             Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => &variable.ty,
-            Place::Lent(_, parameter) => &parameter.ty,
+            Place::Out(_, parameter) => &parameter.ty,
             Place::Used { variable, .. } => &variable.ty,
         }
     }
@@ -102,7 +102,7 @@ impl Place {
     pub fn declaration(&self) -> &Declaration {
         match self {
             Place::Blackboard(variable) | Place::Group(variable) | Place::Own(_, variable) => &variable.declaration,
-            Place::Lent(_, parameter) => &parameter.declaration,
+            Place::Out(_, parameter) => &parameter.declaration,
             Place::Used { variable, .. } => &variable.declaration,
         }
     }
@@ -114,7 +114,7 @@ impl Place {
 
 impl ExpressionKind {
     /// Whether it reads nothing that can change, apart from what the parts inside it do.
-    pub fn is_fixed(&self) -> bool {
+    pub(crate) fn is_fixed(&self) -> bool {
         use ExpressionKind::{All, Any, Apply, Const, If, Literal, Ternary};
         matches!(self, Literal(_) | Const(_) | Apply(..) | All(_) | Any(_) | If(_) | Ternary(..))
     }

@@ -94,7 +94,7 @@ impl Transition {
     }
 
     /// Whether this ending of its state triggers it.
-    pub fn is_on(&self, ending: Ending) -> bool {
+    pub(crate) fn is_on(&self, ending: Ending) -> bool {
         let is_it = |signal: &Signal| matches!(signal, Signal::Ending(it) if *it == ending);
         matches!(&self.on, Trigger::Signals(signals) if signals.iter().any(is_it))
     }

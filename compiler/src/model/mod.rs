@@ -8,6 +8,7 @@
 mod behaviour;
 mod expression;
 mod graph;
+mod hook;
 mod list;
 mod node;
 mod scenario;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 pub use behaviour::*;
 pub use expression::*;
 pub use graph::*;
+pub use hook::*;
 pub use list::ListFields;
 pub use node::*;
 pub use scenario::*;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aicc_runtime::format::NodeKind;
 
-use super::{Call, Event, Expression, ExpressionKind, ListFields, NodeParameter, Place, Token, Use};
+use super::{Call, Event, Expression, ExpressionKind, Hook, HookKind, ListFields, NodeParameter, Place, Token, Use};
 use crate::base::Span;
 
 #[derive(Debug)]
@@ -91,25 +91,6 @@ pub enum CooldownStart {
     OnSuccess,
 }
 
-#[derive(Debug)]
-pub struct Hook {
-    pub span: Span,
-    pub kind: HookKind,
-}
-
-#[derive(Debug)]
-pub enum HookKind {
-    /// An instant action.
-    Call(Call),
-    Set(Place, Expression),
-    Raise(Arc<Event>),
-    When {
-        test: Expression,
-        then: Vec<Hook>,
-        otherwise: Vec<Hook>,
-    },
-}
-
 /// The fields of any node, for the passes that treat all kinds alike. Its identity in a save is a hash of these.
 #[derive(Clone, Copy, Default)]
 pub struct Contents<'a> {
@@ -189,7 +170,7 @@ impl Node {
     }
 
     /// The variable that a `Best` or a `ForEach` sets.
-    pub fn item_variable(&self) -> Option<&Place> {
+    pub(crate) fn item_variable(&self) -> Option<&Place> {
         match &self.form {
             Form::Best(fields) | Form::Decorated(Decorator::ForEach(fields), _) => Some(fields.variable()),
             _ => None,
@@ -197,7 +178,7 @@ impl Node {
     }
 
     /// The node and all that are written inside it, arguments included, parents first.
-    pub fn with_descendants(&self) -> impl Iterator<Item = &Node> {
+    pub(crate) fn with_descendants(&self) -> impl Iterator<Item = &Node> {
         let mut waiting = vec![self];
         std::iter::from_fn(move || {
             let node = waiting.pop()?;
@@ -263,39 +244,6 @@ impl Decorator {
             Decorator::Every(..) => NodeKind::Every,
             Decorator::Named(_) => NodeKind::Named,
             Decorator::WithToken(_) => NodeKind::WithToken,
-        }
-    }
-}
-
-impl Hook {
-    /// Each of the hooks, and after a `When` those of both its lists.
-    pub fn with_inner(hooks: &[Hook]) -> impl Iterator<Item = &Hook> {
-        let mut ahead: Vec<&Hook> = hooks.iter().rev().collect();
-        std::iter::from_fn(move || {
-            let hook = ahead.pop()?;
-            if let HookKind::When { then, otherwise, .. } = &hook.kind {
-                ahead.extend(then.iter().chain(otherwise).rev());
-            }
-            Some(hook)
-        })
-    }
-
-    /// The name of what it calls, sets or raises.
-    pub fn name(&self) -> &str {
-        match &self.kind {
-            HookKind::Call(call) => &call.function.declaration.name,
-            HookKind::Set(place, _) => place.name(),
-            HookKind::Raise(event) => &event.declaration.name,
-            HookKind::When { .. } => "",
-        }
-    }
-
-    /// Its own, and not those of the hooks that it holds.
-    pub fn expressions(&self) -> &[Expression] {
-        match &self.kind {
-            HookKind::Call(call) => &call.arguments,
-            HookKind::Set(_, value) | HookKind::When { test: value, .. } => slice::from_ref(value),
-            HookKind::Raise(_) => &[],
         }
     }
 }

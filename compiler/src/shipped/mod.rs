@@ -34,7 +34,7 @@ const ACCEPT: &str = "if the loss is meant, write `// allow(lost_from_saves)` on
 /// It fails if the runtime refuses one of the blobs.
 pub fn losses(shipped: &[u8], behaviour: &Behaviour, blob: Option<&[u8]>) -> Result<Vec<Diagnostic>, LoadError> {
     let old = aicc_runtime::Behaviour::load(Schema::of_blob(shipped)?, shipped)?;
-    let mut files = Files::default();
+    let mut files = ParsedFiles::default();
     let Some(blob) = blob else {
         let help = format!("give each of its parameters a default, so that it gets a blob; {ACCEPT}");
         let finding = Finding { site: head(behaviour), lost: "their whole behaviour".into(), help };
@@ -65,7 +65,7 @@ struct Advisor<'a> {
     new: Container<'a>,
     /// It numbers nodes and states as `new` does.
     expansion: &'a Expansion<'a>,
-    files: Files,
+    files: ParsedFiles,
     /// The new states and nodes that some help has named as an old one.
     offered_parts: BTreeSet<Part>,
     /// The variables that an old one is, or that some help has named as one.
@@ -96,7 +96,8 @@ impl<'a> Advisor<'a> {
                 (self.site_now(Part::Node(node))?, help)
             }
             Cause::ChildrenGone(node) => {
-                let help = format!("its place is known by its children, and too few of those are left; {ACCEPT}");
+                let help =
+                    format!("saves recognise its place by its children, and too few of those are left; {ACCEPT}");
                 (self.site_now(Part::Node(node))?, help)
             }
             Cause::WithinGone(node) => (self.site_now(Part::Node(node))?, format!("keep its `within`; {ACCEPT}")),
@@ -162,9 +163,9 @@ fn head(behaviour: &Behaviour) -> Site {
 
 /// The syntax of the files that have findings, which the model does not keep.
 #[derive(Default)]
-struct Files(HashMap<PathBuf, (Document, Allowances)>);
+struct ParsedFiles(HashMap<PathBuf, (Document, Allowances)>);
 
-impl Files {
+impl ParsedFiles {
     fn parsed(&mut self, Site { source, .. }: &Site) -> &(Document, Allowances) {
         self.0.entry(source.path().into()).or_insert_with(|| {
             let document = syntax::parse(source.text());

@@ -30,9 +30,9 @@ impl Advisor<'_> {
         let Some(successor) = successor else { return (site, format!("it is gone from here; {ACCEPT}")) };
         self.offered_parts.insert(Part::Node(successor));
         let help = match labelled(self.old, old) {
-            Some(pattern) => format!("if this is that node, label it as it shipped, and no other node so: `{pattern}`"),
+            Some(pattern) => format!("if this is that node, give it the label that it shipped with, and give that label to no other node: `{pattern}`"),
             None => {
-                "it shipped without a label, so it is known only by what it held: keep one of those nodes in it".into()
+                "it shipped without a label, so saves recognise it only by the nodes inside it: keep one of those nodes in it".into()
             }
         };
         (site, format!("{help}; {ACCEPT}"))
@@ -80,7 +80,7 @@ fn kind(blob: Container<'_>, node: NodeId) -> NodeKind {
     blob.nodes().row(node).map_or(NodeKind::Fail, |row| row.kind)
 }
 
-/// The decorators from a node to a label that vouches for it, such as `Named("gift", MaxSuccesses(..))`.
+/// The decorators from a node to the unique label that identifies it, such as `Named("gift", MaxSuccesses(..))`.
 fn labelled(blob: Container<'_>, node: NodeId) -> Option<String> {
     let nodes = blob.nodes();
     let label = |id| {

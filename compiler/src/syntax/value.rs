@@ -96,3 +96,22 @@ pub struct Field {
     /// Its value.
     pub value: Value,
 }
+
+impl Call {
+    /// Empty if there are only brackets.
+    pub fn name_text(&self) -> &str {
+        self.name.as_ref().map_or("", |name| &name.text)
+    }
+}
+
+impl Field {
+    /// `None` if it is positional.
+    pub fn name_text(&self) -> Option<&str> {
+        self.name.as_ref().map(|name| &*name.text)
+    }
+
+    /// From its name, if it has one, to the end of its value.
+    pub fn span(&self) -> Span {
+        self.name.as_ref().map_or(self.value.span, |name| name.span.to(self.value.span))
+    }
+}

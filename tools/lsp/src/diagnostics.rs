@@ -33,7 +33,7 @@ impl Published {
     }
 }
 
-/// Each open file of ours speaks for itself. A closed one is shown too, while an open one needs it.
+/// An open aicc file shows the diagnostics of its own check. A closed file is shown too, while an open one needs it.
 fn gather(workspace: &Workspace) -> BTreeMap<String, PublishDiagnosticsParams> {
     let mut files = BTreeMap::new();
     for viewer in workspace.documents().filter(|document| document.is_ours) {

@@ -226,7 +226,7 @@ fn is_node_type(name: &str, symbols: &[Symbol]) -> bool {
 /// The parameters of the behaviour in a file, in their order.
 pub fn parameters_of(index: &Index) -> Vec<Symbol> {
     let parameter = |symbol: &Symbol| match symbol {
-        Symbol::Parameter(at, it) | Symbol::Variable(Place::Lent(at, it)) => Some(Symbol::Parameter(*at, it.clone())),
+        Symbol::Parameter(at, it) | Symbol::Variable(Place::Out(at, it)) => Some(Symbol::Parameter(*at, it.clone())),
         Symbol::NodeParameter(..) => Some(symbol.clone()),
         _ => None,
     };

@@ -16,13 +16,13 @@ const TIME_LIMIT: Duration = Duration::from_millis(200);
 
 /// Offers formatting for just the open files that are aicc's, to an editor that would else offer it for all RON.
 #[derive(Default)]
-pub struct Offer {
+pub struct Registration {
     /// The files for which it stands, as the protocol's document filters.
     filters: Vec<Value>,
     requests: i32,
 }
 
-impl Offer {
+impl Registration {
     /// The requests that bring the editor up to date.
     pub fn update(&mut self, workspace: &Workspace) -> Vec<Request> {
         let filters: Vec<Value> = workspace.documents().filter(|document| document.is_ours).map(filter).collect();

@@ -3,7 +3,7 @@
 use aicc_compiler::base::text::excerpt;
 use aicc_compiler::base::{Source, Span};
 use aicc_compiler::check::Wanted;
-use aicc_compiler::syntax::{self, Call, Value, ValueKind};
+use aicc_compiler::syntax::{self, Call, Field, Value, ValueKind};
 use aicc_compiler::vocabulary::{Kind, Record};
 use gen_lsp_types::{self as lsp, DocumentSymbol, SymbolKind};
 
@@ -56,10 +56,10 @@ impl Outliner<'_> {
 
     /// A named field that holds symbols is a heading for them, except in a node and for a state's children.
     fn fields(&self, call: &Call, expected: &Expected, depth: usize) -> Vec<DocumentSymbol> {
-        let name = call.name.as_ref().map_or("", |name| &name.text);
+        let name = call.name_text();
         let (slots, mut symbols) = (expected.slots(name, &[]), Vec::new());
         for (position, field) in call.fields.iter().enumerate() {
-            let slot = Slot::filled_by(&slots, field.name.as_ref().map(|name| &*name.text), position);
+            let slot = Slot::filled_by(&slots, field.name_text(), position);
             let inner = slot.map_or_else(|| expected.inside(name, position, &[]), Slot::expected);
             let is_plain = matches!(expected, Expected::Name(_)) || matches!(inner.kind(), Some(Kind::States));
             let heading = field.name.as_ref().filter(|_| !is_plain);
@@ -115,8 +115,7 @@ impl Outliner<'_> {
         let first_child = children.first().map(|child| child.range.start);
         let leading =
             fields.iter().take_while(|it| first_child.is_none_or(|at| self.lines.range(it.value.span).end <= at));
-        let detail = leading.map(|it| it.name.as_ref().map_or(it.value.span, |name| name.span.to(it.value.span)));
-        let detail = detail.reduce(Span::to).map(|span| self.excerpt(span));
+        let detail = leading.map(Field::span).reduce(Span::to).map(|span| self.excerpt(span));
         Some(DocumentSymbol { detail, ..self.symbol(name, value.span, kind, children) })
     }
 

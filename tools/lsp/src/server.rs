@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use gen_lsp_types::{self as lsp, LspNotificationMethod as Told, LspRequestMethod as Asked};
+use gen_lsp_types::{self as lsp, LspNotificationMethod, LspRequestMethod};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response, ResponseError};
 use serde_json::{Value, from_value};
 
@@ -27,7 +27,7 @@ pub struct Server {
     workspace: Workspace,
     published: Published,
     /// Absent if formatting is offered for every file.
-    formatting: Option<formatting::Offer>,
+    formatting: Option<formatting::Registration>,
     pub outbox: Vec<Message>,
 }
 
@@ -51,7 +51,9 @@ impl Server {
                 let response_result = answer.unwrap_or_else(|_| Err(failure(ErrorCode::InternalError, BUG)));
                 self.outbox.push(Response { id, response_result }.into());
             }
-            Message::Notification(Notification { method, .. }) if Told::from(&*method) == Told::Exit => {
+            Message::Notification(Notification { method, .. })
+                if LspNotificationMethod::from(&*method) == LspNotificationMethod::Exit =>
+            {
                 return ControlFlow::Break(self.stage == Stage::ShutDown);
             }
             Message::Notification(Notification { method, params }) if self.stage == Stage::Serving => {
@@ -95,36 +97,38 @@ impl Server {
 
     fn answer(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
         let workspace = &mut self.workspace;
-        match (self.stage, Asked::from(method)) {
-            (Stage::Uninitialised, Asked::Initialize) => {
+        match (self.stage, LspRequestMethod::from(method)) {
+            (Stage::Uninitialised, LspRequestMethod::Initialize) => {
                 workspace.client = Client::new(&params["capabilities"]);
                 self.stage = Stage::Serving;
                 let formats_by_file = params["initializationOptions"]["formatByFile"] == true;
-                self.formatting = formats_by_file.then(formatting::Offer::default);
+                self.formatting = formats_by_file.then(formatting::Registration::default);
                 result::<lsp::InitializeRequest>(initialize_result(&workspace.client, formats_by_file))
             }
             (Stage::Uninitialised, _) => Err(failure(ErrorCode::ServerNotInitialized, "`initialize` must come first")),
             (Stage::ShutDown, _) => Err(failure(ErrorCode::InvalidRequest, "the server has been shut down")),
-            (_, Asked::Initialize) => Err(failure(ErrorCode::InvalidRequest, "the server is running already")),
-            (_, Asked::Shutdown) => {
+            (_, LspRequestMethod::Initialize) => {
+                Err(failure(ErrorCode::InvalidRequest, "the server is running already"))
+            }
+            (_, LspRequestMethod::Shutdown) => {
                 self.stage = Stage::ShutDown;
                 Ok(Value::Null)
             }
-            (_, Asked::TextDocumentCompletion) => {
+            (_, LspRequestMethod::TextDocumentCompletion) => {
                 ask::<lsp::CompletionRequest>(workspace, params, completion::complete)
             }
-            (_, Asked::TextDocumentHover) => ask::<lsp::HoverRequest>(workspace, params, navigation::hover),
-            (_, Asked::TextDocumentDefinition) => {
+            (_, LspRequestMethod::TextDocumentHover) => ask::<lsp::HoverRequest>(workspace, params, navigation::hover),
+            (_, LspRequestMethod::TextDocumentDefinition) => {
                 ask::<lsp::DefinitionRequest>(workspace, params, navigation::definition)
             }
-            (_, Asked::TextDocumentCodeAction) => {
+            (_, LspRequestMethod::TextDocumentCodeAction) => {
                 self.publish();
                 ask::<lsp::CodeActionRequest>(&self.workspace, params, diagnostics::fixes)
             }
-            (_, Asked::TextDocumentFormatting) => {
+            (_, LspRequestMethod::TextDocumentFormatting) => {
                 ask::<lsp::DocumentFormattingRequest>(workspace, params, formatting::format)
             }
-            (_, Asked::TextDocumentDocumentSymbol) => {
+            (_, LspRequestMethod::TextDocumentDocumentSymbol) => {
                 ask::<lsp::DocumentSymbolRequest>(workspace, params, outline::outline)
             }
             _ => Err(failure(ErrorCode::MethodNotFound, format!("aicc does not offer `{method}`"))),
@@ -132,12 +136,12 @@ impl Server {
     }
 
     fn apply(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
-        match Told::from(method) {
-            Told::TextDocumentDidOpen => {
+        match LspNotificationMethod::from(method) {
+            LspNotificationMethod::TextDocumentDidOpen => {
                 let opened = from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
                 self.workspace.put(opened.uri, opened.version, opened.text);
             }
-            Told::TextDocumentDidChange => {
+            LspNotificationMethod::TextDocumentDidChange => {
                 let lsp::DidChangeTextDocumentParams { text_document, content_changes } = from_value(params)?;
                 self.workspace.change(
                     text_document.text_document_identifier.uri,
@@ -145,7 +149,7 @@ impl Server {
                     content_changes,
                 );
             }
-            Told::TextDocumentDidClose => {
+            LspNotificationMethod::TextDocumentDidClose => {
                 self.workspace.close(&from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
             }
             _ => {}

@@ -1,4 +1,4 @@
-//! What the compiler has to say about a file.
+//! Errors and warnings.
 
 mod code;
 mod excerpt;
@@ -16,7 +16,7 @@ pub use printable::printable;
 
 use crate::base::{Position, Source, Span};
 
-/// A finding that does not know its file yet.
+/// An error or a warning without its file. A [`Diagnostic`] adds the file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     /// The kind of problem.

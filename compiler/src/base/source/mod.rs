@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use self::encoding::Encoding;
 
 /// How many bytes lie between the positions that a [`Source`] remembers.
-const LANDMARK_SPACING: usize = 256;
+const CHECKPOINT_SPACING: usize = 256;
 
 /// A range of bytes in a [`Source`]'s text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,7 +68,7 @@ pub struct Source {
     encoding: Encoding,
     uses_crlf: bool,
     /// Positions at even distances. An index of lines would be slow on one huge line.
-    landmarks: OnceLock<Vec<Position>>,
+    checkpoints: OnceLock<Vec<Position>>,
 }
 
 impl Source {
@@ -80,7 +80,7 @@ impl Source {
             uses_crlf = 2 * text.matches("\r\n").count() > text.matches('\n').count();
             text = text.replace("\r\n", "\n");
         }
-        Self { path: path.into(), text, encoding: Encoding::UTF_8, uses_crlf, landmarks: OnceLock::new() }
+        Self { path: path.into(), text, encoding: Encoding::UTF_8, uses_crlf, checkpoints: OnceLock::new() }
     }
 
     /// The bytes that put `new_text` in this file with its encoding, and with the line end that most of its lines had.
@@ -105,13 +105,13 @@ impl Source {
     /// The line and column of a byte.
     pub fn position(&self, offset: u32) -> Position {
         let offset = self.text.floor_char_boundary(offset as usize);
-        let landmark = offset / LANDMARK_SPACING;
-        self.landmarks()[landmark].after(&self.text.as_bytes()[landmark * LANDMARK_SPACING..offset])
+        let checkpoint = offset / CHECKPOINT_SPACING;
+        self.checkpoints()[checkpoint].after(&self.text.as_bytes()[checkpoint * CHECKPOINT_SPACING..offset])
     }
 
-    fn landmarks(&self) -> &[Position] {
-        self.landmarks.get_or_init(|| {
-            let later = self.text.as_bytes().chunks(LANDMARK_SPACING).scan(Position::START, |position, chunk| {
+    fn checkpoints(&self) -> &[Position] {
+        self.checkpoints.get_or_init(|| {
+            let later = self.text.as_bytes().chunks(CHECKPOINT_SPACING).scan(Position::START, |position, chunk| {
                 *position = position.after(chunk);
                 Some(*position)
             });

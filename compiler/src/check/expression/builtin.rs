@@ -125,7 +125,7 @@ impl ExpressionChecker<'_> {
             return self.running(call, term).map(|kind| Expression { span, ty, kind });
         }
         let Some(states) = self.names.scope.states.clone() else {
-            if self.names.scope.is_game && self.names.scope.is_partial(Space::Value) {
+            if self.names.scope.is_scenario && self.names.scope.is_partial(Space::Value) {
                 return None;
             }
             let message = format!("`{name}` is about states, and there are none here");
@@ -148,7 +148,7 @@ impl ExpressionChecker<'_> {
     }
 
     fn running(&mut self, call: &CallSite<'_>, term: Option<Term<'_>>) -> Option<ExpressionKind> {
-        if !self.names.scope.is_game {
+        if !self.names.scope.is_scenario {
             let help = "keep track with a variable, or in a graph ask `in(State)`";
             let message = "`running` works only in a scenario's `Assert`";
             return self.file.fail(Code::OutOfPlace, call.name.span, message, help);

@@ -111,22 +111,24 @@ impl ExpressionChecker<'_> {
         Some(Expression { span: term.span(), ty, kind: ExpressionKind::Variable(place) })
     }
 
-    /// Sees to it that no timer reaches the game through the `Out` parameters at the positions that go there.
+    /// Refuses a timer as the argument of an `Out` parameter that the game writes.
     pub fn check_out_arguments(
         &mut self,
         parameters: &[Arc<Parameter>],
         arguments: &[Expression],
         goes_to_game: impl Fn(usize) -> bool,
     ) -> Option<()> {
-        let is_lent =
+        let is_written =
             |&position: &usize| matches!(parameters[position].passing, Passing::Out) && goes_to_game(position);
-        (0..parameters.len()).filter(is_lent).try_for_each(|position| self.check_written_by_game(&arguments[position]))
+        (0..parameters.len())
+            .filter(is_written)
+            .try_for_each(|position| self.check_written_by_game(&arguments[position]))
     }
 
     /// Refuses a timer as a variable that takes a value from the game.
     pub(super) fn check_written_by_game(&mut self, variable: &Expression) -> Option<()> {
         match &variable.kind {
-            ExpressionKind::Variable(Place::Lent(position, _)) => self.size.parameter(*position).goes_to_game = true,
+            ExpressionKind::Variable(Place::Out(position, _)) => self.size.parameter(*position).goes_to_game = true,
             ExpressionKind::Variable(Place::Own(_, timer) | Place::Group(timer)) if timer.is_timer => {
                 let message = format!("`{}` is a `Timer`, which the game cannot write", timer.declaration.name);
                 let help = "let the game write a `Float` variable, and `Set` the timer from that";

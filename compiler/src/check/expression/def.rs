@@ -36,7 +36,7 @@ impl ExpressionChecker<'_> {
         }
         let mut value = Expression { span, ty: def.value.ty.clone(), kind: ExpressionKind::Def(def) };
         let scope = &self.names.scope;
-        if !scope.is_in_def && !scope.is_game {
+        if !scope.is_in_def && !scope.is_scenario {
             self.folded.push(value.clone());
             write_out(&mut value, scope.timed_state().as_ref());
         }

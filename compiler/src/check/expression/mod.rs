@@ -117,7 +117,7 @@ impl<'a> ExpressionChecker<'a> {
     pub fn fold(&mut self, expression: Expression) -> Option<Constant> {
         // Where a scenario needs a fixed value, a parameter stands for its default.
         let default_of = |part: &Expression| match &part.kind {
-            ExpressionKind::Parameter(_, it) if self.names.scope.is_game => it.tunable_default().map(Constant::raw),
+            ExpressionKind::Parameter(_, it) if self.names.scope.is_scenario => it.tunable_default().map(Constant::raw),
             _ => None,
         };
         // Also where `&&` or `||` would skip it.
@@ -129,7 +129,7 @@ impl<'a> ExpressionChecker<'a> {
             let help = format!("use only literals, operators and `consts`, as in `{}`", example(&expression.ty));
             return self.file.fail(Code::OutOfPlace, expression.span, message, help);
         };
-        if !self.names.scope.is_game {
+        if !self.names.scope.is_scenario {
             self.folded.push(expression);
         }
         Some(constant)
@@ -171,7 +171,7 @@ impl<'a> ExpressionChecker<'a> {
             (Type::Handle, Type::Bool) => format!("compare it, as in `\"{written} != none\"`"),
             (Type::Enum(_), Type::Bool) => format!("compare it, as in `\"{written} == {}\"`", example(&found.ty)),
             (Type::Vec2 | Type::Vec3, Type::Float) => format!("take `length({written})`, or a part such as `.x`"),
-            (_, Type::Handle) if self.names.scope.is_game => "write a whole number, or `none`".into(),
+            (_, Type::Handle) if self.names.scope.is_scenario => "write a whole number, or `none`".into(),
             (_, Type::Handle) => "only the game makes handles; write `none`, or a variable that holds one".into(),
             (_, Type::Enum(enumeration)) => format!("write {}", variants(enumeration)),
             _ => format!("write something like `{}`", example(wanted)),
@@ -274,7 +274,7 @@ impl<'a> ExpressionChecker<'a> {
     fn number(&mut self, number: Number, span: Span, hint: Option<&Type>) -> Option<Expression> {
         let constant = match (number, hint) {
             (Number::Real { single, .. }, _) => Ok(Constant::Float(single)),
-            (Number::Whole(whole), Some(Type::Handle)) if self.names.scope.is_game => {
+            (Number::Whole(whole), Some(Type::Handle)) if self.names.scope.is_scenario => {
                 let handle = u64::try_from(whole).ok().map(Handle::new).filter(|&handle| handle != Handle::NONE);
                 handle
                     .map(Constant::Handle)

@@ -1,4 +1,4 @@
-//! SymbolTable in expressions, and the dots after them.
+//! Names in expressions, and the dots after them.
 
 use std::sync::Arc;
 
@@ -50,7 +50,9 @@ impl ExpressionChecker<'_> {
             Symbol::Const(constant) => ExpressionKind::Const(constant),
             Symbol::Parameter(position, parameter) => match &*parameter {
                 // A scenario runs a behaviour with its defaults, and cannot tune a text.
-                Parameter { passing: Passing::Optional(default), ty: Type::Text, .. } if self.names.scope.is_game => {
+                Parameter { passing: Passing::Optional(default), ty: Type::Text, .. }
+                    if self.names.scope.is_scenario =>
+                {
                     ExpressionKind::Literal(default.clone())
                 }
                 _ => ExpressionKind::Parameter(position, parameter),
@@ -101,7 +103,7 @@ impl ExpressionChecker<'_> {
     pub fn members(&mut self, base: Option<&written::Expression>, names: &[Name], span: Span) -> Option<Expression> {
         let Some(base) = base else {
             let help = format!("put a value before it, or for a state write `in({})`", self.file.text(span));
-            return self.file.fail(Code::ExpressionSyntax, span, "this dot follows nothing", help);
+            return self.file.fail(Code::ExpressionSyntax, span, "there is no value before this dot", help);
         };
         let (value, axes) = match Term::Inner(base).name() {
             Some(owner) => self.used_member(owner, names).unwrap_or_else(|| self.owner(owner, names))?,

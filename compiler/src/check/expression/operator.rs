@@ -115,7 +115,7 @@ impl ExpressionChecker<'_> {
             return Some(value.at(span));
         }
         let symbol = self.file.text(link.span);
-        let message = format!("`{symbol}` cannot stand between {} and {}", a_type(&left_type), a_type(&right_type));
+        let message = format!("`{symbol}` does not work on {} and {}", a_type(&left_type), a_type(&right_type));
         let either = |test: fn(&Type) -> bool| test(&left_type) || test(&right_type);
         let help = match link.operator {
             Operator::Equal | Operator::NotEqual if either(|ty| *ty == Type::Handle) => {

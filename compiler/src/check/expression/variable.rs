@@ -26,7 +26,7 @@ pub enum TypeUse {
     Answer,
     EventData,
     /// Inside `Out(..)`.
-    Lent,
+    InsideOut,
     /// Inside `List(..)`.
     Item,
 }
@@ -105,7 +105,7 @@ impl ExpressionChecker<'_> {
             }
             (TypeWord::Out, TypeUse::OwnParameter | TypeUse::Parameter) => match call.given[..] {
                 _ if call.is_damaged => return None,
-                [(None, inner)] => return self.written_type(inner.ron()?, TypeUse::Lent).map(|typed| typed.ty),
+                [(None, inner)] => return self.written_type(inner.ron()?, TypeUse::InsideOut).map(|typed| typed.ty),
                 _ => ("`Out` needs one type in brackets", "write it like `Out(Handle)`"),
             },
             (TypeWord::List, TypeUse::Answer) => match call.given[..] {
@@ -128,7 +128,7 @@ impl ExpressionChecker<'_> {
                 "only a parameter can be a `Text`, and it is never written",
                 "declare an enum with the choices, and use that",
             ),
-            (TypeWord::Node, TypeUse::Lent) => ("a node cannot be written to", "write `Node` without `Out`"),
+            (TypeWord::Node, TypeUse::InsideOut) => ("a node cannot be written to", "write `Node` without `Out`"),
             (TypeWord::Node, _) => (
                 "only a parameter of a tree or a graph can be a `Node`",
                 "write the type of a value, or move this to a behaviour's `params`",
@@ -147,7 +147,7 @@ impl ExpressionChecker<'_> {
             _ if word == Some(TypeWord::Timer) => Some("a `Timer` starts at infinity; use `Set` to start it elsewhere"),
             TypeUse::Answer | TypeUse::Item => Some("the game always gives the answer"),
             TypeUse::EventData => Some("an event's data is zero until the game sends it"),
-            TypeUse::Lent => Some("an `Out` parameter is always given a variable"),
+            TypeUse::InsideOut => Some("an `Out` parameter is always given a variable"),
             _ => None,
         };
         if let Some(reason) = reason {
@@ -174,7 +174,7 @@ impl ExpressionChecker<'_> {
     /// A value in the place of a type was probably meant as the default.
     fn not_a_type<T>(&mut self, value: &Value, usage: TypeUse) -> Option<T> {
         let ty = match value.kind {
-            _ if matches!(usage, TypeUse::Answer | TypeUse::EventData | TypeUse::Lent | TypeUse::Item) => None,
+            _ if matches!(usage, TypeUse::Answer | TypeUse::EventData | TypeUse::InsideOut | TypeUse::Item) => None,
             ValueKind::Bool(_) => Some("Bool"),
             ValueKind::Number(Number::Whole(_)) => Some("Int"),
             ValueKind::Number(_) => Some("Float"),

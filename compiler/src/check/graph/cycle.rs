@@ -11,7 +11,7 @@ use crate::model::{Behaviour, History, StateId, StateKind, Trigger};
 type Hop<'g> = (&'g ExpandedTransition<'g>, StateId);
 
 /// A leaf on the way, with its hop and the leaves after that which are still to be tried.
-type Step<'g> = (StateId, &'g ExpandedTransition<'g>, Vec<StateId>);
+type PathEntry<'g> = (StateId, &'g ExpandedTransition<'g>, Vec<StateId>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -38,7 +38,7 @@ pub fn refuse_immediate_cycles(file: &Reader, behaviour: &Behaviour) -> Option<(
     let mut visits = vec![Visit::Not; firsts.len()];
     let mut reported = std::collections::HashSet::new();
     for start in graph.state_ids().filter(|&state| graph[state].kind == StateKind::Leaf) {
-        let mut path: Vec<Step> = Vec::new();
+        let mut path: Vec<PathEntry> = Vec::new();
         let mut next = Some(start);
         loop {
             match next.map(|leaf| (leaf, visits[position(leaf)])) {
@@ -108,9 +108,9 @@ fn default_leaves(graph: &Expansion, target: StateId) -> Vec<StateId> {
     leaves
 }
 
-fn endless(graph: &Expansion, cycle: &[Step]) -> Problem {
+fn endless(graph: &Expansion, cycle: &[PathEntry]) -> Problem {
     const MOST_NAMED: usize = 8;
-    let name = |step: &Step| quoted(&graph.path(step.0));
+    let name = |step: &PathEntry| quoted(&graph.path(step.0));
     let mut names: Vec<String> = cycle.iter().take(MOST_NAMED).map(name).collect();
     names.extend((cycle.len() > MOST_NAMED).then(|| "others".into()));
     let message =

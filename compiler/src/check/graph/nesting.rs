@@ -35,7 +35,7 @@ struct StateFinder<'c, 'a> {
 
 /// Where a state goes, and where to report that there is no room for it.
 #[derive(Clone, Copy)]
-struct Position {
+struct Placement {
     parent: StateId,
     level: usize,
     span: Span,
@@ -81,7 +81,7 @@ impl<'a> StateFinder<'_, 'a> {
         parent: StateId,
         level: usize,
     ) -> Option<usize> {
-        let at = Position { parent, level, span: declaration.site.span, is_copy: false };
+        let at = Placement { parent, level, span: declaration.site.span, is_copy: false };
         for list in ["entries", "interrupts", "transitions"] {
             if let Some(ValueKind::List(items)) = fields.as_ref().and_then(|it| it.value(list)).map(|it| &it.kind) {
                 self.size.transitions += items.len();
@@ -119,7 +119,7 @@ impl<'a> StateFinder<'_, 'a> {
         span: Span,
         fields: Fields<'a>,
         path: &'a Value,
-        at: Position,
+        at: Placement,
     ) -> Option<usize> {
         self.limit_state(&declaration.name, at)?;
         let is_alone = self.refuse_contents_beside_use(&fields).is_some();
@@ -136,7 +136,7 @@ impl<'a> StateFinder<'_, 'a> {
         };
         self.size.transitions += summary.size.transitions;
         self.size.use_levels = self.size.use_levels.max(summary.size.use_levels + 1);
-        let inside = Position { parent: id, level: at.level + 1, span: path.span, is_copy: true };
+        let inside = Placement { parent: id, level: at.level + 1, span: path.span, is_copy: true };
         self.limit_totals(inside)?;
         self.copy_children(inner, StateId::ROOT, inside)
     }
@@ -153,12 +153,12 @@ impl<'a> StateFinder<'_, 'a> {
     }
 
     /// Adds the states inside one of a used graph, and gives how many leaves of it can be active at once.
-    fn copy_children(&mut self, used: &States, original: StateId, at: Position) -> Option<usize> {
+    fn copy_children(&mut self, used: &States, original: StateId, at: Placement) -> Option<usize> {
         let mut leaves = usize::from(used[original].children.is_empty());
         for &child in &used[original].children {
             self.limit_state(&used[child].declaration.name, at)?;
             let parent = self.states.add(Arc::clone(&used[child].declaration), at.parent, used[child].kind);
-            let inner = self.copy_children(used, child, Position { parent, level: at.level + 1, ..at })?;
+            let inner = self.copy_children(used, child, Placement { parent, level: at.level + 1, ..at })?;
             leaves = with_child(used[original].kind, leaves, inner);
         }
         Some(leaves)
@@ -172,8 +172,8 @@ impl<'a> StateFinder<'_, 'a> {
         id
     }
 
-    /// Sees to it that there is room for one more state.
-    fn limit_state(&mut self, name: &str, at: Position) -> Option<()> {
+    /// Reports a limit that one more state would pass.
+    fn limit_state(&mut self, name: &str, at: Placement) -> Option<()> {
         let (message, help) = if at.level > DEPTH {
             (format!("states are nested deeper than the limit of {DEPTH} levels"), "flatten them")
         } else if self.states.len() > STATES - 1 {
@@ -191,7 +191,7 @@ impl<'a> StateFinder<'_, 'a> {
         self.exceed(at, message, help)
     }
 
-    fn limit_totals(&mut self, at: Position) -> Option<()> {
+    fn limit_totals(&mut self, at: Placement) -> Option<()> {
         if self.size.transitions > TRANSITIONS {
             let message = format!("this graph has more transitions than the limit of {TRANSITIONS}");
             self.exceed(at, message, "write those that states share once, on their parent")
@@ -203,12 +203,12 @@ impl<'a> StateFinder<'_, 'a> {
         }
     }
 
-    fn exceed(&mut self, at: Position, message: String, help: &str) -> Option<()> {
+    fn exceed(&mut self, at: Placement, message: String, help: &str) -> Option<()> {
         let message = if at.is_copy { format!("with used graphs in place, {message}") } else { message };
         self.size.exceed(self.file, at.span, message, help)
     }
 
-    /// Also tells whether an error may have cost it some.
+    /// A state's kind, its children, and whether an error may have hidden some children.
     fn children(&mut self, fields: Option<&Fields<'a>>) -> (StateKind, Vec<(Declaration, &'a Value)>, bool) {
         let Some(fields) = fields else { return (StateKind::Leaf, Vec::new(), false) };
         let (mut states, layers) =

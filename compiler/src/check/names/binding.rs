@@ -1,7 +1,6 @@
 //! Matches the values of a call with its slots. Two in the wrong order are one mistake, and it takes names to see it.
 
-use super::NameResolver;
-use super::lookup::Wanted;
+use super::{NameResolver, Wanted};
 use crate::check::read::{Bound, CallSite, Fields, Slot, Term};
 use crate::model::Type;
 use crate::syntax::ValueKind;

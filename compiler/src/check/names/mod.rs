@@ -1,21 +1,22 @@
 //! Declares names, and resolves those that a file uses.
 
 mod binding;
-mod lookup;
 mod scope;
 mod states;
+mod unknown;
 mod used_variables;
+mod wanted;
 
 use std::sync::Arc;
 
-pub use self::lookup::Wanted;
 pub use self::scope::{SchemaSummary, Scope, Space, SymbolTable};
 pub use self::states::{Endings, States};
 pub use self::used_variables::UsedVariables;
+pub use self::wanted::Wanted;
 use crate::base::text::shown;
 use crate::base::{Code, Problem, Span, a, quoted};
-use crate::check::Symbol;
-use crate::check::read::{Reader, declared_twice};
+use crate::check::read::{NameRef, Reader, declared_twice};
+use crate::check::{Meaning, Symbol};
 use crate::model::Place;
 
 /// Knows what the names mean at the place that is being checked.
@@ -51,7 +52,7 @@ impl NameResolver<'_> {
             Problem::new(Code::Duplicate, span, message, help)
         };
         self.file.report(problem);
-        self.scope.own_mut().poison(space, second);
+        self.scope.own_mut().mark_broken(space, second);
     }
 
     /// What else would answer to the same name. A condition or a query that needs no arguments reads like a variable.
@@ -63,6 +64,22 @@ impl NameResolver<'_> {
             Space::Function if is_asked_by_name_alone(symbol) => get(space).or(get(Space::Value)),
             _ => get(space),
         }
+    }
+
+    /// The declared name, if it is of the kind that is wanted. It reports nothing.
+    pub fn find(&self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
+        let symbol = self.peek(name.text, wanted)?.clone();
+        self.file.refer(name.span, || Meaning::Declared(symbol.clone()));
+        Some(symbol)
+    }
+
+    pub fn peek(&self, name: &str, wanted: Wanted) -> Option<&Symbol> {
+        wanted.spaces().iter().filter_map(|&space| self.scope.get(space, name)).find(|symbol| wanted.accepts(symbol))
+    }
+
+    /// The declared name, or else an error that explains why it is not what is wanted.
+    pub fn resolve(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
+        self.find(name, wanted).or_else(|| self.unknown(name, wanted).and(None))
     }
 
     /// Tells the index that the names now in scope hold for `span`.

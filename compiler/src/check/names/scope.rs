@@ -46,7 +46,7 @@ pub struct SymbolTable {
     pub symbols: Vec<(Space, Symbol)>,
     /// For each space, the positions of each name in `symbols`.
     positions: [HashMap<String, Vec<usize>>; Space::ALL.len()],
-    /// For each space, whether an error may have cost it names.
+    /// For each space, whether names may be missing because of an error.
     is_partial: [bool; Space::ALL.len()],
 }
 
@@ -61,7 +61,7 @@ impl SymbolTable {
     }
 
     /// Nobody knows which of two declarations was meant, so uses of the name are not checked.
-    pub fn poison(&mut self, space: Space, declaration: &Declaration) {
+    pub fn mark_broken(&mut self, space: Space, declaration: &Declaration) {
         let broken = Symbol::Broken(Arc::new(declaration.clone()));
         match self.positions[space as usize].get(&declaration.name) {
             Some(positions) => self.symbols[positions[0]].1 = broken,
@@ -119,8 +119,8 @@ pub struct Scope {
     pub state: Option<StateId>,
     /// It is among a graph's `entries`.
     pub is_entry: bool,
-    /// It is among the steps of a scenario, which speak for the game.
-    pub is_game: bool,
+    /// The place is among the steps of a scenario, which can do what only a game can, such as write a handle.
+    pub is_scenario: bool,
     /// Those steps can also reach into the files that their subject uses.
     pub used_variables: Option<Arc<UsedVariables>>,
     /// Their subject is a blob, so names that it does not use are lacking.
@@ -172,7 +172,7 @@ impl Scope {
         Some(if self.is_entry { StateName { id: StateId::NONE, ..state } } else { state })
     }
 
-    /// An error may have cost it names of any kind, so unknown ones are not reported.
+    /// Notes that names of any kind may be missing because of an error, so that unknown ones are not reported.
     pub fn mark_all_partial(&mut self) {
         self.own_mut().mark_partial(&Space::ALL);
     }

@@ -18,7 +18,7 @@ pub struct States {
     all: Vec<StateEntry>,
     by_path: HashMap<Arc<str>, StateId>,
     by_name: HashMap<String, Vec<StateId>>,
-    /// An error may have cost the graph some.
+    /// Some states may be missing because of an error.
     pub is_partial: bool,
     /// What a state that uses the graph can wait for.
     pub endings: Endings,

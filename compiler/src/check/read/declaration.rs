@@ -14,7 +14,7 @@ use crate::syntax::{Value, ValueKind, is_identifier, is_reserved};
 #[derive(Default)]
 pub struct Entries<'a> {
     pub items: Vec<(Declaration, &'a Value)>,
-    /// An error may have cost it some.
+    /// Some entries may be missing because of an error.
     pub is_partial: bool,
 }
 
@@ -83,8 +83,8 @@ impl Reader<'_> {
         let Some(written) = self.map(map) else { return Entries { items: Vec::new(), is_partial: true } };
         let items: Vec<_> =
             written.iter().filter_map(|(key, value)| Some((self.declared_name(key, noun)?, value))).collect();
-        let is_garbled = |(_, value): &(Value, Value)| value.kind == ValueKind::Error;
-        Entries { is_partial: items.len() < written.len() || written.iter().any(is_garbled), items }
+        let has_error = |(_, value): &(Value, Value)| value.kind == ValueKind::Error;
+        Entries { is_partial: items.len() < written.len() || written.iter().any(has_error), items }
     }
 
     /// Reports repeats among names that are in no scope, such as one function's parameters.

@@ -3,6 +3,7 @@
 mod declaration;
 mod fields;
 mod follow_on;
+mod slot;
 mod term;
 mod value;
 mod wording;
@@ -12,8 +13,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use self::declaration::{Entries, declared_twice, is_capitalised};
-pub use self::fields::{Bound, Fields, Slot};
+pub use self::fields::{Bound, Fields};
 use self::follow_on::drop_follow_on_errors;
+pub use self::slot::Slot;
 pub use self::term::{CallSite, NameRef, Term};
 pub use self::value::FieldValue;
 pub use self::wording::{a_type, described, example, variants};

@@ -1,4 +1,4 @@
-//! SymbolTable, calls and values as they are written, whether in RON or inside a string.
+//! Names, calls and values as they are written, whether in RON or inside a string.
 
 use crate::base::{Code, Problem, Span, are_counterparts, quoted};
 use crate::syntax::expression::{self as written, ExpressionKind as Written};

@@ -42,11 +42,15 @@ impl Reader<'_> {
         is_number.then(|| comma_in_number(Code::Syntax, span, text))
     }
 
+    /// Whether a name stands directly after an opening quote.
+    pub fn is_quoted(&self, name: NameRef<'_>) -> bool {
+        self.source.text()[..name.span.range().start].ends_with('"')
+    }
+
     /// Offers a path or a state's name, which unlike a plain name may need quotes where it stands.
     pub fn suggest_path(&self, name: NameRef<'_>, code: Code, message: String, meant: &str) -> Problem {
-        let is_quoted = self.source.text()[..name.span.range().start].ends_with('"');
         let problem = name.suggest(code, message, meant);
-        if is_quoted || is_identifier(meant) || problem.fix.is_none() {
+        if self.is_quoted(name) || is_identifier(meant) || problem.fix.is_none() {
             problem
         } else {
             problem.with_fix(format!("\"{meant}\""))
@@ -185,7 +189,7 @@ impl Reader<'_> {
             return Some(path);
         }
         let message = format!("{} is an absolute path, which other machines will not have", quoted(path.text));
-        let help = "write the way from this file's folder, such as `../common/melee.ron`";
+        let help = "write the path from this file's folder, such as `../common/melee.ron`";
         self.fail(Code::WrongForm, path.span, message, help)
     }
 }

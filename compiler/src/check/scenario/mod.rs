@@ -52,7 +52,7 @@ impl<'a> ScenarioChecker<'a> {
             unknown.mark_all_partial();
             (unknown, None)
         });
-        self.values = ExpressionChecker::new(self.file, Scope { is_game: true, lacks_schema: false, ..scope });
+        self.values = ExpressionChecker::new(self.file, Scope { is_scenario: true, lacks_schema: false, ..scope });
         subject
     }
 

@@ -3,38 +3,23 @@
 //! The functions that recurse hand all else to helpers, which keeps the deepest tree within a small stack.
 
 mod hook;
+mod parts;
 mod subtree;
 
 use std::sync::Arc;
 
 pub use self::hook::check_hooks;
 use self::hook::{assignment, built_in_hook, instant, named_event};
+use self::parts::Parts;
 pub use self::subtree::{Subtrees, UsedFile};
 use crate::base::{Code, Problem, abridged, quoted};
 use crate::check::Symbol;
 use crate::check::expression::ExpressionChecker;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, FieldValue, Fields, Reader, Slot};
-use crate::model::{
-    Composite, Constant, CooldownStart, Decorator, Event, Expression, ExpressionKind, Form, Function, FunctionKind,
-    Hook, ListFields, Node, NodeParameter, Token, Type,
-};
+use crate::model::{Form, Function, FunctionKind, Node, NodeParameter, Token, Type};
 use crate::syntax::{Value, ValueKind, as_probability, assigned, is_reserved};
 use crate::vocabulary::{Kind, NodeKind, Words};
-
-/// The checked fields of a built-in node, by kind and in order.
-#[derive(Default)]
-struct Parts {
-    nodes: Vec<Node>,
-    values: Vec<Expression>,
-    hooks: Vec<Hook>,
-    label: Option<String>,
-    starts: Option<CooldownStart>,
-    event: Option<Arc<Event>>,
-    token: Option<Arc<Token>>,
-    /// The form of an option has been explained, which does for the others too.
-    has_odd_option: bool,
-}
 
 /// What the name of a node stands for.
 enum Head {
@@ -157,7 +142,10 @@ impl TreeChecker<'_, '_, '_> {
         } else if call.given.is_empty() {
             return Some(Form::Parameter(position, parameter));
         } else {
-            (format!("{name} is a node parameter, and takes nothing in brackets"), "its user passes a whole node")
+            (
+                format!("{name} is a node parameter, and takes nothing in brackets"),
+                "remove the brackets; whoever uses this file passes a whole node with its arguments",
+            )
         };
         self.file.fail(Code::OutOfPlace, call.span, message, help)
     }
@@ -269,65 +257,5 @@ impl TreeChecker<'_, '_, '_> {
             return self.file.fail(Code::InvalidName, value.span, message, help);
         }
         Some(label.text.into())
-    }
-}
-
-impl Parts {
-    /// Every kind is named here, so that a new one does not compile until it has a form.
-    fn assemble(self, kind: NodeKind) -> Option<Form> {
-        let Parts { mut nodes, mut values, hooks, label, starts, event, token, .. } = self;
-        nodes.shrink_to_fit();
-        let mut decorated = |decorator| Some(Form::Decorated(decorator, Box::new(nodes.pop()?)));
-        match kind {
-            NodeKind::Sequence => Some(Form::Composite(Composite::Sequence, nodes)),
-            NodeKind::Steps => Some(Form::Composite(Composite::Steps, nodes)),
-            NodeKind::Resume => Some(Form::Composite(Composite::Resume, nodes)),
-            NodeKind::Selector => Some(Form::Composite(Composite::Selector, nodes)),
-            NodeKind::TryInOrder => Some(Form::Composite(Composite::TryInOrder, nodes)),
-            NodeKind::Shuffle => Some(Form::Composite(Composite::Shuffle, nodes)),
-            NodeKind::Cycle => Some(Form::Composite(Composite::Cycle, nodes)),
-            NodeKind::Parallel => Some(Form::Composite(Composite::Parallel, nodes)),
-            NodeKind::Any => Some(Form::Composite(Composite::Any, nodes)),
-            NodeKind::Race => Some(Form::Composite(Composite::Race, nodes)),
-            NodeKind::Random => (values.len() == nodes.len()).then_some(Form::Random { weights: values, nodes }),
-            NodeKind::Utility => {
-                let inertia = values.pop()?;
-                (values.len() == nodes.len()).then_some(Form::Utility { scores: values, nodes, inertia })
-            }
-            NodeKind::Not => decorated(Decorator::Not),
-            NodeKind::AlwaysSucceed => decorated(Decorator::AlwaysSucceed),
-            NodeKind::AlwaysFail => decorated(Decorator::AlwaysFail),
-            NodeKind::Repeat => decorated(Decorator::Repeat(values.pop()?)),
-            NodeKind::Retry => decorated(Decorator::Retry(values.pop()?)),
-            NodeKind::Forever => decorated(Decorator::Forever),
-            NodeKind::UntilSuccess => decorated(Decorator::UntilSuccess),
-            NodeKind::UntilFailure => decorated(Decorator::UntilFailure),
-            NodeKind::ForEach => decorated(Decorator::ForEach(ListFields::new(values))),
-            NodeKind::Timeout => decorated(Decorator::Timeout(values.pop()?)),
-            NodeKind::Cooldown => decorated(Decorator::Cooldown(values.pop()?, starts?)),
-            NodeKind::MaxSuccesses => decorated(Decorator::MaxSuccesses(values.pop()?)),
-            NodeKind::Commit => decorated(Decorator::Commit),
-            NodeKind::WithToken => decorated(Decorator::WithToken(token?)),
-            NodeKind::Finally => decorated(Decorator::Finally(hooks)),
-            NodeKind::Every => decorated(Decorator::Every(values.pop()?, hooks)),
-            NodeKind::Named => decorated(Decorator::Named(label?)),
-            NodeKind::If => values.pop().map(Form::If),
-            NodeKind::Got => {
-                let is_zero =
-                    |within: &Expression| matches!(within.kind, ExpressionKind::Literal(Constant::Float(0.0)));
-                Some(Form::Got(event?, values.pop().filter(|within| !is_zero(within))))
-            }
-            NodeKind::Chance => values.pop().map(Form::Chance),
-            NodeKind::Wait => values.pop().map(Form::Wait),
-            NodeKind::WaitUntil => values.pop().map(Form::WaitUntil),
-            NodeKind::Best => Some(Form::Best(ListFields::new(values))),
-            NodeKind::Succeed => Some(Form::Succeed),
-            NodeKind::Fail => Some(Form::Fail),
-            NodeKind::Hold => Some(Form::Hold),
-            // These have checks of their own, and never get here.
-            NodeKind::Use | NodeKind::Set | NodeKind::Raise | NodeKind::When | NodeKind::Action | NodeKind::Instant => {
-                None
-            }
-        }
     }
 }

@@ -122,7 +122,7 @@ impl Subtrees<'_> {
         (node, mem::replace(&mut values.size, own))
     }
 
-    /// Sees to it that the game gives a used file all that it was checked against. Each schema is looked at once.
+    /// Reports anything in a used file's schema that the user's schema lacks. Each schema is looked at once.
     fn compare_schemas(&mut self, names: &NameResolver, tree: &BehaviourSummary, path: NameRef<'_>) {
         let Some(theirs) = tree.scope.schema.as_ref().filter(|it| self.compared_schemas.insert(Arc::as_ptr(it))) else {
             return;

@@ -16,7 +16,7 @@ pub(super) use self::spelling::{Rust, module_name};
 use super::code::{CodeWriter, emit, list};
 use super::group::GroupPlan;
 use super::names::{Naming, Role};
-use crate::lower::file_stem;
+use crate::base::text::file_stem;
 use crate::model::Schema;
 
 /// The behaviours to write as Rust, by the files of their schemas.
@@ -45,7 +45,7 @@ pub(super) fn generate_modules(schemas: &[&Schema], natives: &Natives) -> String
     code.finish()
 }
 
-/// A schema on its way to Rust.
+/// Writes the Rust module of one schema.
 struct Module<'a> {
     schema: &'a Schema,
     /// The identifiers of its enums and groups, which hide whatever else has that name.

@@ -9,7 +9,7 @@ use crate::model::{Destination, History, StateId, StateKind};
 /// Only the states from which the other lost ones would be reached, since a transition to those mends the rest.
 pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
     let mut reached = Reachable { graph, seen: HashSet::new() };
-    reached.spread(Fact::EnteredByDefault(StateId::ROOT));
+    reached.add_with_consequences(Fact::EnteredByDefault(StateId::ROOT));
     let is_outermost = |&state: &StateId| !reached.has(state) && reached.has(graph[state].parent);
     let lost: Vec<StateId> = graph.state_ids().filter(is_outermost).collect();
     // A state that is still lost after the earlier ones are entered may lead to those, so go through them backwards too.
@@ -66,13 +66,13 @@ impl Reachable<'_> {
         let mut supposed = self.clone();
         let is_cause = |&state: &StateId| {
             let is_lost = !supposed.has(state);
-            supposed.spread(Fact::EnteredByDefault(state));
+            supposed.add_with_consequences(Fact::EnteredByDefault(state));
             is_lost
         };
         states.filter(is_cause).collect()
     }
 
-    fn spread(&mut self, first: Fact) {
+    fn add_with_consequences(&mut self, first: Fact) {
         let mut waiting = vec![first];
         while let Some(fact) = waiting.pop() {
             if self.seen.insert(fact) {
@@ -87,7 +87,7 @@ impl Reachable<'_> {
             Fact::EnteredByDefault(state) => {
                 next.push(Fact::Entered(state));
                 match graph[state].initial {
-                    Some(target) => self.lead(state, target, next),
+                    Some(target) => self.enter_target(state, target, next),
                     None => next.extend(graph[state].children.iter().copied().map(Fact::EnteredByDefault)),
                 }
             }
@@ -103,7 +103,7 @@ impl Reachable<'_> {
                 for transition in graph[state].all_transitions() {
                     match transition.to {
                         Some(Destination::State(target)) => {
-                            self.lead(state, target, next);
+                            self.enter_target(state, target, next);
                             next.extend(
                                 (transition.written.history == History::Shallow).then_some(Fact::Remembers(target)),
                             );
@@ -121,7 +121,7 @@ impl Reachable<'_> {
     }
 
     /// Enters the target, and by default each layer beside the way down to it.
-    fn lead(&self, source: StateId, target: StateId, next: &mut Vec<Fact>) {
+    fn enter_target(&self, source: StateId, target: StateId, next: &mut Vec<Fact>) {
         let graph = self.graph;
         next.push(Fact::EnteredByDefault(target));
         let is_on_the_way =

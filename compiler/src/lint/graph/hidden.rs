@@ -35,14 +35,14 @@ struct Candidate<'a> {
 /// For each trigger, the transitions in one list that may hide others.
 type Earlier<'a> = HashMap<TriggerKey<'a>, Vec<&'a Candidate<'a>>>;
 
-struct Search<'a> {
+struct HiddenFinder<'a> {
     graph: &'a Expansion<'a>,
     /// The states whose transitions may be passed over for another state's lock.
     lockable: HashSet<StateId>,
 }
 
 pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
-    let search = Search { graph, lockable: lockable(graph) };
+    let search = HiddenFinder { graph, lockable: lockable(graph) };
     let candidates: Vec<_> = graph.transitions().map(|transition| Candidate::new(graph, transition)).collect();
     let (mut warnings, mut interrupts) = (Vec::new(), HashMap::<StateId, Earlier>::new());
     for list in candidates.chunk_by(|a, b| (a.source, a.is_interrupt) == (b.source, b.is_interrupt)) {
@@ -64,7 +64,7 @@ pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
     warnings
 }
 
-impl<'a> Search<'a> {
+impl<'a> HiddenFinder<'a> {
     fn warning(&self, later: &Candidate<'a>, earlier: &Earlier<'a>, outer: &[&Earlier<'a>]) -> Option<Problem> {
         // A user may well mean to override a transition of the graph that it uses.
         if later.scope != ScopeId::TOP {
@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
             "only the first that fits is taken, so move this one above the other"
         };
         let cause = if is_in_list { "an earlier one" } else { "an interrupt" };
-        let message = format!("this transition is never taken, because {cause} always gets there first");
+        let message = format!("this transition is never taken, because {cause} is always taken first");
         let problem = Problem::new(Code::HiddenTransition, later.transition.span, message, help);
         let note =
             if first.scope == ScopeId::TOP { "this is taken instead" } else { "one in this graph is taken instead" };

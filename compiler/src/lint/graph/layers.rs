@@ -7,11 +7,11 @@ use crate::expand::{ExpandedState, ExpandedTransition, Expansion, ScopeId};
 use crate::model::{StateId, StateKind};
 
 pub(super) fn warnings(graph: &Expansion) -> Vec<Problem> {
-    let mut at_stake: HashMap<StateId, Vec<StateId>> = HashMap::new();
+    let mut affected_layers: HashMap<StateId, Vec<StateId>> = HashMap::new();
     let warning = |transition: &ExpandedTransition| {
         let target = transition.target()?;
         let domain = certain_domain(graph, transition, target).filter(|&it| graph[it].kind == StateKind::Layers)?;
-        let layers = at_stake.entry(domain).or_insert_with(|| {
+        let layers = affected_layers.entry(domain).or_insert_with(|| {
             graph[domain].children.iter().copied().filter(|&layer| notices_restart(&graph[layer])).collect()
         });
         let others: Vec<StateId> = layers.iter().copied().filter(|&layer| !graph.is_within(target, layer)).collect();

@@ -27,7 +27,9 @@ fn polled_roll(trees: &Trees, transition: &ExpandedTransition) -> Option<Problem
     let when =
         transition.when().filter(|&when| matches!(transition.written.on, Trigger::Polled) && !trees.is_rate(when))?;
     let message = match transition.held() {
-        Some(_) => "`random` gives a new number on every tick, so `held` needs the same luck on each of them",
+        Some(_) => {
+            "`random` gives a new number on every tick, so `held` needs the test to pass on every one of those ticks"
+        }
         None => "`random` gives a new number on every tick, so this transition is soon taken however unlikely it is",
     };
     let help = "to wait for a random time, write `after: random(1, 3)`; to roll once, `Set` a variable in `enter` and test that";

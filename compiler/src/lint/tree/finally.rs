@@ -23,13 +23,14 @@ impl<'a> Trees<'a> {
         let mut rewrites = Rewrites::new();
         for test in self.expansion.node_ids() {
             let Form::If(value) = &self.expansion[test].written.form else { continue };
-            let Some((_, sequence)) = self.ascent(test).find(|&(child, up)| self.is_checked_again(child, up)) else {
+            let Some((_, sequence)) = self.path_to_root(test).find(|&(child, up)| self.is_checked_again(child, up))
+            else {
                 continue;
             };
             let mut writes = Vec::new();
             self.asks(test, self.expansion[test].scoped(value), true, &mut writes);
             for write in writes {
-                let around = self.ascent(sequence).map(|(_, parent)| parent);
+                let around = self.path_to_root(sequence).map(|(_, parent)| parent);
                 for holder in around.filter(|&it| self.expansion[it].kind == NodeKind::Finally).chain([sequence]) {
                     rewrites.entry((holder, write.variable)).or_insert((test, write));
                 }
@@ -48,7 +49,7 @@ impl<'a> Trees<'a> {
         });
         let (hook, holder, write) = reads.find_map(|(hook, variable)| {
             let inside = rewrites.get(&(finally, variable)).map(|&(_, write)| (hook, finally, write));
-            let mut around = self.ascent(finally).take_while(|&(child, _)| self.traits(child).is_interruptible);
+            let mut around = self.path_to_root(finally).take_while(|&(child, _)| self.traits(child).is_interruptible);
             inside.or_else(|| {
                 around.find_map(|(child, parent)| {
                     let &(test, write) = rewrites.get(&(parent, variable))?;
@@ -59,7 +60,7 @@ impl<'a> Trees<'a> {
         })?;
         let (condition, variable, action) = (quoted(write.asked?), quoted(write.variable.name), quoted(hook.name()));
         let message = format!(
-            "{condition} overwrites {variable} on every tick, so {action} may get another than the branch began with"
+            "{condition} overwrites {variable} on every tick, so {action} may get a different value than the branch began with"
         );
         let help = format!(
             "write `Steps` in place of `Sequence` to ask only once, or `Set` another variable to {variable} after the \

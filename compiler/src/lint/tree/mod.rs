@@ -72,7 +72,7 @@ impl<'a> Trees<'a> {
     }
 
     /// Whether a mistake in how a child stands in its parent is this file's: it has written the one, or passed in the other.
-    fn answers_for(&self, child: NodeId, parent: NodeId) -> bool {
+    fn owns_either(&self, child: NodeId, parent: NodeId) -> bool {
         self.is_own(parent) || self.is_own(child)
     }
 
@@ -98,7 +98,7 @@ impl<'a> Trees<'a> {
     }
 
     /// Each step from the node up to the root, as a child and its parent.
-    fn ascent(&self, node: NodeId) -> impl Iterator<Item = (NodeId, NodeId)> {
+    fn path_to_root(&self, node: NodeId) -> impl Iterator<Item = (NodeId, NodeId)> {
         let step = |child: NodeId| Some((child, self.expansion[child].parent)).filter(|(_, up)| *up != NodeId::NONE);
         std::iter::successors(step(node), move |&(_, parent)| step(parent))
     }
@@ -118,7 +118,7 @@ impl<'a> Trees<'a> {
         match place {
             Place::Blackboard(_) | Place::Group(_) => Some(VariableKey { scope: None, name: place.name() }),
             Place::Own(..) => Some(VariableKey { scope: Some(scope), name: place.name() }),
-            Place::Lent(position, _) => self.variable(self.expansion.argument(scope, *position)),
+            Place::Out(position, _) => self.variable(self.expansion.argument(scope, *position)),
             Place::Used { .. } => None,
         }
     }

@@ -114,7 +114,7 @@ impl<'a> Trees<'a> {
     /// Whether two nodes lie in different children of a node that picks one.
     fn are_alternatives(&self, earlier: NodeId, later: NodeId) -> bool {
         use NodeKind::{Cycle, Random, Selector, Shuffle, TryInOrder, Utility};
-        let shared = self.ascent(later).map(|(_, parent)| parent).find(|parent| parent.0 <= earlier.0);
+        let shared = self.path_to_root(later).map(|(_, parent)| parent).find(|parent| parent.0 <= earlier.0);
         let picks_one = |it: NodeId| {
             it != earlier
                 && matches!(self.expansion[it].kind, Selector | TryInOrder | Shuffle | Cycle | Random | Utility)

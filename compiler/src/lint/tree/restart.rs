@@ -36,6 +36,13 @@ struct Tested<'a> {
     events: HashSet<&'a str>,
 }
 
+impl<'a> Tested<'a> {
+    /// Whether the variable is tested ahead of this node.
+    fn is_before(&self, variable: VariableKey<'a>, node: NodeId) -> bool {
+        self.variables.get(&variable).is_some_and(|test| test.0 < node.0)
+    }
+}
+
 impl Ways {
     fn quiet(node: NodeId) -> Ways {
         Ways { quietly: Some(node), after_effect: None }
@@ -99,7 +106,7 @@ impl<'a> Trees<'a> {
         };
         let above = &branches[..branches.iter().rposition(loses_progress).unwrap_or(0)];
         // A branch with no test at all is an `unguarded_branch`.
-        let own = above.iter().zip(attempts).filter(|&(&branch, _)| self.answers_for(branch, selector));
+        let own = above.iter().zip(attempts).filter(|&(&branch, _)| self.owns_either(branch, selector));
         let guarded = own.filter(|&(&branch, _)| self.traits(branch).opening == Opening::Guard);
         let warning = |(effect, decider): (NodeId, NodeId)| {
             let name = self.name(effect);
@@ -128,7 +135,7 @@ impl<'a> Trees<'a> {
         let effect = Attempt::succeeding(Ways { quietly: None, after_effect: Some((node, node)) });
         let (child_fails_late, ends) = (Ways { quietly: None, ..child.failure }, child.success.or(child.failure));
         match expanded.kind {
-            _ if expanded.written.hooks().any(|hook| self.is_latch(node, hook, tested)) => Attempt::default(),
+            _ if expanded.written.hooks().any(|hook| self.changes_a_test(node, hook, tested)) => Attempt::default(),
             If => Attempt { success: quiet, failure: quiet },
             Succeed => Attempt::succeeding(quiet),
             Got | Fail => Attempt::failing(quiet),
@@ -168,14 +175,13 @@ impl<'a> Trees<'a> {
     }
 
     /// Whether the hook changes something that is tested before it comes round again.
-    fn is_latch(&self, node: NodeId, hook: &'a Hook, tested: &Tested<'a>) -> bool {
+    fn changes_a_test(&self, node: NodeId, hook: &'a Hook, tested: &Tested<'a>) -> bool {
         let expanded = &self.expansion[node];
-        let is_tested = |variable| tested.variables.get(&variable).is_some_and(|test| test.0 < node.0);
         match &hook.kind {
             HookKind::Set(place, _) => self.sets_what_is_tested(node, Some(place), tested),
-            HookKind::Call(call) => {
-                out_arguments(call).filter_map(|it| self.variable(expanded.scoped(it))).any(is_tested)
-            }
+            HookKind::Call(call) => out_arguments(call)
+                .filter_map(|it| self.variable(expanded.scoped(it)))
+                .any(|variable| tested.is_before(variable, node)),
             HookKind::Raise(_) => self.expansion.is_graph() || tested.events.contains(hook.name()),
             HookKind::When { .. } => false,
         }
@@ -183,7 +189,7 @@ impl<'a> Trees<'a> {
 
     fn sets_what_is_tested(&self, node: NodeId, place: Option<&'a Place>, tested: &Tested<'a>) -> bool {
         let variable = place.and_then(|place| self.identify(place, self.expansion[node].scope));
-        variable.and_then(|variable| tested.variables.get(&variable)).is_some_and(|test| test.0 < node.0)
+        variable.is_some_and(|variable| tested.is_before(variable, node))
     }
 
     fn tested(&self) -> Tested<'a> {

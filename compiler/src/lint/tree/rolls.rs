@@ -1,4 +1,4 @@
-//! Dice that are thrown again on every tick: a `Chance` in a `Selector`, and `random` in a test.
+//! Random numbers that are drawn again on every tick: a `Chance` in a `Selector`, and `random` in a test.
 
 use std::collections::HashSet;
 
@@ -25,13 +25,13 @@ impl<'a> Trees<'a> {
     fn chance(&self, node: NodeId, probability: Scoped<'a>, warned: &mut HashSet<NodeId>) -> Option<Problem> {
         let is_certain =
             self.expansion.constant(probability).map(f32::from_raw).is_some_and(|it| it <= 0.0 || it >= 1.0);
-        let (branch, selector) = self.repeater(node).filter(|_| !is_certain && !self.is_rate(probability))?;
-        if !self.answers_for(branch, selector) || !warned.insert(branch) {
+        let (branch, selector) = self.rechecked_by(node).filter(|_| !is_certain && !self.is_rate(probability))?;
+        if !self.owns_either(branch, selector) || !warned.insert(branch) {
             return None;
         }
         let message =
             format!("{} is rolled again on every tick, so it soon succeeds however small it is", self.name(node));
-        let mut around = self.ascent(node).take_while(|&(child, _)| child != branch);
+        let mut around = self.path_to_root(node).take_while(|&(child, _)| child != branch);
         let help = if around.any(|(_, parent)| self.expansion[parent].kind == NodeKind::Cooldown) {
             "with `OnSuccess`, a failed roll does not start the `Cooldown` around it; remove `OnSuccess`"
         } else {
@@ -45,7 +45,7 @@ impl<'a> Trees<'a> {
             .find(value, |kind| matches!(kind, ExpressionKind::Random(_)))
             .filter(|_| !self.is_rate(value))?;
         let own_roll = self.own_rolls(value).first().copied();
-        let (_, parent) = self.repeater(test).filter(|&(_, parent)| self.is_own(parent) || own_roll.is_some())?;
+        let (_, parent) = self.rechecked_by(test).filter(|&(_, parent)| self.is_own(parent) || own_roll.is_some())?;
         let place = if self.is_own(test) { "this test".into() } else { format!("an {}", self.name(test)) };
         let message = format!(
             "`random` gives a new number on every tick, when the `{}` checks {place} again",
@@ -64,10 +64,10 @@ impl<'a> Trees<'a> {
         self.expansion.find(value, |kind| matches!(kind, ExpressionKind::DeltaTime)).is_some()
     }
 
-    /// The nearest node that comes back to the leaf on every tick, after its child that holds it.
-    fn repeater(&self, leaf: NodeId) -> Option<(NodeId, NodeId)> {
+    /// The nearest node that ticks the leaf again on every tick, as its child that holds the leaf and the node itself.
+    fn rechecked_by(&self, leaf: NodeId) -> Option<(NodeId, NodeId)> {
         use NodeKind::{AlwaysSucceed, Any, Cycle, Resume, Selector, Sequence, Shuffle, Steps, TryInOrder};
-        for (child, parent) in self.ascent(leaf) {
+        for (child, parent) in self.path_to_root(leaf) {
             // A `Utility` asks the tests at the front of its options, but rolls no `Chance` there.
             let is_weighed_again = self.expansion[leaf].is_test
                 && self.expansion[parent].kind == NodeKind::Utility

@@ -15,7 +15,7 @@ const MOST_PAIRS: usize = 64;
 
 /// A part of a test with no `&&`, `||` or `!` around it.
 #[derive(Clone, Copy)]
-struct Reader<'a> {
+struct TestTerm<'a> {
     test: NodeId,
     term: Scoped<'a>,
     /// The answer that helps the test to pass.
@@ -24,7 +24,7 @@ struct Reader<'a> {
 }
 
 /// For each variable, its readers in order and the number of pairs worked out.
-type Readers<'a> = HashMap<VariableKey<'a>, (Vec<Reader<'a>>, usize)>;
+type Readers<'a> = HashMap<VariableKey<'a>, (Vec<TestTerm<'a>>, usize)>;
 
 impl<'a> Trees<'a> {
     pub(super) fn self_halts(&self) -> Vec<Problem> {
@@ -67,7 +67,7 @@ impl<'a> Trees<'a> {
     fn still_running_after(&self, node: NodeId) -> Vec<NodeId> {
         use NodeKind::{Commit, Forever, Sequence, UntilFailure, UntilSuccess};
         let (mut sequences, mut runs_on) = (Vec::new(), self.traits(node).is_interruptible);
-        for (child, parent) in self.ascent(node) {
+        for (child, parent) in self.path_to_root(node) {
             let kind = self.expansion[parent].kind;
             match kind {
                 _ if kind.is_steps() => runs_on |= self.traits(child).precedes_interruptible,
@@ -86,7 +86,7 @@ impl<'a> Trees<'a> {
         let tests = self.expansion[sequence].children.iter().copied().filter(|&child| self.expansion[child].is_test);
         for test in tests.flat_map(|test| self.expansion.within(test)) {
             if let Form::If(value) = &self.expansion[test].written.form {
-                let around = self.ascent(test).take_while(|&(_, parent)| parent != sequence);
+                let around = self.path_to_root(test).take_while(|&(_, parent)| parent != sequence);
                 let nots = around.filter(|&(_, parent)| self.expansion[parent].kind == NodeKind::Not).count();
                 self.add_readers(test, self.expansion[test].scoped(value), nots % 2 == 0, &mut readers);
             }
@@ -108,23 +108,23 @@ impl<'a> Trees<'a> {
             parts[1..].iter().for_each(|side| self.add_readers(test, term.part(side), wanted, readers));
             in_doubt = term.part(&parts[0]);
         }
-        let (mut read, mut lent) = (HashSet::new(), HashSet::new());
+        let (mut read, mut written) = (HashSet::new(), HashSet::new());
         self.expansion.walk(in_doubt, &mut |part| match &part.expression.kind {
             ExpressionKind::Ask(call) => {
-                lent.extend(out_arguments(call).map(std::ptr::from_ref));
+                written.extend(out_arguments(call).map(std::ptr::from_ref));
             }
-            _ if lent.contains(&std::ptr::from_ref(part.expression)) => {}
+            _ if written.contains(&std::ptr::from_ref(part.expression)) => {}
             _ => read.extend(self.variable(part)),
         });
         let is_whole = std::ptr::eq(in_doubt.expression, term.expression);
         let reads_nothing_else =
             read.len() == 1 && (is_whole || self.variables_in(term).iter().all(|it| read.contains(it)));
-        let reader = Reader { test, term, wanted, reads_nothing_else };
+        let reader = TestTerm { test, term, wanted, reads_nothing_else };
         read.into_iter().for_each(|variable| readers.entry(variable).or_default().0.push(reader));
     }
 
     /// Whether the new value may give the wrong answer. One that latches the test, as `Set(fleeing, true)`, does not.
-    fn may_fail(&self, reader: &Reader<'a>, value: Option<Raw>) -> bool {
+    fn may_fail(&self, reader: &TestTerm<'a>, value: Option<Raw>) -> bool {
         let answer =
             value.filter(|_| reader.reads_nothing_else).and_then(|_| self.expansion.evaluate(reader.term, value));
         answer.is_none_or(|answer| bool::from_raw(answer) != reader.wanted)

@@ -76,13 +76,13 @@ impl<'a> Trees<'a> {
                 values.for_each(|value| self.asks(node, value, is_tried, &mut writes));
             }
             if let Form::Action(call) = &expanded.written.form {
-                writes.extend(self.lent(node, call, expanded.scope, None));
+                writes.extend(self.out_writes(node, call, expanded.scope, None));
             }
             let item = expanded.written.item_variable().and_then(|place| self.identify(place, expanded.scope));
             writes.extend(item.map(|variable| Write { variable, span: self.span(node), asked: None }));
             for hook in expanded.written.hooks() {
                 match &hook.kind {
-                    HookKind::Call(call) => writes.extend(self.lent(node, call, expanded.scope, None)),
+                    HookKind::Call(call) => writes.extend(self.out_writes(node, call, expanded.scope, None)),
                     HookKind::Set(place, _) => {
                         let variable = self.identify(place, expanded.scope);
                         writes.extend(variable.map(|variable| Write { variable, span: self.span(node), asked: None }));
@@ -98,13 +98,18 @@ impl<'a> Trees<'a> {
     pub(super) fn asks(&self, node: NodeId, value: Scoped<'a>, is_tried: bool, writes: &mut Vec<Write<'a>>) {
         self.expansion.walk(value, &mut |part| {
             if let ExpressionKind::Ask(call) = &part.expression.kind {
-                writes.extend(self.lent(node, call, part.scope, is_tried.then_some(&call.function.declaration.name)));
+                writes.extend(self.out_writes(
+                    node,
+                    call,
+                    part.scope,
+                    is_tried.then_some(&call.function.declaration.name),
+                ));
             }
         });
     }
 
     /// The `Out` arguments of a call.
-    fn lent(
+    fn out_writes(
         &self,
         node: NodeId,
         call: &'a Call,

@@ -15,7 +15,7 @@ impl Trees<'_> {
         let dead_end = self.traits(selector).dead_end;
         let branches = self.expansion[selector].children.iter().copied().take_while(|&branch| Some(branch) != dead_end);
         let mut tried_again =
-            branches.filter(|&branch| self.is_tried_again(branch, selector) && self.answers_for(branch, selector));
+            branches.filter(|&branch| self.is_tried_again(branch, selector) && self.owns_either(branch, selector));
         let start = tried_again.find_map(|branch| match self.traits(branch).opening {
             Opening::Start(start) => Some(start),
             _ => None,

@@ -111,10 +111,10 @@ impl Group<'_> {
 /// The headers, the comments and the value of a file without syntax errors.
 pub(super) fn read(text: &str) -> Vec<Entry<'_>> {
     let mut lexer = Lexer::new(text);
-    Reader { text, token: lexer.token(), lexer, gap: Gap::Space }.entries()
+    LayoutReader { text, token: lexer.token(), lexer, gap: Gap::Space }.entries()
 }
 
-struct Reader<'a> {
+struct LayoutReader<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
     token: Token,
@@ -122,7 +122,7 @@ struct Reader<'a> {
     gap: Gap,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LayoutReader<'a> {
     /// Everything up to a closer or the end.
     fn entries(&mut self) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();

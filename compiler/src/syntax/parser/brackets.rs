@@ -141,7 +141,7 @@ impl Parser<'_> {
     }
 
     /// Takes a `)` that closes nothing because its `(` was left out.
-    pub(super) fn forgive_closer(&mut self) {
+    pub(super) fn skip_unopened_closer(&mut self) {
         if self.cursor.at(Kind::Close(Bracket::Round)) && self.balance.has_extra_closer(Bracket::Round) {
             self.balance.discard_closer(Bracket::Round);
             self.cursor.skip();

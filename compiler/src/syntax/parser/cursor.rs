@@ -21,7 +21,7 @@ pub(super) struct Cursor<'a> {
     pub indent: usize,
     pub comments: Vec<Comment>,
     pub problems: Vec<Problem>,
-    /// A reported mistake has swallowed the rest of the file, so the early end is no news.
+    /// A reported mistake has swallowed the rest of the file, so the early end is not reported as well.
     pub is_cut_short: bool,
     /// A limit was reached, and the tree is worthless.
     pub has_given_up: bool,
@@ -83,14 +83,14 @@ impl<'a> Cursor<'a> {
         self.skip()
     }
 
-    /// Takes the next token without finding fault with it.
+    /// Takes the next token without checking it for lookalike characters.
     pub fn skip(&mut self) -> Span {
         self.previous = self.token.span;
         self.load_token();
         self.previous
     }
 
-    /// Adds a problem, unless it is only a second opinion on the last one.
+    /// Adds a problem, unless the last one starts at the same place.
     pub fn report(&mut self, problem: Problem) {
         if self.has_given_up || self.problems.last().is_some_and(|last| last.span.start == problem.span.start) {
             return;

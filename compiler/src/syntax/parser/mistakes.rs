@@ -3,7 +3,7 @@
 use crate::base::limits::FILE_BRACKETS;
 use crate::base::{CONDITIONAL, Code, Problem, Span, abridged};
 use crate::syntax::lexer::{Bracket, Kind, Token};
-use crate::syntax::{Call, Field, as_probability, as_set, is_identifier, lookalike, numeral};
+use crate::syntax::{Call, as_probability, as_set, is_identifier, lookalike, numeral};
 
 fn syntax(span: Span, message: impl Into<String>, help: impl Into<String>) -> Problem {
     Problem::new(Code::Syntax, span, message, help)
@@ -216,7 +216,6 @@ pub fn name_in_list(span: Span) -> Problem {
 pub fn mixed_fields(Call { name, fields, .. }: &Call) -> Option<Problem> {
     let first = fields.first()?;
     let odd = fields.iter().find(|field| field.name.is_some() != first.name.is_some())?;
-    let span = |field: &Field| field.name.as_ref().map_or(field.value.span, |name| name.span.to(field.value.span));
     let note = if first.name.is_some() { "this one is named" } else { "this one is positional" };
     let help = match name {
         Some(name) if name.text == "Use" && odd.name.as_ref().is_some_and(|it| it.text != "args") => {
@@ -224,8 +223,8 @@ pub fn mixed_fields(Call { name, fields, .. }: &Call) -> Option<Problem> {
         }
         _ => "give every field a name, or none of them",
     };
-    let problem = Problem::new(Code::MixedFields, span(odd), "positional and named fields cannot be mixed", help);
-    Some(problem.with_note(span(first), note))
+    let problem = Problem::new(Code::MixedFields, odd.span(), "positional and named fields cannot be mixed", help);
+    Some(problem.with_note(first.span(), note))
 }
 
 pub fn call_without_brackets(opener: Token, name: &str) -> Problem {

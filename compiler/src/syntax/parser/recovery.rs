@@ -157,7 +157,7 @@ impl Parser<'_> {
     pub(super) fn call_without_brackets(&mut self) -> ValueKind {
         self.skip_name_without_brackets();
         drop(if self.cursor.at(Kind::Open(Bracket::Square)) { self.list() } else { self.map() });
-        self.forgive_closer();
+        self.skip_unopened_closer();
         ValueKind::Error
     }
 
@@ -207,11 +207,11 @@ impl Parser<'_> {
             return true;
         }
         let is_alone = next.kind.ends_item() || self.cursor.starts_line;
-        let is_news = self.groups.last().is_some_and(|group| !group.is_damaged) && key.kind != ValueKind::Error;
+        let is_unreported = self.groups.last().is_some_and(|group| !group.is_damaged) && key.kind != ValueKind::Error;
         if !is_alone {
             self.damage(mistakes::unexpected(next.span, self.cursor.token_text()));
             self.skip_rest_of_item();
-        } else if is_news && next.kind != Kind::End {
+        } else if is_unreported && next.kind != Kind::End {
             self.damage(mistakes::key_without_value(key.span, self.cursor.slice(key.span)));
         }
         false

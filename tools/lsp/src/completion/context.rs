@@ -29,7 +29,7 @@ pub enum Part {
     Steps,
 }
 
-pub struct Search<'a> {
+pub struct CursorSearch<'a> {
     /// With the stand-in at the cursor.
     pub text: &'a str,
     pub cursor: u32,
@@ -38,7 +38,7 @@ pub struct Search<'a> {
     pub parameters_at: &'a dyn Fn(Span) -> Option<Vec<Symbol>>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CursorSearch<'a> {
     pub fn find(&self, root: &'a Value) -> Option<Context<'a>> {
         let context = Context {
             expected: Expected::File,
@@ -69,7 +69,7 @@ impl<'a> Search<'a> {
             ValueKind::Name(_) => Some(context),
             ValueKind::Call(call) if call.name.as_ref().is_some_and(|name| self.is_in(name.span)) => Some(context),
             ValueKind::Call(call) => {
-                let slots = context.expected.slots(name_of(call), self.symbols);
+                let slots = context.expected.slots(call.name_text(), self.symbols);
                 self.call(call, slots, context)
             }
             ValueKind::List(items) => {
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
         let position = call.fields.iter().position(|field| is_on_name(field) || self.is_in(field.value.span))?;
         let field = &call.fields[position];
         let others = call.fields.iter().filter(|other| !std::ptr::eq(*other, field));
-        let given = others.clone().filter_map(field_name);
+        let given = others.clone().filter_map(Field::name_text);
         let must_name = matches!(context.expected, Expected::Record(_) | Expected::File)
             || matches!(context.expected.kind(), Some(Kind::Schema | Kind::Behaviour))
             || given.clone().next().is_some();
@@ -114,9 +114,9 @@ impl<'a> Search<'a> {
             return Some(Context { fields: unfilled(slots, given), ..Expected::Anything.at(context) });
         }
 
-        let expected = match Slot::filled_by(&slots, field_name(field), position) {
+        let expected = match Slot::filled_by(&slots, field.name_text(), position) {
             Some(slot) => slot.expected(),
-            None => context.expected.inside(name_of(call), position, self.symbols),
+            None => context.expected.inside(call.name_text(), position, self.symbols),
         };
         if let (Some(Kind::Arguments), ValueKind::Call(arguments)) = (expected.kind(), &field.value.kind) {
             let parameters = (self.parameters_at)(filled(call, &slots, Kind::Path)?.span)?;
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
         let type_of = |(kind, wanted): (Kind, Wanted)| {
             let name = match &filled(call, slots, kind)?.kind {
                 ValueKind::Name(name) | ValueKind::Text(name) => name,
-                ValueKind::Call(call) => name_of(call),
+                ValueKind::Call(call) => call.name_text(),
                 _ => return None,
             };
             self.symbols.iter().find(|symbol| symbol.name() == name && wanted.admits(symbol))?.ty()
@@ -157,18 +157,10 @@ impl Expected {
     }
 }
 
-fn name_of(call: &Call) -> &str {
-    call.name.as_ref().map_or("", |name| &name.text)
-}
-
-fn field_name(field: &Field) -> Option<&str> {
-    Some(&field.name.as_ref()?.text)
-}
-
 /// What the call gives for its field of this kind.
 fn filled<'c>(call: &'c Call, slots: &[Slot], kind: Kind) -> Option<&'c Value> {
     call.fields.iter().enumerate().find_map(|(position, field)| {
-        match Slot::filled_by(slots, field_name(field), position)? {
+        match Slot::filled_by(slots, field.name_text(), position)? {
             Slot::Field(slot) if std::mem::discriminant(&slot.kind) == std::mem::discriminant(&kind) => {
                 Some(&field.value)
             }

@@ -16,7 +16,7 @@ use aicc_compiler::{Code, Severity, syntax};
 use aicc_runtime::library::Inputs;
 use gen_lsp_types::{CompletionItemKind, CompletionParams, CompletionResponse};
 
-use self::context::{Context, Search};
+use self::context::{Context, CursorSearch};
 use self::item::{Offer, Rank};
 use super::expected::{Expected, Slot, parameters_of};
 use super::workspace::{Document, Workspace};
@@ -55,7 +55,7 @@ pub fn complete(workspace: &Workspace, params: CompletionParams) -> Option<Compl
             _ => None,
         };
         let symbols = index.symbols_at(cursor);
-        let search = Search { text: &text, cursor, symbols, parameters_at: &parameters_at };
+        let search = CursorSearch { text: &text, cursor, symbols, parameters_at: &parameters_at };
         let context = search.find(&parsed.root)?;
         Request { workspace, document, symbols, context: &context }.offers(before)
     };

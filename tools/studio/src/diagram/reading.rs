@@ -62,14 +62,14 @@ impl Reading {
                 self.constants.push((printable(&parameter.declaration.name), value));
                 self.fixed_arguments.push((input.expression.span, raw));
             }
-            ExpressionKind::Variable(Place::Lent(..)) => self.note_argument(expansion, input),
+            ExpressionKind::Variable(Place::Out(..)) => self.note_argument(expansion, input),
             _ => {}
         }
     }
 
     /// If an input is a parameter, notes its argument and those that this is made of.
     fn note_argument(&mut self, expansion: &Expansion<'_>, input: Scoped<'_>) {
-        if let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Lent(position, _)) =
+        if let ExpressionKind::Parameter(position, _) | ExpressionKind::Variable(Place::Out(position, _)) =
             input.expression.kind
         {
             let argument = expansion.argument(input.scope, position);

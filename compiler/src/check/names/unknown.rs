@@ -1,181 +1,23 @@
-//! Looks up declared names, and explains those that are not what their place needs.
+//! Errors and help for a name that is not declared, or is not the kind of thing that its place takes.
 
 use std::sync::Arc;
 
 use super::scope::Space;
-use super::{NameResolver, UsedVariables};
+use super::{NameResolver, UsedVariables, Wanted};
 use crate::base::{CONDITIONAL, Code, Problem, a, abridged, idiom, listed, quoted, snake_case};
 use crate::check::read::{NameRef, is_capitalised, variants};
 use crate::check::{Meaning, Symbol};
-use crate::model::{FunctionKind, Place, Type};
+use crate::model::{Place, Type};
 use crate::syntax::is_identifier;
-use crate::vocabulary::{Builtin, Kind, NodeKind, StepWord, TriggerWord, TypeWord, Word, Words};
-
-/// What a name is expected to be.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Wanted {
-    Node,
-    Hook,
-    Value,
-    /// What has brackets after it in an expression.
-    Function,
-    /// What has a dot after it in an expression.
-    Owner,
-    Variable,
-    Event,
-    Trigger,
-    Phase,
-    Type,
-    Action,
-    Question,
-    /// A query that returns a list.
-    List,
-    Token,
-    /// One of the `params` of the behaviour that a scenario runs.
-    Parameter,
-}
-
-impl Wanted {
-    fn noun(self) -> &'static str {
-        match self {
-            Wanted::Node => "node",
-            Wanted::Hook => "hook",
-            Wanted::Value | Wanted::Owner => "value",
-            Wanted::Function => "function",
-            Wanted::Variable => "variable",
-            Wanted::Event | Wanted::Trigger => "event",
-            Wanted::Phase => "phase",
-            Wanted::Token => "token",
-            Wanted::Type => "type",
-            Wanted::Action => "lasting action",
-            Wanted::Question => "condition or query",
-            Wanted::List => "list",
-            Wanted::Parameter => "parameter",
-        }
-    }
-
-    fn code(self) -> Code {
-        match self {
-            Wanted::Node => Code::UnknownNode,
-            Wanted::Event | Wanted::Trigger => Code::UnknownEvent,
-            Wanted::Phase => Code::UnknownPhase,
-            Wanted::Type => Code::UnknownType,
-            _ => Code::UnknownName,
-        }
-    }
-
-    /// The one that is looked in first comes first.
-    fn spaces(self) -> &'static [Space] {
-        match self {
-            Wanted::Node | Wanted::Hook | Wanted::Function | Wanted::Action | Wanted::Question | Wanted::List => {
-                &[Space::Function]
-            }
-            Wanted::Value => &[Space::Value, Space::Function, Space::Variant],
-            Wanted::Owner => &[Space::Value, Space::Function, Space::Event, Space::Enum, Space::Group],
-            Wanted::Variable | Wanted::Parameter => &[Space::Value],
-            Wanted::Event | Wanted::Trigger => &[Space::Event],
-            Wanted::Phase => &[Space::Phase],
-            Wanted::Token => &[Space::Token],
-            Wanted::Type => &[Space::Enum],
-        }
-    }
-
-    fn accepts(self, symbol: &Symbol) -> bool {
-        use FunctionKind::{Action, Instant, List, Query};
-        match (self, symbol) {
-            (_, Symbol::Broken(_)) => true,
-            (_, Symbol::NodeParameter(..)) => self == Wanted::Node,
-            (Wanted::Node, Symbol::Function(function)) => !matches!(function.kind, Query { .. } | List { .. }),
-            (Wanted::Hook, Symbol::Function(function)) => matches!(function.kind, Instant),
-            (Wanted::Action, Symbol::Function(function)) => matches!(function.kind, Action { .. }),
-            (Wanted::List | Wanted::Question, Symbol::Function(function)) if function.item_type().is_some() => true,
-            (Wanted::List, _) => false,
-            (_, Symbol::Function(_)) => symbol.ty().is_some(),
-            (Wanted::Parameter, _) => matches!(symbol, Symbol::Parameter(..)),
-            (Wanted::Variable, _) => matches!(symbol, Symbol::Variable(_)),
-            _ => true,
-        }
-    }
-
-    /// Whether a declared name can stand here. For editors, which have symbols without their spaces.
-    pub fn admits(self, symbol: &Symbol) -> bool {
-        let space = match symbol {
-            Symbol::Variable(_) | Symbol::Const(_) | Symbol::Def(_) | Symbol::Parameter(..) => Space::Value,
-            Symbol::Function(_) | Symbol::NodeParameter(..) => Space::Function,
-            Symbol::Event(_) => Space::Event,
-            Symbol::Phase(_) => Space::Phase,
-            Symbol::Group(_) => Space::Group,
-            Symbol::Token(_) => Space::Token,
-            Symbol::Enum(_) => Space::Enum,
-            Symbol::Variant(..) => Space::Variant,
-            Symbol::EventField(..) | Symbol::State(..) | Symbol::Broken(_) => return false,
-        };
-        self.spaces().contains(&space) && self.accepts(symbol)
-    }
-
-    /// The words of the language that can stand here.
-    pub fn vocabulary(self) -> impl Iterator<Item = &'static Word> {
-        let words: &[Word] = match self {
-            Wanted::Node | Wanted::Hook => NodeKind::WORDS,
-            Wanted::Value | Wanted::Function => Builtin::WORDS,
-            Wanted::Trigger => TriggerWord::WORDS,
-            Wanted::Type => TypeWord::WORDS,
-            _ => &[],
-        };
-        words.iter().filter(move |word| self != Wanted::Hook || ["Set", "Raise", "When"].contains(&word.name))
-    }
-
-    fn words(self) -> impl Iterator<Item = &'static str> {
-        let truths: &[&str] = if self == Wanted::Value { &["true", "false"] } else { &[] };
-        // A name without brackets is no slip for a function that needs them.
-        let words = self.vocabulary().filter(move |word| self != Wanted::Value || word.fields.is_empty());
-        words.map(|word| word.name).chain(truths.iter().copied())
-    }
-
-    /// What to do when no name is near.
-    fn advice(self) -> &'static str {
-        match self {
-            Wanted::Node => "declare it under `actions` or `conditions` in the schema",
-            Wanted::Hook => {
-                "a hook is a `Set`, a `Raise`, a `When`, or an action that the schema declares with `instant: true`"
-            }
-            Wanted::Value | Wanted::Owner => "declare it under `vars` or `consts`, or under `blackboard` in the schema",
-            Wanted::Function | Wanted::Question => "declare it under `conditions` or `queries` in the schema",
-            Wanted::Variable => "declare it under `vars`, or under `blackboard` in the schema",
-            Wanted::Event | Wanted::Trigger => "declare it under `events` in the schema",
-            Wanted::Token => "declare it under `tokens` in one of the schema's `groups`",
-            Wanted::Phase => "declare it under `phases` in the schema",
-            Wanted::Type => "use a built-in type, or declare it under `enums` in the schema",
-            Wanted::Action => "declare it under `actions` in the schema",
-            Wanted::Parameter => "declare it under `params` in the outermost behaviour, with a default",
-            Wanted::List => "declare a query in the schema that has `returns: List(..)`",
-        }
-    }
-}
+use crate::vocabulary::{Builtin, Kind, NodeKind, StepWord, Word, Words};
 
 impl NameResolver<'_> {
-    /// The declared name, if it is of the kind that is wanted. It reports nothing.
-    pub fn find(&self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
-        let symbol = self.peek(name.text, wanted)?.clone();
-        self.file.refer(name.span, || Meaning::Declared(symbol.clone()));
-        Some(symbol)
-    }
-
-    pub fn peek(&self, name: &str, wanted: Wanted) -> Option<&Symbol> {
-        wanted.spaces().iter().filter_map(|&space| self.scope.get(space, name)).find(|symbol| wanted.accepts(symbol))
-    }
-
-    /// The declared name, or else an error that explains why it is not what is wanted.
-    pub fn resolve(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<Symbol> {
-        self.find(name, wanted).or_else(|| self.unknown(name, wanted).and(None))
-    }
-
     /// Reports a name that is not what is wanted, and gives the one that was probably meant.
     pub fn unknown(&mut self, name: NameRef<'_>, wanted: Wanted) -> Option<String> {
         if self.scope.being_declared.contains(name.text) && matches!(wanted, Wanted::Value | Wanted::Owner) {
             if self.scope.is_in_def {
-                let message = format!("a def can read only those above it, and {} is not", quoted(name.text));
+                let message =
+                    format!("a def can read only the defs above it, and {} is not one of them", quoted(name.text));
                 let help = "move it up; no def can depend on itself, so keep an earlier value in one of the `vars`";
                 return self.file.fail(Code::OutOfPlace, name.span, message, help);
             }
@@ -188,10 +30,9 @@ impl NameResolver<'_> {
             return None;
         }
         if let Some(whole) = self.with_its_group(name.text, wanted) {
-            let message = format!("{} belongs to a group, and goes by that group's name", quoted(name.text));
+            let message = format!("{} belongs to a group, so it needs the group's name before it", quoted(name.text));
             let help = format!("write {}, inside quotes", quoted(&whole));
-            let is_quoted = self.file.source.text()[..name.span.start as usize].ends_with('"');
-            let fix = is_quoted.then_some(whole);
+            let fix = self.file.is_quoted(name).then_some(whole);
             return self.file.refuse(Problem::new(wanted.code(), name.span, message, help).with_fix_if(fix));
         }
         let owner = if wanted == Wanted::Value { self.event_with_field(name.text) } else { None };
@@ -224,7 +65,10 @@ impl NameResolver<'_> {
         let problem = match (&meant, owner) {
             (Some(meant), _) => name.suggest(wanted.code(), message, meant),
             (None, Some(event)) => {
-                let help = format!("an event's data goes by its name: write `{event}.{}`, inside quotes", name.text);
+                let help = format!(
+                    "an event's data needs the event's name before it: write `{event}.{}`, inside quotes",
+                    name.text
+                );
                 Problem::new(wanted.code(), name.span, message, help)
             }
             (None, None) => Problem::new(wanted.code(), name.span, message, self.advice(name.text, wanted)),
@@ -268,7 +112,7 @@ impl NameResolver<'_> {
             return "a blob keeps only the names that it needs, and no `consts` or `defs`; run its source to use the others"
                 .into();
         }
-        if wanted == Wanted::Value && self.scope.is_game {
+        if wanted == Wanted::Value && self.scope.is_scenario {
             return "write a value such as `10` or `true`, or a name that the behaviour or its schema declares".into();
         }
         if let Some(advice) = idiom(name).filter(|_| wanted == Wanted::Node) {
@@ -330,7 +174,7 @@ impl NameResolver<'_> {
         let noun = if noun == "action" { "lasting action" } else { noun };
         let message = format!("{} is {}, not {}", quoted(name.text), a(noun), a(wanted.noun()));
         let help = match (wanted, &symbol) {
-            (Wanted::Variable, Some(Symbol::Parameter(..))) if self.scope.is_game => {
+            (Wanted::Variable, Some(Symbol::Parameter(..))) if self.scope.is_scenario => {
                 format!("write `Tune({}, ..)`", abridged(name.text))
             }
             _ => remedy(&abridged(name.text), symbol.as_ref(), wanted),
