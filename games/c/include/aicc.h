@@ -19,7 +19,7 @@
  *     aicc_group_*        what some agents share
  *     aicc_library_*      folders of blobs by name
  *     aicc_watcher_*      single blobs that change
- *     aicc_last_error, aicc_seconds, aicc_text_id
+ *     aicc_last_error, aicc_seconds, aicc_nanoseconds, aicc_text_id
  *     aicc_mirror_*       for wrappers in other languages
  *
  * Under one AICC_ABI no struct changes, but every enum other than AiccStatus may gain values. */
@@ -34,7 +34,7 @@
 /**
  * Counts the changes that break programs built against an earlier header.
  */
-#define AICC_ABI 1
+#define AICC_ABI 2
 
 /**
  * The most items that a query's list can have. More are left out, and are an `AICC_RESULT_FAULT`.
@@ -317,9 +317,15 @@ typedef struct AiccValue {
 } AiccValue;
 
 /**
- * A moment on the game's clock, in nanoseconds.
+ * A moment on the game's clock, from `aicc_seconds` or `aicc_nanoseconds`. It is a struct so that a number without a
+ * unit does not compile.
  */
-typedef uint64_t AiccTime;
+typedef struct AiccTime {
+    /**
+     * Since the clock started.
+     */
+    uint64_t nanoseconds;
+} AiccTime;
 
 /**
  * What a lasting action is told each time it is called.
@@ -328,7 +334,7 @@ typedef struct AiccTurn {
     /**
      * The time of the tick.
      */
-    AiccTime now;
+    struct AiccTime now;
     /**
      * Whether the action starts with this call.
      */
@@ -650,7 +656,7 @@ enum AiccResult aicc_agent_send(struct AiccAgent agent, uint64_t schema, const s
  */
 enum AiccResult aicc_agent_tick(struct AiccAgent agent,
                                 const struct AiccHost *host,
-                                AiccTime now,
+                                struct AiccTime now,
                                 const struct AiccValue *events,
                                 size_t count,
                                 enum AiccStatus *status);
@@ -660,14 +666,17 @@ enum AiccResult aicc_agent_tick(struct AiccAgent agent,
  *
  * Errors: `UNKNOWN` if the schema has no such phase.
  */
-enum AiccResult aicc_agent_phase(struct AiccAgent agent, const struct AiccHost *host, AiccTime now, uint32_t phase);
+enum AiccResult aicc_agent_phase(struct AiccAgent agent,
+                                 const struct AiccHost *host,
+                                 struct AiccTime now,
+                                 uint32_t phase);
 
 /**
  * Halts the agent's actions and leaves its states. Its next tick starts afresh, with its variables kept.
  *
  * From the agent's own callback, it stops when the tick ends. The host's `functions` and `user` must last until then.
  */
-enum AiccResult aicc_agent_stop(struct AiccAgent agent, const struct AiccHost *host, AiccTime now);
+enum AiccResult aicc_agent_stop(struct AiccAgent agent, const struct AiccHost *host, struct AiccTime now);
 
 /**
  * Reads the variable at a position in the blackboard of the schema with this id. For generated code.
@@ -693,7 +702,7 @@ enum AiccResult aicc_agent_set_at(struct AiccAgent agent,
  *
  * Errors: `UNKNOWN` if there is no such variable, and `WRONG_VALUE` if the name is not UTF-8.
  */
-enum AiccResult aicc_agent_get(struct AiccAgent agent, const char *name, AiccTime now, struct AiccValue *value);
+enum AiccResult aicc_agent_get(struct AiccAgent agent, const char *name, struct AiccTime now, struct AiccValue *value);
 
 /**
  * Writes a variable of the blackboard or of the behaviour's `vars` by name.
@@ -702,7 +711,10 @@ enum AiccResult aicc_agent_get(struct AiccAgent agent, const char *name, AiccTim
  *
  * Errors: those of `aicc_agent_get`, and `WRONG_VALUE` if the value does not fit.
  */
-enum AiccResult aicc_agent_set(struct AiccAgent agent, const char *name, AiccTime now, const struct AiccValue *value);
+enum AiccResult aicc_agent_set(struct AiccAgent agent,
+                               const char *name,
+                               struct AiccTime now,
+                               const struct AiccValue *value);
 
 /**
  * Says whether the state with this whole path, such as `Combat.Melee`, is active. One that does not exist is not.
@@ -715,7 +727,7 @@ enum AiccResult aicc_agent_is_in(struct AiccAgent agent, const char *path, bool 
  * Calls `visit` for each active state, parents first and layers in order.
  */
 enum AiccResult aicc_agent_states(struct AiccAgent agent,
-                                  AiccTime now,
+                                  struct AiccTime now,
                                   void (*visit)(void *user, const struct AiccState *state),
                                   void *user);
 
@@ -735,7 +747,7 @@ enum AiccResult aicc_agent_running_nodes(struct AiccAgent agent,
 enum AiccResult aicc_agent_reload(struct AiccAgent agent,
                                   struct AiccBehaviour edited,
                                   const struct AiccHost *host,
-                                  AiccTime now,
+                                  struct AiccTime now,
                                   struct AiccReloaded *report);
 
 /**
@@ -744,7 +756,7 @@ enum AiccResult aicc_agent_reload(struct AiccAgent agent,
  */
 enum AiccResult aicc_agent_reload_latest(struct AiccAgent agent,
                                          const struct AiccHost *host,
-                                         AiccTime now,
+                                         struct AiccTime now,
                                          bool *reloaded,
                                          struct AiccReloaded *report);
 
@@ -753,7 +765,11 @@ enum AiccResult aicc_agent_reload_latest(struct AiccAgent agent,
  *
  * Errors: `TOO_SMALL` if `capacity` is less than that. So to learn the length, call it with no buffer.
  */
-enum AiccResult aicc_agent_save(struct AiccAgent agent, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
+enum AiccResult aicc_agent_save(struct AiccAgent agent,
+                                struct AiccTime now,
+                                uint8_t *buffer,
+                                size_t capacity,
+                                size_t *length);
 
 /**
  * Makes the agent the saved one, under its present behaviour and the clock of `now`. What it was doing is not halted.
@@ -767,7 +783,7 @@ enum AiccResult aicc_agent_restore(struct AiccAgent agent,
                                    size_t length,
                                    uint32_t actions,
                                    const struct AiccHost *host,
-                                   AiccTime now,
+                                   struct AiccTime now,
                                    struct AiccReloaded *report);
 
 /**
@@ -865,7 +881,10 @@ enum AiccResult aicc_crowd_broadcast(struct AiccCrowd crowd,
  *
  * Errors: `FAULT` also if a member has no host of the crowd's schema. It alone is skipped, and keeps its events.
  */
-enum AiccResult aicc_crowd_tick(struct AiccCrowd crowd, const struct AiccHost *hosts, size_t count, AiccTime now);
+enum AiccResult aicc_crowd_tick(struct AiccCrowd crowd,
+                                const struct AiccHost *hosts,
+                                size_t count,
+                                struct AiccTime now);
 
 /**
  * As `aicc_crowd_tick`, but only for the members whose entry among the `count` of `is_due` is true. The others keep
@@ -875,7 +894,7 @@ enum AiccResult aicc_crowd_tick_where(struct AiccCrowd crowd,
                                       const struct AiccHost *hosts,
                                       const bool *is_due,
                                       size_t count,
-                                      AiccTime now);
+                                      struct AiccTime now);
 
 /**
  * Does `aicc_agent_phase` for every member, with hosts as for `aicc_crowd_tick`.
@@ -883,7 +902,7 @@ enum AiccResult aicc_crowd_tick_where(struct AiccCrowd crowd,
 enum AiccResult aicc_crowd_phase(struct AiccCrowd crowd,
                                  const struct AiccHost *hosts,
                                  size_t count,
-                                 AiccTime now,
+                                 struct AiccTime now,
                                  uint32_t phase);
 
 /**
@@ -900,7 +919,7 @@ enum AiccResult aicc_crowd_reload(struct AiccCrowd crowd,
                                   struct AiccBehaviour edited,
                                   const struct AiccHost *hosts,
                                   size_t count,
-                                  AiccTime now,
+                                  struct AiccTime now,
                                   struct AiccReloaded *report);
 
 /**
@@ -909,14 +928,18 @@ enum AiccResult aicc_crowd_reload(struct AiccCrowd crowd,
 enum AiccResult aicc_crowd_reload_latest(struct AiccCrowd crowd,
                                          const struct AiccHost *hosts,
                                          size_t count,
-                                         AiccTime now,
+                                         struct AiccTime now,
                                          bool *reloaded,
                                          struct AiccReloaded *report);
 
 /**
  * As `aicc_agent_save`, for all the members with their indices and their waiting events.
  */
-enum AiccResult aicc_crowd_save(struct AiccCrowd crowd, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
+enum AiccResult aicc_crowd_save(struct AiccCrowd crowd,
+                                struct AiccTime now,
+                                uint8_t *buffer,
+                                size_t capacity,
+                                size_t *length);
 
 /**
  * As `aicc_agent_restore`, for a crowd. `hosts` are those of the saved members, who have their indices again.
@@ -932,7 +955,7 @@ enum AiccResult aicc_crowd_restore(struct AiccCrowd crowd,
                                    uint32_t actions,
                                    const struct AiccHost *hosts,
                                    size_t count,
-                                   AiccTime now,
+                                   struct AiccTime now,
                                    struct AiccReloaded *report);
 
 /**
@@ -979,7 +1002,7 @@ enum AiccResult aicc_group_free(struct AiccGroup group);
 enum AiccResult aicc_group_get_at(struct AiccGroup group,
                                   uint64_t layout,
                                   uint32_t position,
-                                  AiccTime now,
+                                  struct AiccTime now,
                                   struct AiccValue *value);
 
 /**
@@ -990,7 +1013,7 @@ enum AiccResult aicc_group_get_at(struct AiccGroup group,
 enum AiccResult aicc_group_set_at(struct AiccGroup group,
                                   uint64_t layout,
                                   uint32_t position,
-                                  AiccTime now,
+                                  struct AiccTime now,
                                   const struct AiccValue *value);
 
 /**
@@ -998,7 +1021,11 @@ enum AiccResult aicc_group_set_at(struct AiccGroup group,
  *
  * Errors: `TOO_SMALL` if `capacity` is less than that. So to learn the length, call it with no buffer.
  */
-enum AiccResult aicc_group_save(struct AiccGroup group, AiccTime now, uint8_t *buffer, size_t capacity, size_t *length);
+enum AiccResult aicc_group_save(struct AiccGroup group,
+                                struct AiccTime now,
+                                uint8_t *buffer,
+                                size_t capacity,
+                                size_t *length);
 
 /**
  * Makes the group the saved one, under the clock of `now`. `report` may be null.
@@ -1008,7 +1035,7 @@ enum AiccResult aicc_group_save(struct AiccGroup group, AiccTime now, uint8_t *b
 enum AiccResult aicc_group_restore(struct AiccGroup group,
                                    const uint8_t *save,
                                    size_t length,
-                                   AiccTime now,
+                                   struct AiccTime now,
                                    struct AiccReloaded *report);
 
 /**
@@ -1115,7 +1142,12 @@ const char *aicc_last_error(void);
 /**
  * The time that is nearest to so many seconds. Negative seconds and NaN count as zero.
  */
-AiccTime aicc_seconds(double seconds);
+struct AiccTime aicc_seconds(double seconds);
+
+/**
+ * The time after so many nanoseconds.
+ */
+struct AiccTime aicc_nanoseconds(uint64_t nanoseconds);
 
 /**
  * The id that a text has in every behaviour: its 64-bit FNV-1a hash. It is 0 for null, or if that is not UTF-8.
@@ -1156,52 +1188,5 @@ enum AiccResult aicc_mirror_tick(struct AiccAgent agent,
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
-
-/* A float would silently count as nanoseconds. So each function that takes an AiccTime is also a macro, which takes only an
- * integer there. A pointer to the function is as it was. */
-#define AICC_NANOSECONDS(now) ((now) | 0) /* An error here? Pass aicc_seconds(seconds) as the time. */
-
-#define aicc_agent_tick(agent, host, now, ...) \
-    aicc_agent_tick(agent, host, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_phase(agent, host, now, ...) \
-    aicc_agent_phase(agent, host, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_stop(agent, host, now) \
-    aicc_agent_stop(agent, host, AICC_NANOSECONDS(now))
-#define aicc_agent_get(agent, name, now, ...) \
-    aicc_agent_get(agent, name, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_set(agent, name, now, ...) \
-    aicc_agent_set(agent, name, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_states(agent, now, ...) \
-    aicc_agent_states(agent, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_reload(agent, edited, host, now, ...) \
-    aicc_agent_reload(agent, edited, host, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_reload_latest(agent, host, now, ...) \
-    aicc_agent_reload_latest(agent, host, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_save(agent, now, ...) \
-    aicc_agent_save(agent, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_agent_restore(agent, save, length, actions, host, now, ...) \
-    aicc_agent_restore(agent, save, length, actions, host, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_crowd_tick(crowd, hosts, count, now) \
-    aicc_crowd_tick(crowd, hosts, count, AICC_NANOSECONDS(now))
-#define aicc_crowd_tick_where(crowd, hosts, is_due, count, now) \
-    aicc_crowd_tick_where(crowd, hosts, is_due, count, AICC_NANOSECONDS(now))
-#define aicc_crowd_phase(crowd, hosts, count, now, ...) \
-    aicc_crowd_phase(crowd, hosts, count, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_crowd_reload(crowd, edited, hosts, count, now, ...) \
-    aicc_crowd_reload(crowd, edited, hosts, count, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_crowd_reload_latest(crowd, hosts, count, now, ...) \
-    aicc_crowd_reload_latest(crowd, hosts, count, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_crowd_save(crowd, now, ...) \
-    aicc_crowd_save(crowd, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_crowd_restore(crowd, save, length, actions, hosts, count, now, ...) \
-    aicc_crowd_restore(crowd, save, length, actions, hosts, count, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_group_get_at(group, layout, position, now, ...) \
-    aicc_group_get_at(group, layout, position, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_group_set_at(group, layout, position, now, ...) \
-    aicc_group_set_at(group, layout, position, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_group_save(group, now, ...) \
-    aicc_group_save(group, AICC_NANOSECONDS(now), __VA_ARGS__)
-#define aicc_group_restore(group, save, length, now, ...) \
-    aicc_group_restore(group, save, length, AICC_NANOSECONDS(now), __VA_ARGS__)
 
 #endif  /* AICC_H */

@@ -85,21 +85,15 @@ private:
 };
 
 /** A moment on the game's clock: any `std::chrono::duration` since its start, and no bare number. Below 0 counts as 0. */
-class Time {
-public:
+struct Time : AiccTime {
     template <class Rep, class Period>
-    Time(std::chrono::duration<Rep, Period> since_start) noexcept {
+    Time(std::chrono::duration<Rep, Period> since_start) noexcept : AiccTime{} {
         if constexpr (std::is_floating_point_v<Rep>) {
-            nanoseconds_ = aicc_seconds(std::chrono::duration<double>(since_start).count());
+            nanoseconds = aicc_seconds(std::chrono::duration<double>(since_start).count()).nanoseconds;
         } else if (since_start.count() > 0) {
-            nanoseconds_ = std::chrono::duration_cast<std::chrono::duration<AiccTime, std::nano>>(since_start).count();
+            nanoseconds = std::chrono::duration_cast<std::chrono::duration<uint64_t, std::nano>>(since_start).count();
         }
     }
-
-    [[nodiscard]] AiccTime nanoseconds() const noexcept { return nanoseconds_; }
-
-private:
-    AiccTime nanoseconds_ = 0;
 };
 
 /** The result of an action or of a tick. */
@@ -138,7 +132,7 @@ struct Turn {
     /** Whether the action starts with this call. */
     bool starting;
 
-    explicit Turn(AiccTurn turn) noexcept : now(static_cast<int64_t>(turn.now)), starting(turn.starting) {}
+    explicit Turn(AiccTurn turn) noexcept : now(static_cast<int64_t>(turn.now.nanoseconds)), starting(turn.starting) {}
 };
 
 /** Where a query puts the items of its list. Those past `AICC_LIST_CAPACITY` are left out, and are a fault. */
@@ -330,10 +324,10 @@ inline Result<std::optional<Reloaded>> reloaded_if(bool is_reloaded, AiccResult 
 template <class CHandle, class Save>
 std::vector<uint8_t> saved(Save save, CHandle handle, Time now) {
     size_t length = 0;
-    AiccResult measured = save(handle, now.nanoseconds(), nullptr, 0, &length);
+    AiccResult measured = save(handle, now, nullptr, 0, &length);
     if (measured != AICC_RESULT_TOO_SMALL) expect(measured);
     std::vector<uint8_t> bytes(length);
-    expect(save(handle, now.nanoseconds(), bytes.data(), length, &length));
+    expect(save(handle, now, bytes.data(), length, &length));
     return bytes;
 }
 
@@ -547,7 +541,7 @@ public:
     /** Becomes the saved group, under the clock of `now`. */
     Result<Reloaded> restore(Bytes bytes, Time now) {
         AiccReloaded counts{};
-        return detail::reloaded(aicc_group_restore(handle_, bytes.data, bytes.size, now.nanoseconds(), &counts), counts);
+        return detail::reloaded(aicc_group_restore(handle_, bytes.data, bytes.size, now, &counts), counts);
     }
 
 protected:
@@ -568,7 +562,7 @@ public:
     /** Halts its actions and leaves its states. Its next tick starts afresh, with its variables kept. */
     void stop(typename Schema::Host &host, Time now) {
         detail::expect(detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
-            return aicc_agent_stop(handle_, c_host, now.nanoseconds());
+            return aicc_agent_stop(handle_, c_host, now);
         }));
     }
 
@@ -585,7 +579,7 @@ public:
     /** Parents come first, and layers in order. */
     [[nodiscard]] std::vector<ActiveState> active_states(Time now) const {
         auto visit_states = [&](AiccAgent agent, void (*visit)(void *, const AiccState *), void *user) {
-            return aicc_agent_states(agent, now.nanoseconds(), visit, user);
+            return aicc_agent_states(agent, now, visit, user);
         };
         return detail::collected<AiccState>(visit_states, handle_);
     }
@@ -598,14 +592,14 @@ public:
     /** Reads a variable of the blackboard or of the behaviour's `vars` by name. */
     Result<Value> get(const char *name, Time now) const {
         AiccValue value;
-        if (auto code = aicc_agent_get(handle_, name, now.nanoseconds(), &value)) return Error(code);
+        if (auto code = aicc_agent_get(handle_, name, now, &value)) return Error(code);
         return detail::from_c(value);
     }
 
     /** Writes a variable of the blackboard or of the behaviour's `vars` by name. A `Timer` goes on from `now`. */
     Result<> set(const char *name, const Value &value, Time now) {
         const AiccValue c_value = detail::to_c(value);
-        return detail::checked(aicc_agent_set(handle_, name, now.nanoseconds(), &c_value));
+        return detail::checked(aicc_agent_set(handle_, name, now, &c_value));
     }
 
     /** Overrides one of the behaviour's `params` for this agent, from now on and through edits and saves. */
@@ -656,7 +650,7 @@ public:
         const size_t width = sizeof(Event) / sizeof(AiccValue);
         AiccStatus status;
         AiccResult code = detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
-            return aicc_agent_tick(handle_, c_host, now.nanoseconds(), values, count * width, &status);
+            return aicc_agent_tick(handle_, c_host, now, values, count * width, &status);
         });
         if (code != AICC_RESULT_OK) return Error(code);
         return static_cast<Status>(status);
@@ -665,7 +659,7 @@ public:
     /** Runs the hooks that its active states have for a phase. */
     Result<> run_phase(Host &host, Time now, typename Schema::Phase phase) {
         return detail::checked(detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
-            return aicc_agent_phase(handle_, c_host, now.nanoseconds(), static_cast<uint32_t>(phase));
+            return aicc_agent_phase(handle_, c_host, now, static_cast<uint32_t>(phase));
         }));
     }
 
@@ -673,7 +667,7 @@ public:
     Result<Reloaded> reload(const BasicBehaviour<Schema> &edited, Host &host, Time now) {
         AiccReloaded counts{};
         AiccResult code = detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
-            return aicc_agent_reload(handle_, edited.handle(), c_host, now.nanoseconds(), &counts);
+            return aicc_agent_reload(handle_, edited.handle(), c_host, now, &counts);
         });
         return detail::reloaded(code, counts);
     }
@@ -683,7 +677,7 @@ public:
         AiccReloaded counts{};
         bool is_reloaded = false;
         AiccResult code = detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
-            return aicc_agent_reload_latest(handle_, c_host, now.nanoseconds(), &is_reloaded, &counts);
+            return aicc_agent_reload_latest(handle_, c_host, now, &is_reloaded, &counts);
         });
         return detail::reloaded_if(is_reloaded, code, counts);
     }
@@ -693,7 +687,7 @@ public:
         AiccReloaded counts{};
         AiccResult code = detail::with_host<Schema>(host, [&](const AiccHost *c_host) {
             const auto c_actions = static_cast<uint32_t>(actions);
-            return aicc_agent_restore(handle_, bytes.data, bytes.size, c_actions, c_host, now.nanoseconds(), &counts);
+            return aicc_agent_restore(handle_, bytes.data, bytes.size, c_actions, c_host, now, &counts);
         });
         return detail::reloaded(code, counts);
     }
@@ -763,7 +757,7 @@ public:
     template <class Hosts>
     Result<> tick(Hosts &&hosts, Time now) {
         return detail::checked(with_hosts(hosts, [&](const AiccHost *c_hosts, size_t count) {
-            return aicc_crowd_tick(handle_, c_hosts, count, now.nanoseconds());
+            return aicc_crowd_tick(handle_, c_hosts, count, now);
         }));
     }
 
@@ -773,14 +767,14 @@ public:
         if (is_due.size < index_bound()) Error(AICC_RESULT_TOO_SMALL, "`is_due` is shorter than `index_bound()`").raise();
         return detail::checked(with_hosts(hosts, [&](const AiccHost *c_hosts, size_t count) {
             const size_t shorter = count < is_due.size ? count : is_due.size;
-            return aicc_crowd_tick_where(handle_, c_hosts, is_due.data, shorter, now.nanoseconds());
+            return aicc_crowd_tick_where(handle_, c_hosts, is_due.data, shorter, now);
         }));
     }
 
     template <class Hosts>
     Result<> run_phase(Hosts &&hosts, Time now, typename Schema::Phase phase) {
         return detail::checked(with_hosts(hosts, [&](const AiccHost *c_hosts, size_t count) {
-            return aicc_crowd_phase(handle_, c_hosts, count, now.nanoseconds(), static_cast<uint32_t>(phase));
+            return aicc_crowd_phase(handle_, c_hosts, count, now, static_cast<uint32_t>(phase));
         }));
     }
 
@@ -794,7 +788,7 @@ public:
     Result<Reloaded> reload(const BasicBehaviour<Schema> &edited, Hosts &&hosts, Time now) {
         AiccReloaded counts{};
         AiccResult code = with_hosts(hosts, [&](const AiccHost *c_hosts, size_t count) {
-            return aicc_crowd_reload(handle_, edited.handle(), c_hosts, count, now.nanoseconds(), &counts);
+            return aicc_crowd_reload(handle_, edited.handle(), c_hosts, count, now, &counts);
         });
         return detail::reloaded(code, counts);
     }
@@ -805,7 +799,7 @@ public:
         AiccReloaded counts{};
         bool is_reloaded = false;
         AiccResult code = with_hosts(hosts, [&](const AiccHost *c_hosts, size_t count) {
-            return aicc_crowd_reload_latest(handle_, c_hosts, count, now.nanoseconds(), &is_reloaded, &counts);
+            return aicc_crowd_reload_latest(handle_, c_hosts, count, now, &is_reloaded, &counts);
         });
         return detail::reloaded_if(is_reloaded, code, counts);
     }
@@ -818,7 +812,7 @@ public:
         AiccReloaded counts{};
         AiccResult code = with_hosts(hosts, [&, crowd = handle_, arrays = arrays_](const AiccHost *c_hosts, size_t count) {
             AiccResult restored = aicc_crowd_restore(
-                crowd, bytes.data, bytes.size, static_cast<uint32_t>(actions), c_hosts, count, now.nanoseconds(), &counts);
+                crowd, bytes.data, bytes.size, static_cast<uint32_t>(actions), c_hosts, count, now, &counts);
             if (size_t bound = 0; aicc_crowd_size(crowd, nullptr, &bound) == AICC_RESULT_OK) {
                 arrays->members.resize(bound);
                 for (size_t index = 0; index < bound; index++) aicc_crowd_member(crowd, index, &arrays->members[index]);

@@ -62,7 +62,7 @@ pub unsafe extern "C" fn aicc_agent_tick(
     count: usize,
     status: *mut AiccStatus,
 ) -> AiccResult {
-    let now = Time::from_nanos(now);
+    let now = Time::from(now);
     guard(move || agent.with_lone(move |agent| unsafe { tick(agent, host, now, events, count, status) }))
 }
 
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn aicc_agent_phase(
 ) -> AiccResult {
     guard(|| {
         agent.with_lone(|agent| {
-            let (now, phase) = (Time::from_nanos(now), agent.game().phase(phase)?);
+            let (now, phase) = (Time::from(now), agent.game().phase(phase)?);
             unsafe { agent.run_with_host(host, now, |agent, session| Ok(agent.phase(session, now, phase))) }
         })
     })
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn aicc_agent_stop(agent: AiccAgent, host: *const AiccHost
     guard(|| {
         agent.with(|mut agent| {
             let host = unsafe { agent.game().accept_host(host) }?;
-            agent.change(Change::Stop(host, Time::from_nanos(now)))
+            agent.change(Change::Stop(host, Time::from(now)))
         })
     })
 }

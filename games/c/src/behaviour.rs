@@ -14,7 +14,7 @@ use crate::session::Session;
 use crate::{AiccBehaviour, AiccCallKind, AiccHost, AiccResult, pointers};
 
 /// Counts the changes that break programs built against an earlier header.
-pub const AICC_ABI: u32 = 1;
+pub const AICC_ABI: u32 = 2;
 
 /// The `AICC_ABI` that the library was built with.
 #[unsafe(no_mangle)]

@@ -207,7 +207,7 @@ pub unsafe extern "C" fn aicc_crowd_save(
     length: *mut usize,
 ) -> AiccResult {
     guard(|| {
-        let save = crowd.with(|members| Ok(members.crowd.save(Time::from_nanos(now))))?;
+        let save = crowd.with(|members| Ok(members.crowd.save(Time::from(now))))?;
         unsafe { write_save(save.map_err(|fault| AiccResult::Fault.because(fault))?, buffer, capacity, length) }
     })
 }
@@ -230,7 +230,7 @@ pub unsafe extern "C" fn aicc_crowd_restore(
     report: *mut AiccReloaded,
 ) -> AiccResult {
     guard(|| {
-        let (save, now) = (unsafe { pointers::slice(save, length, "save") }?, Time::from_nanos(now));
+        let (save, now) = (unsafe { pointers::slice(save, length, "save") }?, Time::from(now));
         crowd.with(|members| {
             let fault = members.migrate(now, |members, session| unsafe {
                 let hosts = &mut HostArray::new(hosts, count, members, session)?;
@@ -259,7 +259,7 @@ unsafe fn run(
     now: AiccTime,
     job: impl FnOnce(&mut Crowd<Game>, &mut HostArray<'_, '_>, Time) -> Result<Option<Fault>>,
 ) -> AiccResult {
-    let now = Time::from_nanos(now);
+    let now = Time::from(now);
     guard(|| {
         crowd.with(|members| unsafe {
             let fault = members.run(now, |members, session| {
@@ -279,7 +279,7 @@ unsafe fn reload(
     now: AiccTime,
     report: *mut AiccReloaded,
 ) -> Result {
-    let now = Time::from_nanos(now);
+    let now = Time::from(now);
     let fault = members.migrate(now, |members, session| unsafe {
         let hosts = &mut HostArray::new(hosts, count, members, session)?;
         Ok(offer_report(report, members.crowd.reload(edited, hosts, now)))

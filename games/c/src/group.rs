@@ -66,7 +66,7 @@ pub unsafe extern "C" fn aicc_group_get_at(
     value: *mut AiccValue,
 ) -> AiccResult {
     with_item(group, layout, position, |schema, entry, item, bytes| {
-        let raw = item.get(bytes, Time::from_nanos(now));
+        let raw = item.get(bytes, Time::from(now));
         unsafe { pointers::output(value, "value") }?.write(match entry.kind() {
             EntryKind::Token => AiccValue::from_value((raw.0[0] as i32).into()),
             _ => AiccValue::decode(&Field::of(schema, entry), raw),
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn aicc_group_set_at(
         item.set(
             bytes,
             unsafe { pointers::input(value, "value")?.encode(|| schema, &Field::of(schema, entry)) }?,
-            Time::from_nanos(now),
+            Time::from(now),
         );
         Ok(())
     })
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn aicc_group_save(
     capacity: usize,
     length: *mut usize,
 ) -> AiccResult {
-    guard(|| unsafe { write_save(group.object()?.lock().save(Time::from_nanos(now)), buffer, capacity, length) })
+    guard(|| unsafe { write_save(group.object()?.lock().save(Time::from(now)), buffer, capacity, length) })
 }
 
 /// Makes the group the saved one, under the clock of `now`. `report` may be null.
@@ -123,7 +123,7 @@ pub unsafe extern "C" fn aicc_group_restore(
 ) -> AiccResult {
     guard(|| {
         let save = unsafe { pointers::slice(save, length, "save") }?;
-        let restored = group.object()?.lock().restore(save, Time::from_nanos(now))?;
+        let restored = group.object()?.lock().restore(save, Time::from(now))?;
         unsafe { offer_report(report, restored) };
         Ok(())
     })

@@ -60,7 +60,7 @@ pub unsafe extern "C" fn aicc_agent_states(
     guard(|| {
         let visit = visit.ok_or_else(|| pointers::null("visit"))?;
         agent.with(|agent| {
-            for state in agent.view(Time::from_nanos(now))?.active_states() {
+            for state in agent.view(Time::from(now))?.active_states() {
                 let seconds = state.time.as_secs_f64();
                 let show = |path, came_from| unsafe { visit(user, &AiccState { path, came_from, seconds }) };
                 AiccText::of(state.path, |path| match state.came_from {

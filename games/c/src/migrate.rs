@@ -51,7 +51,7 @@ pub unsafe extern "C" fn aicc_agent_reload(
 ) -> AiccResult {
     guard(|| {
         agent.with_lone(|agent| unsafe {
-            let (edited, now) = (edit_for(agent.game(), edited)?, Time::from_nanos(now));
+            let (edited, now) = (edit_for(agent.game(), edited)?, Time::from(now));
             agent.migrate_with_host(host, now, |agent, session| {
                 Ok(offer_report(report, agent.reload(&edited, session, now)))
             })
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn aicc_agent_reload_latest(
     guard(|| unsafe {
         pointers::offer(reloaded, false);
         agent.with_lone(|agent| {
-            let (Some(edited), now) = (agent.behaviour().newer(), Time::from_nanos(now)) else { return Ok(()) };
+            let (Some(edited), now) = (agent.behaviour().newer(), Time::from(now)) else { return Ok(()) };
             agent.migrate_with_host(host, now, |agent, session| {
                 pointers::offer(reloaded, true);
                 Ok(offer_report(report, agent.reload(&edited, session, now)))
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn aicc_agent_save(
     length: *mut usize,
 ) -> AiccResult {
     guard(|| {
-        let save = agent.with(|agent| agent.copy())?.save(Time::from_nanos(now));
+        let save = agent.with(|agent| agent.copy())?.save(Time::from(now));
         unsafe { write_save(save, buffer, capacity, length) }
     })
 }
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn aicc_agent_restore(
 ) -> AiccResult {
     guard(|| {
         agent.with_lone(|agent| unsafe {
-            let (save, now) = (pointers::slice(save, length, "save")?, Time::from_nanos(now));
+            let (save, now) = (pointers::slice(save, length, "save")?, Time::from(now));
             agent.migrate_with_host(host, now, |agent, session| {
                 Ok(offer_report(report, agent.restore(save, read_actions(actions)?, session, now)?))
             })

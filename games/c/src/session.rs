@@ -76,7 +76,7 @@ impl<'s> Session<'s> {
             index,
             values: ptr::null_mut(),
             count: 0,
-            turn: AiccTurn { now: self.now.as_nanos(), starting: false },
+            turn: AiccTurn { now: self.now.into(), starting: false },
             state: AiccText::EMPTY,
             result: AiccValue::NOTHING,
             items: ptr::null_mut(),
@@ -87,7 +87,7 @@ impl<'s> Session<'s> {
     #[inline(always)]
     fn action_request(&self, index: u32, starting: bool) -> AiccCall {
         let result = AiccValue::new(AiccType::Variant, AiccData { index: AiccStatus::Failure as u32 });
-        let turn = AiccTurn { now: self.now.as_nanos(), starting };
+        let turn = AiccTurn { now: self.now.into(), starting };
         AiccCall { turn, result, ..self.request(AiccCallKind::Function, index) }
     }
 

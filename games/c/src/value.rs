@@ -18,8 +18,14 @@ pub type AiccHandle = u64;
 /// The `AiccHandle` that behaviours call `none`.
 pub const AICC_NONE: u64 = 0xFFFF_FFFF_FFFF_FFFF;
 
-/// A moment on the game's clock, in nanoseconds.
-pub type AiccTime = u64;
+/// A moment on the game's clock, from `aicc_seconds` or `aicc_nanoseconds`. It is a struct so that a number without a
+/// unit does not compile.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct AiccTime {
+    /// Since the clock started.
+    pub nanoseconds: u64,
+}
 
 /// A vector in the plane.
 #[repr(C)]
@@ -101,13 +107,33 @@ pub struct AiccValue {
 /// The time that is nearest to so many seconds. Negative seconds and NaN count as zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn aicc_seconds(seconds: f64) -> AiccTime {
-    Time::from_secs_f64(seconds).as_nanos()
+    Time::from_secs_f64(seconds).into()
+}
+
+/// The time after so many nanoseconds.
+#[unsafe(no_mangle)]
+pub extern "C" fn aicc_nanoseconds(nanoseconds: u64) -> AiccTime {
+    AiccTime { nanoseconds }
 }
 
 /// The id that a text has in every behaviour: its 64-bit FNV-1a hash. It is 0 for null, or if that is not UTF-8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aicc_text_id(text: *const c_char) -> u64 {
     unsafe { pointers::string(text, "text") }.map_or(0, Text::id_of)
+}
+
+impl From<AiccTime> for Time {
+    #[inline(always)]
+    fn from(time: AiccTime) -> Time {
+        Time::from_nanos(time.nanoseconds)
+    }
+}
+
+impl From<Time> for AiccTime {
+    #[inline(always)]
+    fn from(time: Time) -> AiccTime {
+        AiccTime { nanoseconds: time.as_nanos() }
+    }
 }
 
 impl Data for AiccVec2 {

@@ -86,7 +86,7 @@ pub unsafe extern "C" fn aicc_agent_get(
 ) -> AiccResult {
     guard(|| {
         let (name, value) = unsafe { (pointers::string(name, "name")?, pointers::output(value, "value")?) };
-        value.write(agent.with(|agent| agent.read_by_name(name, Time::from_nanos(now)))?);
+        value.write(agent.with(|agent| agent.read_by_name(name, Time::from(now)))?);
         Ok(())
     })
 }
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn aicc_agent_set(
 ) -> AiccResult {
     guard(|| {
         let (name, value) = unsafe { (pointers::string(name, "name")?, pointers::input(value, "value")?) };
-        let edit = unsafe { Edit::new(EditKind::Set(Time::from_nanos(now)), name, value) };
+        let edit = unsafe { Edit::new(EditKind::Set(Time::from(now)), name, value) };
         agent.with(|mut agent| agent.change(Change::Edit(edit)))
     })
 }

@@ -53,11 +53,11 @@ static void sent_events_wait_in_a_save_whose_handles_are_mapped(Knight *knight) 
     OK(tick(knight, 0));
     OK(knight_send(knight->agent, knight_event_hit(30, (AiccVec3){7, 8, 9}, 2, KNIGHT_STANCE_PRONE)));
     REFUSED(goblin_send(knight->agent, (GoblinEvent){0}), WRONG_SCHEMA, "another schema");
-    OK(aicc_agent_save(knight->agent, 0, save.data, sizeof save.data, &save.length));
+    OK(aicc_agent_save(knight->agent, tenth(0), save.data, sizeof save.data, &save.length));
     OK(tick(knight, 1));
     REFUSED(aicc_map_handles(knight->behaviour, save.data, save.length - 1, add_five, NULL), BAD_DATA, "truncated");
     OK(aicc_map_handles(knight->behaviour, save.data, save.length, add_five, NULL));
-    OK(aicc_agent_restore(knight->agent, save.data, save.length, AICC_ACTIONS_RESUME, &knight->host, 0, NULL));
+    OK(aicc_agent_restore(knight->agent, save.data, save.length, AICC_ACTIONS_RESUME, &knight->host, tenth(0), NULL));
     knight->heard[0] = 0;
     OK(tick(knight, 1));
     CHECK(heard(knight, "halt chase 3 1.5; report 1 30 0 0 9 7 2; cried 1; "));
@@ -65,14 +65,14 @@ static void sent_events_wait_in_a_save_whose_handles_are_mapped(Knight *knight) 
 
 static void variables_go_by_name_too(Knight *knight) {
     AiccValue value = {AICC_TYPE_INT, {.integer = 5}}, prone = {AICC_TYPE_TEXT, {.text = {0, "Prone", 5}}};
-    OK(aicc_agent_set(knight->agent, "combo", 0, &value));
-    OK(aicc_agent_set(knight->agent, "stance", 0, &prone));
-    REFUSED(aicc_agent_set(knight->agent, "mana", 0, &value), UNKNOWN, "`mana`");
-    REFUSED(aicc_agent_set(knight->agent, "alert", 0, &value), WRONG_VALUE, "`alert`");
-    REFUSED(aicc_agent_set(knight->agent, "\xff", 0, &value), WRONG_VALUE, "UTF-8");
-    OK(aicc_agent_get(knight->agent, "stance", 0, &value));
+    OK(aicc_agent_set(knight->agent, "combo", tenth(0), &value));
+    OK(aicc_agent_set(knight->agent, "stance", tenth(0), &prone));
+    REFUSED(aicc_agent_set(knight->agent, "mana", tenth(0), &value), UNKNOWN, "`mana`");
+    REFUSED(aicc_agent_set(knight->agent, "alert", tenth(0), &value), WRONG_VALUE, "`alert`");
+    REFUSED(aicc_agent_set(knight->agent, "\xff", tenth(0), &value), WRONG_VALUE, "UTF-8");
+    OK(aicc_agent_get(knight->agent, "stance", tenth(0), &value));
     CHECK(value.type == AICC_TYPE_TEXT && value.data.text.id == aicc_text_id("Prone"));
-    OK(aicc_agent_get(knight->agent, "combo", 0, &value));
+    OK(aicc_agent_get(knight->agent, "combo", tenth(0), &value));
     CHECK(value.type == AICC_TYPE_INT && value.data.integer == 5);
 }
 
@@ -81,12 +81,12 @@ static void saves_restore_and_bad_ones_change_nothing(Knight *knight) {
     AiccOrigin origin;
     AiccReloaded reloaded;
     OK(tick(knight, 0));
-    REFUSED(aicc_agent_save(knight->agent, 0, NULL, 0, &save.length), TOO_SMALL, "the buffer has 0");
-    OK(aicc_agent_save(knight->agent, 0, save.data, save.length, &save.length));
+    REFUSED(aicc_agent_save(knight->agent, tenth(0), NULL, 0, &save.length), TOO_SMALL, "the buffer has 0");
+    OK(aicc_agent_save(knight->agent, tenth(0), save.data, save.length, &save.length));
     OK(aicc_origin(save.data, save.length, &origin));
     CHECK(origin.behaviour.id == aicc_text_id("duel") && origin.schema.id == aicc_text_id("knight"));
     REFUSED(aicc_origin(save.data, save.length - 1, &origin), BAD_DATA, "truncated");
-    OK(aicc_agent_stop(knight->agent, &knight->host, 0));
+    OK(aicc_agent_stop(knight->agent, &knight->host, tenth(0)));
     knight->heard[0] = 0;
 #define RESTORE(length, actions) \
     aicc_agent_restore(knight->agent, save.data, length, actions, &knight->host, tenth(900), &reloaded)
@@ -124,20 +124,20 @@ static void null_is_an_error(Knight *knight) {
     REFUSED(knight_load("", 0, NULL), NULL, "`behaviour`");
     REFUSED(aicc_agent_spawn(behaviour, 0, &agent), NULL, "behaviour");
     REFUSED(aicc_agent_spawn(knight->behaviour, 0, NULL), NULL, "`agent`");
-    REFUSED(knight_tick(no_agent, &knight->host, 0, NULL, 0, NULL), NULL, "agent");
-    REFUSED(knight_tick(agent, NULL, 0, NULL, 0, NULL), NULL, "`host`");
-    REFUSED(knight_tick(agent, &no_dispatch, 0, NULL, 0, NULL), NULL, "dispatch");
-    REFUSED(knight_tick(agent, &knight->host, 0, NULL, 1, NULL), NULL, "`events`");
+    REFUSED(knight_tick(no_agent, &knight->host, tenth(0), NULL, 0, NULL), NULL, "agent");
+    REFUSED(knight_tick(agent, NULL, tenth(0), NULL, 0, NULL), NULL, "`host`");
+    REFUSED(knight_tick(agent, &no_dispatch, tenth(0), NULL, 0, NULL), NULL, "dispatch");
+    REFUSED(knight_tick(agent, &knight->host, tenth(0), NULL, 1, NULL), NULL, "`events`");
     REFUSED(knight_get_health(agent, NULL), NULL, "`value`");
     REFUSED(aicc_agent_set_at(agent, KNIGHT_SCHEMA_ID, 0, NULL), NULL, "`value`");
-    REFUSED(aicc_agent_set(agent, NULL, 0, &value), NULL, "`name`");
-    REFUSED(aicc_agent_get(agent, "ammo", 0, NULL), NULL, "`value`");
+    REFUSED(aicc_agent_set(agent, NULL, tenth(0), &value), NULL, "`name`");
+    REFUSED(aicc_agent_get(agent, "ammo", tenth(0), NULL), NULL, "`value`");
     REFUSED(aicc_agent_is_in(agent, NULL, &active), NULL, "`path`");
-    REFUSED(aicc_agent_states(agent, 0, NULL, NULL), NULL, "`visit`");
-    REFUSED(aicc_agent_save(agent, 0, NULL, 99999, &length), NULL, "`buffer`");
-    REFUSED(aicc_agent_save(agent, 0, NULL, 0, NULL), NULL, "`length`");
-    REFUSED(aicc_agent_restore(agent, NULL, 9, 0, &knight->host, 0, NULL), NULL, "`save`");
-    REFUSED(aicc_agent_reload(agent, behaviour, &knight->host, 0, NULL), NULL, "behaviour");
+    REFUSED(aicc_agent_states(agent, tenth(0), NULL, NULL), NULL, "`visit`");
+    REFUSED(aicc_agent_save(agent, tenth(0), NULL, 99999, &length), NULL, "`buffer`");
+    REFUSED(aicc_agent_save(agent, tenth(0), NULL, 0, NULL), NULL, "`length`");
+    REFUSED(aicc_agent_restore(agent, NULL, 9, 0, &knight->host, tenth(0), NULL), NULL, "`save`");
+    REFUSED(aicc_agent_reload(agent, behaviour, &knight->host, tenth(0), NULL), NULL, "behaviour");
     REFUSED(knight_watch(&no_path, 1, 0, &watcher), NULL, "`path`");
     REFUSED(aicc_watcher_news(watcher, &news), NULL, "watcher");
     OK(aicc_agent_free(no_agent));
@@ -202,15 +202,15 @@ static void wrong_numbers_and_schemas_are_refused(Knight *knight) {
     AiccHost other_host = goblin_host(NULL, NULL);
     AiccBehaviour other = load(goblin_load, "goblin.aib");
     REFUSED(knight_set_stance(knight->agent, (KnightStance)3), WRONG_VALUE, "a variant of Stance");
-    REFUSED(knight_tick(knight->agent, &knight->host, 0, &hit, 1, NULL), WRONG_VALUE, "`how`");
-    REFUSED(aicc_agent_tick(knight->agent, &knight->host, 0, hit.values, 2, NULL), WRONG_VALUE, "`from`");
-    REFUSED(aicc_agent_tick(knight->agent, &knight->host, 0, hit.values + 1, 1, NULL), WRONG_VALUE, "should begin");
-    REFUSED(aicc_agent_tick(knight->agent, &knight->host, 0, &event, 1, NULL), UNKNOWN, "event number 2");
-    REFUSED(aicc_agent_phase(knight->agent, &knight->host, 0, 2), UNKNOWN, "phase number 2");
+    REFUSED(knight_tick(knight->agent, &knight->host, tenth(0), &hit, 1, NULL), WRONG_VALUE, "`how`");
+    REFUSED(aicc_agent_tick(knight->agent, &knight->host, tenth(0), hit.values, 2, NULL), WRONG_VALUE, "`from`");
+    REFUSED(aicc_agent_tick(knight->agent, &knight->host, tenth(0), hit.values + 1, 1, NULL), WRONG_VALUE, "should begin");
+    REFUSED(aicc_agent_tick(knight->agent, &knight->host, tenth(0), &event, 1, NULL), UNKNOWN, "event number 2");
+    REFUSED(aicc_agent_phase(knight->agent, &knight->host, tenth(0), 2), UNKNOWN, "phase number 2");
     REFUSED(aicc_agent_get_at(knight->agent, KNIGHT_SCHEMA_ID, 7, &event), UNKNOWN, "variable number 7");
     REFUSED(goblin_set_health(knight->agent, 1), WRONG_SCHEMA, "accessor");
-    REFUSED(aicc_agent_stop(knight->agent, &other_host, 0), WRONG_SCHEMA, "host");
-    REFUSED(aicc_agent_reload(knight->agent, other, &knight->host, 0, NULL), WRONG_SCHEMA, "behaviour");
+    REFUSED(aicc_agent_stop(knight->agent, &other_host, tenth(0)), WRONG_SCHEMA, "host");
+    REFUSED(aicc_agent_reload(knight->agent, other, &knight->host, tenth(0), NULL), WRONG_SCHEMA, "behaviour");
     OK(aicc_behaviour_free(other));
     CHECK(heard(knight, ""));
 }
@@ -241,7 +241,7 @@ static void a_watched_blob_reloads_and_a_fault_is_reported(Knight *knight) {
     REFUSED(await_news(watcher, &news), BAD_DATA, "truncated");
     publish("restless.aib", "live.aib", 0);
     OK(await_news(watcher, &news));
-    OK(aicc_agent_reload(knight->agent, news.behaviour, &knight->host, 0, &reloaded));
+    OK(aicc_agent_reload(knight->agent, news.behaviour, &knight->host, tenth(0), &reloaded));
     CHECK(news.index == 1 && reloaded.states_left == 2);
     OK(aicc_last_losses(&losses, &count));
     CHECK(count == 4 && losses[0].kind == AICC_LOSS_KIND_VARIABLE && !memcmp(losses[0].name.bytes, "combo", 5));
@@ -271,6 +271,6 @@ int main(void) {
         wrong_numbers_and_schemas_are_refused,
         a_watched_blob_reloads_and_a_fault_is_reported,
     };
-    CHECK(aicc_abi() == AICC_ABI && aicc_seconds(0.1) == tenth(1));
+    CHECK(aicc_abi() == AICC_ABI && aicc_seconds(0.1).nanoseconds == tenth(1).nanoseconds);
     run_with_knights(tests, sizeof tests / sizeof *tests);
 }

@@ -44,7 +44,7 @@ static inline AiccBehaviour load(AiccResult (*loader)(const void *, size_t, Aicc
 
 /* The time of a tick, at ten a second. */
 static inline AiccTime tenth(int tick) {
-    return (AiccTime)tick * 100000000;
+    return aicc_nanoseconds((uint64_t)tick * 100000000);
 }
 
 #endif

@@ -64,9 +64,9 @@ struct Knight : knight_ai::Host {
 };
 
 static void times_are_any_duration() {
-    CHECK(aicc::Time(1.5s).nanoseconds() == 1500000000 && aicc::Time(2min).nanoseconds() == 120000000000);
-    CHECK(aicc::Time(std::chrono::duration<int, std::ratio<1, 60>>(600)).nanoseconds() == 10000000000);
-    CHECK(aicc::Time(-1ms).nanoseconds() == 0 && aicc::Time(-1.0s).nanoseconds() == 0);
+    CHECK(aicc::Time(1.5s).nanoseconds == 1500000000 && aicc::Time(2min).nanoseconds == 120000000000);
+    CHECK(aicc::Time(std::chrono::duration<int, std::ratio<1, 60>>(600)).nanoseconds == 10000000000);
+    CHECK(aicc::Time(-1ms).nanoseconds == 0 && aicc::Time(-1.0s).nanoseconds == 0);
 }
 
 static void every_type_crosses() {

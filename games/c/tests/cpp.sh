@@ -26,15 +26,11 @@ for compiler in "gcc -xc -std=c99" "clang -xc" "g++ -xc++ -std=c++11"; do
     for call in "goblin_tick(agent, host, @, NULL, 0, NULL)" "aicc_agent_stop(agent, host, @)" \
         "raider_get_band_since_shout(group, @, timer)" "raider_set_band_since_shout(group, @, 1)"; do
         compile "$compiler -Wall -Wextra -Wconversion -pedantic -Werror -Wno-unused-parameter" \
-            "${call/@/0}; ${call/@/aicc_seconds(0.5)}; ${call/@/16000000ull}; (void)&${call%%(*}"
-        fails_with "Pass aicc_seconds" compile "$compiler" "${call/@/1 / 60.0f}"
+            "${call/@/aicc_seconds(0.5)}; ${call/@/aicc_nanoseconds(16000000)}"
+        fails_with "AiccTime" compile "$compiler" "${call/@/1 / 60.0f}"
     done
-done
-
-# So it is with every function that takes a time.
-timed=$(cat "$here/include/aicc.h" *.h | tr '\n' ' ' | grep -oP '\w+(?=\([^()]*\bAiccTime \w)')
-for function in $timed; do
-    grep -q "^#define $function(" "$here/include/aicc.h" *.h || { echo "$function takes seconds for a time" && false; }
+    fails_with "AiccTime" compile "$compiler" "aicc_agent_stop(agent, host, 2)"
+    fails_with "error" compile "$compiler" "AiccTime now = 1.5f"
 done
 
 fails_with "nodiscard" g++ -std=c++17 "${flags[@]}" -fsyntax-only -xc++ - <<<'

@@ -70,7 +70,7 @@ static void a_member_is_an_agent(void) {
     bool is_hurt;
     begin_to_chase();
     OK(knight_set_heading(member, (AiccVec2){1, 2}));
-    OK(aicc_agent_set(member, "combo", 0, &value));
+    OK(aicc_agent_set(member, "combo", tenth(0), &value));
     OK(knight_send(member, HIT));
     OK(tick_all(1));
     CHECK(heard(&knights[1], "halt chase 3 1.5; report 1 30 5 2 9 0 2; cried 1; "));
@@ -79,10 +79,10 @@ static void a_member_is_an_agent(void) {
     CHECK(is_hurt && heard(&knights[0], "resume chase 1.5 3 1; halt chase 2 3; "));
     REFUSED(tick(&knights[1], 2), WRONG_VALUE, "in a crowd");
 
-    OK(aicc_agent_save(member, 0, save.data, sizeof save.data, &save.length));
+    OK(aicc_agent_save(member, tenth(0), save.data, sizeof save.data, &save.length));
     OK(aicc_agent_spawn(duel, 0, &alone));
-    OK(aicc_agent_restore(alone, save.data, save.length, AICC_ACTIONS_RESUME, &hosts[1], 0, NULL));
-    OK(aicc_agent_get(alone, "combo", 0, &value));
+    OK(aicc_agent_restore(alone, save.data, save.length, AICC_ACTIONS_RESUME, &hosts[1], tenth(0), NULL));
+    OK(aicc_agent_get(alone, "combo", tenth(0), &value));
     OK(aicc_agent_free(alone));
     CHECK(value.data.integer == 6);
 }
@@ -128,7 +128,7 @@ static void strike_others(Knight *knight) {
     OK(knight_send(knights[1].agent, HIT));
     OK(knight_set_health(knights[1].agent, 7));
     OK(aicc_agent_free(knights[2].agent));
-    OK(aicc_agent_stop(knights[2].agent, &hosts[2], 0));
+    OK(aicc_agent_stop(knights[2].agent, &hosts[2], tenth(0)));
     OK(knight_set_health(knights[2].agent, 7));
     REFUSED(knight_get_health(knight->agent, &health), BUSY, "read its members");
     REFUSED(aicc_crowd_spawn(crowd, 0, NULL, &index), BUSY, "its own callbacks");
@@ -160,9 +160,9 @@ static void all_reload_or_none(void) {
     AiccBehaviour edited = load(knight_load, "restless.aib");
     AiccReloaded report;
     begin_to_chase();
-    REFUSED(aicc_crowd_reload(crowd, edited, hosts, 2, 0, NULL), FAULT, "index 2 has no host");
+    REFUSED(aicc_crowd_reload(crowd, edited, hosts, 2, tenth(0), NULL), FAULT, "index 2 has no host");
     CHECK(heard(&knights[0], ""));
-    OK(aicc_crowd_reload(crowd, edited, hosts, COUNT, 0, &report));
+    OK(aicc_crowd_reload(crowd, edited, hosts, COUNT, tenth(0), &report));
     OK(aicc_behaviour_free(edited));
     CHECK(report.states_left == 2 * COUNT && heard(&knights[0], "halt chase 3 1.5; "));
     OK(knight_set_alert(knights[1].agent, true));
@@ -175,10 +175,10 @@ static void a_save_keeps_indices_gaps_and_events(void) {
     begin_to_chase();
     OK(aicc_agent_free(knights[1].agent));
     OK(knight_send(knights[2].agent, HIT));
-    OK(aicc_crowd_save(crowd, 0, save.data, sizeof save.data, &save.length));
+    OK(aicc_crowd_save(crowd, tenth(0), save.data, sizeof save.data, &save.length));
     OK(tick_all(1));
     knights[0].heard[0] = knights[2].heard[0] = 0;
-#define RESTORE(length, count) aicc_crowd_restore(crowd, save.data, length, AICC_ACTIONS_RESUME, hosts, count, 0, NULL)
+#define RESTORE(length, count) aicc_crowd_restore(crowd, save.data, length, AICC_ACTIONS_RESUME, hosts, count, tenth(0), NULL)
     REFUSED(RESTORE(save.length, 2), TOO_SMALL, "3 indices");
     REFUSED(RESTORE(save.length - 1, COUNT), BAD_DATA, "truncated");
     OK(knight_set_ammo(knights[0].agent, 1));
@@ -203,8 +203,8 @@ static void a_change_during_a_restore_goes_to_the_restored_member(void) {
     float health;
     OK(aicc_crowd_new(earlier, &other));
     OK(aicc_crowd_spawn(other, 0, NULL, &index));
-    OK(aicc_crowd_tick(other, hosts, 1, 0));
-    OK(aicc_crowd_save(other, 0, save.data, sizeof save.data, &save.length));
+    OK(aicc_crowd_tick(other, hosts, 1, tenth(0)));
+    OK(aicc_crowd_save(other, tenth(0), save.data, sizeof save.data, &save.length));
     OK(aicc_crowd_free(other));
     OK(aicc_behaviour_free(earlier));
     functions.state_entered = wound_itself;

@@ -32,13 +32,13 @@ static void behaviours_are_found_by_name_and_by_save(Knight *knight) {
     REFUSED(goblin_find(library, "castle/guard", &behaviour), MISMATCH, "guard.aib");
     OK(knight_find(library, "castle/guard", &behaviour));
     OK(aicc_agent_spawn(behaviour, 0, &agent));
-    OK(aicc_agent_save(agent, 0, save.data, sizeof save.data, &save.length));
+    OK(aicc_agent_save(agent, tenth(0), save.data, sizeof save.data, &save.length));
     OK(knight_find_saved(library, save.data, save.length, &of_save));
     OK(aicc_behaviour_check_host(of_save, &knight->host));
     REFUSED(knight_find_saved(library, save.data, save.length - 1, &of_save), BAD_DATA, "truncated");
     OK(aicc_library_free(library));
     REFUSED(aicc_library_refresh(library, NULL), STALE_HANDLE, "library");
-    OK(knight_tick(agent, &knight->host, 0, NULL, 0, NULL));
+    OK(knight_tick(agent, &knight->host, tenth(0), NULL, 0, NULL));
     OK(aicc_agent_free(agent));
     OK(aicc_behaviour_free(behaviour));
     OK(aicc_behaviour_free(of_save));
@@ -65,21 +65,21 @@ static void a_mod_reaches_agents_and_crowds_once_it_is_sound(Knight *knight) {
     OK(aicc_library_refresh(library, &changed));
     OK(knight_find(library, "castle/guard", &behaviour));
     OK(aicc_crowd_new(behaviour, &crowd));
-    OK(aicc_agent_reload(knight->agent, behaviour, &knight->host, 0, NULL));
+    OK(aicc_agent_reload(knight->agent, behaviour, &knight->host, tenth(0), NULL));
     OK(aicc_behaviour_free(behaviour));
     OK(tick(knight, 0));
 
     publish("restless.aib", "mods/castle/guard.aib", 1);
     await_problems(library, knight, true);
-    OK(aicc_agent_reload_latest(knight->agent, &knight->host, 0, &reloaded, NULL));
+    OK(aicc_agent_reload_latest(knight->agent, &knight->host, tenth(0), &reloaded, NULL));
     CHECK(changed && !reloaded && strstr(knight->heard, "truncated"));
 
     publish("restless.aib", "mods/castle/guard.aib", 0);
     await_problems(library, knight, false);
-    OK(aicc_agent_reload_latest(knight->agent, &knight->host, 0, &reloaded, &report));
+    OK(aicc_agent_reload_latest(knight->agent, &knight->host, tenth(0), &reloaded, &report));
     CHECK(reloaded && report.states_left == 2 && heard(knight, "halt chase 3 1.5; "));
     for (int time = 0; time < 2; time++) {
-        OK(aicc_crowd_reload_latest(crowd, NULL, 0, 0, &reloaded, NULL));
+        OK(aicc_crowd_reload_latest(crowd, NULL, 0, tenth(0), &reloaded, NULL));
         CHECK(reloaded == (time == 0));
     }
     OK(aicc_crowd_free(crowd));

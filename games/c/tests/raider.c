@@ -37,7 +37,7 @@ static void a_group_is_shared_and_saved(void) {
     REFUSED(raider_set_band_plan(raiders.band, (RaiderPlan)3), WRONG_VALUE, "a variant of Plan");
     for (int index = 0; index < 5; index++) {
         OK(aicc_agent_spawn(behaviour, 0, &agents[index]));
-        OK(raider_tick(agents[index], &host, 0, NULL, 0, NULL));
+        OK(raider_tick(agents[index], &host, tenth(0), NULL, 0, NULL));
     }
     CHECK(raiders.shouts == 1 && raiders.strikes == 2 && raiders.circles == 2);
 
@@ -57,10 +57,10 @@ static void a_group_is_shared_and_saved(void) {
     OK(raider_get_camp_gate(camp, &gate));
     CHECK(gate.x == 1 && gate.y == 2);
     REFUSED(raider_get_band_blows(camp, &blows), WRONG_SCHEMA, "another group");
-    REFUSED(aicc_group_restore(camp, save.data, save.length, 0, NULL), BAD_DATA, "group");
+    REFUSED(aicc_group_restore(camp, save.data, save.length, tenth(0), NULL), BAD_DATA, "group");
 
     OK(aicc_group_free(raiders.band));
-    REFUSED(raider_tick(agents[0], &host, 0, NULL, 0, NULL), CALLBACK, "`band` lent a group that was freed");
+    REFUSED(raider_tick(agents[0], &host, tenth(0), NULL, 0, NULL), CALLBACK, "`band` lent a group that was freed");
     for (int index = 0; index < 5; index++) OK(aicc_agent_free(agents[index]));
     OK(aicc_group_free(restored));
     OK(aicc_group_free(camp));

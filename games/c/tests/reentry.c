@@ -12,7 +12,7 @@ static AiccValue integer(int32_t number) { return (AiccValue){AICC_TYPE_INT, {.i
 
 static int32_t combo_of(Knight *knight) {
     AiccValue value;
-    OK(aicc_agent_get(knight->agent, "combo", 0, &value));
+    OK(aicc_agent_get(knight->agent, "combo", tenth(0), &value));
     return value.data.integer;
 }
 
@@ -33,7 +33,7 @@ static void look(Knight *knight) {
 
 static void it_reads_what_the_same_tick_has_written(Knight *knight) {
     AiccValue four = integer(4);
-    OK(aicc_agent_set(knight->agent, "combo", 0, &four));
+    OK(aicc_agent_set(knight->agent, "combo", tenth(0), &four));
     knight->on_report = look;
     OK(tick(knight, 0));
     CHECK(strncmp(knight->heard, "looked; ", 8) == 0);
@@ -44,13 +44,13 @@ static void take_two_blows(Knight *knight) {
     char *name = strdup("Prone");
     KnightStance stance;
     for (int blow = 0; blow < 2; blow++) OK(knight_set_health(knight->agent, health_of(knight) - 5));
-    OK(aicc_agent_set(knight->agent, "combo", 0, &nine));
+    OK(aicc_agent_set(knight->agent, "combo", tenth(0), &nine));
     prone.data.text.bytes = name;
-    OK(aicc_agent_set(knight->agent, "stance", 0, &prone));
+    OK(aicc_agent_set(knight->agent, "stance", tenth(0), &prone));
     free(name);
     OK(knight_get_stance(knight->agent, &stance));
     CHECK(combo_of(knight) == 9 && stance == KNIGHT_STANCE_PRONE);
-    REFUSED(aicc_agent_set(knight->agent, "mana", 0, &nine), UNKNOWN, "`mana`");
+    REFUSED(aicc_agent_set(knight->agent, "mana", tenth(0), &nine), UNKNOWN, "`mana`");
     REFUSED(aicc_agent_tune(knight->agent, "mana", &nine), UNKNOWN, "`mana`");
     REFUSED(knight_set_stance(knight->agent, (KnightStance)3), WRONG_VALUE, "a variant of Stance");
 }
@@ -81,13 +81,13 @@ static void the_behaviour_sees_writes_and_events_on_its_next_tick(Knight *knight
 
 static void die(Knight *knight) {
     AiccHost host = knight->host;
-    OK(aicc_agent_stop(knight->agent, &host, 0));
+    OK(aicc_agent_stop(knight->agent, &host, tenth(0)));
     OK(aicc_agent_free(knight->agent));
     CHECK(health_of(knight) == 100);
 }
 
 static void stop_again(void *user, AiccText path) {
-    OK(aicc_agent_stop(((Knight *)user)->agent, &((Knight *)user)->host, 0));
+    OK(aicc_agent_stop(((Knight *)user)->agent, &((Knight *)user)->host, tenth(0)));
 }
 
 static void it_stops_and_is_freed_when_the_tick_ends(Knight *knight) {
@@ -103,14 +103,14 @@ static void write_while_halted(void *user, const KnightChaseMemory *memory) {
     Knight *knight = user;
     AiccValue value;
     OK(knight_set_health(knight->agent, health_of(knight) + 1));
-    REFUSED(aicc_agent_get(knight->agent, "combo", 0, &value), BUSY, "during a reload");
+    REFUSED(aicc_agent_get(knight->agent, "combo", tenth(0), &value), BUSY, "during a reload");
 }
 
 static void a_write_during_a_reload_reaches_the_moved_agent(Knight *knight) {
     AiccBehaviour edited = load(knight_load, "restless.aib");
     OK(tick(knight, 0));
     knight->functions.halt_chase = write_while_halted;
-    OK(aicc_agent_reload(knight->agent, edited, &knight->host, 0, NULL));
+    OK(aicc_agent_reload(knight->agent, edited, &knight->host, tenth(0), NULL));
     OK(aicc_behaviour_free(edited));
     CHECK(health_of(knight) == 101);
 }
@@ -130,8 +130,8 @@ static void meddle(Knight *knight) {
     pthread_t thread;
     size_t length;
     REFUSED(tick(knight, 0), BUSY, "its own callbacks");
-    REFUSED(aicc_agent_reload(knight->agent, knight->behaviour, &knight->host, 0, NULL), BUSY, "its own callbacks");
-    REFUSED(aicc_agent_save(knight->agent, 0, NULL, 0, &length), BUSY, "its own callbacks");
+    REFUSED(aicc_agent_reload(knight->agent, knight->behaviour, &knight->host, tenth(0), NULL), BUSY, "its own callbacks");
+    REFUSED(aicc_agent_save(knight->agent, tenth(0), NULL, 0, &length), BUSY, "its own callbacks");
     CHECK(pthread_create(&thread, NULL, intrude, knight) == 0 && pthread_join(thread, NULL) == 0);
     other.host = knight_host(&other.functions, &other);
     OK(aicc_agent_spawn(knight->behaviour, 0, &other.agent));

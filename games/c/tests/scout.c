@@ -34,7 +34,7 @@ static const ScoutFunctions SCOUT = {.covers = covers, .route = route, .gaits = 
 
 static AiccResult tick(AiccAgent agent, size_t density) {
     AiccHost host = scout_host(&SCOUT, &density);
-    return scout_tick(agent, &host, 0, NULL, 0, NULL);
+    return scout_tick(agent, &host, tenth(0), NULL, 0, NULL);
 }
 
 static AiccHandle cover_of(AiccAgent agent) {

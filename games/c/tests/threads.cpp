@@ -36,7 +36,7 @@ static void live(AiccBehaviour behaviour) {
         AiccStatus status;
         int32_t item;
         OK(aicc_agent_spawn(behaviour, 0, &agent));
-        OK(awkward_tick(agent, &host, 0, nullptr, 0, &status));
+        OK(awkward_tick(agent, &host, tenth(0), nullptr, 0, &status));
         OK(awkward_get_item(agent, &item));
         OK(aicc_agent_free(agent));
         CHECK(status == AICC_STATUS_SUCCESS && item == 5);

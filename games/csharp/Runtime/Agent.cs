@@ -54,7 +54,7 @@ namespace Aicc
         {
             if (states == null) throw new ArgumentNullException(nameof(states));
             states.Clear();
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Session.Begin(states).End(this, Native.aicc_agent_states(Id, time, Callbacks.Visitor, IntPtr.Zero));
         }
 
@@ -147,7 +147,7 @@ namespace Aicc
         public void Stop(THost host, double now)
         {
             Native.Host native = OwnSchema.Host;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             using (LendMirror())
             {
                 Session session = Session.Begin(host, OwnSchema);
@@ -163,7 +163,7 @@ namespace Aicc
             if (edited == null) throw new ArgumentNullException(nameof(edited));
             Native.Host native = OwnSchema.Host;
             Native.Reloaded report;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             using (LendMirror())
                 Session.Begin(host, OwnSchema).End(this, Native.aicc_agent_reload(Id, edited.Id, &native, time, &report));
             GC.KeepAlive(edited);
@@ -176,7 +176,7 @@ namespace Aicc
             Native.Host native = OwnSchema.Host;
             Native.Reloaded report;
             byte moved;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             using (LendMirror())
                 Session.Begin(host, OwnSchema).End(this, Native.aicc_agent_reload_latest(Id, &native, time, &moved, &report));
             return moved == 0 ? (Reloaded?)null : new Reloaded(report);
@@ -189,7 +189,7 @@ namespace Aicc
             if (save == null) throw new ArgumentNullException(nameof(save));
             Native.Host native = OwnSchema.Host;
             Native.Reloaded report;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             using (LendMirror())
             {
                 Session.Begin(host, OwnSchema).End(
@@ -202,7 +202,7 @@ namespace Aicc
         protected void RunPhaseAt(THost host, double now, int phase)
         {
             Native.Host native = OwnSchema.Host;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             using (LendMirror()) Session.Begin(host, OwnSchema).End(this, Native.aicc_agent_phase(Id, &native, time, phase));
         }
     }

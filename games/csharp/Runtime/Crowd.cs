@@ -61,7 +61,7 @@ namespace Aicc
             for (int index = 0; index < hosts.Count; index++) restored.SetHost(index, hosts[index]);
             Native.Reloaded report;
             Result result;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Session session = Session.Begin(restored.Hosts, OwnSchema);
             fixed (Native.Host* natives = restored.Natives)
             {
@@ -121,7 +121,7 @@ namespace Aicc.Glue
         /// <summary>Runs one tick of every member. It throws as an agent's Tick does, after all have run.</summary>
         public void Tick(double now)
         {
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Native.Host[] natives = Members.Natives;
             Session session = Begin();
             fixed (Native.Host* hosts = natives)
@@ -133,7 +133,7 @@ namespace Aicc.Glue
         {
             if (isDue == null) throw new ArgumentNullException(nameof(isDue));
             if (isDue.Length < IndexBound) throw new ArgumentException("it is shorter than IndexBound", nameof(isDue));
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Native.Host[] natives = Members.Natives;
             var count = (UIntPtr)Math.Min(isDue.Length, natives.Length);
             Session session = Begin();
@@ -154,7 +154,7 @@ namespace Aicc.Glue
         {
             if (edited == null) throw new ArgumentNullException(nameof(edited));
             Native.Reloaded report;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Native.Host[] natives = Members.Natives;
             Session session = Begin();
             fixed (Native.Host* hosts = natives)
@@ -168,7 +168,7 @@ namespace Aicc.Glue
         {
             Native.Reloaded report;
             byte moved;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Native.Host[] natives = Members.Natives;
             Session session = Begin();
             fixed (Native.Host* hosts = natives)
@@ -182,7 +182,7 @@ namespace Aicc.Glue
         /// <summary>Runs the phase at this position in the schema.</summary>
         protected void RunPhaseAt(double now, int phase)
         {
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Native.Host[] natives = Members.Natives;
             Session session = Begin();
             fixed (Native.Host* hosts = natives)

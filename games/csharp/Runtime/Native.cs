@@ -17,7 +17,7 @@ namespace Aicc
         private const CallingConvention C = CallingConvention.Cdecl;
 
         /// <summary>The AICC_ABI that these declarations follow.</summary>
-        public const uint Abi = 1;
+        public const uint Abi = 2;
 
         /// <summary>AICC_LIST_CAPACITY.</summary>
         public const int ListCapacity = 256;
@@ -28,6 +28,11 @@ namespace Aicc
         [UnmanagedFunctionPointer(C)] public delegate ulong MapHandle(IntPtr user, ulong handle);
 
 #pragma warning disable 649 // The library writes these fields.
+        public struct Time
+        {
+            public ulong Nanoseconds;
+        }
+
         public struct Host
         {
             public ulong Schema;
@@ -84,7 +89,7 @@ namespace Aicc
 
         [DllImport(Library, CallingConvention = C)] public static extern uint aicc_abi();
         [DllImport(Library, CallingConvention = C)] public static extern byte* aicc_last_error();
-        [DllImport(Library, CallingConvention = C)] public static extern ulong aicc_seconds(double seconds);
+        [DllImport(Library, CallingConvention = C)] public static extern Time aicc_seconds(double seconds);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_behaviour_load(
@@ -119,26 +124,26 @@ namespace Aicc
         public static extern Result aicc_mirror_pull(ulong agent, byte* mirror, UIntPtr length, void* isCurrent);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_phase(ulong agent, Host* host, ulong now, int phase);
+        public static extern Result aicc_agent_phase(ulong agent, Host* host, Time now, int phase);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_stop(ulong agent, Host* host, ulong now);
+        public static extern Result aicc_agent_stop(ulong agent, Host* host, Time now);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_reload(
-            ulong agent, ulong edited, Host* host, ulong now, Reloaded* report);
+            ulong agent, ulong edited, Host* host, Time now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_reload_latest(
-            ulong agent, Host* host, ulong now, byte* reloaded, Reloaded* report);
+            ulong agent, Host* host, Time now, byte* reloaded, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_save(
-            ulong agent, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+            ulong agent, Time now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_restore(
-            ulong agent, byte[] save, UIntPtr length, Actions actions, Host* host, ulong now, Reloaded* report);
+            ulong agent, byte[] save, UIntPtr length, Actions actions, Host* host, Time now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_last_losses(Loss** losses, UIntPtr* count);
@@ -153,10 +158,10 @@ namespace Aicc
         public static extern Result aicc_agent_set_at(ulong agent, ulong schema, int position, Value* value);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_get(ulong agent, byte* name, ulong now, Value* value);
+        public static extern Result aicc_agent_get(ulong agent, byte* name, Time now, Value* value);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_set(ulong agent, byte* name, ulong now, Value* value);
+        public static extern Result aicc_agent_set(ulong agent, byte* name, Time now, Value* value);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_tune(ulong agent, byte* name, Value* value);
@@ -171,7 +176,7 @@ namespace Aicc
         public static extern Result aicc_agent_is_in(ulong agent, byte* path, byte* active);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_agent_states(ulong agent, ulong now, IntPtr visit, IntPtr user);
+        public static extern Result aicc_agent_states(ulong agent, Time now, IntPtr visit, IntPtr user);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_running_nodes(ulong agent, IntPtr visit, IntPtr user);
@@ -195,33 +200,33 @@ namespace Aicc
         public static extern Result aicc_crowd_broadcast(ulong crowd, ulong schema, Value* events, UIntPtr count);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_crowd_tick(ulong crowd, Host* hosts, UIntPtr count, ulong now);
+        public static extern Result aicc_crowd_tick(ulong crowd, Host* hosts, UIntPtr count, Time now);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_tick_where(
-            ulong crowd, Host* hosts, byte* isDue, UIntPtr count, ulong now);
+            ulong crowd, Host* hosts, byte* isDue, UIntPtr count, Time now);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_crowd_phase(ulong crowd, Host* hosts, UIntPtr count, ulong now, int phase);
+        public static extern Result aicc_crowd_phase(ulong crowd, Host* hosts, UIntPtr count, Time now, int phase);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_statuses(ulong crowd, Status* statuses, UIntPtr count);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_reload(
-            ulong crowd, ulong edited, Host* hosts, UIntPtr count, ulong now, Reloaded* report);
+            ulong crowd, ulong edited, Host* hosts, UIntPtr count, Time now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_reload_latest(
-            ulong crowd, Host* hosts, UIntPtr count, ulong now, byte* reloaded, Reloaded* report);
+            ulong crowd, Host* hosts, UIntPtr count, Time now, byte* reloaded, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_save(
-            ulong crowd, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+            ulong crowd, Time now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_restore(
-            ulong crowd, byte[] save, UIntPtr length, Actions actions, Host* hosts, UIntPtr count, ulong now, Reloaded* report);
+            ulong crowd, byte[] save, UIntPtr length, Actions actions, Host* hosts, UIntPtr count, Time now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_crowd_write_column(
@@ -238,18 +243,18 @@ namespace Aicc
         public static extern Result aicc_group_free(ulong group);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_group_get_at(ulong group, ulong layout, int position, ulong now, Value* value);
+        public static extern Result aicc_group_get_at(ulong group, ulong layout, int position, Time now, Value* value);
 
         [DllImport(Library, CallingConvention = C)]
-        public static extern Result aicc_group_set_at(ulong group, ulong layout, int position, ulong now, Value* value);
+        public static extern Result aicc_group_set_at(ulong group, ulong layout, int position, Time now, Value* value);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_group_save(
-            ulong group, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+            ulong group, Time now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_group_restore(
-            ulong group, byte[] save, UIntPtr length, ulong now, Reloaded* report);
+            ulong group, byte[] save, UIntPtr length, Time now, Reloaded* report);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_library_load(IntPtr[] folders, UIntPtr count, ulong* library);

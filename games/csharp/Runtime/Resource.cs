@@ -29,13 +29,13 @@ namespace Aicc.Glue
 
         internal abstract Result Free(ulong id);
 
-        internal unsafe delegate Result SaveFunction(ulong id, ulong now, byte* buffer, UIntPtr capacity, UIntPtr* length);
+        internal unsafe delegate Result SaveFunction(ulong id, Native.Time now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
         /// <summary>Calls a native save function twice: once to learn the length, and once to fill the array.</summary>
         internal unsafe byte[] SaveWith(SaveFunction write, double now)
         {
             UIntPtr length;
-            ulong time = Native.aicc_seconds(now);
+            Native.Time time = Native.aicc_seconds(now);
             Result measured = write(Id, time, null, UIntPtr.Zero, &length);
             if (measured != Result.TooSmall) Check(measured);
             var save = new byte[(int)length];

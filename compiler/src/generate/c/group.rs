@@ -1,11 +1,13 @@
 //! The functions that make a group and reach its variables.
 
-use super::refuse_seconds;
 use super::spelling::{C, doc, fill};
 use crate::generate::code::{CodeWriter, emit};
 use crate::generate::group::GroupPlan;
 use crate::generate::names::{Naming, Role};
 use crate::model::{Declaration, Schema, Type};
+
+/// Only a `Timer` depends on the time.
+const NO_TIME: &str = "aicc_nanoseconds(0)";
 
 impl C {
     pub(super) fn groups(&self, code: &mut CodeWriter, schema: &Schema) {
@@ -22,7 +24,7 @@ impl C {
             );
             let place = |position, now| format!("group, UINT64_C({fingerprint:#018x}), {position}, {now}");
             for (position, variable) in group.vars.iter().enumerate() {
-                let (parameter, now) = if variable.is_timer { ("AiccTime now, ", "now") } else { ("", "0") };
+                let (parameter, now) = if variable.is_timer { ("AiccTime now, ", "now") } else { ("", NO_TIME) };
                 let (declaration, place) = (&variable.declaration, place(position, now));
                 code.gap();
                 doc(code, &declaration.doc);
@@ -39,14 +41,10 @@ impl C {
                     }}",
                     fill(&variable.ty, "held", "value")
                 );
-                if variable.is_timer {
-                    refuse_seconds(code, &self.name(Role::GroupGetter(owner), declaration), "group");
-                    refuse_seconds(code, &setter, "group");
-                }
             }
             for (token, position) in group.tokens.iter().zip(group.vars.len()..) {
                 code.lines("\n/** How many hold this token. A lease that has lapsed counts until an agent next asks for it. */");
-                self.group_getter(code, owner, &token.declaration, &Type::Int, "", &place(position, "0"));
+                self.group_getter(code, owner, &token.declaration, &Type::Int, "", &place(position, NO_TIME));
             }
         }
     }

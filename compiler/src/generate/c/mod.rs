@@ -24,14 +24,6 @@ pub(super) fn marked_as_utf8(header: String) -> String {
     if header.is_ascii() { header } else { format!("\u{FEFF}{header}") }
 }
 
-/// Hides a function behind a macro that refuses a floating-point `now`, as `aicc.h` does with its own.
-fn refuse_seconds(code: &mut CodeWriter, function: &str, before_now: &str) {
-    emit!(
-        code,
-        "#define {function}({before_now}, now, ...) {function}({before_now}, AICC_NANOSECONDS(now), __VA_ARGS__)"
-    );
-}
-
 impl C {
     /// All that stands within the include guard, and the guard.
     pub(super) fn header(&self, code: &mut CodeWriter, schema: &Schema) {
@@ -160,7 +152,6 @@ impl C {
             }}",
             constant_prefix = self.constant_prefix
         );
-        refuse_seconds(code, &format!("{prefix}_tick"), "agent, host");
     }
 
     fn blackboard(&self, code: &mut CodeWriter, schema: &Schema) {

@@ -167,7 +167,7 @@ impl Cpp {
         self.getter(code, getter, declaration, ty, *is_timer);
         code.gap();
         doc(code, &declaration.doc);
-        let (parameter, now) = if *is_timer { (", aicc::Time now", "now.nanoseconds(), ") } else { ("", "") };
+        let (parameter, now) = if *is_timer { (", aicc::Time now", "now, ") } else { ("", "") };
         emit!(
             code,
             "void {}({} value{parameter}) {{\naicc::detail::expect({}(handle_, {now}{}));\n}}",
@@ -179,7 +179,7 @@ impl Cpp {
     }
 
     fn getter(&self, code: &mut CodeWriter, role: Role<'_>, declaration: &Declaration, ty: &Type, is_timer: bool) {
-        let (parameter, now) = if is_timer { ("aicc::Time now", "now.nanoseconds(), ") } else { ("", "") };
+        let (parameter, now) = if is_timer { ("aicc::Time now", "now, ") } else { ("", "") };
         emit!(
             code,
             "[[nodiscard]] {} {}({parameter}) const {{
