@@ -5,6 +5,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 source "$here/../../tests/games/prepare.sh"
 
 need g++ clang valgrind cmake ninja-build g++-mingw-w64-x86-64-win32
+# These are of the build that ships. The programs below link the studio's.
 (cd "$here" && cargo test --quiet --profile dev)
 prepare c h
 
@@ -27,14 +28,16 @@ flags+=(-Wno-unused-parameter)
 gcc -std=c99 "${flags[@]}" "$here/tests/api.c" "${static[@]}" -o api
 g++ -std=c++11 "${flags[@]}" "$here/tests/threads.cpp" "${shared[@]}" -pthread -o threads
 gcc -std=c99 "${flags[@]}" "$here/tests/unload.c" -ldl -pthread -o unload
-for program in tests/{parity,scout,raider,reentry,crowd,library,allocations} examples/goblin; do
+for program in tests/{parity,scout,raider,reentry,crowd,library,recording,studio,allocations} examples/goblin; do
     gcc -std=c99 "${flags[@]}" "$here/$program.c" "${shared[@]}" -pthread -o "${program#*/}"
 done
 gcc -std=c99 "${flags[@]}" -fsyntax-only "$root/bench/foreign/goblins.c"
 
-for program in api scout raider reentry crowd library; do
+for program in api scout raider reentry crowd library recording; do
     "${valgrind[@]}" -q "./$program"
 done
+check_recordings
+"$libraries/test-page" ./studio
 ./threads
 ./unload "$libraries/libaicc_c.so"
 "${valgrind[@]}" -q ./threads

@@ -16,11 +16,14 @@ compile=(mcs -langversion:6 -warn:4 -warnaserror -codepage:utf8)
 # As outside Unity: all in one assembly, where the wrapper's internal names are in sight.
 "${compile[@]}" -unsafe -out:Example.exe "$here"/Runtime/*.cs *.cs "$here"/Tests~/Example.cs
 compile+=(-r:Aicc.dll -r:Generated.dll)
-"${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Crowds,Libraries,Reentry,Knight,OwnNames,Raider,Scout}.cs
+"${compile[@]}" -out:Api.exe "$here"/Tests~/{Api,Crowds,Libraries,Recordings,Reentry,Knight,OwnNames,Raider,Scout}.cs
+"${compile[@]}" -out:Studio.exe "$here"/Tests~/{Studio,Knight}.cs
 "${compile[@]}" -out:Parity.exe "$here"/Tests~/Parity.cs
 "${compile[@]}" -out:Goblins.exe "$root"/bench/foreign/Goblins.cs
 
 mono Api.exe
+check_recordings
+"$libraries/test-page" mono Studio.exe
 check_parity mono Parity.exe
 mono Example.exe | check_goblin
 

@@ -8,13 +8,14 @@ prepare() {
     root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
     cd "$root"
     # Apart, or the library's features would have the compiler built again.
-    cargo build --quiet -p aicc-cli
-    cargo build --quiet -p aicc-c
+    cargo build --quiet -p aicc-cli -p aicc-test-page
+    cargo build --quiet -p aicc-c --features studio
     libraries=$(realpath "${CARGO_TARGET_DIR:-target}/debug")
     local work=$libraries/../games/$1
     rm -rf "$work"
     "$libraries/aicc" build --deny-warnings trees tests/games/fixtures tests/games/parity --out "$work"
     cd "$work"
+    export AICC_GAMES_DIR=$PWD/games
     generate "$@"
 }
 
@@ -43,6 +44,15 @@ fails_with() {
 # Reads what an example printed.
 check_goblin() {
     diff -u <(printf 'Grub %s\n' "gives chase" stops flees) -
+}
+
+# The command must open the recordings that a test has written, and find the same ticks in each.
+check_recordings() {
+    local name
+    for name in lone member; do
+        "$libraries/aicc" run "$root/tests/games/fixtures" --recording $name.air | diff -u "$root/tests/games/recording.trace" -
+        "$libraries/aicc" view "$root/tests/games/fixtures" --recording $name.air --out $name.html
+    done
 }
 
 # Usage: check_parity COMMAND...

@@ -48,6 +48,9 @@ fn test(page: &str, language: &str, text: &str) {
         ("README.md", "ron") => assert_quotes("trees/goblin.ron", text),
         ("docs/csharp.md", "csharp") => assert_quotes("games/csharp/Tests~/Example.cs", text),
         ("docs/cpp.md", "cpp") => assert_quotes("games/c/examples/goblin.cpp", text),
+        ("docs/unity.md", "csharp") if text.contains("class StudioLink") => {
+            assert_quotes("games/csharp/Tests~/Unity/StudioLink.cs", text);
+        }
         ("docs/unity.md", "csharp") => assert_quotes("games/csharp/Tests~/Unity/Goblin.cs", text),
         ("docs/reload.md", "rust") => assert_quotes("cli/tests/cli/live_reload.rs", text),
         ("docs/debugging.md", "rust") => {

@@ -15,8 +15,14 @@ set(_aicc_release "${_aicc_root}/../../target/release")
 find_path(AICC_LIBRARY_DIR "${_aicc_static}" PATHS "${_aicc_root}/lib" "${_aicc_release}"
   NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH DOC "The folder of aicc's libraries for the target platform")
 find_program(AICC_EXECUTABLE aicc HINTS "${_aicc_root}/bin" NO_CMAKE_FIND_ROOT_PATH DOC "The aicc command")
+option(AICC_STUDIO "Link the build that aicc studio can attach to, from the `studio` folder among the libraries" OFF)
 
-if(NOT EXISTS "${AICC_LIBRARY_DIR}/${_aicc_static}")
+set(_aicc_libraries "${AICC_LIBRARY_DIR}")
+if(AICC_STUDIO AND EXISTS "${AICC_LIBRARY_DIR}/studio")
+  set(_aicc_libraries "${AICC_LIBRARY_DIR}/studio")
+endif()
+
+if(NOT EXISTS "${_aicc_libraries}/${_aicc_static}")
   set(aicc_FOUND FALSE)
   set(aicc_NOT_FOUND_MESSAGE
     "There is no ${_aicc_static}. Run `cargo build --release -p aicc-c`, or set AICC_LIBRARY_DIR to its folder.")
@@ -40,19 +46,19 @@ endif()
 
 add_library(aicc::static STATIC IMPORTED)
 set_target_properties(aicc::static PROPERTIES
-  IMPORTED_LOCATION "${AICC_LIBRARY_DIR}/${_aicc_static}"
+  IMPORTED_LOCATION "${_aicc_libraries}/${_aicc_static}"
   INTERFACE_INCLUDE_DIRECTORIES "${_aicc_root}/include"
   INTERFACE_LINK_LIBRARIES "${_aicc_system}")
 
 add_library(aicc::shared SHARED IMPORTED)
 set_target_properties(aicc::shared PROPERTIES
-  IMPORTED_LOCATION "${AICC_LIBRARY_DIR}/${_aicc_shared}"
+  IMPORTED_LOCATION "${_aicc_libraries}/${_aicc_shared}"
   IMPORTED_NO_SONAME TRUE
   INTERFACE_INCLUDE_DIRECTORIES "${_aicc_root}/include")
 if(WIN32)
   set_target_properties(aicc::shared PROPERTIES
-    IMPORTED_LOCATION "${AICC_LIBRARY_DIR}/aicc_c.dll"
-    IMPORTED_IMPLIB "${AICC_LIBRARY_DIR}/${CMAKE_STATIC_LIBRARY_PREFIX}aicc_c.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
+    IMPORTED_LOCATION "${_aicc_libraries}/aicc_c.dll"
+    IMPORTED_IMPLIB "${_aicc_libraries}/${CMAKE_STATIC_LIBRARY_PREFIX}aicc_c.dll${CMAKE_STATIC_LIBRARY_SUFFIX}")
 endif()
 
 # aicc_generate(<target> [C <schema>...] [CXX <schema>...]

@@ -320,14 +320,14 @@ inline Result<std::optional<Reloaded>> reloaded_if(bool is_reloaded, AiccResult 
     return is_reloaded ? std::optional(*reloaded(result, counts)) : std::nullopt;
 }
 
-/** Calls `save` twice: to learn the length, and to fill the buffer. */
-template <class CHandle, class Save>
-std::vector<uint8_t> saved(Save save, CHandle handle, Time now) {
+/** Calls `write` twice: to learn the length, and to fill the buffer. */
+template <class Write, class... Arguments>
+std::vector<uint8_t> written(Write write, Arguments... arguments) {
     size_t length = 0;
-    AiccResult measured = save(handle, now, nullptr, 0, &length);
+    AiccResult measured = write(arguments..., nullptr, 0, &length);
     if (measured != AICC_RESULT_TOO_SMALL) expect(measured);
     std::vector<uint8_t> bytes(length);
-    expect(save(handle, now, bytes.data(), length, &length));
+    expect(write(arguments..., bytes.data(), length, &length));
     return bytes;
 }
 
@@ -428,6 +428,23 @@ inline Result<Origin> origin(Bytes bytes) {
     if (auto code = aicc_origin(bytes.data, bytes.size, &found)) return Error(code);
     return detail::from_c(found);
 }
+
+/** The link that lets `aicc studio` attach to all agents and crowds of the process. See `aicc_studio_open`. */
+namespace studio {
+
+/** Lists the game under this UTF-8 name. It is an error unless this is the studio's build of the library. */
+inline Result<> open(const char *name) { return detail::checked(aicc_studio_open(name)); }
+
+/** Call it once a frame, also while the game is paused, and not from a host. With no link open, it does nothing. */
+inline void update(Time now) { detail::expect(aicc_studio_update(now)); }
+
+/** If so, hold the game's clock and tick nothing. */
+[[nodiscard]] inline bool is_paused() noexcept { return aicc_studio_is_paused(); }
+
+/** Takes the game off the studio's list. */
+inline void close() { detail::expect(aicc_studio_close()); }
+
+} // namespace studio
 
 /** The behaviours in some folders of blobs, by name and for any schema. `Behaviour::find` gives one. */
 class Library : public detail::UniqueHandle<AiccLibrary, aicc_library_free> {
@@ -536,7 +553,7 @@ public:
 template <uint64_t layout>
 class BasicGroup : public detail::UniqueHandle<AiccGroup, aicc_group_free> {
 public:
-    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::saved(aicc_group_save, handle_, now); }
+    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::written(aicc_group_save, handle_, now); }
 
     /** Becomes the saved group, under the clock of `now`. */
     Result<Reloaded> restore(Bytes bytes, Time now) {
@@ -567,7 +584,7 @@ public:
     }
 
     /** All of the agent, in a form that survives edits of the behaviour and the game. */
-    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::saved(aicc_agent_save, handle_, now); }
+    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::written(aicc_agent_save, handle_, now); }
 
     /** Whether the state with this whole path, such as `Combat.Melee`, is active. */
     [[nodiscard]] bool is_in(const char *path) const {
@@ -613,6 +630,18 @@ public:
 
     /** What can be tuned, in the order of the file. */
     [[nodiscard]] std::vector<Param> params() const { return detail::collected<AiccParam>(aicc_agent_params, handle_); }
+
+    /** Gives it the UTF-8 name that the studio lists it by. */
+    void label(const char *text) { detail::expect(aicc_agent_label(handle_, text)); }
+
+    /** Keeps its latest ticks from now on, within so many bytes, in place of its earlier recording. */
+    void start_recording(size_t bytes = size_t{1} << 20) { detail::expect(aicc_agent_start_recording(handle_, bytes)); }
+
+    /** Records no more ticks, and keeps those so far. */
+    void stop_recording() { detail::expect(aicc_agent_stop_recording(handle_)); }
+
+    /** The contents of an `.air` file, for `aicc view` and `aicc run`. A recording that is under way goes on. */
+    [[nodiscard]] std::vector<uint8_t> recording() const { return detail::written(aicc_agent_recording, handle_); }
 };
 
 /**
@@ -748,6 +777,9 @@ public:
     /** One more than the highest index so far, which is the length that hosts and columns need. */
     [[nodiscard]] size_t index_bound() const noexcept { return arrays_ ? arrays_->members.size() : 0; }
 
+    /** The studio lists a member without a label of its own by this UTF-8 name and its index. */
+    void label(const char *text) { detail::expect(aicc_crowd_label(handle_, text)); }
+
     /** Keeps an event for the next tick of every member. */
     void broadcast(const typename Schema::Event &event) {
         detail::expect(aicc_crowd_broadcast(handle_, Schema::id, event.values, std::size(event.values)));
@@ -804,7 +836,7 @@ public:
         return detail::reloaded_if(is_reloaded, code, counts);
     }
 
-    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::saved(aicc_crowd_save, handle_, now); }
+    [[nodiscard]] std::vector<uint8_t> save(Time now) const { return detail::written(aicc_crowd_save, handle_, now); }
 
     /** Becomes the saved crowd, whose members have their indices again. Every `AgentRef` into it is stale then. */
     template <class Hosts>

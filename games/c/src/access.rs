@@ -9,14 +9,15 @@ use crate::columns::Bits;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::handles::{AGENTS, CROWDS, MEMBERS, missing};
+use crate::lone::Lone;
 use crate::members::{Members, Membership};
 use crate::reentry::{Ongoing, not_from_callback};
 use crate::signature::Field;
 use crate::slots::Refusal;
-use crate::{AiccAgent, AiccCrowd, AiccResult, AiccValue};
+use crate::{AiccAgent, AiccCrowd, AiccResult, AiccValue, notes};
 
 pub(crate) enum Access<'a> {
-    Lone(&'a mut Claimed<Agent<Game>>),
+    Lone(&'a mut Claimed<Lone>),
     Member(&'a mut Claimed<Members>, Member),
     /// From a callback of the agent, or of the crowd that this is a member of.
     Inside(&'a Ongoing<'a>, Option<Member>),
@@ -33,7 +34,7 @@ impl AiccAgent {
 
     /// For what only a lone agent can do, and not from its own callbacks.
     #[inline(always)]
-    pub(crate) fn with_lone<R>(self, job: impl FnOnce(&mut Claimed<Agent<Game>>) -> Result<R>) -> Result<R> {
+    pub(crate) fn with_lone<R>(self, job: impl FnOnce(&mut Claimed<Lone>) -> Result<R>) -> Result<R> {
         Claimed::during(AGENTS.claim(self.id).map_err(|refusal| self.why_not_lone(refusal))?, job)
     }
 
@@ -148,9 +149,19 @@ impl Access<'_> {
 
     pub fn copy(&self) -> Result<Agent<Game>> {
         match self {
-            Access::Lone(agent) => Ok(Agent::clone(agent)),
+            Access::Lone(agent) => Ok(agent.agent.clone()),
             Access::Member(members, member) => members.crowd.agent(*member).ok_or_else(removed),
             Access::Inside(..) => Err(not_from_callback("save it or list its parameters")),
+        }
+    }
+
+    pub fn recording(&self) -> Result<Vec<u8>> {
+        match self {
+            Access::Lone(agent) => notes::recording(agent.recorder.as_deref(), agent.notes.as_deref()),
+            Access::Member(members, member) => {
+                notes::recording(members.crowd.recorder(*member), members.notes.get(&member.index()))
+            }
+            Access::Inside(..) => Err(not_from_callback("take its recording")),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! An agent's life: spawning, events, ticks and the end.
 
-use aicc_runtime::{Agent, Outcome, Time};
+use aicc_runtime::{Outcome, Time};
 
 use crate::change::Change;
 use crate::claimed::Claimed;
 use crate::error::{Result, guard};
-use crate::game::Game;
 use crate::handles::Handle;
+use crate::lone::Lone;
 use crate::session::Session;
 use crate::{AiccAgent, AiccBehaviour, AiccHost, AiccResult, AiccStatus, AiccTime, AiccValue, lone, pointers};
 
@@ -68,7 +68,7 @@ pub unsafe extern "C" fn aicc_agent_tick(
 
 #[inline(always)]
 pub(crate) unsafe fn tick(
-    agent: &mut Claimed<Agent<Game>>,
+    agent: &mut Claimed<Lone>,
     host: *const AiccHost,
     now: Time,
     events: *const AiccValue,
@@ -81,9 +81,9 @@ pub(crate) unsafe fn tick(
             now,
             #[inline(always)]
             |agent, session| {
-                let outcome = match count {
-                    0 => agent.tick(session, now, &[]),
-                    _ => tick_with_events(agent, session, now, events, count)?,
+                let outcome = match (count, &agent.recorder) {
+                    (0, None) => agent.tick(session, now, &[]),
+                    _ => tick_in_full(agent, session, now, events, count)?,
                 };
                 pointers::offer(status, AiccStatus::of(outcome.status));
                 Ok(outcome.fault)
@@ -92,17 +92,20 @@ pub(crate) unsafe fn tick(
     }
 }
 
-/// It keeps the room for events out of the stack frame of a tick that has none.
+/// A tick with events or a recorder. It keeps the room for those out of the stack frame of a plain one.
 #[inline(never)]
-unsafe fn tick_with_events(
-    agent: &mut Agent<Game>,
+unsafe fn tick_in_full(
+    Lone { agent, recorder, .. }: &mut Lone,
     session: &mut Session<'_>,
     now: Time,
     events: *const AiccValue,
     count: usize,
 ) -> Result<Outcome> {
     let events = unsafe { agent.behaviour().bindings().read_events(events, count) }?;
-    Ok(agent.tick(session, now, &events))
+    Ok(match recorder {
+        Some(recorder) => recorder.tick(agent, session, now, &events),
+        None => agent.tick(session, now, &events),
+    })
 }
 
 /// Runs the hooks that the agent's active states have for the phase at this position in the schema.
@@ -118,7 +121,11 @@ pub unsafe extern "C" fn aicc_agent_phase(
     guard(|| {
         agent.with_lone(|agent| {
             let (now, phase) = (Time::from(now), agent.game().phase(phase)?);
-            unsafe { agent.run_with_host(host, now, |agent, session| Ok(agent.phase(session, now, phase))) }
+            let run = |Lone { agent, recorder, .. }: &mut Lone, session: &mut Session<'_>| match recorder {
+                Some(recorder) => Ok(recorder.phase(agent, session, now, phase)),
+                None => Ok(agent.phase(session, now, phase)),
+            };
+            unsafe { agent.run_with_host(host, now, run) }
         })
     })
 }

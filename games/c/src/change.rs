@@ -18,6 +18,10 @@ pub(crate) enum Change<'a> {
     Send(Event),
     Stop(AiccHost, Time),
     Free,
+    Label(Box<str>),
+    /// Within so many bytes.
+    StartRecording(usize),
+    StopRecording,
 }
 
 /// A change that goes by name.
@@ -61,6 +65,9 @@ impl Change<'_> {
             Change::Send(event) => Change::Send(event),
             Change::Stop(host, now) => Change::Stop(host, now),
             Change::Free => Change::Free,
+            Change::Label(label) => Change::Label(label),
+            Change::StartRecording(bytes) => Change::StartRecording(bytes),
+            Change::StopRecording => Change::StopRecording,
         }
     }
 }

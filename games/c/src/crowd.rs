@@ -10,7 +10,7 @@ use crate::error::{Result, guard};
 use crate::game::Game;
 use crate::handles::{CROWDS, Handle, no_room};
 use crate::members::{HostArray, Members, Membership};
-use crate::migrate::{edit_for, offer_report, read_actions, write_save};
+use crate::migrate::{edit_for, offer_report, read_actions};
 use crate::{
     AiccAgent, AiccBehaviour, AiccCrowd, AiccHost, AiccReloaded, AiccResult, AiccStatus, AiccTime, AiccValue, pointers,
 };
@@ -208,14 +208,16 @@ pub unsafe extern "C" fn aicc_crowd_save(
 ) -> AiccResult {
     guard(|| {
         let save = crowd.with(|members| Ok(members.crowd.save(Time::from(now))))?;
-        unsafe { write_save(save.map_err(|fault| AiccResult::Fault.because(fault))?, buffer, capacity, length) }
+        unsafe {
+            pointers::write_bytes(save.map_err(|fault| AiccResult::Fault.because(fault))?, buffer, capacity, length)
+        }
     })
 }
 
 /// As `aicc_agent_restore`, for a crowd. `hosts` are those of the saved members, who have their indices again.
 ///
 /// The members that it had are freed. `aicc_crowd_member` gives the handles of the new ones. What a callback changes
-/// through an old handle goes to the new member at that index.
+/// through an old handle goes to the new member at that index, and so do labels and recordings.
 ///
 /// Errors: also `TOO_SMALL` if a saved member has no host.
 #[unsafe(no_mangle)]

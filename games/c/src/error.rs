@@ -28,11 +28,11 @@ pub enum AiccResult {
     Mismatch = 5,
     /// The agent was loaded with another schema than the host, accessor or behaviour.
     WrongSchema = 6,
-    /// No variable, parameter, event, phase or behaviour has that name or number.
+    /// No variable, parameter, event, phase or behaviour has that name or number, or the agent has no recording.
     Unknown = 7,
     /// A value has the wrong type or lies outside its enum, or the call is not for a member of a crowd.
     WrongValue = 8,
-    /// A buffer or an array is too small. For a save, the length that it needs was written.
+    /// A buffer or an array is too small. For a save or a recording, the length that it needs was written.
     TooSmall = 9,
     /// A callback is missing, failed or gave an invalid value. It counted as false, zero or failure, and the call ran
     /// to its end.
@@ -43,6 +43,8 @@ pub enum AiccResult {
     Io = 12,
     /// A bug in aicc.
     Panic = 13,
+    /// This build of the library lacks the link to the studio.
+    Unsupported = 14,
 }
 
 /// It is boxed, so that a `Result` without a value is one word.

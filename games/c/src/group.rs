@@ -10,7 +10,7 @@ use aicc_runtime::glue::GroupItem;
 use crate::error::{Result, guard};
 use crate::game::Game;
 use crate::handles::Handle;
-use crate::migrate::{offer_report, write_save};
+use crate::migrate::offer_report;
 use crate::signature::Field;
 use crate::{AiccGroup, AiccReloaded, AiccResult, AiccTime, AiccValue, pointers};
 
@@ -107,7 +107,7 @@ pub unsafe extern "C" fn aicc_group_save(
     capacity: usize,
     length: *mut usize,
 ) -> AiccResult {
-    guard(|| unsafe { write_save(group.object()?.lock().save(Time::from(now)), buffer, capacity, length) })
+    guard(|| unsafe { pointers::write_bytes(group.object()?.lock().save(Time::from(now)), buffer, capacity, length) })
 }
 
 /// Makes the group the saved one, under the clock of `now`. `report` may be null.

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
+use aicc_runtime::Behaviour;
 use aicc_runtime::watch::Watcher;
-use aicc_runtime::{Agent, Behaviour};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
 use crate::AiccResult;
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::group::SharedGroup;
 use crate::library::SharedLibrary;
+use crate::lone::Lone;
 use crate::members::{Members, Membership};
 use crate::slots::{CacheLine, Slots};
 
@@ -59,7 +60,7 @@ pub struct AiccWatcher {
 }
 
 // These are used by one call at a time.
-pub(crate) static AGENTS: Slots<Entry<Agent<Game>>, CacheLine, 1> = Slots::new();
+pub(crate) static AGENTS: Slots<Entry<Lone>, CacheLine, 1> = Slots::new();
 pub(crate) static CROWDS: Slots<Entry<Members>, CacheLine, 2> = Slots::new();
 pub(crate) static MEMBERS: Slots<Membership, (), 3> = Slots::new();
 

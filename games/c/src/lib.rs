@@ -19,6 +19,7 @@ mod migrate;
 mod tuning;
 
 mod losses;
+mod recording;
 
 mod crowd;
 
@@ -26,6 +27,8 @@ mod columns;
 mod group;
 mod library;
 mod watch;
+
+mod studio;
 
 mod error;
 mod host;
@@ -39,11 +42,16 @@ mod change;
 mod claimed;
 mod game;
 mod handles;
+#[cfg_attr(not(feature = "studio"), path = "no_link.rs")]
+mod link;
 mod lone;
 mod members;
+mod notes;
 mod pointers;
 mod reentry;
 mod session;
+#[cfg(feature = "studio")]
+mod shared_mirror;
 mod signature;
 mod slots;
 
@@ -60,6 +68,8 @@ pub use library::*;
 pub use losses::{AiccLoss, AiccLossKind, AiccOrigin, aicc_last_losses, aicc_origin};
 pub use migrate::*;
 pub use mirror::*;
+pub use recording::*;
+pub use studio::*;
 pub use tuning::*;
 pub use value::*;
 pub use variables::*;

@@ -1,12 +1,15 @@
 //! The agents that are in no crowd.
 
-use aicc_runtime::{Agent, Behaviour, Fault, Member, Time, dynamic};
+use std::ops::{Deref, DerefMut};
+
+use aicc_runtime::{Agent, Behaviour, Fault, Member, Recorder, Time, dynamic};
 
 use crate::change::Change;
 use crate::claimed::{Claimed, Entry, Subject};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::handles::{AGENTS, no_room};
+use crate::notes::Notes;
 use crate::session::Session;
 use crate::slots::Claim;
 use crate::{AiccAgent, AiccHost, AiccResult};
@@ -14,15 +17,46 @@ use crate::{AiccAgent, AiccHost, AiccResult};
 /// Agents that lie next to each other may tick on different threads.
 const PADDING: usize = 128;
 
-pub(crate) fn insert(mut agent: Agent<Game>) -> Result<AiccAgent> {
-    dynamic::pad(&mut agent, PADDING);
-    Ok(AiccAgent { id: AGENTS.insert(Entry::new(agent)).ok_or_else(no_room)? })
+pub(crate) struct Lone {
+    pub agent: Agent<Game>,
+    pub recorder: Option<Box<Recorder<Game>>>,
+    pub notes: Option<Box<Notes>>,
+    #[cfg(feature = "studio")]
+    pub mirror: crate::shared_mirror::SharedMirror,
 }
 
-impl Subject for Agent<Game> {
+pub(crate) fn insert(mut agent: Agent<Game>) -> Result<AiccAgent> {
+    dynamic::pad(&mut agent, PADDING);
+    let lone = Lone {
+        agent,
+        recorder: None,
+        notes: None,
+        #[cfg(feature = "studio")]
+        mirror: Default::default(),
+    };
+    Ok(AiccAgent { id: AGENTS.insert(Entry::new(lone)).ok_or_else(no_room)? })
+}
+
+impl Deref for Lone {
+    type Target = Agent<Game>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Agent<Game> {
+        &self.agent
+    }
+}
+
+impl DerefMut for Lone {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Agent<Game> {
+        &mut self.agent
+    }
+}
+
+impl Subject for Lone {
     #[inline(always)]
     fn behaviour(&self) -> &Behaviour<Game> {
-        Agent::behaviour(self)
+        self.agent.behaviour()
     }
 
     fn apply(agent: &mut Claimed<Self>, _: Option<Member>, change: Change<'_>) -> Result {
@@ -38,6 +72,13 @@ impl Subject for Agent<Game> {
                 unsafe { agent.run_with_host(&host, now, stop) }?;
             }
             Change::Free => {}
+            Change::Label(label) => agent.notes.get_or_insert_default().label = Some(label),
+            Change::StartRecording(bytes) => agent.recorder = Some(Box::new(Recorder::new(bytes))),
+            Change::StopRecording => {
+                if let Some(recorder) = agent.recorder.take() {
+                    agent.notes.get_or_insert_default().keep_recording(&recorder);
+                }
+            }
         }
         Ok(())
     }
@@ -47,14 +88,14 @@ impl Subject for Agent<Game> {
     }
 }
 
-impl Claimed<Agent<Game>> {
+impl Claimed<Lone> {
     /// As [`Claimed::run`], for a job that gives its fault.
     #[inline(always)]
     pub unsafe fn run_with_host(
         &mut self,
         host: *const AiccHost,
         now: Time,
-        job: impl FnOnce(&mut Agent<Game>, &mut Session<'_>) -> Result<Option<Fault>>,
+        job: impl FnOnce(&mut Lone, &mut Session<'_>) -> Result<Option<Fault>>,
     ) -> Result {
         let host = unsafe { self.game().accept_host(host) }?;
         unsafe {
@@ -73,7 +114,7 @@ impl Claimed<Agent<Game>> {
         &mut self,
         host: *const AiccHost,
         now: Time,
-        job: impl FnOnce(&mut Agent<Game>, &mut Session<'_>) -> Result<Option<Fault>>,
+        job: impl FnOnce(&mut Lone, &mut Session<'_>) -> Result<Option<Fault>>,
     ) -> Result {
         let host = unsafe { self.game().accept_host(host) }?;
         let fault = self.migrate(now, |agent, session| job(agent, unsafe { session.with_host(&host) }));

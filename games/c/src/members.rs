@@ -1,8 +1,9 @@
 //! A crowd with a handle for each of its members, and how those find their hosts.
 
 use std::cell::Cell;
+use std::collections::BTreeMap;
 
-use aicc_runtime::{Behaviour, Crowd, Fault, Hosts, Member, Time};
+use aicc_runtime::{Behaviour, Crowd, Fault, Hosts, Member, Recorder, Time};
 
 use crate::change::Change;
 use crate::claimed::{Claimed, Entry, Subject};
@@ -10,6 +11,7 @@ use crate::columns::Bits;
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::handles::{CROWDS, MEMBERS, no_room};
+use crate::notes::Notes;
 use crate::session::Session;
 use crate::slots::{Claim, Refusal};
 use crate::{AiccAgent, AiccCrowd, AiccHost, AiccResult, pointers};
@@ -18,6 +20,10 @@ pub(crate) struct Members {
     pub crowd: Crowd<Game>,
     /// By index. A gap has the null handle.
     handles: Vec<AiccAgent>,
+    /// What the studio calls the crowd.
+    pub label: Option<Box<str>>,
+    /// By index, for the members that have any.
+    pub notes: BTreeMap<usize, Notes>,
 }
 
 /// What the handle of a member stands for.
@@ -29,7 +35,7 @@ pub(crate) struct Membership {
 
 impl Members {
     pub fn new(crowd: Crowd<Game>) -> Members {
-        Members { crowd, handles: Vec::new() }
+        Members { crowd, handles: Vec::new(), label: None, notes: BTreeMap::new() }
     }
 
     pub fn handle_at(&self, index: usize) -> AiccAgent {
@@ -43,10 +49,11 @@ impl Members {
         Ok(handle)
     }
 
-    /// After a restore, whose agents are others.
+    /// After a restore, whose agents are others. Notes stay with their index, if that has a member.
     pub fn renew_handles(&mut self, crowd: AiccCrowd) -> Result {
         self.handles.drain(..).for_each(revoke);
         let members: Vec<_> = self.crowd.members().collect();
+        self.notes.retain(|index, _| members.binary_search_by_key(index, |member| member.index()).is_ok());
         members.into_iter().try_for_each(|member| self.give_handle(Membership { crowd, member }).map(drop))
     }
 
@@ -91,6 +98,7 @@ impl Subject for Members {
     fn apply(members: &mut Claimed<Self>, member: Option<Member>, change: Change<'_>) -> Result {
         match (member, change) {
             (None, Change::Send(event)) => members.crowd.broadcast(event),
+            (None, Change::Label(label)) => members.label = Some(label),
             (None, _) => {}
             // An earlier change may have freed it.
             (Some(member), _) if !members.crowd.contains(member) => {}
@@ -106,6 +114,20 @@ impl Subject for Members {
                 // A session without a host tells the game of no halt, as when a lone agent is freed.
                 _ = members.crowd.remove(member, &mut Session::new(Time::ZERO, &Cell::new(&[])), Time::ZERO);
                 members.handles.get_mut(member.index()).into_iter().for_each(|it| revoke(std::mem::take(it)));
+                members.notes.remove(&member.index());
+            }
+            (Some(member), Change::Label(label)) => {
+                members.notes.entry(member.index()).or_default().label = Some(label)
+            }
+            (Some(member), Change::StartRecording(bytes)) => {
+                _ = members.crowd.set_recorder(member, Some(Recorder::new(bytes)));
+            }
+            (Some(member), Change::StopRecording) => {
+                let Members { crowd, notes, .. } = &mut **members;
+                if let Some(recorder) = crowd.recorder(member) {
+                    notes.entry(member.index()).or_default().keep_recording(recorder);
+                }
+                _ = crowd.set_recorder(member, None);
             }
         }
         Ok(())

@@ -1,12 +1,15 @@
 //! Reloads and saves of agents.
 
 use std::ffi::c_void;
+use std::ptr;
 
 use aicc_runtime::{Actions, Behaviour, Fault, Reloaded, Save, Time};
 
+use crate::claimed::Claimed;
 use crate::error::{Result, guard};
 use crate::game::Game;
 use crate::handles::Handle;
+use crate::lone::Lone;
 use crate::losses::keep_losses;
 use crate::{AICC_NONE, AiccAgent, AiccBehaviour, AiccHandle, AiccHost, AiccResult, AiccTime, pointers};
 
@@ -51,10 +54,7 @@ pub unsafe extern "C" fn aicc_agent_reload(
 ) -> AiccResult {
     guard(|| {
         agent.with_lone(|agent| unsafe {
-            let (edited, now) = (edit_for(agent.game(), edited)?, Time::from(now));
-            agent.migrate_with_host(host, now, |agent, session| {
-                Ok(offer_report(report, agent.reload(&edited, session, now)))
-            })
+            reload(&edit_for(agent.game(), edited)?, agent, host, now.into(), ptr::null_mut(), report)
         })
     })
 }
@@ -72,11 +72,8 @@ pub unsafe extern "C" fn aicc_agent_reload_latest(
     guard(|| unsafe {
         pointers::offer(reloaded, false);
         agent.with_lone(|agent| {
-            let (Some(edited), now) = (agent.behaviour().newer(), Time::from(now)) else { return Ok(()) };
-            agent.migrate_with_host(host, now, |agent, session| {
-                pointers::offer(reloaded, true);
-                Ok(offer_report(report, agent.reload(&edited, session, now)))
-            })
+            let Some(edited) = agent.behaviour().newer() else { return Ok(()) };
+            reload(&edited, agent, host, now.into(), reloaded, report)
         })
     })
 }
@@ -94,7 +91,7 @@ pub unsafe extern "C" fn aicc_agent_save(
 ) -> AiccResult {
     guard(|| {
         let save = agent.with(|agent| agent.copy())?.save(Time::from(now));
-        unsafe { write_save(save, buffer, capacity, length) }
+        unsafe { pointers::write_bytes(save, buffer, capacity, length) }
     })
 }
 
@@ -163,15 +160,21 @@ pub(crate) fn read_actions(actions: u32) -> Result<Actions> {
     }
 }
 
-pub(crate) unsafe fn write_save(save: Save, buffer: *mut u8, capacity: usize, length: *mut usize) -> Result {
-    let save = save.as_ref();
-    if *unsafe { pointers::output(length, "length") }?.write(save.len()) > capacity {
-        let message = format!("the save takes {} bytes, and the buffer has {capacity}", save.len());
-        return Err(AiccResult::TooSmall.because(message));
+/// Sets `reloaded` once nothing can keep the agent from moving.
+unsafe fn reload(
+    edited: &Behaviour<Game>,
+    agent: &mut Claimed<Lone>,
+    host: *const AiccHost,
+    now: Time,
+    reloaded: *mut bool,
+    report: *mut AiccReloaded,
+) -> Result {
+    unsafe {
+        agent.migrate_with_host(host, now, |agent, session| {
+            pointers::offer(reloaded, true);
+            Ok(offer_report(report, agent.reload(edited, session, now)))
+        })
     }
-    unsafe { pointers::output(buffer, "buffer") }?;
-    unsafe { buffer.copy_from_nonoverlapping(save.as_ptr(), save.len()) };
-    Ok(())
 }
 
 pub(crate) unsafe fn offer_report(report: *mut AiccReloaded, reloaded: Reloaded) -> Option<Fault> {

@@ -4,11 +4,11 @@
 use std::ptr;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use aicc_runtime::{Agent, Time};
+use aicc_runtime::Time;
 
 use crate::agent::tick;
 use crate::error::{Result, guard};
-use crate::game::Game;
+use crate::lone::Lone;
 use crate::{AiccAgent, AiccHost, AiccResult, AiccStatus, AiccValue, pointers};
 
 /// Copies the `length` bytes of a lone agent's blackboard to `mirror`, and sets `is_current`. For wrappers.
@@ -66,24 +66,47 @@ pub unsafe extern "C" fn aicc_mirror_tick(
     })
 }
 
+/// Lets `aicc_studio_update` read and write the mirror while that is current, so that the studio and the game see each
+/// other's values. The mirror must stay where it is until the agent is freed. For wrappers.
+///
+/// It is needless unless `aicc_studio_is_available`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aicc_mirror_share(agent: AiccAgent, mirror: *mut u8, length: usize) -> AiccResult {
+    guard(|| {
+        agent.with_lone(|agent| {
+            blackboard(agent, mirror, length)?;
+            #[cfg(feature = "studio")]
+            (agent.mirror.bytes = mirror);
+            Ok(())
+        })
+    })
+}
+
 /// Gives whether the mirror was current.
 #[inline(always)]
-unsafe fn push(agent: &mut Agent<Game>, mirror: *const u8, length: usize, is_current: *mut bool) -> Result<bool> {
+unsafe fn push(agent: &mut Lone, mirror: *const u8, length: usize, is_current: *mut bool) -> Result<bool> {
     let (blackboard, is_current) = (blackboard(agent, mirror, length)?, unsafe { flag(is_current) }?);
     let was_current = is_current.load(Ordering::Acquire);
     if was_current {
-        is_current.store(false, Ordering::Release);
+        set_current(agent, is_current, false);
         unsafe { ptr::copy_nonoverlapping(mirror, blackboard, length) };
     }
     Ok(was_current)
 }
 
 #[inline(always)]
-unsafe fn pull(agent: &mut Agent<Game>, mirror: *mut u8, length: usize, is_current: *mut bool) -> Result {
+unsafe fn pull(agent: &mut Lone, mirror: *mut u8, length: usize, is_current: *mut bool) -> Result {
     let (blackboard, is_current) = (blackboard(agent, mirror, length)?, unsafe { flag(is_current) }?);
     unsafe { ptr::copy_nonoverlapping(blackboard, mirror, length) };
-    is_current.store(true, Ordering::Release);
+    set_current(agent, is_current, true);
     Ok(())
+}
+
+#[inline(always)]
+fn set_current(_agent: &mut Lone, flag: &AtomicBool, is_current: bool) {
+    flag.store(is_current, Ordering::Release);
+    #[cfg(feature = "studio")]
+    (_agent.mirror.is_current = is_current);
 }
 
 /// The wrapper reads it from any thread.
@@ -94,7 +117,7 @@ unsafe fn flag<'a>(is_current: *mut bool) -> Result<&'a AtomicBool> {
 
 /// The start of the agent's blackboard, if the mirror fits that.
 #[inline(always)]
-fn blackboard(agent: &mut Agent<Game>, mirror: *const u8, length: usize) -> Result<*mut u8> {
+fn blackboard(agent: &mut Lone, mirror: *const u8, length: usize) -> Result<*mut u8> {
     if length != agent.behaviour().bindings().blackboard_bytes {
         return Err(AiccResult::WrongSchema.because("the mirror is for another schema than the agent"));
     } else if mirror.is_null() && length > 0 {

@@ -45,6 +45,22 @@ pub(crate) unsafe fn outputs<'a, T>(pointer: *mut T, length: usize, name: &str) 
     Ok(if is_empty { &mut [] } else { unsafe { std::slice::from_raw_parts_mut(pointer, length) } })
 }
 
+/// Writes how many bytes there are to `length`, and then the bytes to `buffer` if they fit.
+pub(crate) unsafe fn write_bytes(
+    bytes: impl AsRef<[u8]>,
+    buffer: *mut u8,
+    capacity: usize,
+    length: *mut usize,
+) -> Result {
+    let bytes = bytes.as_ref();
+    if *unsafe { output(length, "length") }?.write(bytes.len()) > capacity {
+        let message = format!("it takes {} bytes, and the buffer has {capacity}", bytes.len());
+        return Err(AiccResult::TooSmall.because(message));
+    }
+    unsafe { outputs(buffer, bytes.len(), "buffer") }?.write_copy_of_slice(bytes);
+    Ok(())
+}
+
 pub(crate) unsafe fn strings<'a>(pointers: *const *const c_char, count: usize, name: &str) -> Result<Vec<&'a str>> {
     let singular = name.trim_end_matches('s');
     unsafe { slice(pointers, count, name) }?.iter().map(|&pointer| unsafe { string(pointer, singular) }).collect()

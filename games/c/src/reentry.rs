@@ -50,9 +50,13 @@ impl Reentry {
         Open(self)
     }
 
+    pub fn is_open_to_this_thread(&self) -> bool {
+        self.thread.load(Ordering::Relaxed) == this_thread()
+    }
+
     /// Runs `job` if this thread is inside a callback of the call that has the slot.
     pub fn enter<R>(&self, noun: &str, job: impl FnOnce(&Ongoing<'_>) -> Result<R>) -> Result<R> {
-        if self.thread.load(Ordering::Relaxed) != this_thread() {
+        if !self.is_open_to_this_thread() {
             return Err(
                 AiccResult::Busy.because(format!("the {noun} is busy: another thread or a visitor is using it"))
             );
@@ -103,7 +107,7 @@ impl<'a> Ongoing<'a> {
             match change {
                 Change::Write(variable, raw) => variable.store(&mut preview[self.blackboard_start()..], *raw),
                 Change::Edit(edit) => edit.apply_to_bytes(self.program()?, preview)?,
-                Change::Send(_) | Change::Stop(..) | Change::Free => {}
+                _ => {}
             }
         }
         job(preview)

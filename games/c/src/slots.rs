@@ -21,6 +21,8 @@ const TAG_SHIFT: u32 = 30;
 const VACANT: u32 = 0;
 const IDLE: u32 = 1;
 const BUSY: u32 = 2;
+/// The link to the studio has the object for a moment. The game did not ask for that, so its calls wait.
+const VISITED: u32 = 3;
 const GENERATION: u32 = 4;
 
 /// `TAG` is from 1 to 3, and keeps its ids apart from zero and from another table's. Slots have the alignment of `A`.
@@ -101,10 +103,34 @@ impl<T, A, const TAG: u32> Slots<T, A, TAG> {
         let slot = self.segments.get(segment as usize).and_then(|slots| slots.get()?.get(offset as usize));
         let Slot { state, reentry, object, .. } = slot.filter(|_| idle % GENERATION == IDLE).ok_or(Refusal::Stale)?;
         let busy = idle - IDLE + BUSY;
-        match state.compare_exchange(idle, busy, Ordering::Acquire, Ordering::Relaxed) {
-            Ok(_) => Ok(Claim { object, state, afterwards: idle, reentry, id }),
-            Err(found) if found == busy => Err(Refusal::Busy(reentry)),
-            Err(_) => Err(Refusal::Stale),
+        loop {
+            return match state.compare_exchange(idle, busy, Ordering::Acquire, Ordering::Relaxed) {
+                Ok(_) => Ok(Claim { object, state, afterwards: idle, reentry, id }),
+                Err(found) if found == busy => Err(Refusal::Busy(reentry)),
+                Err(found) if cfg!(any(test, feature = "studio")) && found == idle - IDLE + VISITED => {
+                    std::thread::yield_now();
+                    continue;
+                }
+                Err(_) => Err(Refusal::Stale),
+            };
+        }
+    }
+
+    /// Lends each object in turn, with the number of its slot. `visit` must claim nothing.
+    ///
+    /// One that another call has is waited for while `is_worth_waiting`, and then left out.
+    #[cfg(any(test, feature = "studio"))]
+    pub fn visit_all(&self, mut is_worth_waiting: impl FnMut(&Reentry) -> bool, mut visit: impl FnMut(usize, &mut T)) {
+        for (number, slot) in self.segments.iter().map_while(OnceLock::get).flatten().enumerate() {
+            let Slot { state, reentry, object, .. } = slot;
+            let take = |found| (found % GENERATION == IDLE).then(|| found - IDLE + VISITED);
+            loop {
+                match state.fetch_update(Ordering::Acquire, Ordering::Relaxed, take) {
+                    Ok(idle) => break visit(number, &mut Claim { object, state, afterwards: idle, reentry, id: 0 }),
+                    Err(found) if found % GENERATION != VACANT && is_worth_waiting(reentry) => std::thread::yield_now(),
+                    Err(_) => break,
+                }
+            }
         }
     }
 
@@ -221,6 +247,27 @@ mod tests {
         slots.segments[0].get().unwrap()[0].state.store(0_u32.wrapping_sub(GENERATION), Ordering::Relaxed);
         remove(&slots, slots.insert(0).unwrap());
         assert_eq!(slots.insert(0).unwrap(), first + 1);
+    }
+
+    #[test]
+    fn a_visit_leaves_out_only_what_stays_busy() {
+        let slots = Numbers::new();
+        let ids: Vec<_> = (0..100).map(|number| slots.insert(number).unwrap()).collect();
+        remove(&slots, ids[1]);
+        let (mut brief, _lasting, mut seen) = (slots.claim(ids[2]).ok(), slots.claim(ids[70]), Vec::new());
+        slots.visit_all(|_| brief.take().is_some(), |_, number| seen.push(*number));
+        assert_eq!(seen, Vec::from_iter((0..100).filter(|number| ![1, 70].contains(number))));
+    }
+
+    #[test]
+    fn a_visit_makes_no_call_busy() {
+        let slots = Numbers::new();
+        let id = slots.insert(0).unwrap();
+        std::thread::scope(|threads| {
+            threads.spawn(|| (0..20_000).for_each(|_| slots.visit_all(|_| true, |_, total| *total += 1)));
+            (0..20_000).for_each(|_| *slots.claim(id).ok().unwrap() += 1);
+        });
+        assert_eq!(read(&slots, id), Ok(40_000));
     }
 
     #[test]

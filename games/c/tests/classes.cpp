@@ -388,6 +388,21 @@ static void an_exception_comes_out_when_the_tick_is_over() {
 }
 #endif
 
+static void an_agent_is_labelled_and_recorded() {
+    Knight knight;
+    knight_ai::Crowd(load<knight_ai::Behaviour>("duel.aib")).label("Guard");
+    knight.agent.label("Gawain");
+    knight.agent.start_recording();
+    const size_t empty = knight.agent.recording().size();
+    aicc::studio::update(0s);
+    CHECK(!aicc::studio::is_paused() && knight.agent.tick(knight, 0s));
+    const auto recording = knight.agent.recording();
+    knight.agent.stop_recording();
+    CHECK(knight.agent.tick(knight, 1s) && recording.size() > empty && knight.agent.recording() == recording);
+    CHECK(bool(aicc::studio::open("Tourney")) == aicc_studio_is_available());
+    aicc::studio::close();
+}
+
 int main(int count, char **) {
     // With an argument, it makes a mistake.
     if (count > 1) knight_ai::Agent().set_ammo(1);
@@ -405,6 +420,7 @@ int main(int count, char **) {
     lists_cross_and_params_are_tuned();
     the_classes_allocate_nothing_in_a_frame();
     a_group_is_shared_across_schemas();
+    an_agent_is_labelled_and_recorded();
     each_awkward_name_reaches_its_method();
 #if AICC_HAS_EXCEPTIONS
     an_exception_comes_out_when_the_tick_is_over();

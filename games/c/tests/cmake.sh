@@ -20,6 +20,13 @@ cmake --build built
 built/goblin built/ai/goblin.aib | check_goblin
 built/goblin_c built/stripped/goblin.aib | check_goblin
 
+mkdir "$archive/lib/studio"
+ln -s "$libraries"/libaicc_c.{a,so} "$archive/lib/studio"
+fails_with "" grep lib/studio built/build.ninja
+cmake -B built -S "$game" -DAICC_STUDIO=ON >/dev/null
+grep -q lib/studio/libaicc_c.a built/build.ninja
+cmake --build built >/dev/null
+
 # An edit to a tree gives a new blob and compiles nothing. One to a schema reaches the compiler.
 sed -i 's/health < 20/health < 0/' "$game/trees/goblin.ron"
 fails_with "" grep -E "Building|Linking" <<<"$(cmake --build built)"

@@ -178,7 +178,8 @@ static void a_save_keeps_indices_gaps_and_events(void) {
     OK(aicc_crowd_save(crowd, tenth(0), save.data, sizeof save.data, &save.length));
     OK(tick_all(1));
     knights[0].heard[0] = knights[2].heard[0] = 0;
-#define RESTORE(length, count) aicc_crowd_restore(crowd, save.data, length, AICC_ACTIONS_RESUME, hosts, count, tenth(0), NULL)
+#define RESTORE(length, count) \
+    aicc_crowd_restore(crowd, save.data, length, AICC_ACTIONS_RESUME, hosts, count, tenth(0), NULL)
     REFUSED(RESTORE(save.length, 2), TOO_SMALL, "3 indices");
     REFUSED(RESTORE(save.length - 1, COUNT), BAD_DATA, "truncated");
     OK(knight_set_ammo(knights[0].agent, 1));

@@ -8,9 +8,8 @@ namespace Aicc
 {
     /// <summary>One character that runs a behaviour. Disposing it halts nothing, so Stop it first.</summary>
     /// <remarks>
-    /// Its own callbacks may read it. What they change, Stop and Dispose included, takes effect when the tick ends. Any
-    /// member throws an AiccException with Result.Busy while another thread uses it, and an ObjectDisposedException
-    /// once it is gone.
+    /// Its own callbacks may read it. What they change, Stop and Dispose included, takes effect when the tick ends. One
+    /// thread at a time may use it. Once it is gone, its members throw an ObjectDisposedException.
     /// </remarks>
     public abstract unsafe partial class Agent : Resource
     {
@@ -24,6 +23,7 @@ namespace Aicc
             Id = id;
             OwnSchema = schema;
             Mirror = new byte[schema.BlackboardBytes];
+            if (AiccStudio.IsAvailable) ShareMirror();
             TakeMirrorBack();
         }
 
@@ -72,6 +72,24 @@ namespace Aicc
             using (LendMirror()) return SaveWith(Native.aicc_agent_save, now);
         }
 
+        /// <summary>Gives it the name that the studio lists it by.</summary>
+        public void SetLabel(string label)
+        {
+            fixed (byte* bytes = Native.Terminated(label, nameof(label))) Check(Native.aicc_agent_label(Id, bytes));
+        }
+
+        /// <summary>Keeps its latest ticks from now on, within so many bytes, in place of its earlier recording.</summary>
+        /// <exception cref="AiccException">TooSmall: there are fewer than 1024 bytes.</exception>
+        public void StartRecording(int bytes = 1 << 20) =>
+            Check(Native.aicc_agent_start_recording(Id, (UIntPtr)Math.Max(bytes, 0)));
+
+        /// <summary>Records no more ticks, and keeps those so far. From a callback, that tick is the last one.</summary>
+        public void StopRecording() => Check(Native.aicc_agent_stop_recording(Id));
+
+        /// <summary>The contents of an .air file, for aicc view and aicc run. A recording that is under way goes on.</summary>
+        /// <exception cref="AiccException">Unknown: no recording was started.</exception>
+        public byte[] GetRecording() => BytesFrom(Native.aicc_agent_recording);
+
         internal Status RunTick(object host, double now, Value* events, int count)
         {
             Native.Host native = OwnSchema.Host;
@@ -95,6 +113,7 @@ namespace Aicc
             if (result != Result.Ok || isFreed) return result;
             isFreed = true;
             IsMirrored = false;
+            if (sharedMirror.IsAllocated) sharedMirror.Free();
             crowd?.Forget(Index);
             return result;
         }

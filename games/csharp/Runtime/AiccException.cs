@@ -21,11 +21,11 @@ namespace Aicc
         Mismatch,
         /// <summary>The behaviour was loaded by another schema's class.</summary>
         WrongSchema,
-        /// <summary>No variable, parameter or behaviour has that name.</summary>
+        /// <summary>No variable, parameter or behaviour has that name, or the agent has no recording.</summary>
         Unknown,
         /// <summary>A value does not fit, or the call is not for a member of a crowd.</summary>
         WrongValue,
-        /// <summary>A saved member of a crowd has no host.</summary>
+        /// <summary>A saved member of a crowd has no host, or a recording was given too few bytes.</summary>
         TooSmall,
         /// <summary>The host threw, or gave an invalid value. The call ran to its end.</summary>
         Callback,
@@ -35,6 +35,8 @@ namespace Aicc
         Io,
         /// <summary>A bug in aicc.</summary>
         Panic,
+        /// <summary>This build of the native library lacks the link to the studio.</summary>
+        Unsupported,
     }
 
     /// <summary>An error from the library. If the host threw, that is the inner exception.</summary>

@@ -3,6 +3,7 @@
 using System;
 using System.ComponentModel;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Threading;
 
 #pragma warning disable 1591 // Generated properties call these.
@@ -19,6 +20,14 @@ namespace Aicc
         internal bool IsMirrored;
 
         private bool isFreed;
+        private GCHandle sharedMirror;
+
+        /// <summary>Pins the mirror until the agent is freed, so that the studio can read and set its variables.</summary>
+        private void ShareMirror()
+        {
+            sharedMirror = GCHandle.Alloc(Mirror, GCHandleType.Pinned);
+            Check(Native.aicc_mirror_share(Id, sharedMirror.AddrOfPinnedObject(), (UIntPtr)Mirror.Length));
+        }
 
         /// <summary>Gives the library the variables, until the result is disposed.</summary>
         internal Loan LendMirror()

@@ -118,6 +118,12 @@ namespace Aicc.Glue
         /// <summary>One more than the highest Index so far, which is the length that arrays need.</summary>
         public int IndexBound => Members.IndexBound;
 
+        /// <summary>The studio lists a member without a label of its own by this name and its Index.</summary>
+        public void SetLabel(string label)
+        {
+            fixed (byte* bytes = Native.Terminated(label, nameof(label))) Check(Native.aicc_crowd_label(Id, bytes));
+        }
+
         /// <summary>Runs one tick of every member. It throws as an agent's Tick does, after all have run.</summary>
         public void Tick(double now)
         {

@@ -124,6 +124,9 @@ namespace Aicc
         public static extern Result aicc_mirror_pull(ulong agent, byte* mirror, UIntPtr length, void* isCurrent);
 
         [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_mirror_share(ulong agent, IntPtr mirror, UIntPtr length);
+
+        [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_agent_phase(ulong agent, Host* host, Time now, int phase);
 
         [DllImport(Library, CallingConvention = C)]
@@ -292,6 +295,36 @@ namespace Aicc
 
         [DllImport(Library, CallingConvention = C)]
         public static extern Result aicc_watcher_free(ulong watcher);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_start_recording(ulong agent, UIntPtr bytes);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_stop_recording(ulong agent);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_recording(ulong agent, byte* buffer, UIntPtr capacity, UIntPtr* length);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_agent_label(ulong agent, byte* label);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_crowd_label(ulong crowd, byte* label);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte aicc_studio_is_available();
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_studio_open(byte* name);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_studio_update(Time now);
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte aicc_studio_is_paused();
+
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Result aicc_studio_close();
 
         [ThreadStatic] private static byte[] scratch;
 

@@ -31,16 +31,20 @@ namespace Aicc.Glue
 
         internal unsafe delegate Result SaveFunction(ulong id, Native.Time now, byte* buffer, UIntPtr capacity, UIntPtr* length);
 
-        /// <summary>Calls a native save function twice: once to learn the length, and once to fill the array.</summary>
-        internal unsafe byte[] SaveWith(SaveFunction write, double now)
+        internal unsafe delegate Result WriteFunction(ulong id, byte* buffer, UIntPtr capacity, UIntPtr* length);
+
+        internal unsafe byte[] SaveWith(SaveFunction save, double now) =>
+            BytesFrom((id, buffer, capacity, length) => save(id, Native.aicc_seconds(now), buffer, capacity, length));
+
+        /// <summary>Calls a native function twice: once to learn the length, and once to fill the array.</summary>
+        internal unsafe byte[] BytesFrom(WriteFunction write)
         {
             UIntPtr length;
-            Native.Time time = Native.aicc_seconds(now);
-            Result measured = write(Id, time, null, UIntPtr.Zero, &length);
+            Result measured = write(Id, null, UIntPtr.Zero, &length);
             if (measured != Result.TooSmall) Check(measured);
-            var save = new byte[(int)length];
-            fixed (byte* buffer = save) Check(write(Id, time, buffer, length, &length));
-            return save;
+            var bytes = new byte[(int)length];
+            fixed (byte* buffer = bytes) Check(write(Id, buffer, length, &length));
+            return bytes;
         }
 
         /// <summary>Follows each native call, and keeps the finalizer away until then.</summary>

@@ -31,6 +31,7 @@ internal sealed partial class Api
         TestReentry();
         TestCrowds();
         TestLibraries();
+        TestRecordings();
         new Api().TicksMakeNoGarbage();
     }
 
@@ -305,6 +306,7 @@ internal sealed partial class Api
         var targets = new Handle[1];
         var stances = new KnightAi.Stance[1];
         crowd.Spawn(knight);
+        agent.StartRecording();
         knight.OnReport = () => agent.Blackboard.Health += 1;
         Action<int> frame = tick =>
         {

@@ -33,6 +33,9 @@ cp "$here/Tests~/Example.cs" game/Program.cs
 dotnet build game "${quietly[@]}" -o game/out
 dotnet game/out/game.dll | check_goblin
 
+"$here/Tools~/package.sh" package x86_64-unknown-linux-gnu runtimes/linux-x64/libaicc_c.so "$libraries/libaicc_c.so"
+find package -mindepth 1 ! -name '*.meta' -printf '%p.meta\n' | xargs ls >/dev/null
+
 mkdir unity
 cat >unity/unity.csproj <<XML
 <Project Sdk="Microsoft.NET.Sdk">
@@ -44,9 +47,9 @@ cat >unity/unity.csproj <<XML
     <DefineConstants>UNITY_5_3_OR_NEWER;UNITY_2020_2_OR_NEWER;UNITY_2021_2_OR_NEWER</DefineConstants>
   </PropertyGroup>
   <ItemGroup>
-    <Compile Include="$here/Runtime/**/*.cs;$here/Editor/*.cs;$here/Tests~/Unity/*.cs;../*.cs" />
+    <Compile Include="../package/**/*.cs;$here/Tests~/Unity/*.cs;../*.cs" />
   </ItemGroup>
 </Project>
 XML
 dotnet build unity "${quietly[@]}" -o unity/out
-LD_LIBRARY_PATH=$libraries dotnet exec --runtimeconfig game/out/game.runtimeconfig.json unity/out/unity.dll
+LD_LIBRARY_PATH=package/Plugins/Studio dotnet exec --runtimeconfig game/out/game.runtimeconfig.json unity/out/unity.dll

@@ -13,10 +13,12 @@ public sealed class Goblin : MonoBehaviour, GoblinAi.IHost
     {
         using var behaviour = GoblinAi.Load(blob.Bytes);
         agent = new GoblinAi.Agent(behaviour, seed: (ulong)Random.Range(0, int.MaxValue));
+        agent.SetLabel(name);
     }
 
     private void Update()
     {
+        if (AiccStudio.IsPaused) return;
         agent.Blackboard.Health = health;
         agent.Blackboard.Distance = Vector3.Distance(transform.position, player.position);
         agent.Tick(this, Time.timeAsDouble);

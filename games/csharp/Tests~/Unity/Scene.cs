@@ -1,5 +1,6 @@
 // Imports the goblin's blob and plays its MonoBehaviour, as Unity would.
 
+using System.IO;
 using System.Reflection;
 using Aicc;
 using UnityEditor.AssetImporters;
@@ -14,6 +15,8 @@ internal static class Scene
         var player = new Transform { position = new Vec3(8, 0, 0) };
         var goblin = new Goblin { blob = (BlobAsset)import.mainObject, player = player };
 
+        var link = new StudioLink();
+        Send(link, "OnEnable");
         Send(goblin, "Awake");
         Play(goblin, frames: 5);
         Check(goblin.transform.position.x == 6 && Debug.Logged.Count == 1, "it comes within reach, and swings");
@@ -22,6 +25,10 @@ internal static class Scene
         Check(((Vec3)goblin.transform.position).X == 3, "it flees when hurt");
         Send(goblin, "OnDisable");
         Send(goblin, "OnDestroy");
+        Send(link, "LateUpdate");
+        Check(Listings() == 1 && Application.runInBackground && Time.timeScale == 1, "the game is listed, and runs");
+        Send(link, "OnDisable");
+        Check(Listings() == 0, "the link is closed");
     }
 
     private static void Play(Goblin goblin, int frames)
@@ -29,8 +36,10 @@ internal static class Scene
         for (Time.deltaTime = 0.5f; frames > 0; frames--, Time.timeAsDouble += Time.deltaTime) Send(goblin, "Update");
     }
 
-    private static void Send(Goblin goblin, string message) =>
-        typeof(Goblin).GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(goblin, null);
+    private static int Listings() => Directory.GetFiles(System.Environment.GetEnvironmentVariable("AICC_GAMES_DIR")).Length;
+
+    private static void Send(MonoBehaviour script, string message) =>
+        script.GetType().GetMethod(message, BindingFlags.Instance | BindingFlags.NonPublic).Invoke(script, null);
 
     private static void Check(bool holds, string what)
     {

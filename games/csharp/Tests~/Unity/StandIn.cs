@@ -1,11 +1,14 @@
-// As much of Unity's API as the package and the manual's goblin use. It is not Unity.
+// As much of Unity's API as the package and the manual's examples use. It is not Unity.
 
 using System;
 using System.Collections.Generic;
 
 namespace UnityEngine
 {
-    public class Object { }
+    public class Object
+    {
+        public string name { get; set; } = "Grub";
+    }
 
     public class ScriptableObject : Object
     {
@@ -52,7 +55,13 @@ namespace UnityEngine
     public static class Time
     {
         public static double timeAsDouble;
-        public static float deltaTime;
+        public static float deltaTime, timeScale = 1;
+    }
+
+    public static class Application
+    {
+        public static string productName => "Caves";
+        public static bool runInBackground;
     }
 
     public static class Random
