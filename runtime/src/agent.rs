@@ -59,6 +59,12 @@ impl<S: Bindings> Agent<S> {
         self.seed
     }
 
+    /// Has the studio take it for another agent, which it replaces.
+    #[doc(hidden)]
+    pub fn take_place_of(&mut self, other: &Self) {
+        self.tap.clone_from(&other.tap);
+    }
+
     /// Keeps an event for its next tick. It allocates only when more wait than ever before.
     pub fn send(&mut self, event: S::Event) {
         GivenEvent::new(&event, self.behaviour.bindings().event_signatures()).inspect(|event| self.send_any(event));

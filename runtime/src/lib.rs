@@ -119,4 +119,4 @@ pub use {
 };
 #[cfg(feature = "alloc")]
 #[doc(hidden)]
-pub use {host::dynamic, migrate::Draft, migrate::forecast};
+pub use {host::dynamic, migrate::Draft, migrate::Tracked, migrate::forecast};

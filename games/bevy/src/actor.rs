@@ -1,7 +1,5 @@
 //! How conditions and actions reach the world.
 
-use std::time::Duration;
-
 use aicc_runtime::{Bindings, Dispatch};
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryItem};
@@ -12,7 +10,7 @@ use crate::Raised;
 /// Says what the conditions and actions of a schema may touch. Implement it for the `Schema` of a generated module.
 ///
 /// The two types follow the rules for the parameters of one system, and neither may read or write this schema's
-/// [`Agent`](crate::Agent), or write its [`TickInterval`](crate::TickInterval).
+/// [`Agent`](crate::Agent) or [`Recorder`](crate::Recorder), or write its [`TickInterval`](crate::TickInterval).
 pub trait Character:
     Bindings<Event: Copy + Send + Sync, Phase: Copy + Send + Sync>
     + for<'a, 'w, 's> Dispatch<Actor<'a, 'w, 's, Self>>
@@ -38,9 +36,6 @@ pub struct Actor<'a, 'w, 's, C: Character> {
     pub param: &'a mut SystemParamItem<'w, 's, C::Param>,
     /// Those of a halt may be applied when the entity is gone, so use `try_insert` and `try_remove` there.
     pub commands: &'a mut Commands<'w, 's>,
-    /// The time that this tick or phase stands for: one frame, or with a [`TickInterval`](crate::TickInterval) all
-    /// the frames since the last tick. It is zero in a reload or a stop.
-    pub delta: Duration,
 }
 
 impl<C: Character> Actor<'_, '_, '_, C> {
@@ -59,6 +54,6 @@ pub(crate) struct Stage<'w, 's, C: Character> {
 
 impl<'w, 's, C: Character> Stage<'w, 's, C> {
     pub fn actor<'a>(&'a mut self, entity: Entity, data: QueryItem<'a, 's, C::Data>) -> Actor<'a, 'w, 's, C> {
-        Actor { entity, data, param: &mut self.param, commands: &mut self.commands, delta: Duration::ZERO }
+        Actor { entity, data, param: &mut self.param, commands: &mut self.commands }
     }
 }

@@ -3,7 +3,8 @@
 //! A game implements [`Character`] for the `Schema` of a generated module and that module's `Host` for [`Actor`], and
 //! adds an [`AgentPlugin`]. It can then load [`Behaviour`] assets and give entities an [`Agent`].
 //!
-//! Behaviours load from `.aib` blobs, and with the feature `compile` also from `.ron` sources.
+//! Behaviours load from `.aib` blobs, and with the feature `compile` also from `.ron` sources. With the feature `studio`,
+//! a `StudioPlugin` lets `aicc studio` attach to the game.
 
 /// Implements `TypePath`, whose derive would ask for it on the generated schema too, which knows nothing of Bevy.
 macro_rules! type_path_from_name {
@@ -29,6 +30,9 @@ mod events;
 mod interval;
 mod lifecycle;
 mod plugin;
+mod recorder;
+#[cfg(feature = "studio")]
+mod studio;
 mod ticking;
 
 pub use actor::{Actor, Character};
@@ -37,3 +41,7 @@ pub use asset::Behaviour;
 pub use events::{Raised, Tell};
 pub use interval::TickInterval;
 pub use plugin::{AgentPlugin, AgentSystems};
+pub use recorder::Recorder;
+#[cfg(feature = "studio")]
+pub use studio::StudioPlugin;
+pub use ticking::time_runs;

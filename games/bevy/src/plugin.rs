@@ -2,12 +2,13 @@
 
 use std::any::TypeId;
 
-use bevy_app::{App, Plugin, Update};
+use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryItem;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_ecs::system::{ReadOnlySystemParam, SystemParamItem};
 
+use crate::agent::Replaced;
 use crate::ticking::{self, Job, MakeSystem};
 use crate::{Agent, Character, asset, events, lifecycle};
 
@@ -79,6 +80,10 @@ impl<C: Character> AgentPlugin<C> {
         let tick = system(Job::Tick, app).in_set(AgentSystems::Tick);
         app.configure_sets(self.schedule, (AgentSystems::Prepare, AgentSystems::Tick, AgentSystems::Phase).chain());
         app.add_systems(self.schedule, (prepare, tick));
+        if is_fixed(self.schedule) {
+            let prepare = lifecycle::prepare_in_pause::<C>.run_if(not(ticking::time_runs));
+            app.add_systems(RunFixedMainLoop, prepare.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+        }
 
         let nth = |place| NthPhase(TypeId::of::<C>(), place);
         for (place, &(phase, schedule)) in self.phases.iter().enumerate() {
@@ -94,9 +99,17 @@ impl<C: Character> AgentPlugin<C> {
 impl<C: Character> Plugin for AgentPlugin<C> {
     fn build(&self, app: &mut App) {
         asset::register::<C>(app);
+        app.init_resource::<Replaced<C>>();
         self.add_systems(app);
         add_observers::<C>(app.world_mut());
+        #[cfg(feature = "studio")]
+        crate::studio::register::<C>(app);
     }
+}
+
+fn is_fixed(schedule: InternedScheduleLabel) -> bool {
+    [FixedFirst.intern(), FixedPreUpdate.intern(), FixedUpdate.intern(), FixedPostUpdate.intern(), FixedLast.intern()]
+        .contains(&schedule)
 }
 
 fn add_observers<C: Character>(world: &mut World) {

@@ -7,14 +7,20 @@ use bevy_tasks::{ComputeTaskPool, TaskPool};
 use bevy_time::{Time, Virtual};
 
 use crate::actor::Stage;
-use crate::{Actor, Agent, Character, TickInterval};
+use crate::{Agent, Character, Recorder, TickInterval};
 
 /// The most tasks of one system. More than there are threads, so that one slow batch holds up few agents.
 const BATCHES: usize = 64;
 /// Fewer agents than this are not worth a task.
 const SMALLEST_BATCH: usize = 128;
 
-type Row<C> = (Entity, &'static mut Agent<C>, Option<&'static TickInterval>, <C as Character>::Data);
+type Row<C> = (
+    Entity,
+    &'static mut Agent<C>,
+    Option<&'static TickInterval>,
+    Option<&'static mut Recorder<C>>,
+    <C as Character>::Data,
+);
 
 #[derive(SystemParam)]
 struct Serial<'w, 's, C: Character> {
@@ -75,20 +81,23 @@ fn run<'s, C: Character>(
     stage: &mut Stage<'_, 's, C>,
     time: &Time,
 ) {
-    let (entity, mut agent, interval, data) = row;
-    let delta = match job {
-        Job::Tick => agent.bypass_change_detection().advance(time, interval.copied().unwrap_or_default()),
-        Job::Phase(_) => Some(time.delta()),
-    };
-    let Some(delta) = delta else { return };
-    let actor = &mut Actor { delta, ..stage.actor(entity, C::Data::shrink(data)) };
+    let (entity, mut agent, interval, recorder, data) = row;
+    let interval = interval.copied().unwrap_or_default();
+    if matches!(job, Job::Tick) && !agent.bypass_change_detection().advance(time, interval) {
+        return;
+    }
+    let actor = &mut stage.actor(entity, C::Data::shrink(data));
+    let recorder = recorder.map(|recorder| &mut recorder.into_inner().0);
     match job {
-        Job::Tick => agent.tick(actor),
-        Job::Phase(phase) => agent.phase(actor, phase),
+        Job::Tick => agent.tick(actor, recorder),
+        Job::Phase(phase) => agent.phase(actor, phase, recorder),
     }
 }
 
-/// A clock that stands still is not enough: actions would still be called, and transitions taken.
-pub(crate) fn time_runs(time: Res<Time<Virtual>>) -> bool {
+/// A run condition that is false in a frame that the game or the studio has paused. Agents do not tick then.
+///
+/// Give it to a system that ticks a crowd or the runtime's agents by hand. A clock that stands still is not enough for
+/// those, since their actions would still be called and their transitions taken.
+pub fn time_runs(time: Res<Time<Virtual>>) -> bool {
     !time.was_paused()
 }

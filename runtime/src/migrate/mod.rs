@@ -26,8 +26,8 @@ mod variables;
 
 use alloc::vec::Vec;
 
-pub use draft::Draft;
 pub(crate) use draft::restore;
+pub use draft::{Draft, Tracked};
 pub use group::{restore_group, save_group};
 pub(crate) use members::{Occupant, SavedIndex};
 pub(crate) use plan::Migration;

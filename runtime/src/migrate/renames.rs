@@ -38,7 +38,15 @@ fn state_names(blob: Container<'_>, state: StateId) -> impl Iterator<Item = &str
 impl<'a> Renames<'a> {
     /// An entry that the old side has too was followed already. Following it again would undo a swap of two names.
     pub fn new(old: Layout<'a>, new: Layout<'a>) -> Self {
-        let followed: BTreeSet<_> = declared(old.blob).collect();
+        Renames::without(declared(old.blob).collect(), old, new)
+    }
+
+    /// Every entry, for names from a version that is not known.
+    pub fn all_of(new: Layout<'a>) -> Self {
+        Renames::without(BTreeSet::new(), new, new)
+    }
+
+    fn without(followed: BTreeSet<(&'a str, &'a str)>, old: Layout<'a>, new: Layout<'a>) -> Self {
         let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut users: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (entry, row) in declared(new.blob).zip(new.blob.renames().iter()).filter(|(it, _)| !followed.contains(it)) {
@@ -91,6 +99,14 @@ impl<'a> Renames<'a> {
             Some(renamed.or_else(|| find(variant))?.entry.link.0)
         };
         old.into_iter().flat_map(|old| old.members()).map(|variant| number(variant.name())).collect()
+    }
+
+    /// The name that an entry gives a variant of what is now this enum, whatever the enum was called then.
+    pub fn variant(&self, enumeration: &'a str, name: &'a str) -> Option<&'a str> {
+        let new = self.new.schema.find(EntryKind::Enum, enumeration)?;
+        let is_former = |&old: &&'a str| self.enumeration(old).is_some_and(|it| it.name() == enumeration);
+        let mut names = self.entries.keys().copied().filter(is_former).chain([enumeration]);
+        names.find_map(|of| self.follow([name, of].into_iter(), |path| Some(new.member(last_name(path))?.name())))
     }
 
     /// The new state that an entry gives for an old one. Of several with that name, the one whose path is most alike.

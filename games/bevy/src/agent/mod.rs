@@ -1,22 +1,25 @@
 //! The component, and what each system does to one.
 
+mod replaced;
 mod scene;
 
 use std::fmt;
-use std::time::Duration;
 
-use aicc_runtime::{self as aicc, Actions, Draft, Fault, Reloaded, Save, Status, Time, Value, ValueError, View};
+use aicc_runtime::{
+    self as aicc, Actions, Draft, Fault, Reloaded, Save, Status, Time, Tracked, Value, ValueError, View,
+};
 use bevy_asset::{AssetPath, Handle};
 use bevy_ecs::prelude::*;
 use bevy_reflect::{Reflect, ReflectDeserialize, ReflectSerialize};
 
+pub(crate) use self::replaced::Replaced;
 use crate::interval::Pace;
 use crate::{Actor, Behaviour, Character, TickInterval};
 
 /// Runs a behaviour on its entity, from when the asset has loaded. Whatever it is given before then is kept.
 ///
-/// Despawning the entity, removing the component or inserting another in its place halts what runs. Bevy cannot see an
-/// assignment through `&mut Agent`, which therefore halts nothing: use [`set_behaviour`](Agent::set_behaviour).
+/// Despawning the entity, removing the component or inserting another in its place halts what runs. An assignment
+/// through `&mut Agent` does so in the next [`Prepare`](crate::AgentSystems::Prepare), unless the new agent resumes a save.
 ///
 /// It is cloned and serialised as its behaviour and its [`save`](Agent::save), from which the copy resumes. Scenes hold
 /// it once the app has called `register_type::<Agent<C>>()`.
@@ -37,15 +40,16 @@ pub struct Agent<C: Character> {
 type_path_from_name!(Agent);
 
 /// What is seldom there is boxed, since several systems go through all agents on every frame.
-enum Life<C> {
+enum Life<C: Character> {
     /// One that was deserialised has a `path` in place of a handle, until a system can load that.
-    Waiting {
-        draft: Box<Draft<C>>,
-        path: Option<Box<AssetPath<'static>>>,
-    },
+    Waiting { draft: Box<Draft<C>>, path: Option<Box<AssetPath<'static>>> },
     Started {
         agent: aicc::Agent<C>,
         is_stopping: bool,
+        /// The one that it last ran for.
+        entity: Entity,
+        /// Where it goes when it is dropped.
+        replaced: Replaced<C>,
     },
 }
 
@@ -98,10 +102,10 @@ impl<C: Character> Agent<C> {
     }
 
     /// Its variables, which can be set before the behaviour has loaded.
-    pub fn blackboard_mut(&mut self) -> C::Blackboard<&mut [u8]> {
+    pub fn blackboard_mut(&mut self) -> C::Blackboard<Tracked<'_>> {
         match &mut self.life {
             Life::Waiting { draft, .. } => draft.blackboard_mut(),
-            Life::Started { agent, .. } => agent.blackboard_mut(),
+            Life::Started { agent, .. } => Tracked::blackboard_of(agent),
         }
     }
 
@@ -175,17 +179,12 @@ impl<C: Character> Agent<C> {
         Some(self.started()?.view(self.now))
     }
 
-    /// All of it, for [`with_save`](Agent::with_save). It is never `None`: an agent that has not started saves what
-    /// it was given.
-    pub fn save(&self) -> Option<Save> {
-        Some(self.to_save())
-    }
-
-    fn to_save(&self) -> Save {
+    /// All of it, for [`with_save`](Agent::with_save). An agent that has not started saves what it was given.
+    pub fn save(&self) -> Save {
         match &self.life {
             Life::Waiting { draft, .. } => draft.save(),
-            Life::Started { agent, is_stopping: false } => agent.save(self.now),
-            Life::Started { agent, is_stopping: true } => {
+            Life::Started { agent, is_stopping: false, .. } => agent.save(self.now),
+            Life::Started { agent, is_stopping: true, .. } => {
                 let mut draft = Draft::new(C::default());
                 draft.restore(agent.save(self.now), Actions::Resume);
                 draft.stop();
@@ -196,6 +195,15 @@ impl<C: Character> Agent<C> {
 
     fn started(&self) -> Option<&aicc::Agent<C>> {
         if let Life::Started { agent, .. } = &self.life { Some(agent) } else { None }
+    }
+
+    /// With the time on its clock.
+    pub(crate) fn started_mut(&mut self) -> Option<(&mut aicc::Agent<C>, Time)> {
+        if let Life::Started { agent, .. } = &mut self.life { Some((agent, self.now)) } else { None }
+    }
+
+    pub(crate) fn resumes_a_save(&self) -> bool {
+        matches!(&self.life, Life::Waiting { draft, .. } if draft.resumes_actions())
     }
 
     /// The path that it was deserialised with, until that has become a handle.
@@ -212,7 +220,7 @@ impl<C: Character> Agent<C> {
     }
 
     /// Starts it on a behaviour at the time `now`, or moves it over.
-    pub(crate) fn adopt(&mut self, behaviour: &Behaviour<C>, actor: &mut Actor<C>, now: Time) {
+    pub(crate) fn adopt(&mut self, behaviour: &Behaviour<C>, actor: &mut Actor<C>, now: Time, replaced: &Replaced<C>) {
         let entity = actor.entity;
         let report = match &mut self.life {
             Life::Started { agent, .. } => Some(agent.reload(&behaviour.0, actor, self.now)),
@@ -222,7 +230,7 @@ impl<C: Character> Agent<C> {
                     log::error!("the agent of {entity} starts afresh; its save was refused: {error}");
                 }
                 (self.now, self.pace) = (now, Pace::from_seed(agent.seed()));
-                self.life = Life::Started { agent, is_stopping: false };
+                self.life = Life::Started { agent, is_stopping: false, entity, replaced: replaced.share() };
                 report
             }
         };
@@ -230,27 +238,34 @@ impl<C: Character> Agent<C> {
         self.report(self.last_reload().and_then(|report| report.fault), entity);
     }
 
-    /// Lets a frame pass. If a tick is due, gives the time since the last.
-    pub(crate) fn advance(&mut self, time: &bevy_time::Time, interval: TickInterval) -> Option<Duration> {
+    /// Lets a frame pass. Tells whether a tick is due.
+    pub(crate) fn advance(&mut self, time: &bevy_time::Time, interval: TickInterval) -> bool {
         self.now = time.elapsed().into();
         self.pace.advance(time.delta(), interval)
     }
 
-    pub(crate) fn tick(&mut self, actor: &mut Actor<C>) {
-        let Life::Started { agent, .. } = &mut self.life else { return };
-        let outcome = agent.tick(actor, self.now, &[]);
+    pub(crate) fn tick(&mut self, actor: &mut Actor<C>, recorder: Option<&mut aicc::Recorder<C>>) {
+        let Life::Started { agent, entity, .. } = &mut self.life else { return };
+        *entity = actor.entity;
+        let outcome = match recorder {
+            Some(recorder) => recorder.tick(agent, actor, self.now, &[]),
+            None => agent.tick(actor, self.now, &[]),
+        };
         self.status = Some(outcome.status);
         self.report(outcome.fault, actor.entity);
     }
 
-    pub(crate) fn phase(&mut self, actor: &mut Actor<C>, phase: C::Phase) {
+    pub(crate) fn phase(&mut self, actor: &mut Actor<C>, phase: C::Phase, recorder: Option<&mut aicc::Recorder<C>>) {
         let Life::Started { agent, .. } = &mut self.life else { return };
-        let fault = agent.phase(actor, self.now, phase);
+        let fault = match recorder {
+            Some(recorder) => recorder.phase(agent, actor, self.now, phase),
+            None => agent.phase(actor, self.now, phase),
+        };
         self.report(fault, actor.entity);
     }
 
     pub(crate) fn stop(&mut self, actor: &mut Actor<C>) {
-        let Life::Started { agent, is_stopping } = &mut self.life else { return };
+        let Life::Started { agent, is_stopping, .. } = &mut self.life else { return };
         (self.status, *is_stopping) = (None, false);
         agent.stop(actor, self.now);
     }

@@ -27,7 +27,7 @@ fn resumed<C: Character>(behaviour: Handle<Behaviour<C>>, to_load: Option<AssetP
 /// It goes by way of a save, so that a copy's timers stand still until it is spawned.
 impl<C: Character> Clone for Agent<C> {
     fn clone(&self) -> Self {
-        resumed(self.behaviour.clone(), self.path_to_load().cloned(), self.to_save())
+        resumed(self.behaviour.clone(), self.path_to_load().cloned(), self.save())
     }
 }
 
@@ -37,7 +37,7 @@ impl<C: Character> Serialize for Agent<C> {
         let Some(path) = self.path_to_load().or(self.behaviour.path()) else {
             return Err(ser::Error::custom("an agent's behaviour has no asset path; store its `save()` instead"));
         };
-        Stored { behaviour: path.clone(), save: self.to_save() }.serialize(serializer)
+        Stored { behaviour: path.clone(), save: self.save() }.serialize(serializer)
     }
 }
 

@@ -19,6 +19,7 @@ mod goblin {
 use goblin::Schema as Goblin;
 
 const GOBLINS: u32 = 100_000;
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 const WARM_UP: usize = 60;
 const FRAMES: usize = 600;
 
@@ -29,15 +30,16 @@ pub struct Position([f32; 2]);
 pub struct Hero([f32; 2]);
 
 impl Character for Goblin {
-    type Data = &'static mut Position;
+    type Data = (&'static mut Position, &'static TickInterval);
     type Param = Res<'static, Hero>;
 }
 
 /// Moves a goblin toward the hero and around him, at so many units a second.
 fn step(goblin: &mut Actor<Goblin>, toward: f32, around: f32) -> Status {
-    let ([x, y], [hero_x, hero_y]) = (&mut goblin.data.0, goblin.param.0);
+    let (position, TickInterval(interval)) = &mut goblin.data;
+    let ([x, y], [hero_x, hero_y]) = (&mut position.0, goblin.param.0);
     let (dx, dy) = (hero_x - *x, hero_y - *y);
-    let scale = goblin.delta.as_secs_f32() / (dx * dx + dy * dy).sqrt().max(0.01);
+    let scale = FRAME.max(*interval).as_secs_f32() / (dx * dx + dy * dy).sqrt().max(0.01);
     *x += (dx * toward - dy * around) * scale;
     *y += (dy * toward + dx * around) * scale;
     Status::Running
@@ -96,7 +98,7 @@ fn measure(name: &str, plugin: AgentPlugin<Goblin>, interval: Duration) {
 
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin { task_pool_options }, TimePlugin, AssetPlugin::default(), plugin))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
         .init_resource::<Hero>()
         .add_systems(Update, (move_hero, sense).chain().before(AgentSystems::Prepare));
     spawn(app.world_mut(), interval);

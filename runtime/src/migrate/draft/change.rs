@@ -7,7 +7,9 @@ use alloc::vec::Vec;
 
 use crate::format::{Data, EntryKind, EventId, Field, Name, Raw, Strings, TypeKind, Writer};
 use crate::host::WaitingEvent;
-use crate::{Agent, Bindings, Dispatch, Handle, Loss, LossKind, Reloaded, Time, Value};
+use crate::memory::Layout;
+use crate::migrate::renames::Renames;
+use crate::{Agent, Bindings, Dispatch, Handle, Loss, LossKind, Reloaded, Time, Type, Value};
 
 #[derive(Clone)]
 pub(super) enum Change {
@@ -38,7 +40,7 @@ impl Change {
         }
     }
 
-    /// What the behaviour or its schema has no place for goes into the report.
+    /// What the behaviour or its schema has no place for, even after `renamed`, goes into the report.
     pub fn apply<S: Dispatch<H>, H: ?Sized>(
         &self,
         agent: &mut Agent<S>,
@@ -46,20 +48,63 @@ impl Change {
         now: Time,
         report: &mut Reloaded,
     ) {
+        // A draft cannot tell which entries its names have been through, so a name that still fits stays.
+        if let Err(loss) = self.try_apply(agent, host, now, report)
+            && self.renamed(agent.behaviour.layout()).try_apply(agent, host, now, report).is_err()
+        {
+            report.lose(loss);
+        }
+    }
+
+    fn try_apply<S: Dispatch<H>, H: ?Sized>(
+        &self,
+        agent: &mut Agent<S>,
+        host: &mut H,
+        now: Time,
+        report: &mut Reloaded,
+    ) -> Result<(), Loss> {
         let (is_kept, kind, name) = match self {
             Change::Set(name, value) => (agent.set(name, value.get(), now).is_ok(), LossKind::Variable, name),
             Change::Tune(name, value) => (agent.tune(name, value.get()).is_ok(), LossKind::Tuning, name),
             Change::Untune(name) => (agent.untune(name).is_ok(), LossKind::Tuning, name),
             Change::Send(name, fields) => (send(agent, name, fields, report).is_some(), LossKind::WaitingEvent, name),
-            Change::Stop => return agent.stop(host, now),
+            Change::Stop => {
+                agent.stop(host, now);
+                return Ok(());
+            }
         };
-        if !is_kept {
-            report.lose(Loss::new(kind, name));
+        if is_kept { Ok(()) } else { Err(Loss::new(kind, name)) }
+    }
+
+    /// With the new names of the variable and the variants that the behaviour no longer has.
+    fn renamed(&self, layout: Layout<'_>) -> Change {
+        let renames = Renames::all_of(layout);
+        let find = |name: &str| layout.variables().filter(|variable| variable.name == name).last();
+        let new_name = |name: &str| String::from(if find(name).is_some() { name } else { renames.variable(name) });
+        let new_value = |value: &OwnedValue, ty: Option<Type<'_>>| match (value, ty) {
+            (OwnedValue::Variant(old), Some(ty @ Type::Enum(of)))
+                if layout.schema.encode(ty, value.get()).is_none() =>
+            {
+                OwnedValue::Variant(renames.variant(of, old).unwrap_or(old).into())
+            }
+            _ => value.clone(),
+        };
+        let value_of = |name: &str, value| new_value(value, find(&new_name(name)).and_then(|variable| variable.ty));
+        match self {
+            Change::Set(name, value) => Change::Set(new_name(name), value_of(name, value)),
+            Change::Tune(name, value) => Change::Tune(new_name(name), value_of(name, value)),
+            Change::Untune(name) => Change::Untune(new_name(name)),
+            Change::Send(name, fields) => {
+                let ty = |field: &str| layout.schema.find(EntryKind::Event, name)?.member(field)?.ty();
+                let fields = fields.iter().map(|(field, value)| (field.clone(), new_value(value, ty(field))));
+                Change::Send(name.clone(), fields.collect())
+            }
+            Change::Stop => Change::Stop,
         }
     }
 }
 
-/// Gives `None` if the schema lacks the event, or one of its fields has another type.
+/// Gives `None`, and does nothing, if the schema lacks the event or one of its fields has another type.
 fn send<S: Bindings>(
     agent: &mut Agent<S>,
     name: &str,
@@ -68,16 +113,17 @@ fn send<S: Bindings>(
 ) -> Option<()> {
     let schema = agent.behaviour.layout().schema;
     let declared = schema.find(EntryKind::Event, name)?;
-    let mut event = vec![0; agent.behaviour.event_size()];
+    let (mut event, mut lost) = (vec![0; agent.behaviour.event_size()], Vec::new());
     EventId(declared.link() as u16).write(&mut event);
     for (field, value) in fields {
         match declared.members().enumerate().find(|(_, member)| member.name() == field) {
             Some((index, member)) => {
                 schema.encode(member.ty()?, value.get())?.write_at(&mut event, WaitingEvent::field_offset(index));
             }
-            None => report.lose(Loss::new(LossKind::Variable, format!("{name}.{field}"))),
+            None => lost.push(Loss::new(LossKind::Variable, format!("{name}.{field}"))),
         }
     }
+    lost.into_iter().for_each(|loss| report.lose(loss));
     agent.memory.extend(event);
     Some(())
 }

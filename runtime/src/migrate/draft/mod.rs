@@ -2,13 +2,16 @@
 
 mod change;
 mod pending;
+mod tracked;
 
 use alloc::boxed::Box;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use self::change::{Change, OwnedValue};
 pub(super) use self::pending::Pending;
+pub use self::tracked::Tracked;
 use super::restore::{OpenSave, restore_started};
 use super::{Actions, Reloaded, Save};
 use crate::format::{Container, Directory, EntryKind, Interface, Item, Magic, Raw};
@@ -21,15 +24,15 @@ pub struct Draft<S> {
     pending: Pending,
     /// Laid out by the game's schema alone.
     blackboard: Box<[u8]>,
-    /// The blackboard as `pending` makes it. Typed setters leave no other trace than a difference from this.
-    accounted_for: Box<[u8]>,
+    /// By offset, the variables that typed setters have written, which `pending` does not hold yet.
+    is_written: Box<[bool]>,
 }
 
 impl<S: Bindings> Draft<S> {
     /// One with every variable at its default.
     pub fn new(bindings: S) -> Self {
         let blackboard: Box<[u8]> = with_schema(&bindings, |schema| schema.blackboard().into());
-        Draft { bindings, pending: Pending::default(), accounted_for: blackboard.clone(), blackboard }
+        Draft { bindings, pending: Pending::default(), is_written: vec![false; blackboard.len()].into(), blackboard }
     }
 
     /// Seeds its random numbers, unless it goes on from an agent that has its own.
@@ -46,11 +49,16 @@ impl<S: Bindings> Draft<S> {
         self.show_variables();
     }
 
+    /// Whether it is to go on with the actions of a save.
+    pub fn resumes_actions(&self) -> bool {
+        matches!(self.pending.base, Some((_, Actions::Resume)))
+    }
+
     /// Brings the blackboard up to date with its save and its changes.
     fn show_variables(&mut self) {
-        let Draft { bindings, pending, blackboard, accounted_for } = self;
+        let Draft { bindings, pending, blackboard, is_written } = self;
         with_schema(bindings, |schema| {
-            let mut show = |name: &str, value: Value<'_>| _ = store(schema, name, value, [blackboard, accounted_for]);
+            let mut show = |name: &str, value: Value<'_>| _ = store(schema, name, value, blackboard, is_written);
             if let Some((save, _)) = &pending.base {
                 let _refused_later = OpenSave::read(save.as_ref(), Magic::Save, None, |save| {
                     let view = View::new(save.layout, save.only_agent()?.state, Time::ZERO);
@@ -73,15 +81,15 @@ impl<S: Bindings> Draft<S> {
     }
 
     /// Its variables, typed and open to change.
-    pub fn blackboard_mut(&mut self) -> S::Blackboard<&mut [u8]> {
-        S::blackboard(&mut *self.blackboard)
+    pub fn blackboard_mut(&mut self) -> S::Blackboard<Tracked<'_>> {
+        S::blackboard(Tracked { bytes: &mut self.blackboard, is_written: &mut self.is_written })
     }
 
     /// Sets a variable. Only a mistake that the schema shows is an error; others are losses when it starts.
     pub fn set(&mut self, name: &str, value: Value<'_>) -> Result<(), ValueError> {
         let change = Change::Set(name.into(), OwnedValue::new(value).ok_or(ValueError::WrongType)?);
-        let copies = [&mut *self.blackboard, &mut *self.accounted_for];
-        if let Some(error) = with_schema(&self.bindings, |schema| store(schema, name, value, copies).err()) {
+        let Draft { bindings, blackboard, is_written, .. } = self;
+        if let Some(error) = with_schema(bindings, |schema| store(schema, name, value, blackboard, is_written).err()) {
             return Err(error);
         }
         self.pending.push(change);
@@ -146,12 +154,9 @@ impl<S: Bindings> Draft<S> {
     fn with_variables(&self) -> Pending {
         let mut pending = self.pending.clone();
         let changed: Vec<_> = with_schema(&self.bindings, |schema| {
-            let changed = schema.of_kind(EntryKind::Variable).filter_map(|variable| {
-                let read = |bytes| Raw::load(bytes, variable.link(), variable.width());
-                let raw = Some(read(&self.blackboard)).filter(|&raw| raw != read(&self.accounted_for))?;
-                named(schema, variable, raw)
-            });
-            changed.collect()
+            let written =
+                schema.of_kind(EntryKind::Variable).filter(|it| self.is_written.get(it.link()) == Some(&true));
+            written.filter_map(|it| named(schema, it, Raw::load(&self.blackboard, it.link(), it.width()))).collect()
         });
         changed.into_iter().for_each(|(name, value)| pending.push(Change::Set(name, value)));
         pending
@@ -177,11 +182,18 @@ fn named(schema: Interface<'_>, item: Item<'_>, raw: Raw) -> Option<(String, Own
     Some((item.name().into(), OwnedValue::new(schema.decode(item.ty()?, raw)?)?))
 }
 
-/// Writes a variable to both blackboards, if the schema has it.
-fn store(schema: Interface<'_>, name: &str, value: Value<'_>, blackboards: [&mut [u8]; 2]) -> Result<(), ValueError> {
+/// Writes a variable, if the schema has it, in place of what a typed setter wrote.
+fn store(
+    schema: Interface<'_>,
+    name: &str,
+    value: Value<'_>,
+    blackboard: &mut [u8],
+    is_written: &mut [bool],
+) -> Result<(), ValueError> {
     if let Some(variable) = schema.find(EntryKind::Variable, name) {
         let raw = variable.ty().and_then(|ty| schema.encode(ty, value)).ok_or(ValueError::WrongType)?;
-        blackboards.into_iter().for_each(|bytes| raw.store(bytes, variable.link(), variable.width()));
+        raw.store(blackboard, variable.link(), variable.width());
+        is_written.get_mut(variable.link()).into_iter().for_each(|is_written| *is_written = false);
     }
     Ok(())
 }

@@ -57,6 +57,11 @@ pub struct Agents<'a> {
 }
 
 impl Agents<'_> {
+    /// Gives the time of the agents that are added next, if they run by another clock than the one given to `update`.
+    pub fn set_time(&mut self, now: Time) {
+        self.now = now;
+    }
+
     /// Adds an agent, with what the page should call it. The label is formatted only if it is needed.
     pub fn add<S: Bindings>(&mut self, agent: &mut Agent<S>, label: impl Display) {
         agent.tap.attach(self.watch, &agent.behaviour);

@@ -56,6 +56,10 @@ impl Log {
         lock(&self.entries).ticks
     }
 
+    pub fn has_hit(&self) -> bool {
+        lock(&self.entries).hit.is_some()
+    }
+
     pub fn take_hit(&self) -> Option<Hit> {
         lock(&self.entries).hit.take()
     }

@@ -109,6 +109,12 @@ impl Link {
         self.session.as_ref().is_some_and(Session::is_paused)
     }
 
+    /// Whether a breakpoint has been hit, or the followed agent has taken its step, since the last `update`. A game that
+    /// runs several fixed steps in a frame should then skip the rest of them.
+    pub fn is_about_to_pause(&self) -> bool {
+        self.session.as_ref().is_some_and(Session::is_about_to_pause)
+    }
+
     /// Whether a page is looking at the game.
     pub fn is_attached(&self) -> bool {
         self.session.is_some()

@@ -69,6 +69,10 @@ impl Session {
         self.pace == Pace::Paused
     }
 
+    pub fn is_about_to_pause(&self) -> bool {
+        self.log.has_hit() || matches!(self.pace, Pace::Stepping { ticks, .. } if self.log.ticks() > ticks)
+    }
+
     /// It fails when the page has gone.
     pub fn update(&mut self, now: Time, list: impl FnOnce(&mut Agents<'_>)) -> io::Result<()> {
         self.pause_if_due();

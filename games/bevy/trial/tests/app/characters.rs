@@ -1,7 +1,6 @@
 //! The goblin and the player of the parity scripts, and a hunter. Their hosts write a trace.
 
 use std::thread::{self, ThreadId};
-use std::time::Duration;
 
 use aicc_bevy::{Actor, Character};
 use aicc_runtime::{Call, Handle, StatePath, Status, Text};
@@ -33,7 +32,7 @@ pub struct Body {
     pub is_grounded: bool,
     /// In milliseconds.
     pub patrolled_at: Vec<u128>,
-    pub patrolled_for: Duration,
+    pub age: f32,
     pub thread: Option<ThreadId>,
 }
 
@@ -118,7 +117,6 @@ fn trace(actor: &mut Actor<Hunter>, line: String) {
 impl hunter::Host for Actor<'_, '_, '_, Hunter> {
     fn patrol(&mut self, _: Call) -> Status {
         self.data.patrolled_at.push(self.param.0.elapsed().as_millis());
-        self.data.patrolled_for += self.delta;
         self.data.thread = Some(thread::current().id());
         Status::Running
     }
@@ -132,6 +130,10 @@ impl hunter::Host for Actor<'_, '_, '_, Hunter> {
 
     fn halt_stalk(&mut self) {
         trace(self, "halt stalk".into());
+    }
+
+    fn age(&mut self, dt: f32) {
+        self.data.age += dt;
     }
 
     fn note(&mut self, number: f32) {

@@ -70,6 +70,7 @@ impl Game {
         for name in ["goblin", "player"] {
             game.write(&format!("schemas/{name}.ron"), source(&format!("schemas/{name}.ron")));
         }
+        game.write("schemas/hunter.ron", include_str!("../../fixtures/schemas/hunter.ron"));
         game
     }
 
@@ -99,7 +100,7 @@ impl Game {
         self.app.world_mut()
     }
 
-    fn clock(&mut self) -> Mut<'_, Time<Virtual>> {
+    pub fn clock(&mut self) -> Mut<'_, Time<Virtual>> {
         self.world().resource_mut()
     }
 
@@ -138,7 +139,7 @@ impl Game {
         self.start(Agent::<C>::new(self.load(path)))
     }
 
-    /// Runs paused frames until something is so.
+    /// Runs frames until something is so.
     pub fn wait(&mut self, what: &str, mut is_so: impl FnMut(&mut Game) -> bool) {
         let start = Instant::now();
         loop {

@@ -1,6 +1,7 @@
 //! However an agent ends, what runs is halted once.
 
 use aicc_bevy::Agent;
+use aicc_runtime::Actions;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
@@ -69,6 +70,29 @@ fn replacing_the_agent_halts_the_old_and_starts_the_new() {
 
     game.world().entity_mut(goblin).insert(Body::default());
     assert_eq!(game.tick(), ["resume patrol -> Running"]);
+}
+
+#[test]
+fn assigning_halts_the_old_agent_unless_the_new_one_resumes_a_save() {
+    let mut game = Game::new();
+    let goblin = game.spawn::<Goblin>("goblin.aib");
+    let behaviour = game.load::<Goblin>("goblin.aib");
+    game.tick();
+    *game.agent(goblin) = Agent::new(behaviour.clone());
+    assert_eq!(game.tick(), ["halt patrol", "start patrol -> Running"]);
+
+    let save = game.agent::<Goblin>(goblin).save();
+    *game.agent(goblin) = Agent::new(behaviour.clone()).with_save(save, Actions::Resume);
+    assert_eq!(game.tick(), ["resume patrol -> Running"]);
+
+    *game.agent(goblin) = Agent::<Goblin>::new(game.load("missing.aib"));
+    assert_eq!([game.tick(), game.tick()].concat(), ["halt patrol"]);
+
+    *game.agent(goblin) = Agent::new(behaviour.clone());
+    assert_eq!(game.tick(), ["start patrol -> Running"]);
+    *game.agent(goblin) = Agent::new(behaviour);
+    game.world().despawn(goblin);
+    assert_eq!(game.tick(), ["halt patrol"]);
 }
 
 #[test]

@@ -81,11 +81,13 @@ fn events_wait_for_the_next_tick() {
 }
 
 #[test]
-fn the_deltas_add_up_to_the_time_that_passed() {
+fn dt_adds_up_to_the_time_that_passed() {
     let mut game = Game::new();
-    let hunters = spawn(&mut game, 5, |agent, _| agent);
-    run(&mut game, &hunters, 20, |frame| every(if frame < 19 { 350 } else { 0 }));
+    game.write("aging.ron", r#"Tree(schema: "hunter", root: age)"#);
+    let hunters = [(); 5].map(|()| game.spawn::<Hunter>("aging.ron"));
+    run(&mut game, &hunters, 21, |frame| every(if frame % 20 == 0 { 0 } else { 350 }));
     for hunter in hunters {
-        assert_eq!(game.world().get::<Body>(hunter).unwrap().patrolled_for, Duration::from_secs(2));
+        let age = game.world().get::<Body>(hunter).unwrap().age;
+        assert!((age - 2.0).abs() < 1e-5, "{age}");
     }
 }

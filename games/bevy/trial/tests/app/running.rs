@@ -70,6 +70,21 @@ fn ticks_and_phases_keep_their_order_in_a_fixed_schedule() {
 }
 
 #[test]
+fn agents_of_a_fixed_schedule_start_and_reload_in_a_pause() {
+    let mut game = Game::bare(Default::default());
+    game.write("taunt.ron", goblin_tree("taunt"));
+    game.begin(AgentPlugin::<Goblin>::default().tick_in(FixedUpdate));
+    let goblin = game.spawn::<Goblin>("goblin.aib");
+    assert_eq!(game.tick()[0], "start patrol -> Running");
+    let taunt = game.load("taunt.ron");
+    game.agent::<Goblin>(goblin).set_behaviour(taunt);
+    game.wait("the patrol is halted", |game| game.trace() == ["halt patrol"]);
+
+    game.world().remove_resource::<Trace>();
+    game.app.update();
+}
+
+#[test]
 fn systems_are_ordered_around_the_tick() {
     let mut game = Game::new();
     game.spawn::<Goblin>("goblin.aib");
@@ -100,7 +115,7 @@ fn a_save_goes_on_in_another_app_and_a_damaged_one_starts_afresh() {
     let goblin = game.spawn::<Goblin>("goblin.aib");
     game.agent::<Goblin>(goblin).blackboard_mut().set_distance(8.0);
     game.tick();
-    let save = game.agent::<Goblin>(goblin).save().unwrap();
+    let save = game.agent::<Goblin>(goblin).save();
 
     for (save, line) in [(save, "resume chase -> Running"), (vec![1, 2, 3].into(), "start patrol -> Running")] {
         let mut game = Game::new();

@@ -28,7 +28,7 @@ fn hunter(game: &Game) -> Agent<Hunter> {
 }
 
 fn saved_and_loaded(agent: &Agent<Hunter>) -> Agent<Hunter> {
-    let bytes = Vec::from(agent.save().unwrap());
+    let bytes = Vec::from(agent.save());
     Agent::new(agent.behaviour().clone()).with_save(bytes.into(), Actions::Resume)
 }
 
@@ -43,7 +43,7 @@ fn stalker(game: &mut Game) -> Entity {
 
 fn save_of_stalker(game: &mut Game) -> Save {
     let entity = stalker(game);
-    let save = game.agent::<Hunter>(entity).save().unwrap();
+    let save = game.agent::<Hunter>(entity).save();
     game.world().despawn(entity);
     game.trace();
     save
@@ -84,7 +84,7 @@ fn a_seed_outlasts_a_save_before_the_start() {
     let mut game = Game::new();
     game.write("dice.ron", goblin_tree(r#"Set(health, "random(0, 1)")"#));
     let new = || Agent::<Goblin>::new(game.load("dice.ron"));
-    let copy = |agent: Agent<Goblin>| new().with_save(agent.save().unwrap(), Actions::Resume);
+    let copy = |agent: Agent<Goblin>| new().with_save(agent.save(), Actions::Resume);
     let goblins = [new().with_seed(7), copy(new().with_seed(7)), copy(new()), copy(new())];
     let goblins = goblins.map(|agent| game.start(agent));
     game.tick();
@@ -98,11 +98,11 @@ fn a_save_that_waits_shows_its_variables_and_takes_changes() {
     let mut game = Game::new();
     let save = save_of_stalker(&mut game);
     let mut agent = hunter(&game).with_save(save.clone(), Actions::Resume);
-    assert_eq!((agent.save(), agent.blackboard().health()), (Some(save.clone()), 40.0));
+    assert_eq!((agent.save(), agent.blackboard().health()), (save.clone(), 40.0));
 
     // Back to the default, which must not pass for no change.
     agent.blackboard_mut().set_health(100.0);
-    assert_eq!(agent.save().unwrap().origin(), save.origin());
+    assert_eq!(agent.save().origin(), save.origin());
     let entity = game.start(saved_and_loaded(&agent));
     assert_eq!(game.tick(), ["resume stalk deer"]);
     assert_eq!(game.agent::<Hunter>(entity).blackboard().health(), 100.0);
@@ -120,6 +120,42 @@ fn the_later_of_a_typed_and_a_named_set_wins() {
         let entity = game.start(saved_and_loaded(&agent));
         assert_eq!(game.agent::<Hunter>(entity).blackboard().health(), 100.0);
     }
+}
+
+#[test]
+fn a_typed_set_wins_over_the_blobs_default_even_if_it_is_the_games() {
+    let mut game = Game::new();
+    let schema = include_str!("../../fixtures/schemas/hunter.ron");
+    game.write("schemas/hunter.ron", schema.replace("Float(100)", "Float(250)"));
+    game.write("tough.ron", r#"Tree(schema: "hunter", root: note(number: health))"#);
+    let [mut set, mut read] = [(); 2].map(|()| Agent::<Hunter>::new(game.load("tough.ron")));
+    set.blackboard_mut().set_health(100.0);
+    assert_eq!(read.blackboard_mut().health(), 100.0);
+    for agent in [saved_and_loaded(&set), set, read] {
+        game.start(agent);
+    }
+    assert_eq!(game.tick(), ["note 100", "note 100", "note 250"]);
+}
+
+#[test]
+fn what_was_saved_before_the_start_follows_renamed() {
+    let mut game = Game::new();
+    let patched = r#"Tree(
+        schema: "hunter",
+        params: { plate: Float(0), spirit: Mood(Calm) },
+        vars: { trophies: Int, score: Int, tally: Int },
+        renamed: { armour: plate, temper: spirit, kills: wins, wins: trophies, score: tally },
+        root: Sequence([If("spirit == Wild"), note(number: plate), note(number: trophies), note(number: "score - tally")]),
+    )"#;
+    game.write("patched.ron", patched);
+    let mut old = hunter(&game);
+    old.tune("armour", 4.0).unwrap();
+    old.tune("temper", Value::Variant("Angry")).unwrap();
+    old.set("kills", 3).unwrap();
+    old.set("score", 9).unwrap();
+    let entity = game.start(Agent::<Hunter>::new(game.load("patched.ron")).with_save(old.save(), Actions::Resume));
+    assert_eq!(lost(&game.agent(entity)), [""; 0]);
+    assert_eq!(game.tick(), ["note 4", "note 3", "note 9"]);
 }
 
 #[test]
@@ -159,7 +195,7 @@ fn mistakes_from_before_the_start_are_losses_and_a_damaged_save_costs_only_itsel
 }
 
 /// A host outside Bevy, which keeps what it is to note.
-struct Notes(Vec<f32>);
+pub struct Notes(pub Vec<f32>);
 
 impl hunter::Host for Notes {
     fn patrol(&mut self, _: Call) -> Status {
@@ -169,6 +205,8 @@ impl hunter::Host for Notes {
     fn stalk(&mut self, _: Call, _: Handle) -> Status {
         Status::Running
     }
+
+    fn age(&mut self, _: f32) {}
 
     fn note(&mut self, number: f32) {
         self.0.push(number);
@@ -183,7 +221,7 @@ fn the_save_of_a_waiting_agent_opens_outside_bevy_and_no_damage_to_it_panics() {
     waiting.tune("armour", 4.0).unwrap();
     waiting.send(Event::Hit { damage: 10.0 });
     waiting.send(Event::Spotted { prey: Handle::NONE, mood: Mood::Wild });
-    let bytes = Vec::from(waiting.save().unwrap());
+    let bytes = Vec::from(waiting.save());
 
     let (mut agent, mut notes) = (hunter::load(&blob("hunter")).unwrap().spawn(0), Notes(Vec::new()));
     agent.restore(&bytes, Actions::Resume, &mut notes, Time::ZERO).unwrap();
@@ -219,7 +257,7 @@ fn every_entity_is_mapped_once_whether_the_agent_waits_or_runs() {
     let (restored, mut waiting) = (saved_and_loaded(&game.agent(running)), hunter(&game));
     give(&mut waiting);
     game.agent::<Hunter>(running).map_entities(&mut mapper);
-    let mut save = waiting.save().unwrap();
+    let mut save = waiting.save();
     save.map_handles(&Hunter, |_| handle(new)).unwrap();
 
     let mut hunters = vec![running, game.start(hunter(&game).with_save(save, Actions::Resume))];
