@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::format::{Field, PhaseId, Role};
 use crate::host::{Event, GivenEvent, Sent, WaitingEvent};
 use crate::migrate::{self, Reload};
 use crate::record::{self, Run, RunKind, Tap};
@@ -63,6 +64,22 @@ impl<S: Bindings> Agent<S> {
     #[doc(hidden)]
     pub fn take_place_of(&mut self, other: &Self) {
         self.tap.clone_from(&other.tap);
+    }
+
+    /// The seed of a new agent that would draw the same random numbers as this one does from now on.
+    #[doc(hidden)]
+    pub fn present_seed(&self) -> Option<u64> {
+        let generator = self.behaviour.layout().variables().find(|variable| variable.role == Role::Generator)?;
+        Some(u64::read_at(&self.memory, generator.offset))
+    }
+
+    /// A copy under another build of the same source and schema, such as one with probes. Nothing runs.
+    #[doc(hidden)]
+    pub fn in_build(&self, build: &Behaviour<S>, now: Time) -> Agent<S> {
+        let (state, waiting) = self.memory.split_at(self.behaviour.agent_size());
+        let mut memory = migrate::copy_to_build(&self.behaviour, state, build, now);
+        memory.extend(waiting);
+        Agent::new(build, memory, self.seed)
     }
 
     /// Keeps an event for its next tick. It allocates only when more wait than ever before.

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod foreign;
 pub mod limits;
+pub mod save_text;
 mod source;
 mod suggest;
 pub mod text;

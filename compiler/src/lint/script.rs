@@ -10,7 +10,7 @@ pub(crate) fn unreachable_results(scenario: &Scenario) -> Vec<Problem> {
 }
 
 fn warning(step: &Step) -> Option<Problem> {
-    let StepKind::Script { calls, runs } = &step.kind else { return None };
+    let StepKind::Script { calls, runs, .. } = &step.kind else { return None };
     let ending = runs.iter().find_map(|results| early_ending(results))?;
     let action = quoted(&calls.function.declaration.name);
     let message =

@@ -55,6 +55,8 @@ pub enum StepKind {
         test: Expression,
         most: u32,
     },
+    /// Seconds; finite and not negative.
+    PassTime(f64),
     Phase(Arc<Declaration>),
     Stop,
     ResetClock,
@@ -67,15 +69,21 @@ pub enum StepKind {
         calls: CallPattern,
         /// One value, or the items of a list.
         answer: Vec<Constant>,
+        /// It is an `AnswerOnce`.
+        is_once: bool,
     },
     Script {
         calls: CallPattern,
         /// The results from each start on. There is at least one list, and none is empty.
         runs: Vec<Vec<Status>>,
+        /// It is a `ScriptOnce`.
+        is_once: bool,
     },
     Show(BTreeSet<LineKind>),
     Reload(Subject),
     SaveAndRestore(Option<Subject>),
+    /// The bytes of an agent's save.
+    Restore(Vec<u8>),
     Expect {
         /// From bracket to bracket.
         list: Span,
@@ -89,6 +97,7 @@ pub enum StepKind {
 /// The calls that an `Answer` or a `Script` is for.
 #[derive(Debug)]
 pub struct CallPattern {
+    /// A token counts as a condition of its name.
     pub function: Arc<Function>,
     /// For each parameter, what a call must give; for an `Out` parameter, what to write.
     pub arguments: Vec<Option<Constant>>,

@@ -84,6 +84,7 @@ kinds! {
     LineKinds "a list of kinds of line" "[start, halt]",
     Items "a list of values" "[3, 7, 9]",
     Results "a list of results" "[Running, Success]",
+    Save "an agent's save as base64, in quotes" "\"iUFJUw..\"",
     Losses "a list of names in quotes" "[\"gold\"]",
     Lines "a list of lines in quotes" "[\"1 result Running\"]",
 }

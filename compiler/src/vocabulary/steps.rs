@@ -7,6 +7,7 @@ use super::{Field, Kind, Word, Words};
 
 const TIMES: Field = Field::or("times", Kind::Count, "1", "How many ticks.");
 const GAP: Field = Field::required("seconds", Kind::Seconds, "The time since the last tick.");
+const SPAN: Field = Field::required("seconds", Kind::Seconds, "How much time goes by.");
 const GOAL: Field = Field::required("test", Kind::Truth, "What is waited for.");
 const MOST: Field = Field::required("most", Kind::Count, "How many ticks it may take.");
 const KINDS: Field = Field::optional("kinds", Kind::LineKinds, "The first words of the lines to keep, if not all.");
@@ -18,6 +19,8 @@ const ANSWER: Field = Field::required("answer", Kind::Value, "What the game says
 const ACTION: Field = Field::required("action", Kind::ActionCall, "Arguments narrow it to calls that have them.");
 const RESULTS: Field =
     Field::required("results", Kind::Results, "One for each call, or such a list for each start; the last goes on.");
+const RESULT: Field = Field::required("result", Kind::Choice(Status::WORDS), "What the call returns.");
+const SAVE: Field = Field::required("save", Kind::Save, "What `aicc run --save-scenario` or the studio wrote.");
 const EDITED: Field = Field::required("behaviour", Kind::Behaviour, "The behaviour after the edit.");
 const PATCHED: Field = Field::optional("behaviour", Kind::Behaviour, "What to restore into, if not the same.");
 const LINES: Field = Field::required("lines", Kind::Lines, "Lines of the trace.");
@@ -29,9 +32,10 @@ const CLAIM: Field = Field::required("value", Kind::Truth, "What must be true.")
 words! {
     /// What a scenario can do.
     enum StepWord {
-        Tick [TIMES] "Ticks the agent, `dt` after its last tick. Only ticks take any time.",
+        Tick [TIMES] "Ticks the agent, `dt` after its last tick.",
         TickAfter [GAP] "Ticks once, with this gap in place of `dt`: a long frame, or with 0 a paused game.",
         TickUntil [GOAL, MOST] "Ticks until the test is true after a tick, and fails the scenario if that takes too many.",
+        PassTime [SPAN] "Lets a part of the time until the next tick go by, for a `Phase` or a `Set` in a new frame.",
         Phase [PHASE] "Runs a phase.",
         Stop [] "Stops the agent.",
         ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
@@ -41,11 +45,17 @@ words! {
         Untune [PARAM] "Takes a `Tune` back, so that the parameter follows the file again.",
         Answer [QUESTION, ANSWER]
             "Decides what a condition or a query answers from here on. Of the `Answer`s that fit a call the latest \
-             counts; without one the answer is false, zero or empty.",
+             counts; without one the answer is false, zero or empty. For a token, it decides whether the agent gets that.",
+        AnswerOnce [QUESTION, ANSWER]
+            "Answers one call of the next tick or phase, ahead of any `Answer`. Several are used in their order.",
         Script [ACTION, RESULTS]
             "Decides what an action returns, call by call from each start. Without a script it keeps running.",
+        ScriptOnce [ACTION, RESULT]
+            "Decides the result of one call of the next tick or phase, ahead of any `Script`. Several are used in \
+             their order.",
         Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",
         SaveAndRestore [PATCHED] "Saves the agent and goes on with one restored under another clock.",
+        Restore [SAVE] "Goes on with the agent in a save, which may be from before an edit. Its actions resume.",
         Show [KINDS] "Keeps only these kinds of line in the trace from here on, and faults.",
         Expect [LINES] "Fails the scenario unless these are all the lines since the previous `Expect`.",
         ExpectLost [LOSSES]

@@ -124,13 +124,23 @@ fn end<S: Dispatch<A::Host>, A: AgentStorage>(old: &mut Machine<'_, S, A>, endin
     }
 }
 
-impl Migration {
-    /// Fills `agent` and runs nothing, for two builds of one source.
-    pub fn copy(&self, old: SourceAgent<'_>, new: Layout<'_>, agent: &mut [u8]) {
-        let (_, report) = self.place(old, new, agent, old.then);
-        self.copy_variables(old, new, agent, old.then, report);
-    }
+/// The bytes that an agent has under another build of the same source. Nothing runs.
+pub(crate) fn copy_to_build<R: Bindings, S: Bindings>(
+    old: &Behaviour<R>,
+    agent: &[u8],
+    build: &Behaviour<S>,
+    now: Time,
+) -> Vec<u8> {
+    let (layout, mut memory) = (old.layout(), build.zeroed_agent());
+    let source = SourceAgent { layout, agent, seed: 0, then: now, actions: Actions::Resume };
+    build.with_migration(old.fingerprint(), layout, |migration| {
+        let (_, report) = migration.place(source, build.layout(), &mut memory, now);
+        migration.copy_variables(source, build.layout(), &mut memory, now, report);
+    });
+    memory
+}
 
+impl Migration {
     fn copy_variables(
         &self,
         old: SourceAgent<'_>,

@@ -6,8 +6,8 @@ use super::{Head, RESULTS, Reply, event, outs};
 use crate::dynamic::{self, Invocation, Schema};
 use crate::format::{Container, Directory, EventId, Field, FunctionId, Item, Magic, PhaseId, Raw, Saved, Section};
 use crate::host::ListBuffer;
-use crate::migrate::SourceAgent;
-use crate::{Actions, Agent, Behaviour, Bindings, LoadError, Outcome, Status, Time};
+use crate::migrate::copy_to_build;
+use crate::{Agent, Behaviour, Bindings, LoadError, Outcome, Status, Time};
 
 const INCOMPLETE: LoadError = LoadError::Damaged("a part of it is missing");
 
@@ -102,10 +102,7 @@ impl<'a> Moment<'a> {
 
     /// The agent as it was before this moment, moved from the behaviour that ran to another build of the same source.
     pub fn agent<R: Bindings, S: Bindings>(&self, recorded: &Behaviour<R>, build: &Behaviour<S>) -> Agent<S> {
-        let (layout, mut memory) = (recorded.layout(), build.zeroed_agent());
-        let before = SourceAgent { layout, agent: self.agent, seed: 0, then: self.now, actions: Actions::Resume };
-        build.with_migration(recorded.fingerprint(), layout, |it| it.copy(before, build.layout(), &mut memory));
-        Agent::new(build, memory, 0)
+        Agent::new(build, copy_to_build(recorded, self.agent, build, self.now), 0)
     }
 
     /// Runs the tick with its events, or else the phase, which counts as `Running`. The host gives the replies.

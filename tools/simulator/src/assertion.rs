@@ -106,7 +106,7 @@ impl Player<'_> {
             }
             ExpressionKind::DeltaTime => Some(seconds(self.history.dt)),
             ExpressionKind::TimeInState(state) if state.id == StateId::ROOT => {
-                Some(seconds(self.stage.clock.get().tick.time - self.history.started?))
+                Some(seconds(self.stage.clock.get().time - self.history.started?))
             }
             ExpressionKind::TimeInState(state) => Some(seconds(active(state.id)?.time)),
             ExpressionKind::In(state) => Some(agent.is_active(state.id).to_raw()),

@@ -1,6 +1,5 @@
 //! A scenario's time, and the game's clock that stands for it.
 
-use std::mem;
 use std::time::Duration;
 
 use aicc_runtime::Time;
@@ -22,6 +21,8 @@ pub(crate) struct Clock {
     dt: f64,
     /// The tick in progress or last made.
     pub tick: Tick,
+    /// The time of that tick, unless `PassTime` has moved it on.
+    pub time: Duration,
     /// The number and the time of the tick from which `dt` is counted, so that its rounding does not add up.
     steady_since: Tick,
     /// The scenario's time when the game's clock was last replaced, and what the new one read then.
@@ -36,6 +37,7 @@ impl Clock {
         Clock {
             dt,
             tick: Tick::default(),
+            time: Duration::ZERO,
             steady_since: Tick { number: 1, time: Duration::ZERO },
             replaced_at: Duration::ZERO,
             started_from: Duration::ZERO,
@@ -43,7 +45,7 @@ impl Clock {
         }
     }
 
-    /// Moves on to the next tick, which comes after `gap` seconds, or else after `dt`.
+    /// Moves on to the next tick, which comes `gap` seconds after the last, or else `dt`, but never in the past.
     pub fn advance(&mut self, gap: Option<f64>) {
         let number = self.tick.number + 1;
         if let Some(gap) = gap {
@@ -51,24 +53,39 @@ impl Clock {
         }
         let Tick { number: first, time } = self.steady_since;
         self.tick = Tick { number, time: later(time, (number - first) as f64 * self.dt) };
-        if mem::take(&mut self.is_reset) {
-            self.replaced_at = self.tick.time;
+        if self.tick.time < self.time {
+            self.tick.time = self.time;
+            self.steady_since = self.tick;
+        }
+        self.move_to(self.tick.time);
+        self.is_reset = false;
+    }
+
+    /// Lets time go by without a tick.
+    pub fn pass(&mut self, seconds: f64) {
+        self.move_to(later(self.time, seconds));
+    }
+
+    fn move_to(&mut self, time: Duration) {
+        self.time = time;
+        if self.is_reset {
+            self.replaced_at = time;
         }
     }
 
     /// Has the game's clock read zero until the next tick is over.
     pub fn reset(&mut self) {
-        (self.replaced_at, self.started_from, self.is_reset) = (self.tick.time, Duration::ZERO, true);
+        (self.replaced_at, self.started_from, self.is_reset) = (self.time, Duration::ZERO, true);
     }
 
     /// Goes on under another clock, as a game does that was started again to load a save.
     pub fn replace(&mut self) {
-        self.replaced_at = self.tick.time;
+        self.replaced_at = self.time;
         self.started_from = LONG_UPTIME - self.started_from;
     }
 
     pub fn now(&self) -> Time {
-        Time::from(self.started_from + self.tick.time.saturating_sub(self.replaced_at))
+        Time::from(self.started_from + self.time.saturating_sub(self.replaced_at))
     }
 }
 

@@ -9,7 +9,7 @@ use aicc_compiler::model::{CallPattern, Constant};
 use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{GroupCall, Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Item, Raw};
-use aicc_runtime::glue::{ListBuffer, Observation};
+use aicc_runtime::glue::{GroupRequest, ListBuffer, Observation};
 use aicc_runtime::record::Replies;
 use aicc_runtime::{StateId, Status, Time, Value};
 
@@ -24,6 +24,9 @@ pub(crate) struct Game<'a> {
     versions: Versions,
     answers: HashMap<&'a str, Vec<Answer<'a>>>,
     scripts: HashMap<&'a str, Vec<Script<'a>>>,
+    /// Each is for one call, and they come before the others.
+    single_answers: Vec<Answer<'a>>,
+    single_scripts: Vec<Script<'a>>,
     /// In a replay, what the real game said. It stands in for the answers and the scripts.
     pub recorded: Option<Replies<'a>>,
 }
@@ -72,6 +75,8 @@ impl<'a> Game<'a> {
             versions,
             answers: HashMap::new(),
             scripts: HashMap::new(),
+            single_answers: Vec::new(),
+            single_scripts: Vec::new(),
             recorded: None,
         }
     }
@@ -86,12 +91,20 @@ impl<'a> Game<'a> {
         self.stage.trace.borrow_mut().log(self.name, kind, text);
     }
 
-    pub fn add_answer(&mut self, answer: Answer<'a>) {
-        self.answers.entry(&answer.calls.function.declaration.name).or_default().push(answer);
+    pub fn add_answer(&mut self, answer: Answer<'a>, is_once: bool) {
+        let name = &answer.calls.function.declaration.name;
+        if is_once { &mut self.single_answers } else { self.answers.entry(name).or_default() }.push(answer);
     }
 
-    pub fn add_script(&mut self, script: Script<'a>) {
-        self.scripts.entry(&script.calls.function.declaration.name).or_default().push(script);
+    pub fn add_script(&mut self, script: Script<'a>, is_once: bool) {
+        let name = &script.calls.function.declaration.name;
+        if is_once { &mut self.single_scripts } else { self.scripts.entry(name).or_default() }.push(script);
+    }
+
+    /// Drops each `AnswerOnce` and `ScriptOnce` that a tick or a phase has not used.
+    pub fn forget_single_replies(&mut self) {
+        self.single_answers.clear();
+        self.single_scripts.clear();
     }
 
     /// The latest `Answer` that fits a call, whose arguments `argument` gives by name.
@@ -99,13 +112,29 @@ impl<'a> Game<'a> {
         self.answers.get(function)?.iter().rev().copied().find(|answer| pattern::fits(answer.calls, &argument))
     }
 
-    /// Plays one call of an action by the latest `Script` that fits it.
+    /// Uses up the first `AnswerOnce` that fits a call, or else finds its `Answer`.
+    fn next_answer<'v>(&mut self, function: &str, argument: impl Fn(&str) -> Option<Value<'v>>) -> Option<Answer<'a>> {
+        let single = self.single_answers.extract_if(.., |it| pattern::is_for(it.calls, function, &argument)).next();
+        single.or_else(|| self.answer(function, argument))
+    }
+
+    /// Plays one call of an action by the first `ScriptOnce` that fits it, or else by the latest `Script`.
     fn next_result(&mut self, call: &mut Invocation<'_>, starting: bool) -> Option<Status> {
-        let argument = |name: &str| call.argument(call.function.member(name)?);
-        let scripts = self.scripts.get_mut(call.function.name())?;
-        let script = scripts.iter_mut().rfind(|script| pattern::fits(script.calls, argument))?;
+        let (action, argument) = (call.function.name(), |name: &str| call.argument(call.function.member(name)?));
+        let mut single = self.single_scripts.extract_if(.., |it| pattern::is_for(it.calls, action, argument)).next();
+        let script = match &mut single {
+            Some(single) => single,
+            None => self.scripts.get_mut(action)?.iter_mut().rfind(|script| pattern::fits(script.calls, argument))?,
+        };
         pattern::write(call, pattern::outputs(script.calls));
         Some(script.next_result(starting))
+    }
+
+    /// Grants or refuses a token in place of its group, if it has an answer.
+    fn token_answer(&mut self, call: &GroupCall<'_>) -> Option<Raw> {
+        let is_asked_for = matches!(call.request, GroupRequest::IsFree(_) | GroupRequest::Hold(..));
+        let answer = is_asked_for.then(|| self.next_answer(call.entry.name(), |_| None))??;
+        Some(if matches!(answer.values, [Constant::Bool(true)]) { call.without_group() } else { Raw::ZERO })
     }
 }
 
@@ -115,7 +144,7 @@ impl Host for Game<'_> {
             return replies.answer(&mut call);
         }
         let function = call.function;
-        let Some(answer) = self.answer(function.name(), |name| call.argument(function.member(name)?)) else {
+        let Some(answer) = self.next_answer(function.name(), |name| call.argument(function.member(name)?)) else {
             return Raw::ZERO;
         };
         pattern::write(&mut call, answer.writes());
@@ -126,14 +155,16 @@ impl Host for Game<'_> {
         if let Some(replies) = &mut self.recorded {
             return replies.list(&mut call, list);
         }
-        if let Some(answer) = self.answer(call.function.name(), |name| call.argument(call.function.member(name)?)) {
+        if let Some(answer) = self.next_answer(call.function.name(), |name| call.argument(call.function.member(name)?))
+        {
             answer.encoded(&call).for_each(|item| list.push(item));
         }
     }
 
     fn call(&mut self, mut call: Invocation<'_>) {
-        if let Some(replies) = &mut self.recorded {
-            replies.answer(&mut call);
+        match &mut self.recorded {
+            Some(replies) => _ = replies.answer(&mut call),
+            None => _ = self.next_result(&mut call, true),
         }
         self.log(LineKind::Call, format_args!("{}", Written(self.versions.of(call.schema), &call)));
     }
@@ -153,7 +184,10 @@ impl Host for Game<'_> {
     }
 
     fn group(&mut self, call: GroupCall<'_>) -> Raw {
-        self.recorded.as_mut().map_or_else(|| self.stage.groups.borrow_mut().serve(&call), Replies::group_answer)
+        if let Some(replies) = &mut self.recorded {
+            return replies.group_answer();
+        }
+        self.token_answer(&call).unwrap_or_else(|| self.stage.groups.borrow_mut().serve(&call))
     }
 
     fn observe(&mut self, schema: &Schema, observation: Observation) {

@@ -7,6 +7,7 @@ use aicc_compiler::base::{Code, Problem};
 use aicc_compiler::lower::{self, Detail, Lowered, Probe};
 use aicc_compiler::model::{self, Place, Site};
 use aicc_runtime::dynamic::{Schema, VariableIndex};
+use aicc_runtime::format::{Container, Directory, Magic};
 use aicc_runtime::{Agent, Behaviour, Bindings, LoadError, Time, Value};
 
 use crate::schemas;
@@ -91,6 +92,15 @@ impl LoadedBehaviour {
             Place::Used { node, state, .. } => self.variables.set_used(agent, (node, state), place.name(), value, now),
             _ => self.variables.set(agent, place.name(), value, now),
         };
+    }
+
+    /// The build without probes, if this one has them and the save was made under that.
+    pub(crate) fn plain_build_that_made(&self, save: &[u8]) -> Option<Behaviour<Schema>> {
+        let model = self.model.as_ref().filter(|_| !self.probes.is_empty())?;
+        let blob = lower::behaviour(model, Detail::Stripped).ok()?.blob;
+        let saved = Container { bytes: save, directory: &Directory::read(save, Magic::Save).ok()? }.saved().get(0)?;
+        let hash = Container { bytes: &blob, directory: &Directory::read(&blob, Magic::Blob).ok()? }.content_hash();
+        Behaviour::load(self.schema().clone(), &blob).ok().filter(|_| saved.content_hash == hash)
     }
 
     /// The source, or else the blob.

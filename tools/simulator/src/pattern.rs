@@ -15,6 +15,11 @@ pub(crate) fn fits<'v>(pattern: &CallPattern, argument: impl Fn(&str) -> Option<
     })
 }
 
+/// Whether the pattern is for this function, and [`fits`] the call.
+pub(crate) fn is_for<'v>(pattern: &CallPattern, function: &str, argument: impl Fn(&str) -> Option<Value<'v>>) -> bool {
+    pattern.function.declaration.name == function && fits(pattern, argument)
+}
+
 /// The values for `Out` parameters, by name.
 pub(crate) fn outputs(pattern: &CallPattern) -> impl Iterator<Item = (&str, &Constant)> {
     given(pattern, true)

@@ -7,7 +7,7 @@ use std::time::Duration;
 use aicc_compiler::model::{Constant, Event, Place, StepKind};
 use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::{self, Schema};
-use aicc_runtime::{Agent, Value};
+use aicc_runtime::{Actions, Agent, LoadError, Reloaded, Value};
 
 use crate::LoadedBehaviour;
 use crate::game::{Answer, Game};
@@ -65,6 +65,7 @@ impl<'a> Player<'a> {
                 if let Some(phase) = self.loaded.schema().phase(&phase.name) {
                     self.agent.phase(&mut self.game, now, phase);
                 }
+                self.game.forget_single_replies();
             }
             StepKind::Stop => {
                 self.agent.stop(&mut self.game, now);
@@ -74,8 +75,11 @@ impl<'a> Player<'a> {
             StepKind::Set(variable, value) => self.set(variable, value.value()),
             StepKind::Tune(param, Some(value)) => _ = self.agent.tune(&param.declaration.name, value.value()),
             StepKind::Tune(param, None) => _ = self.agent.untune(&param.declaration.name),
-            StepKind::Answer { calls, answer } => self.game.add_answer(Answer { calls, values: answer }),
-            StepKind::Script { calls, runs } => self.game.add_script(Script::new(calls, runs)),
+            StepKind::Answer { calls, answer, is_once } => {
+                self.game.add_answer(Answer { calls, values: answer }, *is_once)
+            }
+            StepKind::Script { calls, runs, is_once } => self.game.add_script(Script::new(calls, runs), *is_once),
+            StepKind::PassTime(_) | StepKind::Restore(_) => {}
             StepKind::Tick(_) | StepKind::TickAfter(_) | StepKind::TickUntil { .. } | StepKind::ResetClock => {}
             StepKind::Reload(_) | StepKind::SaveAndRestore(_) | StepKind::Show(_) => {}
             StepKind::Expect { .. } | StepKind::ExpectLost(_) | StepKind::Assert(_) => {}
@@ -96,6 +100,19 @@ impl<'a> Player<'a> {
         self.history.latest_events.extend(self.pending.drain(..).map(|sent| (sent.0.declaration.name.as_str(), sent)));
         let outcome = self.agent.tick(&mut self.game, self.stage.now(), &events);
         self.game.log(LineKind::Result, format_args!("{:?}", outcome.status));
+        self.game.forget_single_replies();
+    }
+
+    pub fn restore(&mut self, save: &[u8]) -> Result<Reloaded, LoadError> {
+        let now = self.stage.now();
+        // To a save, a build with probes looks like an edit, after which a graph would settle.
+        let Some(plain) = self.loaded.plain_build_that_made(save) else {
+            return self.agent.restore(save, Actions::Resume, &mut self.game, now);
+        };
+        let mut agent = plain.spawn(0);
+        let report = agent.restore(save, Actions::Resume, &mut self.game, now)?;
+        self.agent = agent.in_build(&self.loaded.behaviour, now);
+        Ok(report)
     }
 }
 

@@ -13,6 +13,7 @@ use aicc_compiler::model::{Scenario, Site, Step, StepKind, Subject};
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::{Actions, Reloaded};
 
+use crate::clock::Clock;
 use crate::failure::Untrue;
 use crate::loaded::refusal;
 use crate::player::Player;
@@ -96,6 +97,7 @@ impl<'a> Run<'a> {
         match &first.kind {
             StepKind::Tick(_) | StepKind::TickUntil { .. } => self.tick(steps, None),
             StepKind::TickAfter(gap) => self.tick(steps, Some(*gap)),
+            StepKind::PassTime(seconds) => self.move_time(|clock| clock.pass(*seconds)),
             StepKind::ResetClock => self.stage.change_clock(|clock| clock.reset()),
             StepKind::Show(kinds) => self.stage.trace.borrow_mut().shown = Some(kinds),
             StepKind::Reload(edited) => {
@@ -107,6 +109,13 @@ impl<'a> Run<'a> {
                 }
             }
             StepKind::SaveAndRestore(edited) => self.save_and_restore(edited.as_ref(), steps)?,
+            StepKind::Restore(save) => {
+                let site = self.site(first.span);
+                for step in steps {
+                    let report = self.players[step.agent].restore(save).map_err(refusal(&site))?;
+                    self.note(report, Reloaded::default());
+                }
+            }
             StepKind::Expect { list, lines } => self.expect(*list, lines, first),
             StepKind::ExpectLost(names) => self.expect_lost(names, first),
             StepKind::Assert(_) => {
@@ -120,13 +129,16 @@ impl<'a> Run<'a> {
     }
 
     fn tick(&mut self, steps: &[Step], gap: Option<f64>) {
-        let before = self.stage.now();
-        self.stage.change_clock(|clock| clock.advance(gap));
-        let (tick, passed) =
-            (self.stage.clock.get().tick, Duration::from_nanos(self.stage.now().as_nanos() - before.as_nanos()));
-        self.stage.trace.borrow_mut().begin_tick(tick);
-        self.players.iter_mut().for_each(|player| player.history.pass(passed));
+        self.move_time(|clock| clock.advance(gap));
+        self.stage.trace.borrow_mut().begin_tick(self.stage.clock.get().tick);
         steps.iter().for_each(|step| self.players[step.agent].tick());
+    }
+
+    fn move_time(&mut self, change: impl FnOnce(&mut Clock)) {
+        let before = self.stage.now();
+        self.stage.change_clock(change);
+        let passed = Duration::from_nanos(self.stage.now().as_nanos() - before.as_nanos());
+        self.players.iter_mut().for_each(|player| player.history.pass(passed));
     }
 
     /// The first agent for which the test of an `Assert` or a `TickUntil` is false.

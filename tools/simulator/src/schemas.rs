@@ -11,7 +11,7 @@ use aicc_runtime::format::{EntryKind, Item, Magic, Writer};
 
 /// All of the schema that an agent needs beyond its first behaviour, so that a large schema costs it nothing.
 ///
-/// It is `None` if the scenario goes on to another schema, since then every variable may be kept or lost.
+/// It is `None` if the scenario goes on to another schema or restores a save, since then every variable may be kept or lost.
 pub(crate) fn needed_by_steps(scenario: &Scenario, agent: usize) -> Option<Schema> {
     let Subject::Source(first) = &scenario.agents[agent].subject else { return None };
     let steps = || scenario.steps.iter().filter(|step| step.agent == agent);
@@ -23,7 +23,7 @@ pub(crate) fn needed_by_steps(scenario: &Scenario, agent: usize) -> Option<Schem
             {
                 parts.push(Schema::of_blob(&lower::behaviour(next, Detail::Stripped).ok()?.blob).ok()?);
             }
-            StepKind::Reload(_) | StepKind::SaveAndRestore(Some(_)) => return None,
+            StepKind::Reload(_) | StepKind::SaveAndRestore(Some(_)) | StepKind::Restore(_) => return None,
             _ => {}
         }
     }

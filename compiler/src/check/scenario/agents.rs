@@ -25,7 +25,7 @@ pub(super) struct Cast<'a> {
     pub agents: Option<Vec<ScenarioAgent>>,
     tracks: Vec<Track<'a>>,
     steps: Vec<Step>,
-    /// Whether a `Reload` or a `SaveAndRestore` has come since the last `ExpectLost`.
+    /// Whether a reload or a restore has come since the last `ExpectLost`.
     may_have_lost: bool,
 }
 
@@ -145,7 +145,7 @@ impl<'a> ScenarioChecker<'a> {
     }
 
     fn add_for_each(&mut self, cast: &mut Cast<'a>, draft: &Draft<'a>, only: Option<usize>) -> Option<()> {
-        cast.may_have_lost |= matches!(draft.word, StepWord::Reload | StepWord::SaveAndRestore);
+        cast.may_have_lost |= matches!(draft.word, StepWord::Reload | StepWord::SaveAndRestore | StepWord::Restore);
         if draft.word == StepWord::ExpectLost && !mem::take(&mut cast.may_have_lost) {
             let message = "there is no `Reload` or `SaveAndRestore` for this `ExpectLost` to check";
             return self.file.fail(Code::OutOfPlace, draft.span, message, "put one `ExpectLost` after such a step");
@@ -190,8 +190,10 @@ impl<'a> ScenarioChecker<'a> {
 impl<'a> Cast<'a> {
     /// The agents that take a step. One about a name passes over those that lack it, unless they all do.
     fn takers(&self, draft: &Draft<'a>, only: Option<usize>) -> Vec<usize> {
-        let is_of_scenario =
-            matches!(draft.word, StepWord::Show | StepWord::Expect | StepWord::ExpectLost | StepWord::ResetClock);
+        let is_of_scenario = matches!(
+            draft.word,
+            StepWord::Show | StepWord::Expect | StepWord::ExpectLost | StepWord::ResetClock | StepWord::PassTime
+        );
         let knows_name = |&agent: &usize| {
             let names = &self.tracks[agent].values.names;
             draft.topic().is_none_or(|(name, wanted)| {

@@ -2,6 +2,7 @@
 
 mod agents;
 mod blob;
+mod reply;
 mod step;
 
 use std::sync::Arc;

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::Arc;
 
-use aicc_runtime::Status;
-
 use super::{ScenarioChecker, interval};
-use crate::base::{Code, Span};
+use crate::base::{Code, Span, save_text};
 use crate::check::Symbol;
 use crate::check::names::Wanted;
 use crate::check::read::{CallSite, Fields, NameRef, Slot, Term, each};
-use crate::model::{CallPattern, Constant, Function, Parameter, Step, StepKind, Type};
+use crate::model::{Constant, Parameter, Step, StepKind, Type};
 use crate::syntax::{Value, ValueKind, is_identifier};
 use crate::vocabulary::{Kind, LineKind, StepWord, Words};
 
@@ -50,19 +48,24 @@ impl Script<'_> {
 impl<'a> Draft<'a> {
     /// The declared name that the step is about, if any, and what that must be.
     pub fn topic(&self) -> Option<(NameRef<'a>, Wanted)> {
+        let first = self.fields.at(0)?.value;
         let wanted = match self.word {
             StepWord::Phase => Wanted::Phase,
             StepWord::Send => Wanted::Event,
             StepWord::Set => Wanted::Variable,
             StepWord::Tune | StepWord::Untune => Wanted::Parameter,
-            StepWord::Answer => Wanted::Question,
-            StepWord::Script => Wanted::Action,
+            StepWord::Answer | StepWord::AnswerOnce if dotted(first).is_some() => Wanted::Token,
+            StepWord::Answer | StepWord::AnswerOnce => Wanted::Question,
+            StepWord::Script | StepWord::ScriptOnce => Wanted::Action,
             _ => return None,
         };
-        let first = self.fields.at(0)?.value;
-        let is_dotted = |name: &NameRef| name.text.contains('.') && name.text.split('.').all(is_identifier);
-        Some((NameRef::of(first).filter(is_dotted).or_else(|| Some(CallSite::named(first)?.name))?, wanted))
+        Some((dotted(first).or_else(|| Some(CallSite::named(first)?.name))?, wanted))
     }
+}
+
+/// A name like `"squad.attack"`.
+pub(super) fn dotted(value: &Value) -> Option<NameRef<'_>> {
+    NameRef::of(value).filter(|name| name.text.contains('.') && name.text.split('.').all(is_identifier))
 }
 
 impl<'a> ScenarioChecker<'a> {
@@ -127,6 +130,7 @@ impl<'a> ScenarioChecker<'a> {
         match word {
             StepWord::Tick => self.ticks(first?).map(StepKind::Tick),
             StepWord::TickAfter => interval(self.file, first?).map(StepKind::TickAfter),
+            StepWord::PassTime => interval(self.file, first?).map(StepKind::PassTime),
             StepWord::TickUntil => {
                 let test = self.values.typed(Term::Ron(first?), &Type::Bool, "what `TickUntil` waits for");
                 let most = self.ticks(second?)?;
@@ -153,14 +157,15 @@ impl<'a> ScenarioChecker<'a> {
                 Some(StepKind::Tune(parameter, Some(value)))
             }
             StepWord::Untune => Some(StepKind::Tune(self.tunable(first?)?, None)),
-            StepWord::Answer => self.answer(first?, second),
-            StepWord::Script => self.script(first, second),
+            StepWord::Answer | StepWord::AnswerOnce => self.answer(first?, second, *word == StepWord::AnswerOnce),
+            StepWord::Script | StepWord::ScriptOnce => self.script(first, second, *word == StepWord::ScriptOnce),
             StepWord::Show => self.show(first),
             StepWord::Reload => self.switch_subject(first).map(StepKind::Reload),
             StepWord::SaveAndRestore if first.is_none() && !fields.bound.has_unmatched => {
                 Some(StepKind::SaveAndRestore(None))
             }
             StepWord::SaveAndRestore => self.switch_subject(first).map(Some).map(StepKind::SaveAndRestore),
+            StepWord::Restore => self.save(first?).map(StepKind::Restore),
             StepWord::Expect => self.expectation(first?),
             StepWord::ExpectLost => self.expected_losses(first?),
             StepWord::Assert => {
@@ -197,42 +202,12 @@ impl<'a> ScenarioChecker<'a> {
         Some(StepKind::Send(event, data))
     }
 
-    fn answer(&mut self, question: &'a Value, answer: Option<&'a Value>) -> Option<StepKind> {
-        let (call, Symbol::Function(function)) = self.called(question, Kind::Question, Wanted::Question)? else {
-            return None;
-        };
-        let calls = self.pattern(&call, Arc::clone(&function));
-        let answer = match function.item_type() {
-            Some(ty) => {
-                each(self.file.list(answer?, Kind::Items)?, |it| self.values.constant(Term::Ron(it), ty, "an item"))?
-            }
-            None => vec![self.values.constant(Term::Ron(answer?), &function.answer_type()?, "the answer")?],
-        };
-        Some(StepKind::Answer { calls: calls?, answer })
-    }
-
-    fn script(&mut self, action: Option<&'a Value>, results: Option<&'a Value>) -> Option<StepKind> {
-        let calls = match action.and_then(|action| self.called(action, Kind::ActionCall, Wanted::Action)) {
-            Some((call, Symbol::Function(function))) => self.pattern(&call, function),
-            _ => None,
-        };
-        let items = self.file.nonempty_list(results?, Kind::Results, "result")?;
-        let runs = if items.iter().any(|item| matches!(item.kind, ValueKind::List(_))) {
-            each(items, |run| self.results(run))?
-        } else {
-            vec![self.results(results?)?]
-        };
-        Some(StepKind::Script { calls: calls?, runs })
-    }
-
-    fn results(&self, list: &Value) -> Option<Vec<Status>> {
-        each(self.file.nonempty_list(list, Kind::Results, "result")?, |item| self.file.choice(item, "result"))
-    }
-
-    fn pattern(&mut self, call: &CallSite<'a>, function: Arc<Function>) -> Option<CallPattern> {
-        let slots: Vec<Slot> =
-            function.parameters.iter().enumerate().map(|(position, it)| Slot::Pattern(position, it)).collect();
-        Some(CallPattern { arguments: self.constants(call, &slots)?, function })
+    fn save(&self, value: &Value) -> Option<Vec<u8>> {
+        let ValueKind::Text(text) = &value.kind else { return self.file.expected_kind(value, Kind::Save) };
+        save_text::decode(text).map(Some).unwrap_or_else(|why| {
+            let help = "take the text from version control, or save the scenario from its recording again";
+            self.file.fail(Code::WrongForm, value.span, format!("this is not an agent's save: {why}"), help)
+        })
     }
 
     fn show(&self, list: Option<&Value>) -> Option<StepKind> {
@@ -243,7 +218,7 @@ impl<'a> ScenarioChecker<'a> {
         Some(StepKind::Show(kinds.into_iter().collect()))
     }
 
-    fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(CallSite<'a>, Symbol)> {
+    pub(super) fn called(&mut self, value: &'a Value, kind: Kind, wanted: Wanted) -> Option<(CallSite<'a>, Symbol)> {
         let Some(call) = CallSite::named(value) else {
             return self.file.expected_kind(value, kind);
         };
@@ -252,7 +227,7 @@ impl<'a> ScenarioChecker<'a> {
     }
 
     /// What the call gives for each slot, if anything.
-    fn constants(&mut self, call: &CallSite<'a>, slots: &[Slot<'_>]) -> Option<Vec<Option<Constant>>> {
+    pub(super) fn constants(&mut self, call: &CallSite<'a>, slots: &[Slot<'_>]) -> Option<Vec<Option<Constant>>> {
         let terms = self.values.names.bind(call, slots).terms;
         each(slots.iter().zip(terms), |(slot, term)| match term {
             Some(term) => self.values.constant(term, slot.ty()?, slot.name()).map(Some),

@@ -34,6 +34,7 @@ mod parity;
 mod playing;
 mod recording;
 mod registry;
+mod saved_scenarios;
 mod saves;
 mod seeds;
 mod sending;

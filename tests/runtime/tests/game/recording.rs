@@ -34,7 +34,7 @@ impl Observer for Sightings {
     }
 }
 
-fn model_of(files: &[(String, String)]) -> Arc<model::Behaviour> {
+pub fn model_of(files: &[(String, String)]) -> Arc<model::Behaviour> {
     match Compiler::new(InMemory(files)).compile(&files[0].0).model {
         Some(model::File::Behaviour(model)) => model,
         Some(model::File::Scenario(scenario)) => match &scenario.agents[0].subject {

@@ -145,7 +145,7 @@ impl<'a> Debugger<'a> {
             }
             StepKind::Stop => return after("Stop"),
             StepKind::Reload(_) => return after("Reload"),
-            StepKind::SaveAndRestore(_) => return after("Restore"),
+            StepKind::SaveAndRestore(_) | StepKind::Restore(_) => return after("Restore"),
             StepKind::Phase(phase) => {
                 let ends_tick =
                     self.open.is_some() && !self.pending.has_lines() && closes_tick(steps_after(scenario, step));
