@@ -115,18 +115,22 @@ impl View {
     fn of_recording(&self, path: &Path, place: Option<&Path>, console: &mut Console) -> Result<Drawing, Error> {
         let bytes = read_whole(path)?;
         let recorded = Recorded::read(path, &bytes)?;
-        let (behaviour, mut debugger) =
-            (recorded.find_behaviour(place, &self.schemas, console)?, Debugger::of_recording());
-        recorded.replay(&behaviour, &mut debugger)?;
-        if let Subject::Blob(_) = behaviour {
-            console.note(WITHOUT_SOURCE);
+        let (behaviours, mut debugger) =
+            (recorded.find_behaviours(place, &self.schemas, console)?, Debugger::of_recording());
+        recorded.replay(&behaviours, &mut debugger)?;
+        match behaviours.iter().filter(|behaviour| matches!(behaviour, Subject::Blob(_))).count() {
+            0 => {}
+            all if all == behaviours.len() => console.note(WITHOUT_SOURCE),
+            _ => console.note(PARTLY_WITHOUT_SOURCE),
         }
-        Ok(match self.format() {
-            Format::Html => debugger.finish(file_name(path)).html(),
-            format => draw(&behaviour, format),
+        Ok(match (self.format(), behaviours.last()) {
+            (Format::Html, _) | (_, None) => debugger.finish(file_name(path)).html(),
+            (format, Some(latest)) => draw(latest, format),
         })
     }
 }
 
 const WITHOUT_SOURCE: &str = "This is drawn from the blob that ran, so it does not tell why. For that, name the source \
     as it was then: `aicc view SOURCE --recording FILE`.";
+const PARTLY_WITHOUT_SOURCE: &str = "The agent was reloaded, and not every version has its source any more. The ticks of \
+    those are drawn from the blob that ran, and do not tell why.";

@@ -16,4 +16,4 @@ pub use paths::{Found, Paths, SCHEMAS, TREES, spelt_path};
 pub use reading::{cannot_read, is_recording, is_scenario, read, read_whole};
 pub use recorded::Recorded;
 pub use shipped::Shipped;
-pub use writing::{Output, Staged, replace, rewrite};
+pub use writing::{Output, Staged, create, replace, rewrite};

@@ -112,6 +112,17 @@ impl Drop for Staged {
     }
 }
 
+/// Writes a file, unless anything has its name.
+pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let mut file = File::create_new(path).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => Error::new(format_args!("`{}` exists", shown(path))).help("choose another name"),
+        _ => Error::cannot_write(path)(error),
+    })?;
+    let filled = fill(&mut file, bytes);
+    drop(file);
+    filled.inspect_err(|_| _ = fs::remove_file(path)).map_err(Error::cannot_write(path))
+}
+
 /// Gives a source file new text, in its own encoding, unless someone has saved it since it was read.
 pub fn rewrite(source: &Source, text: &str) -> Result<(), Error> {
     overwrite(source, "run the command again", |_| source.encode(text))

@@ -75,6 +75,11 @@ impl<'a> Recording<'a> {
             .scan(true, |were_whole, moment| core::mem::replace(were_whole, moment.is_ok()).then_some(moment))
     }
 
+    /// The [`Moment::ticks`] of each of its moments, oldest first.
+    pub fn ticks(&self) -> impl Iterator<Item = u64> {
+        self.moment_bytes().map_while(|bytes| Some(Unread(bytes.ok()?).take::<Head>()?.ticks))
+    }
+
     pub(super) fn moment_bytes(&self) -> impl Iterator<Item = Result<&'a [u8], LoadError>> + use<'a> {
         self.moments.pieces()
     }

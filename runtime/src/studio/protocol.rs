@@ -20,10 +20,12 @@ pub struct ContentHash(pub u64);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
     Poll,
-    /// Starts a [`Census`] in place of one in progress. That of a large crowd takes many frames.
+    /// Starts a [`Census`] in place of one that is not yet reported. That of a large crowd takes many frames.
     Count(Query),
     /// Records this agent's ticks from now on, and no other's.
     Follow(Option<AgentId>),
+    /// Asks for the [`Present`] of the agent that is followed.
+    Describe,
     /// Replaces all breakpoints.
     Break(Breakpoints),
     /// Changes the agent that is followed.
@@ -119,7 +121,7 @@ pub struct Report {
     pub census: Option<Census>,
     /// The agent that `recording` is of. A hit changes it, and it is absent once that agent is gone.
     pub followed: Option<AgentId>,
-    /// That agent as it is now, if it has just been picked, hit a breakpoint or been changed.
+    /// That agent as it is now, if it has just been picked or asked for, hit a breakpoint or been changed.
     pub present: Option<Present>,
     /// Its new ticks, as a recording file, or empty. If polls are far apart, the oldest ticks are missing.
     pub recording: Vec<u8>,

@@ -24,6 +24,8 @@ mod test_observer;
 mod trace;
 mod update;
 
+use std::time::Duration;
+
 use aicc_compiler::Diagnostic;
 use aicc_compiler::lower::{Detail, Probe};
 use aicc_compiler::model::{Constant, Scenario, Step};
@@ -34,8 +36,8 @@ pub use coverage::{Coverage, FileCoverage, PartKind};
 pub use diff::Diff;
 pub use failure::{Failure, FailureKind, Untrue};
 pub use loaded::LoadedBehaviour;
-pub use replay::{ReplayError, Replayed, recorded_blob, replay, replay_blob};
 pub use saving::{ScenarioError, scenario_of};
+pub use replay::{ReplayError, Replayed, Replayer, content_hash, recorded_blob, replay, replay_blob};
 pub use test_observer::TestObserver;
 use trace::line_matches;
 pub use update::with_updated_lists;
@@ -43,7 +45,8 @@ pub use update::with_updated_lists;
 /// Is told what happens, in the order in which it does.
 #[allow(unused_variables)]
 pub trait Observer {
-    /// An agent is about to be spawned in this behaviour, or moved onto it.
+    /// An agent is about to be spawned in this behaviour, or moved onto it. A [`Replayer`] tells of it again
+    /// with each recording.
     fn loaded(&mut self, loaded: &LoadedBehaviour) {}
 
     /// The agent has been reloaded or restored.
@@ -71,6 +74,12 @@ pub trait Observer {
 
     /// The agent after a tick or a phase of a recording.
     fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {}
+
+    /// The agent of a recording after the game has reloaded it, at this time of the game.
+    fn reloaded(&mut self, time: Duration, agent: View<'_>) {}
+
+    /// The agent of a recording as it is between two ticks, at this time of the game.
+    fn shown(&mut self, time: Duration, agent: View<'_>) {}
 
     /// Whether the agent must have all the variables of its schema, even those that nothing in the scenario names.
     fn shows_every_variable(&self) -> bool {

@@ -105,8 +105,11 @@ impl LoadedBehaviour {
 
     /// The source, or else the blob.
     pub fn subject(&self) -> model::Subject {
-        let blob = || model::Subject::Blob(self.behaviour.unlinked_blob().into());
-        self.model.clone().map_or_else(blob, model::Subject::Source)
+        self.model.clone().map_or_else(|| model::Subject::Blob(self.blob().into()), model::Subject::Source)
+    }
+
+    pub fn blob(&self) -> &[u8] {
+        self.behaviour.unlinked_blob()
     }
 
     pub(crate) fn schema(&self) -> &Schema {

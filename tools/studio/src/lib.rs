@@ -2,7 +2,7 @@
 //!
 //! A behaviour becomes a `Diagram`, which says what there is to draw. `picture` lays that out as SVG, `chart` leaves
 //! the layout to Graphviz or Mermaid, and `page` wraps pictures in HTML, with what the `debugger` saw of a run.
-//! The `server` sends the same to a page that stays open while the project changes.
+//! The `server` sends the same to a page that stays open while the project changes, and while a game runs.
 //!
 //! This crate is a part of the `aicc` command, and none of it is stable.
 
@@ -19,7 +19,7 @@ use self::chart::Language;
 pub use self::debugger::Debugger;
 use self::diagram::Diagram;
 pub use self::page::Page;
-pub use self::server::{Editor, ProjectFile, Studio};
+pub use self::server::{Editor, ProjectFile, Studio, rehearse};
 
 /// What a behaviour can be drawn as.
 #[derive(Clone, Copy, PartialEq, Eq)]

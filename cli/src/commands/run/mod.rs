@@ -3,12 +3,14 @@
 mod trial;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use aicc_compiler::Compiled;
 use aicc_compiler::base::text::shown;
 use aicc_compiler::driver::is_blob;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::model::File;
+use aicc_runtime::View;
 use aicc_runtime::library::Inputs;
 use aicc_simulator::{Failure, Observer, play};
 
@@ -74,10 +76,10 @@ impl Run {
         read(path, inputs)?;
         let bytes = read_whole(path)?;
         let recorded = Recorded::read(path, &bytes)?;
-        let own = recorded.own_blob().filter(|_| place.is_none());
-        let behaviour = own.map_or_else(|| recorded.find_behaviour(place, &self.schemas, console), Ok)?;
+        let own = recorded.own_blobs().filter(|_| place.is_none());
+        let behaviours = own.map_or_else(|| recorded.find_behaviours(place, &self.schemas, console), Ok)?;
         recorded.replay(
-            &behaviour,
+            &behaviours,
             &mut Printer { console, reporting: self.reporting, has_failed: false, is_trial: true },
         )?;
         Ok(Exit::Clean)
@@ -134,6 +136,10 @@ impl Observer for Printer<'_> {
             self.has_failed = true;
             print_failure(self.console, Stream::Err, self.reporting, &failure);
         }
+    }
+
+    fn reloaded(&mut self, _: Duration, _: View<'_>) {
+        self.console.print("(the game reloads the behaviour)");
     }
 
     fn should_stop(&self) -> bool {

@@ -112,13 +112,14 @@ impl Session {
     fn obey(&mut self, request: Request) {
         match request {
             Request::Poll => self.is_polled = true,
-            Request::Count(query) => self.counter = Some(Counter::new(query)),
+            Request::Count(query) => (self.counter, self.outbox.report.census) = (Some(Counter::new(query)), None),
             Request::Follow(agent) => {
                 if self.log.follow(agent) {
                     self.outbox.report.hit = None;
                 }
                 self.describe_followed();
             }
+            Request::Describe => self.describe_followed(),
             Request::Break(breakpoints) => {
                 self.watch = Watch::start(breakpoints, &self.log);
                 self.needs_agents = true;

@@ -136,6 +136,10 @@ impl StepLog {
         self.marks.contains_key(&part)
     }
 
+    pub fn has_remarks(&self) -> bool {
+        !self.remarks.is_empty()
+    }
+
     pub fn has_lines(&self) -> bool {
         !self.lines.is_empty()
     }
@@ -166,6 +170,11 @@ impl Frame {
         Frame { title, tick, sheet, step, was_running, running, active, notes, variables }
     }
 
+    /// For a frame that does not follow on from the one before, so that what ran then is not shown as halted.
+    pub fn forget_what_ran(&mut self) {
+        self.was_running.clear();
+    }
+
     /// Takes in one run of the agent, and how that left it.
     pub fn add(&mut self, run: StepLog, diagram: &Diagram, agent: View<'_>) {
         self.step.append(run);
@@ -182,8 +191,9 @@ impl Frame {
     }
 
     /// As `Frame` in page/model.js.
-    pub fn into_json(self) -> String {
-        let StepLog { mut marks, reasons, remarks, mut lines, is_cut, .. } = self.step;
+    pub fn json(&self) -> String {
+        let StepLog { marks, reasons, remarks, lines, is_cut, .. } = &self.step;
+        let mut marks = marks.clone();
         // Whatever ran and did not finish was halted, unless it runs still.
         for &node in &self.was_running {
             marks.entry(node).or_insert(Mark::Halted);
@@ -191,21 +201,21 @@ impl Frame {
         marks.values_mut().filter(|mark| **mark == Mark::Running).for_each(|mark| *mark = Mark::Halted);
         marks.extend(self.running.iter().map(|&node| (node, Mark::Running)));
         marks.extend(self.active.iter().map(|&(state, _)| (state, Mark::Active)));
-        lines.extend(is_cut.then(|| Line::given(format!("Only {MOST_ENTRIES} lines and reasons of a step are kept."))));
+        let cut = is_cut.then(|| Line::given(format!("Only {MOST_ENTRIES} lines and reasons of a step are kept.")));
 
-        let remark = |it: Remark| (class(it.topic), it.verdict, it.text, it.part.map(|part| part.0));
+        let remarks = remarks.iter().map(|it| (class(it.topic), it.verdict, &it.text, it.part.map(|part| part.0)));
         json!({
             "title": self.title,
             "tick": self.tick.number,
             "time": self.tick.time.as_secs_f64(),
             "sheet": self.sheet,
             "marks": Vec::from_iter(marks.into_iter().map(|(part, mark)| (part.0, class(mark)))),
-            "times": Vec::from_iter(self.active.into_iter().map(|(state, seconds)| (state.0, seconds))),
-            "reasons": Vec::from_iter(reasons.into_iter().map(|it| (it.part.0, class(it.mark), it.verdict, it.facts))),
-            "remarks": Vec::from_iter(remarks.into_iter().map(remark)),
-            "notes": Vec::from_iter(self.notes.into_iter().map(|(part, note)| (part.0, note))),
+            "times": Vec::from_iter(self.active.iter().map(|(state, seconds)| (state.0, seconds))),
+            "reasons": Vec::from_iter(reasons.iter().map(|it| (it.part.0, class(it.mark), it.verdict, &it.facts))),
+            "remarks": Vec::from_iter(remarks),
+            "notes": Vec::from_iter(self.notes.iter().map(|(part, note)| (part.0, note))),
             "variables": self.variables,
-            "trace": Vec::from_iter(lines.into_iter().map(|Line(class, text)| (class, text))),
+            "trace": Vec::from_iter(lines.iter().chain(&cut).map(|Line(class, text)| (class, text))),
         })
         .to_string()
     }

@@ -2,10 +2,12 @@
 
 mod frame;
 mod reasons;
+mod recorded;
 mod remarks;
 
 use std::collections::VecDeque;
 use std::mem;
+use std::time::Duration;
 
 use aicc_compiler::base::text::source_text;
 use aicc_compiler::base::{printable, spell_call};
@@ -16,6 +18,7 @@ use aicc_simulator::{Failure, FailureKind, LoadedBehaviour, Observer, Replayed, 
 
 use self::frame::{Frame, Line, StepLog, is_fault};
 use self::reasons::Reasoner;
+pub(crate) use self::remarks::counterpart;
 use self::remarks::{Remark, Topic};
 use super::Diagram;
 use super::page::{Page, Sheet};
@@ -32,8 +35,12 @@ pub struct Debugger<'a> {
     /// The position of the agent that is drawn. Of the others it shows only the lines.
     agent: usize,
     sheets: Vec<Sheet>,
+    /// The [number](LoadedBehaviour::number) of the latest sheet's behaviour.
+    number: Option<usize>,
     /// Of the latest sheet.
     diagram: Diagram,
+    /// Of the latest sheet, in a recording.
+    blob: Vec<u8>,
     tick: Tick,
     reasoner: Reasoner,
     /// What leads up to the next frame: what the game did, and phases.
@@ -81,7 +88,7 @@ impl<'a> Debugger<'a> {
 
     /// Starts a frame for what has just happened.
     fn open_frame(&mut self, title: String) {
-        let sheet = self.sheets.len() - 1;
+        let sheet = self.number.unwrap_or_default();
         let running = self.open.as_ref().filter(|last| last.sheet == sheet).map(|last| last.running.clone());
         // Without probes, a node that has finished cannot be told from one that was halted.
         let running = running.filter(|_| !self.diagram.is_outline);
@@ -96,7 +103,7 @@ impl<'a> Debugger<'a> {
     }
 
     fn close_frame(&mut self) {
-        if let Some(json) = self.open.take().map(Frame::into_json) {
+        if let Some(json) = self.open.take().map(|frame| frame.json()) {
             self.bytes += json.len();
             self.frames.push_back(json);
         }
@@ -193,12 +200,17 @@ fn closes_tick<'a>(mut later: impl Iterator<Item = &'a StepKind>) -> bool {
 
 impl Observer for Debugger<'_> {
     fn loaded(&mut self, loaded: &LoadedBehaviour) {
-        if loaded.agent != self.agent {
+        if loaded.agent != self.agent || self.number.replace(loaded.number) == Some(loaded.number) {
             return;
         }
         let old = mem::replace(&mut self.diagram, Diagram::of(&loaded.subject()));
         if loaded.number > 0 && old.is_outline == self.diagram.is_outline {
             remarks::edits(&old, &self.diagram).into_iter().for_each(|edit| self.current.remark(edit));
+        } else if !self.blob.is_empty() {
+            remarks::edits_in_outline(&self.blob, loaded.blob()).for_each(|edit| self.current.remark(edit));
+        }
+        if self.scenario.is_none() {
+            self.blob = loaded.blob().into();
         }
         let sheet = Sheet::new(&self.diagram);
         self.bytes += sheet.json.len();
@@ -224,7 +236,7 @@ impl Observer for Debugger<'_> {
 
     fn probe(&mut self, loaded: &LoadedBehaviour, _: usize, probe: &Probe, value: Option<Constant>) {
         // What a reload leaves of the old behaviour has no place in the new picture.
-        if loaded.agent == self.agent && loaded.number + 1 == self.sheets.len() {
+        if loaded.agent == self.agent && self.number == Some(loaded.number) {
             self.reasoner.add_probe(&self.diagram, probe, value, &mut self.current);
         }
     }
@@ -264,15 +276,15 @@ impl Observer for Debugger<'_> {
     }
 
     fn replayed(&mut self, moment: Replayed<'_>, agent: View<'_>) {
-        if self.open.is_none() || moment.tick.number != self.tick.number {
-            self.tick = moment.tick;
-            self.open_frame(self.tick_title());
-        }
-        moment.events.iter().for_each(|event| self.pending.log(Line::given(format!("Send({event})"))));
-        self.sent = moment.events.iter().map(|event| printable(event)).collect();
-        self.remark_on_events();
-        moment.phase.into_iter().for_each(|phase| self.name_phase(phase));
-        self.fill_frame(agent);
+        self.take_moment(&moment, agent);
+    }
+
+    fn reloaded(&mut self, time: Duration, agent: View<'_>) {
+        self.take_reload(time, agent);
+    }
+
+    fn shown(&mut self, time: Duration, agent: View<'_>) {
+        self.take_present(time, agent);
     }
 
     fn shows_every_variable(&self) -> bool {

@@ -20,6 +20,7 @@ pub enum Topic {
     Edited,
     Kept,
     Lost,
+    Skipped,
 }
 
 pub struct Remark {
@@ -56,6 +57,27 @@ pub fn edits(old: &Diagram, new: &Diagram) -> Vec<Remark> {
         Remark { topic: Topic::Edited, verdict, text, part: now.and_then(|at| parts[at]) }
     };
     differences(&before, &after).into_iter().map(remark).collect()
+}
+
+/// The same for two versions of which only one has a source. It names no parts, since it compares their outlines.
+pub fn edits_in_outline(old: &[u8], new: &[u8]) -> impl Iterator<Item = Remark> + use<> {
+    edits(&Diagram::of_blob(old), &Diagram::of_blob(new)).into_iter().map(|edit| Remark { part: None, ..edit })
+}
+
+/// What a node has become in a later picture: it is in the same place, perhaps with other fields, or has been moved.
+pub fn counterpart(old: &Diagram, new: &Diagram, node: PartId) -> Option<PartId> {
+    let ((old_parts, before), (new_parts, after)) = (outline(old), outline(new));
+    let line = old_parts.iter().position(|part| *part == Some(node))?;
+    let differences = differences(&before, &after);
+    let added = Vec::from_iter(differences.iter().filter_map(|&(_, now)| now));
+    let now = match differences.iter().find(|(was, _)| *was == Some(line)) {
+        Some(&(_, changed)) => added.iter().copied().find(|&at| after[at] == before[line]).or(changed),
+        None => {
+            let kept_before = line - differences.iter().filter(|(was, _)| was.is_some_and(|was| was < line)).count();
+            (0..after.len()).filter(|at| added.binary_search(at).is_err()).nth(kept_before)
+        }
+    };
+    new_parts[now?].filter(|&part| new[part].name == old[node].name)
 }
 
 /// The positions of the lines that differ, before and after. Those that start with the same word are paired first.

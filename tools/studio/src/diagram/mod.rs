@@ -118,6 +118,16 @@ impl Diagram {
         self.states[usize::from(state.0) - 1]
     }
 
+    /// The part of each node, by its id less one.
+    pub fn nodes(&self) -> &[PartId] {
+        &self.nodes
+    }
+
+    /// The part of each state, by its id less one.
+    pub fn states(&self) -> &[PartId] {
+        &self.states
+    }
+
     pub fn transition(&self, transition: TransitionId) -> PartId {
         self.transitions[&transition]
     }

@@ -42,8 +42,7 @@ function bindControls(viewer) {
   addEventListener("keydown", (event) => {
     const key = event.shiftKey && event.key.startsWith("Arrow") ? `Shift+${event.key}` : event.key;
     const command = commands.find(([, keys]) => keys.includes(key.length === 1 ? key.toLowerCase() : key));
-    const isForControl = hit(event, key === " " ? "input:not(#slider), select, button" : "input:not(#slider), select");
-    if (!command || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!command || isForBrowser(event)) return;
     event.preventDefault();
     command[2]();
   });
@@ -70,4 +69,10 @@ function bindControls(viewer) {
     const link = hit(event, "[data-about]");
     if (link && getSelection()?.isCollapsed) viewer.goTo(Number(link.dataset.about));
   });
+}
+
+/** Whether a key is for the control that has the focus, or is one of the browser's own. @param {KeyboardEvent} event */
+function isForBrowser(event) {
+  const controls = event.key === " " ? "input:not(#slider), select, button" : "input:not(#slider), select";
+  return hit(event, controls) !== null || event.ctrlKey || event.metaKey || event.altKey;
 }

@@ -21,7 +21,7 @@
  *
  * @typedef {[name: string, value: string]} Fact
  * @typedef {[part: number, mark: Mark, verdict: string, facts: Fact[]]} Reason
- * @typedef {"failed" | "ignored" | "edited" | "kept" | "lost"} Topic
+ * @typedef {"failed" | "ignored" | "edited" | "kept" | "lost" | "skipped"} Topic
  * @typedef {[topic: Topic, verdict: string, text: string, part: number | null]} Remark
  *
  * @typedef {object} Frame A tick with its phases, or else a stop, a reload or a restore.

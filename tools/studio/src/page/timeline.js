@@ -57,6 +57,12 @@ class Timeline {
     this.#place(this.#find(anchor) ?? (stays ? this.position : (failures[0] ?? 0)));
   }
 
+  /** Takes other frames, and goes to the last without a word to the address. @param {Frame[]} frames */
+  loadAtEnd(frames) {
+    this.load(frames, true);
+    this.#place(Infinity);
+  }
+
   /** @param {string} anchor */
   #find(anchor) {
     return this.#anchors.includes(anchor) ? this.#anchors.indexOf(anchor) : undefined;
@@ -127,13 +133,12 @@ class Timeline {
    */
   notch(sheet, part) {
     const gist = (/** @type {Frame} */ frame) =>
-      part === null
-        ? `${frame.sheet} ${frame.marks.filter(([, mark]) => mark === "running" || mark === "active")}`
-        : frame.sheet === sheet && frame.marks.find(([marked]) => marked === part)?.[1];
+      part === null ? whatRuns(frame) : frame.sheet === sheet && frame.marks.find(([marked]) => marked === part)?.[1];
     const gists = this.frames.map(gist);
     const kinds = this.frames.map(({ remarks, marks }, at) => {
       if (part !== null) return gists[at] === gists[at - 1] ? null : gists[at] || "idle";
       if (remarks.some(([topic]) => topic === "failed")) return "failed";
+      if (remarks.some(([topic]) => topic === "skipped")) return "skipped";
       if (remarks.some(([topic]) => topic !== "ignored")) return "edited";
       if (marks.some(([, mark]) => mark === "taken")) return "taken";
       return gists[at] === gists[at - 1] ? null : "running";
@@ -147,4 +152,13 @@ class Timeline {
     const dots = svg("path", { class: "failed", d: this.#failures.map((at) => `M${at},5v0.01`).join("") });
     fill("notches", [...paths, dots]);
   }
+}
+
+/** A live run is notched many times a second, so these are kept. @type {WeakMap<Frame, string>} */
+const whatRan = new WeakMap();
+
+/** A text that is the same for frames in which the same parts run. @param {Frame} frame */
+function whatRuns(frame) {
+  const busy = () => `${frame.sheet} ${frame.marks.filter(([, mark]) => mark === "running" || mark === "active")}`;
+  return whatRan.get(frame) ?? whatRan.set(frame, busy()).get(frame);
 }

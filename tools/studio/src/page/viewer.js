@@ -14,11 +14,18 @@ class Viewer {
   selected = null;
   isFollowing = false;
   camera = new Camera(byId("canvas"));
-  timeline = new Timeline(() => this.#show());
+  timeline = new Timeline(() => {
+    this.#show();
+    this.onMove();
+  });
   /** @type {Search} */
   search = new Search(this);
   /** Is called when another picture is shown. */
   onTurn = () => {};
+  /** Is called when the user goes to another frame. */
+  onMove = () => {};
+  /** Is called when a part is selected, or none. */
+  onSelect = () => {};
   /** Each is drawn when it is first shown. @type {Picture[]} */
   #pictures = [];
 
@@ -56,6 +63,15 @@ class Viewer {
     this.#showFrame();
   }
 
+  /** Shows the last frame of a run that has grown. Its sheets have kept their positions. @param {Run} run */
+  advance(run) {
+    [this.run, this.#pictures] = [run, run.sheets.map((_, sheet) => this.#pictures[sheet])];
+    this.timeline.loadAtEnd(run.frames);
+    // The user could not pan if every tick brought back what runs.
+    this.#show(!this.camera.isPlacedByHand);
+    this.timeline.notch(this.sheet, this.selected);
+  }
+
   /** @param {Run} run @param {boolean} stays */
   #take(run, stays) {
     [this.run, this.#pictures] = [run, []];
@@ -87,12 +103,12 @@ class Viewer {
     this.onTurn();
   }
 
-  #show() {
+  #show(revealsBusy = true) {
     const isNewSheet = this.picture !== this.#pictures[this.sheet];
     if (isNewSheet) this.#turn();
     this.#showFrame();
     if (isNewSheet && !this.camera.isPlacedByHand) this.#fit();
-    this.#revealBusy();
+    if (revealsBusy) this.#revealBusy();
   }
 
   #showFrame() {
@@ -157,6 +173,7 @@ class Viewer {
     this.picture.select(part);
     showSelection(this.picture.sheet, part, this.timeline.frame);
     this.timeline.notch(this.sheet, part);
+    this.onSelect();
   }
 
   /** Selects a part, and brings it into sight. @param {number} part */
@@ -166,9 +183,13 @@ class Viewer {
     this.#revealSelected();
   }
 
-  /** Of a card, its heading is enough. */
   #revealSelected() {
-    const box = this.picture.figures[this.selected ?? -1]?.box;
+    if (this.selected !== null) this.reveal(this.selected);
+  }
+
+  /** Brings a part into sight. Of a card, its heading is enough. @param {number} part */
+  reveal(part) {
+    const box = this.picture.figures[part]?.box;
     if (box) this.camera.reveal({ ...box, height: Math.min(box.height, 30) });
   }
 

@@ -1,7 +1,8 @@
 //! Answers a connection's one request: with the page, with a WebSocket, or with a refusal.
 
-use std::io::{Read, Write};
+use std::io::{ErrorKind, Read, Write};
 use std::net::TcpStream;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tungstenite::error::ProtocolError;
@@ -9,16 +10,33 @@ use tungstenite::handshake::machine::TryParse;
 use tungstenite::handshake::server::{Request, create_response, write_response};
 use tungstenite::http::{Response, StatusCode, header};
 use tungstenite::protocol::{Role, WebSocketConfig};
-use tungstenite::{Result, WebSocket};
+use tungstenite::{Error, Message, Result, WebSocket};
 
-use super::Shared;
 use super::session::Session;
+use super::{Shared, lock};
 use crate::page::{BODY, SCRIPTS, STYLES};
 
 /// The most bytes in a request or in a message from the page.
 const LONGEST_INPUT: usize = 64 << 10;
 /// How long a browser may take to send its request.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// How long a session listens to its page before it looks for news of the project and the game.
+const TURN: Duration = Duration::from_millis(30);
+
+const OWN_STYLES: [&str; 2] = [include_str!("page/studio.css"), include_str!("page/live.css")];
+const OWN_SCRIPTS: [&str; 11] = [
+    include_str!("page/client.js"),
+    include_str!("page/editor.js"),
+    include_str!("page/painter.js"),
+    include_str!("page/games.js"),
+    include_str!("page/agents.js"),
+    include_str!("page/counts.js"),
+    include_str!("page/breakpoints.js"),
+    include_str!("page/changes.js"),
+    include_str!("page/ticks.js"),
+    include_str!("page/live.js"),
+    include_str!("page/studio.js"),
+];
 
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:; \
     connect-src 'self'; frame-ancestors 'none'";
@@ -33,9 +51,28 @@ pub(super) fn serve(mut stream: TcpStream, shared: &Shared) -> Result<()> {
         "/socket" => {
             write_response(&mut stream, &create_response(&request)?)?;
             let limits = WebSocketConfig::default().max_message_size(Some(LONGEST_INPUT));
-            Session::new(WebSocket::from_raw_socket(stream, Role::Server, Some(limits)), shared).run()
+            converse(WebSocket::from_raw_socket(stream, Role::Server, Some(limits)), shared)
         }
         _ => respond(stream, StatusCode::NOT_FOUND, "text/plain", "There is no such page."),
+    }
+}
+
+/// Ends when the page has gone. While a page does not read, its session waits here, and so asks the game for nothing.
+fn converse(mut socket: WebSocket<TcpStream>, shared: &Shared) -> Result<()> {
+    socket.get_ref().set_read_timeout(Some(TURN))?;
+    socket.get_ref().set_nodelay(true)?;
+    let mut session = Session::new(&shared.editor, shared.games.clone());
+    loop {
+        let project = Arc::clone(&lock(&shared.project));
+        session.update(project);
+        session.take_news().try_for_each(|message| socket.send(message))?;
+        match socket.read() {
+            Ok(Message::Text(text)) => session.obey(&text),
+            Ok(_) => {}
+            Err(Error::Io(error))
+                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+            Err(error) => return Err(error),
+        }
     }
 }
 
@@ -68,8 +105,7 @@ fn respond(mut stream: TcpStream, status: StatusCode, media_type: &str, body: &s
 
 /// The viewer, with the studio's own parts around it. It holds nothing of the project.
 fn page() -> String {
-    let styles = STYLES.concat() + include_str!("page/studio.css");
-    let own = [include_str!("page/client.js"), include_str!("page/editor.js"), include_str!("page/studio.js")];
-    let (opening, scripts) = (include_str!("page/studio.html"), [&SCRIPTS[..], &own].concat().join("\n"));
+    let (styles, scripts) = (STYLES.concat() + &OWN_STYLES.concat(), [&SCRIPTS[..], &OWN_SCRIPTS].concat().join("\n"));
+    let opening = include_str!("page/studio.html");
     format!("{opening}{BODY}<style>\n{styles}</style>\n<script type=\"module\">\n{scripts}</script>\n</html>\n")
 }

@@ -1,19 +1,27 @@
-//! Serves `aicc studio`: one page, and a WebSocket on which that is sent what it has open whenever a file changes.
+//! Serves `aicc studio`: one page, and a WebSocket on which that is sent what it has open whenever a file changes,
+//! and what the game that it is attached to does.
 //!
 //! Each connection has a thread of its own, so a slow page holds up nothing else. The messages are in page/client.js.
 
 mod access;
 mod document;
 mod http;
+mod live;
+mod messages;
 mod project;
 mod session;
 
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{io, thread};
 
+use aicc_runtime::studio::client::games_folder;
+
 use self::access::Access;
+use self::project::Project;
 pub use self::project::{Editor, ProjectFile};
+pub use self::session::rehearse;
 
 /// Drawing and playing recurse as deep as files nest, so a session has as much as a main thread.
 const STACK_BYTES: usize = 8 << 20;
@@ -23,8 +31,10 @@ pub struct Studio(Arc<Shared>);
 
 struct Shared {
     access: Access,
-    /// The latest that were published. A session tells by the pointer whether they are news.
-    files: Mutex<Arc<[ProjectFile]>>,
+    /// Where running games list themselves.
+    games: Option<PathBuf>,
+    /// The latest that was published. A session tells by the pointer whether it is news.
+    project: Mutex<Arc<Project>>,
     /// One edit at a time, so that none overwrites another.
     editor: Mutex<Box<dyn Editor>>,
 }
@@ -34,7 +44,8 @@ impl Studio {
     pub fn start(port: u16, editor: impl Editor + 'static) -> io::Result<Studio> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let access = Access::new(listener.local_addr()?.port())?;
-        let shared = Arc::new(Shared { access, files: Mutex::default(), editor: Mutex::new(Box::new(editor)) });
+        let (games, editor) = (games_folder(), Mutex::new(Box::new(editor) as _));
+        let shared = Arc::new(Shared { access, games, project: Mutex::default(), editor });
         let studio = Studio(Arc::clone(&shared));
         thread::Builder::new().spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -53,7 +64,8 @@ impl Studio {
 
     /// Has every page show the project as it is now.
     pub fn publish(&self, files: Vec<ProjectFile>) {
-        *lock(&self.0.files) = files.into();
+        let mut project = lock(&self.0.project);
+        *project = Arc::new(project.followed_by(files));
     }
 }
 

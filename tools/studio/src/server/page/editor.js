@@ -1,16 +1,23 @@
-// The box in which a number of the picture is changed.
+// The box in which one thing is typed: a number of the picture, a value for an agent, or a name.
 
-class NumberEditor {
+/**
+ * @typedef {object} Prompt
+ * @property {string} text What it starts with.
+ * @property {string} hint
+ * @property {string} refusal What stands before the reason for one.
+ * @property {(text: string) => void} submit
+ */
+
+class Editor {
   #form = byId("editor");
   #input = /** @type {HTMLInputElement} */ (byId("number"));
-  /** The id of the literal. */
-  #number = "";
+  /** @type {Prompt | undefined} */
+  #prompt;
 
-  /** @param {(number: string, text: string) => void} onSubmit */
-  constructor(onSubmit) {
+  constructor() {
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
-      onSubmit(this.#number, this.#input.value);
+      this.#prompt?.submit(this.#input.value);
     });
     this.#input.addEventListener("keydown", (event) => {
       if (event.key === "Escape") this.close();
@@ -24,13 +31,17 @@ class NumberEditor {
     }
   }
 
-  /** @param {HTMLElement} literal @param {string} place Its file and line. */
-  open(literal, place) {
-    this.#number = literal.dataset.number ?? "";
-    this.#input.value = literal.textContent ?? "";
+  get isOpen() {
+    return !this.#form.hidden;
+  }
+
+  /** @param {Element} anchor What it stands beside. @param {Prompt} prompt */
+  open(anchor, prompt) {
+    this.#prompt = prompt;
+    this.#input.value = prompt.text;
     this.#form.hidden = false;
-    this.#tell("", `Enter writes ${place}`);
-    const { left, top, bottom } = literal.getBoundingClientRect();
+    this.#tell("", prompt.hint);
+    const { left, top, bottom } = anchor.getBoundingClientRect();
     // A refusal makes it taller, so it grows towards the middle of the window.
     const [above, below] = top > innerHeight / 2 ? ["auto", `${innerHeight - top + 6}px`] : [`${bottom + 6}px`, "auto"];
     this.#form.style.inset = `${above} auto ${below} ${clamp(left - 16, 8, innerWidth - this.#form.offsetWidth - 8)}px`;
@@ -45,7 +56,7 @@ class NumberEditor {
 
   /** @param {string} reason */
   refuse(reason) {
-    this.#tell("error", `Not written: ${reason}`);
+    this.#tell("error", `${this.#prompt?.refusal}: ${reason}`);
   }
 
   /** @param {string} className @param {string} textContent */

@@ -1,4 +1,4 @@
-// Lists the project's files, and gives the viewer the one that the address names.
+// Lists the project's files, and gives the viewer the one that the address names, unless that is of a game.
 
 /** @type {Run} */
 const NOTHING = { title: "", notice: null, sheets: [BLANK], frames: [] };
@@ -7,8 +7,9 @@ const NARROW = matchMedia("(width < 1100px)");
 
 class Studio {
   #viewer = new Viewer();
-  #editor = new NumberEditor((number, text) => this.#send({ type: "change", number, text }));
+  #editor = new Editor();
   #send = connect((news) => this.#hear(news));
+  #live = new Live(this.#viewer, this.#editor, this.#send, (address) => this.#visit(address));
   #agents = /** @type {HTMLSelectElement} */ (byId("agent"));
   /** @type {Entry[]} */
   #files = [];
@@ -24,22 +25,27 @@ class Studio {
     byId("title").after(this.#agents);
     byId("notice").before(byId("status"));
     byId("canvas").after(byId("problems"));
-    this.#viewer.onTurn = () => this.#showProblems();
+    this.#viewer.onTurn = () => {
+      this.#showProblems();
+      this.#live.decorate();
+      this.#openSource();
+    };
 
     const fitSidebar = () => (byId("sidebar").hidden = NARROW.matches);
     fitSidebar();
     NARROW.addEventListener("change", fitSidebar);
     byId("menu").addEventListener("click", () => byId("sidebar").toggleAttribute("hidden"));
-    byId("files").addEventListener("click", (event) => {
-      const link = hit(event, "a");
+    addEventListener("click", (event) => {
+      const link = hit(event, "#sidebar a, #pace a");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
       fitSidebar();
-      if (!link.ariaCurrent) this.#visit(link.getAttribute("href") ?? "");
+      if (link.dataset.agent) this.#live.pick(link.dataset.agent);
+      else if (!link.ariaCurrent) this.#visit(link.getAttribute("href") ?? "");
     });
     this.#agents.addEventListener("change", () => {
       this.#agents.blur();
-      this.#visit(addressOf(this.#choice?.path ?? "", this.#agents.value) + location.hash);
+      this.#visit(addressOf({ file: this.#choice?.path ?? "", agent: this.#agents.value }) + location.hash);
     });
     addEventListener("popstate", () => this.#openAddress());
     // Ahead of the viewer, which would select the part around the number.
@@ -57,25 +63,35 @@ class Studio {
         return news.file.path === this.#choice?.path && this.#show(news.file, news.run);
       case "changed":
         return this.#editor.close();
+      case "saved":
+        this.#editor.close();
+        return this.#live.say(html("span", "success", "Saved, and it passes: "), linkToSaved(news.path));
       case "refused":
-        return this.#editor.refuse(news.reason);
+        return this.#editor.isOpen ? this.#editor.refuse(news.reason) : this.#live.say(html("span", "failed", news.reason));
       case "closed":
         this.#editor.close();
+        this.#live.hear({ type: "games", games: [], attached: null, trouble: "" });
         return this.#report("aicc studio has stopped. Start it again, and open the address that it prints.");
+      default:
+        return this.#live.hear(news);
     }
   }
 
   /** @param {string} address */
   #visit(address) {
-    history.pushState(null, "", address);
+    if (address !== location.search + location.hash) history.pushState(null, "", address);
     this.#openAddress();
   }
 
   #openAddress() {
     const query = new URLSearchParams(location.search);
+    const wasLive = this.#live.isShown;
+    this.#live.open(query.get("behaviour"), query.get("label"));
+    if (wasLive !== this.#live.isShown) this.#forgetFile();
+    if (this.#live.isShown) return;
     const [path, agent] = [query.get("file") ?? this.#files.at(0)?.path, query.get("agent")];
     if (path === undefined) return this.#report("The project has no behaviours or scenarios yet.");
-    if (!query.has("file")) history.replaceState(null, "", addressOf(path));
+    if (!query.has("file")) history.replaceState(null, "", addressOf({ file: path }));
     if (path === this.#choice?.path && agent === this.#choice.agent) return;
     [this.#choice, this.#isShowing] = [{ path, agent }, false];
     this.#viewer.timeline.halt();
@@ -84,9 +100,26 @@ class Studio {
     this.#list();
   }
 
+  #forgetFile() {
+    [this.#choice, this.#file, this.#agents.hidden] = [undefined, undefined, true];
+    this.#viewer.timeline.halt();
+    this.#editor.close();
+    this.#report("");
+    this.#listProblems();
+    this.#list();
+  }
+
+  /** A game's picture has its problems and its numbers from its file, which is opened behind it. */
+  #openSource() {
+    const path = this.#live.sheet?.file;
+    if (!path || path === this.#choice?.path) return;
+    this.#choice = { path, agent: null };
+    this.#send({ type: "open", ...this.#choice });
+  }
+
   #list() {
     const folders = Map.groupBy(this.#files, ({ path }) => path.replace(/[\\/]?[^\\/]*$/, ""));
-    const link = (/** @type {Entry} */ file) => linkTo(file, file.path === this.#choice?.path);
+    const link = (/** @type {Entry} */ file) => linkTo(file, !this.#live.isShown && file.path === this.#choice?.path);
     const rows = [...folders].flatMap(([folder, files]) => [html("h2", "", folder), ...files.map(link)]);
     fill("files", rows);
   }
@@ -94,6 +127,11 @@ class Studio {
   /** @param {OpenFile} file @param {Run | null} run */
   #show(file, run) {
     this.#file = file;
+    if (this.#live.isShown) {
+      // They are about the file as it is, which the picture may not be.
+      for (const problem of file.problems) problem.parts = [];
+      return this.#showProblems();
+    }
     document.title = `${fileName(file.path)} · aicc studio`;
     if (run || !this.#isShowing) {
       const options = file.agents.map((name) => new Option(name, name, false, name === this.#choice?.agent));
@@ -129,22 +167,30 @@ class Studio {
     const { picture, sheet } = this.#viewer;
     picture.single("has-problem", this.#file?.problems.flatMap(({ parts }) => parts[sheet] ?? []) ?? []);
     this.#listProblems();
+    for (const literal of [picture.element, byId("constants")].flatMap((it) => [...it.querySelectorAll("[data-number]")])) {
+      literal.classList.toggle("outdated", !this.#file?.places[literal.getAttribute("data-number") ?? ""]);
+    }
   }
 
   /** @param {MouseEvent} event */
   #edit(event) {
     const literal = hit(event, "#viewer:not(.stale) [data-number]");
-    const place = this.#file?.places[literal?.dataset.number ?? ""];
+    const number = literal?.dataset.number ?? "";
+    const place = this.#file?.places[number];
     if (!literal || !place || (hit(event, "#canvas") && this.#viewer.camera.hasDragged)) return;
     event.stopPropagation();
-    this.#editor.open(literal, place);
+    this.#editor.open(literal, {
+      text: literal.textContent ?? "",
+      hint: `Enter writes ${place}`,
+      refusal: "Not written",
+      submit: (text) => this.#send({ type: "change", number, text }),
+    });
   }
 }
 
-/** The page's address with another file. @param {string} file @param {string} [agent] */
-function addressOf(file, agent) {
-  const token = new URLSearchParams(location.search).get("token") ?? "";
-  return `?${new URLSearchParams({ token, file, ...(agent && { agent }) })}`;
+/** @param {string} file */
+function linkToSaved(file) {
+  return Object.assign(html("a", "", fileName(file)), { href: addressOf({ file }), title: file });
 }
 
 /** @param {Entry} file @param {boolean} isOpen */
@@ -152,7 +198,7 @@ function linkTo({ path, isScenario, errors, warnings }, isOpen) {
   const link = html("a", isScenario ? "scenario" : "", html("span", "", fileName(path)));
   const [kind, number] = errors > 0 ? ["error", errors] : ["warning", warnings];
   if (number > 0) link.append(Object.assign(html("b", kind, String(number)), { title: count(number, kind) }));
-  return Object.assign(link, { href: addressOf(path), title: path, ariaCurrent: isOpen ? "page" : null });
+  return Object.assign(link, { href: addressOf({ file: path }), title: path, ariaCurrent: isOpen ? "page" : null });
 }
 
 new Studio();

@@ -1,20 +1,20 @@
 //! `aicc studio`
 
-use std::path::{Path, PathBuf};
+mod editor;
 
-use aicc_compiler::base::text::shown;
-use aicc_compiler::driver::{Overlay, identity, is_source};
-use aicc_compiler::model::{File, Site};
-use aicc_compiler::{Disk, Severity};
+use aicc_compiler::Disk;
+use aicc_compiler::model::File;
 use aicc_runtime::library::Inputs;
-use aicc_studio::{Editor, ProjectFile};
+use aicc_simulator::content_hash;
+use aicc_studio::ProjectFile;
 
+use self::editor::ProjectEditor;
 use crate::console::Console;
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Paths, Schemas, is_scenario, replace};
+use crate::project::{Paths, Schemas, is_scenario};
 use crate::watching::Watch;
 
-/// Serve a page that draws the project, follows every save, and changes numbers in place
+/// Serve a page that draws the project, changes numbers in place, and debugs the running game
 #[derive(clap::Args)]
 pub struct Studio {
     #[command(flatten)]
@@ -52,38 +52,9 @@ impl Studio {
             path: file.path.clone(),
             is_scenario: is_scenario(&file.path, inputs),
             model: compiled.model,
+            content_hash: compiled.blob.and_then(|blob| content_hash(&blob).ok()),
             diagnostics: compiled.diagnostics,
         })?;
         Ok(files.into_iter().filter(|file| !matches!(file.model, Some(File::Schema(_)))).collect())
-    }
-}
-
-/// Writes only the sources under the paths that the command was given, and only what still compiles.
-struct ProjectEditor {
-    roots: Vec<PathBuf>,
-    schemas: Schemas,
-}
-
-impl Editor for ProjectEditor {
-    fn replace(&mut self, open: &Path, site: &Site, text: &str) -> Result<(), String> {
-        self.write(open, site, text)
-            .map_err(|error| Vec::from_iter(error.message.into_iter().chain(error.help)).join("; "))
-    }
-}
-
-impl ProjectEditor {
-    fn write(&self, open: &Path, Site { source, span }: &Site, text: &str) -> Result<(), Error> {
-        let (path, real) = (source.path(), identity(source.path()));
-        if !is_source(&real) || !self.roots.iter().any(|root| real.starts_with(identity(root))) {
-            return Err(Error::new(format_args!("`{}` is not among the project's .ron files", shown(&real)))
-                .help("the studio writes only those under the paths that it was started with"));
-        }
-        let mut edited = source.text().to_owned();
-        edited.replace_range(span.range(), text);
-        let compiled = self.schemas.compiler(Overlay::new(Disk).with(path, edited))?.compile(open);
-        match compiled.diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error) {
-            Some(error) => Err(Error::new(error.message()).help(error.help())),
-            None => replace(source, *span, text),
-        }
     }
 }
