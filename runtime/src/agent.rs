@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::format::{Field, PhaseId, Role};
+use crate::format::{Field, Role};
 use crate::host::{Event, GivenEvent, Sent, WaitingEvent};
 use crate::migrate::{self, Reload};
 use crate::record::{self, Run, RunKind, Tap};

@@ -115,7 +115,9 @@ impl Drop for Staged {
 /// Writes a file, unless anything has its name.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut file = File::create_new(path).map_err(|error| match error.kind() {
-        io::ErrorKind::AlreadyExists => Error::new(format_args!("`{}` exists", shown(path))).help("choose another name"),
+        io::ErrorKind::AlreadyExists => {
+            Error::new(format_args!("`{}` exists", shown(path))).help("choose another name")
+        }
         _ => Error::cannot_write(path)(error),
     })?;
     let filled = fill(&mut file, bytes);

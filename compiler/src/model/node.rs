@@ -178,7 +178,7 @@ impl Node {
     }
 
     /// The node and all that are written inside it, arguments included, parents first.
-    pub(crate) fn with_descendants(&self) -> impl Iterator<Item = &Node> {
+    pub fn with_descendants(&self) -> impl Iterator<Item = &Node> {
         let mut waiting = vec![self];
         std::iter::from_fn(move || {
             let node = waiting.pop()?;

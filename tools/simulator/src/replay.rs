@@ -209,7 +209,8 @@ impl Replayer {
 
 impl<'a> Replayed<'a> {
     fn new(moment: &Moment<'a>, number: u64, schema: &'a Schema) -> Self {
-        let phase = |id: PhaseId| schema.interface().of_kind(EntryKind::Phase).find(|it| it.link() == usize::from(id.0));
+        let phase =
+            |id: PhaseId| schema.interface().of_kind(EntryKind::Phase).find(|it| it.link() == usize::from(id.0));
         Replayed {
             tick: Tick { number, time: since_start(moment.now) },
             phase: moment.phase.and_then(phase).map(|phase| phase.name()),

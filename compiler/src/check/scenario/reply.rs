@@ -66,7 +66,7 @@ impl<'a> ScenarioChecker<'a> {
         };
         let wanted = match CallSite::named(value).and_then(|call| self.values.names.peek(call.name.text, Wanted::Hook))
         {
-            Some(Symbol::Function(function)) if writes_at_once(&function) => Wanted::Hook,
+            Some(Symbol::Function(function)) if writes_at_once(function) => Wanted::Hook,
             _ => Wanted::Action,
         };
         let (call, Symbol::Function(function)) = self.called(value, Kind::ActionCall, wanted)? else { return None };

@@ -86,7 +86,11 @@ impl ProjectFile {
 
     pub(super) fn origin(&self) -> Option<Origin> {
         let Some(File::Behaviour(model)) = &self.model else { return None };
-        Some(Origin { path: self.path.clone(), content_hash: ContentHash(self.content_hash?), model: Arc::clone(model) })
+        Some(Origin {
+            path: self.path.clone(),
+            content_hash: ContentHash(self.content_hash?),
+            model: Arc::clone(model),
+        })
     }
 
     /// As `Entry` in page/client.js.

@@ -106,7 +106,8 @@ impl Breakpoint {
                 probed.push((version.hash, version.probed()?));
             }
             let (_, build) = probed.iter().find(|(hash, _)| *hash == version.hash)?;
-            let results = (0..).zip(&build.probes).filter(|(_, it)| matches!(it.kind, ProbeKind::Ticked(id, _) if id.0 == node));
+            let results =
+                (0..).zip(&build.probes).filter(|(_, it)| matches!(it.kind, ProbeKind::Ticked(id, _) if id.0 == node));
             Some(Trigger::Start { version: version.hash, node, probes: results.map(|(number, _)| number).collect() })
         };
         match &self.target {

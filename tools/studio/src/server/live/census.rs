@@ -61,7 +61,9 @@ impl Census {
                 part: spot.map(|spot| (ContentHash(spot.version.0), spot.part)),
             },
             Purpose::Count => of_behaviour,
-            Purpose::Find(name) => Query { behaviour: Some(name.behaviour.clone()), label: name.label.clone(), part: None },
+            Purpose::Find(name) => {
+                Query { behaviour: Some(name.behaviour.clone()), label: name.label.clone(), part: None }
+            }
         })
     }
 
@@ -90,7 +92,9 @@ impl Census {
     /// As `Census` in page/client.js.
     pub fn json(&self) -> Value {
         let mut behaviours = BTreeMap::<_, u64>::new();
-        self.counts.iter().for_each(|count| *behaviours.entry(&count.behaviour).or_default() += u64::from(count.agents));
+        self.counts
+            .iter()
+            .for_each(|count| *behaviours.entry(&count.behaviour).or_default() += u64::from(count.agents));
         let version = |it: &Count| json!({ "version": Wide(it.version.0), "agents": it.agents, "parts": it.parts });
         let agent = |Listed { id, label, behaviour, doing }: &Listed| json!({ "id": Wide(id.0), "label": shown_text(label), "behaviour": behaviour, "doing": shown_text(doing) });
         let list = |(agents, matches): &(Vec<_>, _)| json!({ "agents": Vec::from_iter(agents.iter().map(agent)), "matches": matches });

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use aicc_runtime::Time;
 use aicc_runtime::record::{History, Recording};
 use aicc_runtime::studio::protocol::{AgentId, ContentHash, Present};
-use aicc_runtime::Time;
 use aicc_simulator::{ReplayError, Replayer};
 use serde_json::{Value, json};
 
@@ -75,7 +75,9 @@ impl Followed {
             if !versions.has(hash) {
                 versions.add(&self.name.behaviour, stretch.schema.clone(), stretch.blob.unwrap_or_default());
             }
-            let Some(version) = versions.get(hash).filter(|_| stretch.ticks().any(|tick| tick >= first)) else { continue };
+            let Some(version) = versions.get(hash).filter(|_| stretch.ticks().any(|tick| tick >= first)) else {
+                continue;
+            };
             let result = self.replayer.replay(stretch, &version.subject, first, &mut self.debugger);
             self.note_run(version, result);
         }

@@ -83,7 +83,9 @@ impl Inspector {
                 self.wanted = None;
             }
             GameOrder::Find(name) => self.wanted = Some(name),
-            GameOrder::Break { behaviour, spot, is_for_picked } => self.add_breakpoint(behaviour, spot, is_for_picked)?,
+            GameOrder::Break { behaviour, spot, is_for_picked } => {
+                self.add_breakpoint(behaviour, spot, is_for_picked)?
+            }
             GameOrder::Unbreak { breakpoint } => self.breakpoints.remove(breakpoint),
             GameOrder::Pause => self.request(Request::Pause)?,
             GameOrder::Step => self.request(Request::Step)?,
@@ -94,7 +96,8 @@ impl Inspector {
             }
             GameOrder::Tune { parameter, text } => {
                 let text = text.trim();
-                let line = if text.is_empty() { format!("Untune({parameter})") } else { format!("Tune({parameter}, {text})") };
+                let line =
+                    if text.is_empty() { format!("Untune({parameter})") } else { format!("Tune({parameter}, {text})") };
                 self.change(line, |version| values::tune(&version.behaviour, parameter, text))?;
             }
             GameOrder::Send { text } => {

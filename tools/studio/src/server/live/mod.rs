@@ -66,7 +66,17 @@ enum Wish {
 impl Live {
     pub fn new(folder: Option<PathBuf>) -> Live {
         let (inspector, games, next_id, connection, trouble, told) = Default::default();
-        Live { inspector, folder, next_scan: Instant::now(), games, next_id, connection, wish: Wish::Any, trouble, told }
+        Live {
+            inspector,
+            folder,
+            next_scan: Instant::now(),
+            games,
+            next_id,
+            connection,
+            wish: Wish::Any,
+            trouble,
+            told,
+        }
     }
 
     pub fn update(&mut self, news: &mut News) {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use aicc_runtime::record::{History, Recording};
 use aicc_runtime::studio::protocol::ContentHash;
-fn scenario_of(_: &Recording<'_>, _: &std::sync::Arc<aicc_compiler::model::Behaviour>, _: &str, _: std::ops::RangeInclusive<u64>) -> Result<String, String> { Err("TEMP".into()) }
+use aicc_simulator::scenario_of;
 
 use super::versions::Versions;
 

@@ -40,7 +40,9 @@ impl<'a> Slot<'a> {
             (Value::Handle(_), ValueKind::Number(Number::Whole(id))) => {
                 u64::try_from(*id).ok().filter(|&id| id < u64::MAX).map(|id| Literal::Handle(Some(id)))
             }
-            (_, ValueKind::Name(name)) if self.variants.contains(&name.as_str()) => Some(Literal::Variant(name.clone())),
+            (_, ValueKind::Name(name)) if self.variants.contains(&name.as_str()) => {
+                Some(Literal::Variant(name.clone()))
+            }
             _ => None,
         };
         literal.ok_or_else(|| format!("`{}` takes {}", self.name, self.wanted()))
@@ -121,7 +123,9 @@ pub fn send(behaviour: &Behaviour<Schema>, text: &str) -> Result<Change, String>
 }
 
 fn fields_of<'a>(event: Item<'a>, schema: Interface<'a>) -> impl Iterator<Item = Slot<'a>> {
-    let slot = move |field: Item<'a>| Some(Slot::new(field.name(), schema.decode(field.ty()?, Raw::ZERO)?, Some(field), schema));
+    let slot = move |field: Item<'a>| {
+        Some(Slot::new(field.name(), schema.decode(field.ty()?, Raw::ZERO)?, Some(field), schema))
+    };
     event.members().filter_map(slot)
 }
 
