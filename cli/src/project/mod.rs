@@ -12,6 +12,7 @@ mod writing;
 
 pub use blobs::BlobFolder;
 pub use compiling::Schemas;
+pub use manifest::{path_from, portable};
 pub use paths::{Found, Paths, SCHEMAS, TREES, spelt_path};
 pub use reading::{cannot_read, is_recording, is_scenario, read, read_whole};
 pub use recorded::Recorded;

@@ -24,7 +24,7 @@ const GIVE_THE_BLOB: &str = "a recording of 0.1.0 does not hold its behaviour, s
 pub struct Recorded<'a> {
     path: &'a Path,
     /// One for each version of the behaviour, oldest first. There is at least one.
-    stretches: Vec<Recording<'a>>,
+    pub stretches: Vec<Recording<'a>>,
 }
 
 impl<'a> Recorded<'a> {

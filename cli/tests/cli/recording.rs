@@ -115,16 +115,69 @@ fn a_recording_of_the_release_opens_with_its_blob_or_its_source() {
     assert!(reasons(&page, 4).contains(&"on whistled → Previous: transition taken".into()));
 }
 
-#[test]
-fn a_reload_starts_the_recording_afresh_and_a_long_one_shows_its_end() {
+/// A project with `guard.air`, whose guard attacks for one tick, is reloaded, and then patrols for so many.
+fn reloaded(ticks: usize) -> Project {
     let project = Project::new();
     let (mut agent, mut recorder, host) = (guard(&project), Recorder::new(4 << 20), &mut Guard { distance: 1.0 });
     recorder.tick(&mut agent, host, Time::ZERO, &[]);
-    agent.reload(guard(project.write("trees/guard.ron", tree("patrol"))).behaviour(), host, Time::ZERO);
-    for (ticks, first, shown) in [(2, "Tick 2", 2), (10_000, "Tick 4", 10_000)] {
-        (0..ticks).for_each(|_| _ = recorder.tick(&mut agent, host, Time::ZERO, &[]));
-        let page = data(&project.write("guard.air", recorder.to_bytes()).aicc("view guard.air").exits(0).out);
-        assert_eq!((&page["frames"][0]["title"], page["frames"].as_array().unwrap().len()), (&first.into(), shown));
-        assert_eq!(page["notice"].as_str().is_some_and(|notice| notice.contains("last 10000")), shown == 10_000);
+    project.write("old/guard.ron", project.text("trees/guard.ron"));
+    project.edit("trees/guard.ron", "attack", "patrol");
+    agent.reload(guard(&project).behaviour(), host, Time::ZERO);
+    (0..ticks).for_each(|_| _ = recorder.tick(&mut agent, host, Time::ZERO, &[]));
+    project.write("guard.air", recorder.to_bytes());
+    project
+}
+
+#[test]
+fn a_recording_goes_on_through_a_reload() {
+    let project = reloaded(1);
+    assert_eq!(
+        project.aicc("run guard.air").exits(0).out,
+        "1 start attack -> Running\n1 result Running\n(the game reloads the behaviour)\n\
+        2 start patrol -> Running\n2 result Running\n"
+    );
+    let page = data(&project.aicc("view guard.air").exits(0).out);
+    let sheets = Vec::from_iter(page["frames"].as_array().unwrap().iter().map(|frame| &frame["sheet"]));
+    assert_eq!(sheets, [0, 1, 1]);
+}
+
+#[test]
+fn a_long_recording_shows_its_end() {
+    let page = data(&reloaded(10_002).aicc("view guard.air").exits(0).out);
+    assert_eq!((&page["frames"][0]["title"], page["frames"].as_array().unwrap().len()), (&"Tick 4".into(), 10_000));
+    assert!(page["notice"].as_str().unwrap().contains("last 10000"));
+}
+
+#[test]
+fn a_recording_becomes_a_scenario_that_passes_wherever_it_is_saved() {
+    let project = recorded();
+    project.aicc("run guard.air --save-scenario trees/seen.test.ron").exits(0).notes("Saved ticks 1 to 3");
+    assert_eq!(project.aicc("run trees/seen.test.ron").exits(0).out, TRACE);
+    project.aicc("run guard.air --save-scenario chase.test.ron --from 2 --to 2").exits(0);
+    project.aicc("run chase.test.ron").exits(0).prints("1 halt patrol\n1 start chase");
+    project.edit("trees/guard.ron", "3.5", "4");
+    project.aicc("test trees/seen.test.ron").exits(1);
+}
+
+#[test]
+fn a_saved_scenario_is_of_one_version_and_replaces_no_file() {
+    let project = reloaded(400);
+    let (before, names) = (project.text("trees/guard.test.ron"), project.list("trees"));
+    for (arguments, complaint) in [
+        ("trees/guard.test.ron", "exists"),
+        ("trees/new.txt", "not a .ron file"),
+        ("trees/new.test.ron --to 402", "goes from 1 to 401"),
+        ("trees/new.test.ron --from 0", "tick 0 is not in the recording"),
+        ("trees/new.test.ron --from 9 --to 8", "tick 9 comes after tick 8"),
+        ("trees/new.test.ron --from 1", "reloaded the behaviour at tick 2"),
+        ("trees/new.test.ron --to 1", "no source compiles to the behaviour that ran tick 1"),
+    ] {
+        project.aicc(&format!("run guard.air --save-scenario {arguments}")).exits(2).notes(complaint);
     }
+    project.aicc("run trees/guard.ron --save-scenario new.test.ron").exits(2).notes("is not a recording");
+    assert_eq!((project.text("trees/guard.test.ron"), project.list("trees")), (before, names));
+
+    project.aicc("run guard.air --save-scenario trees/end.test.ron").exits(0).notes("ticks 102 to 401");
+    project.aicc("run old --recording guard.air --save-scenario trees/start.test.ron --to 1").exits(0);
+    project.aicc("test trees/end.test.ron trees/start.test.ron").exits(0);
 }

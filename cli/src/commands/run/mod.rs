@@ -1,5 +1,6 @@
 //! `aicc run`
 
+mod saving;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use aicc_runtime::View;
 use aicc_runtime::library::Inputs;
 use aicc_simulator::{Failure, Observer, play};
 
+use self::saving::Saving;
 use self::trial::Trial;
 use super::inspect::verify;
 use crate::console::{Console, Stream};
@@ -30,7 +32,7 @@ pub struct Run {
     /// A scenario, a recording, a tree, a graph or a blob
     #[arg(value_parser = spelt_path())]
     file: PathBuf,
-    /// Replay this recording of 0.1.0. FILE is then the blob that ran, or its source
+    /// Replay this recording. FILE is then the blob that ran, its source, or a folder to search for that
     #[arg(long, value_name = "RECORDING", value_parser = spelt_path())]
     recording: Option<PathBuf>,
     #[command(flatten)]
@@ -41,6 +43,8 @@ pub struct Run {
     watch: Watch,
     #[command(flatten, next_help_heading = "To try a behaviour or a blob")]
     trial: Trial,
+    #[command(flatten, next_help_heading = "To turn a recording into a test")]
+    saving: Saving,
 }
 
 impl Run {
@@ -51,6 +55,10 @@ impl Run {
             }
             if read(&self.file, inputs).is_ok_and(|bytes| is_recording(&self.file, &bytes)) {
                 return self.replay(&self.file, None, console, inputs);
+            }
+            if self.saving.save_scenario.is_some() {
+                return Err(Error::new(format_args!("`{}` is not a recording", shown(&self.file)))
+                    .help("--save-scenario needs an .air file from a game or from the studio"));
             }
             let compiled = self.compile(console, inputs)?;
             let tally = self.reporting.print(console, Stream::Err, &compiled.diagnostics);
@@ -76,6 +84,10 @@ impl Run {
         read(path, inputs)?;
         let bytes = read_whole(path)?;
         let recorded = Recorded::read(path, &bytes)?;
+        if let Some(scenario) = &self.saving.save_scenario {
+            let behaviours = recorded.find_behaviours(place, &self.schemas, console)?;
+            return self.saving.save(scenario, &recorded.stretches, &behaviours, console).map(|()| Exit::Clean);
+        }
         let own = recorded.own_blobs().filter(|_| place.is_none());
         let behaviours = own.map_or_else(|| recorded.find_behaviours(place, &self.schemas, console), Ok)?;
         recorded.replay(

@@ -25,6 +25,9 @@ use self::proof::Project;
 use self::writing::Draft;
 use crate::ReplayError;
 
+/// Five seconds at 60 ticks a second, which is still a file that a person can read.
+const READABLE_TICKS: u64 = 300;
+
 /// Why some ticks cannot be saved as a scenario.
 #[derive(Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -45,6 +48,18 @@ enum Fidelity {
     /// Phases run at the time of the last tick, and a group's timers may be off by their rounding.
     Readable,
     Exact,
+}
+
+/// The ticks to save if the user names only the last: a readable number of them, with none missing in between.
+pub fn ticks_up_to(recording: &Recording<'_>, last: u64) -> RangeInclusive<u64> {
+    let (mut first, mut previous) = (1, 0);
+    for tick in recording.ticks().take_while(|&tick| tick <= last) {
+        if tick.saturating_sub(previous) > 1 {
+            first = tick;
+        }
+        previous = tick;
+    }
+    first.max(last.saturating_sub(READABLE_TICKS - 1))..=last
 }
 
 /// The formatted text of a `.test.ron` for some ticks of a recording that ran `model`.
@@ -91,10 +106,7 @@ impl fmt::Display for ScenarioError {
             ScenarioError::Replay(ReplayError::OtherBehaviour) => {
                 f.write_str("the behaviour has been edited since these ticks ran")
             }
-            ScenarioError::Replay(ReplayError::Unreadable(error)) => error.fmt(f),
-            ScenarioError::Replay(ReplayError::Diverged(tick)) => {
-                write!(f, "tick {tick} does not make the calls that were recorded")
-            }
+            ScenarioError::Replay(error) => error.fmt(f),
             ScenarioError::NoTicks => f.write_str("none of these ticks is in the recording"),
             ScenarioError::TooLong => {
                 write!(f, "the scenario would be larger than {} MiB, so choose fewer ticks", FILE_BYTES >> 20)

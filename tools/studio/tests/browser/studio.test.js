@@ -1,27 +1,17 @@
 // Uses `aicc studio` as a designer would, on a copy of the examples. Run it with test.sh.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { AICC, TREES, boxOf, clickAt, folder, open, texts } from "./browser.js";
+import { boxOf, clickAt, texts } from "./browser.js";
+import { Project } from "./project.js";
 
 /** @param {import("node:test").TestContext} context @param {string} file @param {import("./browser.js").Screen} [screen] */
 async function start(context, file, screen) {
-  const project = mkdtempSync(join(folder, "project-"));
-  for (const name of ["trees", "schemas"]) cpSync(join(TREES, "..", name), join(project, name), { recursive: true });
-  const server = spawn(AICC, ["studio"], { cwd: project, stdio: ["ignore", "pipe", "ignore"] });
-  context.after(() => server.kill());
-  const address = String(await once(server.stdout, "data")).match(/http\S+/)?.[0];
-  const page = await open(file ? `${address}&file=trees/${file}` : `${address}`, screen);
+  const project = new Project(context);
+  const { page, server } = await project.studio(file ? `&file=trees/${file}` : "", screen);
   await page.locator(".picture").waitFor();
-  const path = (/** @type {string} */ name) => join(project, "trees", name);
-  const read = (/** @type {string} */ name) => readFileSync(path(name), "utf8");
-  /** @param {string} name @param {string} old @param {string} text */
-  const edit = (name, old, text) => writeFileSync(path(name), read(name).replace(old, text));
-  return { page, server, path, read, edit };
+  return { ...project, page, server };
 }
 
 test("a number changed in the picture is written, and the scenario plays again in the same view", async (context) => {

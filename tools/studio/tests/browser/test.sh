@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Tests the pages of `aicc view` and `aicc studio` in headless Chromium. It needs Node.js, and installs the rest on Debian.
+# Tests the pages of `aicc view` and `aicc studio` in headless Chromium, also against running games.
+# It needs Node.js, and installs the rest on Debian.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -14,5 +15,13 @@ npm ci --silent
 npx tsc --project page.tsconfig.json
 npx tsc --project tsconfig.json
 
-cargo build --quiet -p aicc-cli
-AICC="${CARGO_TARGET_DIR:-$PWD/../../../../target}/debug/aicc" node --test page.test.js studio.test.js
+cargo build --quiet -p arena --bins --examples
+source ../../../../tests/games/prepare.sh
+need mono-mcs mono-runtime
+here=$PWD
+prepare csharp cs
+mcs -unsafe -codepage:utf8 -out:Studio.exe "$root"/games/csharp/{Runtime/*,Tests~/{Studio,Knight}}.cs *.cs
+
+export AICC=$libraries/aicc CSHARP_GAME=$PWD/Studio.exe LD_LIBRARY_PATH=$libraries
+cd "$here"
+node --test --test-concurrency=1 page.test.js studio.test.js live.test.js

@@ -119,10 +119,11 @@ impl Breakpoint {
 
     /// As `Breakpoint` in page/client.js.
     pub fn json(&self) -> Value {
+        let agent = self.agent.as_ref().map(|(name, id)| (shown_text(&name.label), id.map(|id| Wide(id.0))));
         json!({
             "id": self.id,
             "behaviour": self.behaviour,
-            "agent": self.agent.as_ref().map(|(name, id)| json!({ "label": shown_text(&name.label), "id": id.map(|id| Wide(id.0)) })),
+            "agent": agent.map(|(label, id)| json!({ "label": label, "id": id })),
             "words": self.target.words(),
             "isFault": matches!(self.target, Target::Fault),
             "spots": self.spots,

@@ -96,15 +96,21 @@ impl Census {
             .iter()
             .for_each(|count| *behaviours.entry(&count.behaviour).or_default() += u64::from(count.agents));
         let version = |it: &Count| json!({ "version": Wide(it.version.0), "agents": it.agents, "parts": it.parts });
-        let agent = |Listed { id, label, behaviour, doing }: &Listed| json!({ "id": Wide(id.0), "label": shown_text(label), "behaviour": behaviour, "doing": shown_text(doing) });
-        let list = |(agents, matches): &(Vec<_>, _)| json!({ "agents": Vec::from_iter(agents.iter().map(agent)), "matches": matches });
+        let list = self.list.as_ref().map(|(agents, matches)| {
+            let agents = Vec::from_iter(agents.iter().map(listed_json));
+            json!({ "agents": agents, "matches": matches })
+        });
         let browsed = self.browsing.behaviour.iter().flat_map(|behaviour| self.versions_of(behaviour));
         json!({
             "type": "census",
             "behaviours": Vec::from_iter(behaviours),
             "browsing": self.browsing,
             "versions": Vec::from_iter(browsed.map(version)),
-            "list": self.list.as_ref().map(list),
+            "list": list,
         })
     }
+}
+
+fn listed_json(Listed { id, label, behaviour, doing }: &Listed) -> Value {
+    json!({ "id": Wide(id.0), "label": shown_text(label), "behaviour": behaviour, "doing": shown_text(doing) })
 }

@@ -47,6 +47,12 @@ struct Game {
     is_passed: bool,
 }
 
+impl Game {
+    fn json(&self) -> Value {
+        json!({ "id": self.id, "name": shown_text(&self.listing.name), "process": self.listing.process })
+    }
+}
+
 struct Connection {
     game: GameId,
     client: Client,
@@ -87,10 +93,9 @@ impl Live {
         if self.exchange(news).is_err() {
             self.detach("The game has stopped.", news);
         }
-        let game = |Game { id, listing, .. }: &Game| json!({ "id": id, "name": shown_text(&listing.name), "process": listing.process });
         let state = json!({
             "type": "games",
-            "games": Vec::from_iter(self.games.iter().map(game)),
+            "games": Vec::from_iter(self.games.iter().map(Game::json)),
             "attached": self.connection.as_ref().map(|connection| connection.game),
             "trouble": self.trouble,
         });

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use aicc_runtime::record::{History, Recording};
 use aicc_runtime::studio::protocol::ContentHash;
-use aicc_simulator::scenario_of;
+use aicc_simulator::{scenario_of, ticks_up_to};
 
 use super::versions::Versions;
 
-/// Five seconds at 60 ticks a second, which is still a file that a person can read.
-const MOST_TICKS: u64 = 300;
 const LONGEST_NAME: usize = 80;
 const EXTENSION: &str = ".test.ron";
 
@@ -25,22 +23,10 @@ pub fn write(history: &History, last: u64, name: &str, versions: &mut Versions) 
     })?;
     let origin = versions.get(ContentHash(stretch.content_hash)).and_then(|version| version.origin.clone());
     let origin = origin.ok_or("no file of the project compiles to the behaviour that ran this tick")?;
-    let first = first_of_run(stretch.ticks().take_while(|&tick| tick <= last)).max(last.saturating_sub(MOST_TICKS - 1));
     let behaviour = origin.path.file_name().and_then(|name| name.to_str()).ok_or("the file's name is not Unicode")?;
-    let text = scenario_of(stretch, &origin.model, behaviour, first..=last).map_err(|error| error.to_string())?;
+    let text = scenario_of(stretch, &origin.model, behaviour, ticks_up_to(stretch, last));
+    let text = text.map_err(|error| error.to_string())?;
     Ok((origin.path.with_file_name(name), text))
-}
-
-/// The first tick after the last gap.
-fn first_of_run(ticks: impl Iterator<Item = u64>) -> u64 {
-    let (mut first, mut previous) = (1, 0);
-    for tick in ticks {
-        if tick.saturating_sub(previous) > 1 {
-            first = tick;
-        }
-        previous = tick;
-    }
-    first
 }
 
 /// A name that is the same file on every system, and in no other folder.
