@@ -11,6 +11,7 @@ const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 const CI: &str = include_str!("../../../docs/ci.md");
 const COMMANDS: &str = include_str!("../../../docs/commands.md");
 const DEBUGGING: &str = include_str!("../../../docs/debugging.md");
+const STUDIO: &str = include_str!("../../../docs/studio.md");
 
 /// A page, some languages, and the file that tests every such block on that page.
 const TESTED_ELSEWHERE: &[(&str, &[&str], &str)] = &[
@@ -53,10 +54,8 @@ fn test(page: &str, language: &str, text: &str) {
         }
         ("docs/unity.md", "csharp") => assert_quotes("games/csharp/Tests~/Unity/Goblin.cs", text),
         ("docs/reload.md", "rust") => assert_quotes("cli/tests/cli/live_reload.rs", text),
-        ("docs/debugging.md", "rust") => {
-            let code = text.lines().filter(|line| !line.starts_with("//"));
-            code.for_each(|line| assert_quotes("cli/tests/cli/recording.rs", line));
-        }
+        ("docs/debugging.md", "rust") => assert_quotes_lines("cli/tests/cli/recording.rs", text),
+        ("docs/studio.md", "rust") => assert_quotes_lines("examples/arena/examples/horde.rs", text),
         ("docs/scenarios.md" | "docs/reload.md", "ron") => {
             Project::new().write("trees/page.ron", text).aicc("run trees/page.ron --deny-warnings").exits(0);
         }
@@ -127,6 +126,11 @@ fn assert_quotes(file: &str, example: &str) {
     assert!(squeezed(&read(file)).contains(&squeezed(example)), "this is not in {file}:\n{example}");
 }
 
+#[track_caller]
+fn assert_quotes_lines(file: &str, example: &str) {
+    example.lines().filter(|line| !line.starts_with("//")).for_each(|line| assert_quotes(file, line));
+}
+
 fn commands() -> Vec<String> {
     let help = Project::empty().aicc("--help").exits(0).out;
     let list = help.split_once("Commands:").unwrap().1.split_once("Options:").unwrap().0;
@@ -157,7 +161,11 @@ fn every_option_is_described_for_the_commands_that_take_it() {
         let declared = Vec::from_iter(declared.filter_map(|line| line.split("  ").next()));
         let is_shared =
             |row: &&str| row.split('|').nth(2).is_some_and(|users| users.contains(&command) || users == " all ");
-        let own = if ["view", "studio"].contains(&command.as_str()) { DEBUGGING } else { section(&command) };
+        let own = match command.as_str() {
+            "view" => DEBUGGING,
+            "studio" => STUDIO,
+            _ => section(&command),
+        };
         let described = String::from_iter(section("Shared options").lines().filter(is_shared)) + own;
         for option in declared.iter().flat_map(|it| it.split([' ', ','])).filter(|word| word.starts_with("--")) {
             assert!(option == "--help" || described.contains(&format!("`{option}")), "{command} {option}");

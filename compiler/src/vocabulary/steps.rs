@@ -30,15 +30,12 @@ const STEPS: Field = Field::required("steps", Kind::Steps, "What happens to it a
 const CLAIM: Field = Field::required("value", Kind::Truth, "What must be true.");
 
 words! {
-    /// What a scenario can do.
+    /// What a scenario can do. The rarest come last, since a message lists only the first few.
     enum StepWord {
         Tick [TIMES] "Ticks the agent, `dt` after its last tick.",
         TickAfter [GAP] "Ticks once, with this gap in place of `dt`: a long frame, or with 0 a paused game.",
         TickUntil [GOAL, MOST] "Ticks until the test is true after a tick, and fails the scenario if that takes too many.",
-        PassTime [SPAN] "Lets a part of the time until the next tick go by, for a `Phase` or a `Set` in a new frame.",
         Phase [PHASE] "Runs a phase.",
-        Stop [] "Stops the agent.",
-        ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
         Send [MESSAGE] "Sends an event with the next tick.",
         Set [VARIABLE, VALUE] "Changes a variable, without a line in the trace.",
         Tune [PARAM, VALUE] "Overrides a parameter for the agent, from here on and through edits and saves.",
@@ -46,22 +43,25 @@ words! {
         Answer [QUESTION, ANSWER]
             "Decides what a condition or a query answers from here on. Of the `Answer`s that fit a call the latest \
              counts; without one the answer is false, zero or empty. For a token, it decides whether the agent gets that.",
-        AnswerOnce [QUESTION, ANSWER]
-            "Answers one call of the next tick or phase, ahead of any `Answer`. Several are used in their order.",
         Script [ACTION, RESULTS]
             "Decides what an action returns, call by call from each start. Without a script it keeps running.",
+        Expect [LINES] "Fails the scenario unless these are all the lines since the previous `Expect`.",
+        Assert [CLAIM] "Fails the scenario unless the value is true.",
+        Show [KINDS] "Keeps only these kinds of line in the trace from here on, and faults.",
+        On [AGENT, STEPS] "Takes these steps with one agent only. Any other step is for all the agents.",
+        Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",
+        SaveAndRestore [PATCHED] "Saves the agent and goes on with one restored under another clock.",
+        ExpectLost [LOSSES]
+            "Fails the scenario unless these are all that reloads and restores lost since the previous `ExpectLost`.",
+        Stop [] "Stops the agent.",
+        ResetClock [] "Puts the game's clock back, as loading a scene may. The next tick is at time 0.",
+        Restore [SAVE] "Goes on with the agent in a save, which may be from before an edit. Its actions resume.",
+        PassTime [SPAN] "Lets a part of the time until the next tick go by, for a `Phase` or a `Set` in a new frame.",
+        AnswerOnce [QUESTION, ANSWER]
+            "Answers one call of the next tick or phase, ahead of any `Answer`. Several are used in their order.",
         ScriptOnce [ACTION, RESULT]
             "Decides the result of one call of the next tick or phase, ahead of any `Script`. Several are used in \
              their order.",
-        Reload [EDITED] "Moves the agent to another behaviour, as a hot reload does.",
-        SaveAndRestore [PATCHED] "Saves the agent and goes on with one restored under another clock.",
-        Restore [SAVE] "Goes on with the agent in a save, which may be from before an edit. Its actions resume.",
-        Show [KINDS] "Keeps only these kinds of line in the trace from here on, and faults.",
-        Expect [LINES] "Fails the scenario unless these are all the lines since the previous `Expect`.",
-        ExpectLost [LOSSES]
-            "Fails the scenario unless these are all that reloads and restores lost since the previous `ExpectLost`.",
-        Assert [CLAIM] "Fails the scenario unless the value is true.",
-        On [AGENT, STEPS] "Takes these steps with one agent only. Any other step is for all the agents.",
     }
 }
 

@@ -164,7 +164,7 @@ fn in_a_scenario() {
     check(
         |steps| format!("Scenario(behaviour: \"plain.ron\", steps: [Tick, {steps}])"),
         &[
-            ("§", "Answer Assert .. Tick Set !Wait !chase"),
+            ("§", "Answer AnswerOnce Assert .. Tick Set !Wait !chase"),
             ("Answer(§)", "ammo find in_range .."),
             ("Answer(in_range(2), §)", "alert .. true !health"),
             ("Script(§)", "chase 逃跑 .. !play"),

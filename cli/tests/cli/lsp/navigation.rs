@@ -12,7 +12,7 @@ fn hover_gives_the_signature_and_the_doc() {
             "If(\"alert && in_§range(3)\")",
             "```aicc\ncondition in_range(range: Float = 2.0)\n```\n\nThe enemy is this close.",
         ),
-        ("Steps([oops, §Cooldown(1, chase)", "```aicc\nCooldown(seconds, node, starts = OnAnyEnd)\n```\n\nAfter its"),
+        ("Steps([oops, §Cooldown(1, chase)", "```aicc\nCooldown(seconds, node, starts = OnAnyEnd)\n```\n\nFor this"),
         ("Wait(sec§onds: 1)", "```aicc\nseconds: 0.5\n```\n\nHow long."),
         ("Use(\"parts/§近 战.ron\")", "```aicc\nparameter reach: Float = 1.0\nparameter pause: Float = 2.0\n```"),
     ] {

@@ -104,10 +104,11 @@ class Viewer {
   }
 
   #show(revealsBusy = true) {
-    const isNewSheet = this.picture !== this.#pictures[this.sheet];
+    const [isNewSheet, { height }] = [this.picture !== this.#pictures[this.sheet], this.picture];
     if (isNewSheet) this.#turn();
     this.#showFrame();
-    if (isNewSheet && !this.camera.isPlacedByHand) this.#fit();
+    // An edit that only changes numbers must not move them from under the pointer.
+    if (isNewSheet && this.picture.height !== height && !this.camera.isPlacedByHand) this.#fit();
     if (revealsBusy) this.#revealBusy();
   }
 

@@ -21,15 +21,13 @@ const startArena = (project) => project.start(join(BUILT, "arena"), ["--headless
 const aicc = (project, ...words) => execFileSync(AICC, words, { cwd: project.root, encoding: "utf8", stdio: "pipe" });
 
 /** @param {string} name */
-const state = (name) => `.state:has(> .body > .name:text-is('${name}'))`;
+const state = (name) => `.state:has(.name:text-is('${name}'))`;
 
 /** @param {Page} page @param {string} selector @param {string | RegExp} hasText */
 const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 
-/** The live lists are drawn anew all the time, so this aims at the one that is there now. @param {Page} page @param {string} selector */
-async function click(page, selector) {
-  await page.locator(selector).first().click();
-}
+/** Unlike `clickAt`, this waits for what the game has yet to report. @param {Page} page @param {string} selector */
+const click = (page, selector) => page.locator(selector).first().click();
 
 /** @param {Page} page @param {string} behaviour @param {string} [label] */
 async function pick(page, behaviour, label = "") {
@@ -73,34 +71,33 @@ async function pause(page) {
 
 test("a stun is caught in the arena, explained, lengthened and saved as a test", async (context) => {
   const project = new Project(context);
-  startArena(project);
   const { page } = await project.studio();
+  startArena(project);
+  await pause(page);
   await pick(page, "boss");
-  await click(page, "#unfold");
-  await click(page, "#fit");
   await breakAt(page, state("Stunned"));
   assert.deepEqual(await texts(page, "#breakpoints span"), ["Any boss enters Stunned"]);
 
   // The bot gets behind the boss by itself.
+  await click(page, "#pause");
   await page.locator("#pace", { hasText: /Paused.*boss \d+ enters Stunned/ }).waitFor({ timeout: 120_000 });
-  assert.ok(await isInSight(page, `${state("Stunned")} > .body > .name`));
+  assert.ok(await isInSight(page, `${state("Stunned")} .name`));
   const why = await page.innerText("#why .taken");
   assert.match(why, /transition taken.*on: hit.*hit\.damage = \d+.*heavy_hit = 40/s);
   const stunned = await moment(page);
 
+  await page.keyboard.press("0");
+  const place = await boxOf(page, `${state("Stunned")} .name`);
   await clickAt(page, "[data-number]:text-is('1.5')");
   await enter(page, "2.5");
   assert.match(project.read("boss.ron"), /after: 2\.5, to: Previous/);
   await sees(page, "#why .edited", "after 2.5");
+  assert.deepEqual(await boxOf(page, `${state("Stunned")} .name`), place);
 
-  // Nothing may end the stun early.
-  await click(page, "#variables .settable:has(dt:text-is('health'))");
-  await enter(page, "300");
-  await click(page, "#breakpoints button");
-  for (const name of ["Proud", "Angry", "Desperate"]) await breakAt(page, state(name));
+  await breakAt(page, state("Proud"));
   await click(page, "#pause");
-  await sees(page, "#pace", /Paused.*enters (Proud|Angry|Desperate)/);
-  assert.match(await page.innerText("#why .taken"), /after: 2\.5/);
+  await sees(page, "#pace", /Paused.*enters Proud/);
+  assert.match(await page.locator("#why .taken").first().innerText(), /after: 2\.5/);
   const woken = await moment(page);
   assert.ok(Math.abs(woken.time - stunned.time - 2.5) < 0.02, `it lasted from ${stunned.time} to ${woken.time}`);
 
@@ -215,6 +212,7 @@ test("a crowd of 100,000 is counted, searched and stopped at one member", async 
   const leaf = (/** @type {string} */ name) => `.node:has(> .body :text-is('${name}'))`;
   await click(page, `${leaf("flee")} .count`);
   await sees(page, ".narrowed", "In flee");
+  await page.locator("[data-agent]").first().waitFor();
   assert.deepEqual([...new Set(await texts(page, "[data-agent] small"))], ["flee"]);
   await click(page, ".narrowed");
 
@@ -241,6 +239,7 @@ test("a C# game's agents and crowds are listed, stopped and changed", async (con
   await send(page, "hit", "hit(damage: 30, how: Prone)");
   await sees(page, "#pace", "Captain enters Combat.Hurt");
   assert.match(await page.innerText("#trace"), /report\(.*30.*Prone/);
+  assert.equal(await page.getAttribute("#to-live", "aria-pressed"), "true");
   await click(page, "#save");
   await enter(page, "hurt");
   aicc(project, "test", "trees/knights/hurt.test.ron");

@@ -37,8 +37,8 @@ pub struct Inspector {
     wanted: Option<AgentName>,
     /// They go with the next poll.
     requests: Vec<Request>,
-    /// The changes that the game has yet to answer, each as a line for the trace.
-    changes: VecDeque<String>,
+    /// The changes that the game has yet to answer. One that no tick will show, in a pause, has a line for the trace.
+    changes: VecDeque<Option<String>>,
     /// The picture that the page has been sent of the behaviour that it browses.
     overview: Option<Rc<Version>>,
     /// What the page was last told.
@@ -141,7 +141,7 @@ impl Inspector {
         // A hit that is not yet reported may have made the game follow another.
         self.request(Request::Follow(Some(id)))?;
         self.request(Request::Change(change))?;
-        self.changes.push_back(line);
+        self.changes.push_back(self.is_paused.then_some(line));
         Ok(())
     }
 
@@ -182,7 +182,7 @@ impl Inspector {
         }
         let mut made = Vec::new();
         for result in report.changes.drain(..) {
-            made.extend(self.changes.pop_front().filter(|_| result.is_ok() && report.is_paused));
+            made.extend(self.changes.pop_front().flatten().filter(|_| result.is_ok() && report.is_paused));
             news.answer(result);
         }
         self.hear_of_agent(&report, made, news);
