@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::syntax::ValueKind;
 use aicc_compiler::{Compiler, Disk, Overlay, Sources, model, syntax};
 use aicc_conformance::{Files, Played};
 use aicc_runtime::dynamic::{Group, GroupCall, GroupLayout, Host, Invocation, Schema};
@@ -200,7 +201,17 @@ fn check<S: Sources>(sources: impl Fn() -> S, model: &Arc<model::Behaviour>, see
 
 fn saves_what_was_seen(files: &Files) -> Result<Played, String> {
     let played = trace(InMemory(files), &files[0].0, Detail::Stripped)?;
-    check(|| InMemory(files), &model_of(files), 0).map(|()| played)
+    let files = with_behaviour_apart(files);
+    check(|| InMemory(&files), &model_of(&files), 0).map(|()| played)
+}
+
+/// A game runs a behaviour from a file of its own, where a generated scenario may have it inline.
+fn with_behaviour_apart(files: &Files) -> Files {
+    let text = &files[0].1;
+    let ValueKind::Call(scenario) = &syntax::parse(text).root.kind else { panic!("{text}") };
+    let behaviour = &text[scenario.fields[0].value.span.range()];
+    let apart = (!behaviour.starts_with('"')).then(|| ("apart.ron".into(), behaviour.into()));
+    apart.into_iter().chain(files.iter().cloned()).collect()
 }
 
 #[test]

@@ -35,7 +35,7 @@ pub(super) struct Stretch {
     pub moments: Vec<Moment>,
 }
 
-/// A tick, or a phase that the behaviour has hooks for.
+/// A tick, or a phase that the behaviour has hooks for or did something in.
 pub(super) struct Moment {
     /// The game's number of the tick that it belongs to.
     pub tick: u64,
@@ -90,8 +90,8 @@ impl Stretch {
 
         let mut moments: Vec<Moment> = Vec::new();
         for (moment, (tick, phase)) in recording.moments(recorded.agent_size()).zip(labels.0) {
-            let is_unused = |phase: &String| used.interface().find(EntryKind::Phase, phase).is_none();
-            if !ticks.contains(&tick) || phase.as_ref().is_some_and(is_unused) {
+            let is_unknown = |phase: &String| model.schema.phases.iter().all(|it| it.name != *phase);
+            if !ticks.contains(&tick) || phase.as_ref().is_some_and(is_unknown) {
                 continue;
             }
             let moment = moment?;
@@ -109,6 +109,12 @@ impl Stretch {
             } else if trace.dropped > 0 {
                 return Err(ScenarioError::TooLong);
             }
+            let (calls, group_uses) = (mem::take(&mut listener.calls), mem::take(&mut listener.uses));
+            // Even a phase without hooks takes the `Immediately` transitions that are due.
+            let has_no_hooks = |phase: &String| used.interface().find(EntryKind::Phase, phase).is_none();
+            if trace.lines.is_empty() && phase.as_ref().is_some_and(has_no_hooks) {
+                continue;
+            }
             let since = |last: &Moment| Duration::from_nanos(moment.now.as_nanos().saturating_sub(last.now.as_nanos()));
             moments.push(Moment {
                 tick,
@@ -118,8 +124,8 @@ impl Stretch {
                 events: events(&moment, &recording.schema, &model.schema),
                 before,
                 after,
-                calls: mem::take(&mut listener.calls),
-                group_uses: mem::take(&mut listener.uses),
+                calls,
+                group_uses,
                 lines: trace.lines,
             });
         }
