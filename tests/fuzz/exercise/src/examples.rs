@@ -7,7 +7,7 @@ use aicc_compiler::driver::{Overlay, discover};
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, Disk, Sources, model};
 use aicc_runtime::dynamic::Schema;
-use aicc_runtime::{Behaviour, Crowd, Recorder, Time};
+use aicc_runtime::{Actions, Behaviour, Crowd, Draft, Recorder, Time};
 
 use crate::Game;
 
@@ -93,6 +93,23 @@ impl Example {
         game.play(&mut agent, frames);
         game.next_frame(&mut agent).events.into_iter().for_each(|event| agent.send(event));
         agent.save(game.now()).into()
+    }
+
+    /// The saves of two drafts with changes of every kind: a new one, and one that goes on from [`Example::save`].
+    pub fn drafts(&self, frames: usize) -> [Vec<u8>; 2] {
+        let (mut agent, mut game) = (self.behaviour.spawn(1), Game::new(1));
+        let mut draft = Draft::new(self.behaviour.bindings().clone());
+        draft.set_seed(1);
+        for _ in 0..frames {
+            game.next_frame(&mut agent).events.into_iter().for_each(|event| draft.send(event));
+        }
+        agent.view(game.now()).variables().for_each(|(name, value)| _ = draft.set(name, value));
+        self.behaviour.params().for_each(|param| _ = draft.tune(param.name, param.default));
+        draft.untune(self.behaviour.params().next().map_or("unknown", |param| param.name));
+        draft.stop();
+        let new = draft.save().into();
+        draft.restore(self.save(frames).into(), Actions::Restart);
+        [new, draft.save().into()]
     }
 
     /// The save of a crowd with gaps, whose agents have run for up to so many frames and have events waiting.

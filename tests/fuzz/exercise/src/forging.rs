@@ -15,14 +15,16 @@ pub fn mend_lengths(bytes: &mut Vec<u8>) -> Vec<u8> {
     rest
 }
 
-/// Rewrites the checksum of a container, and that of the schema inside a save or a recording.
+/// Rewrites the checksum of a container, and those inside it: the schema of a save or a recording, a draft's save.
 pub fn mend_checksums(bytes: &mut [u8]) {
     mend_checksum(bytes);
     let with_a_schema = [Magic::Save, Magic::SavedGroup, Magic::SavedCrowd, Magic::Recording];
     if let Some(directory) = with_a_schema.into_iter().find_map(|magic| Directory::read(bytes, magic).ok()) {
         mend_checksum(&mut bytes[directory.range(Section::Schema)]);
-        mend_checksum(bytes);
+    } else if let Ok(directory) = Directory::read(bytes, Magic::Draft) {
+        mend_checksums(&mut bytes[directory.range(Section::Agent)]);
     }
+    mend_checksum(bytes);
 }
 
 fn mend_checksum(bytes: &mut [u8]) {

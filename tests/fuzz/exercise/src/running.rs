@@ -6,7 +6,7 @@ use std::time::Duration;
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Container, Directory, Magic, Section, Writer};
 use aicc_runtime::record::Recording;
-use aicc_runtime::{Actions, Agent, Behaviour, Crowd, LoadError, Save, Time};
+use aicc_runtime::{Actions, Agent, Behaviour, Crowd, Draft, LoadError, Save, Time};
 
 use crate::{Example, Game};
 
@@ -57,6 +57,7 @@ pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError
     if Magic::of_save(bytes) == Magic::SavedCrowd {
         return saved_crowd(bytes, &behaviour, &game, frames);
     }
+    start_as_draft(bytes, &behaviour, game.clone());
     let (before, now) = (agent.snapshot(), game.now());
     for actions in [Actions::Restart, Actions::Resume] {
         let restored = agent.restore(bytes, actions, &mut game, now);
@@ -67,6 +68,16 @@ pub fn save(bytes: &[u8], into: &Example, frames: usize) -> Result<(), LoadError
     game.play(&mut agent, frames);
     agent.stop(&mut game, now);
     Ok(())
+}
+
+/// Gives a save to an agent whose behaviour has not loaded, saves that again, and starts it.
+fn start_as_draft(bytes: &[u8], behaviour: &Behaviour<Schema>, mut game: Game) {
+    let (mut draft, now) = (Draft::new(behaviour.bindings().clone()), game.now());
+    draft.restore(bytes.to_vec().into(), Actions::Resume);
+    draft.map_handles(|handle| handle);
+    black_box(draft.save().origin());
+    let (mut agent, ..) = draft.start(behaviour, 1, &mut game, now);
+    game.play(&mut agent, 1);
 }
 
 fn saved_crowd(bytes: &[u8], behaviour: &Behaviour<Schema>, game: &Game, frames: usize) -> Result<(), LoadError> {

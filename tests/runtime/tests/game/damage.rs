@@ -94,6 +94,14 @@ fn a_forged_save_is_refused_or_runs() {
 }
 
 #[test]
+fn a_forged_draft_is_refused_or_runs() {
+    let example = Example::compile("tests/formats/v2/graph.ron");
+    for draft in example.drafts(9) {
+        assert_forgeries_are_harmless("graph", &draft, |bytes| aicc_exercise::save(bytes, &example, FRAMES));
+    }
+}
+
+#[test]
 fn forgeries_for_a_squad_are_refused_or_run() {
     let (name, example) = ("scout", Example::compile("tests/cases/squads/parts/scout.ron"));
     assert_forgeries_are_harmless(name, &example.blob, |bytes| aicc_exercise::blob(bytes, &example, &[], FRAMES));
