@@ -7,6 +7,8 @@ const ADDRESS_DELAY = 100;
 
 class Timeline {
   position = 0;
+  /** A live agent's ticks are counted anew when it is picked again, so no address can name one. */
+  isInAddress = true;
   /** @type {Frame[]} */
   frames = [];
   /** What the address calls each frame: `11` for a tick, and `11.1` for a reload after it. @type {string[]} */
@@ -82,7 +84,7 @@ class Timeline {
     this.#place(position);
     clearTimeout(this.#addressTimer);
     const address = `#${this.#anchors[this.position]}`;
-    this.#addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);
+    if (this.isInAddress) this.#addressTimer = setTimeout(() => history.replaceState(null, "", address), ADDRESS_DELAY);
     this.onMove();
   }
 

@@ -151,7 +151,12 @@ class Viewer {
     for (const part of [...busy, ...editedIn(frame), ...(this.selected === null ? [] : [this.selected])]) {
       for (const outer of picture.around(part)) busy.add(outer);
     }
-    picture.fold(({ isNode, size }, part) => part > 0 && !busy.has(part) && (!isNode || size > SMALL_BRANCH));
+    // Between two ticks nothing more is folded, which would move a number that has just been changed.
+    const isNewTick = frame.tick !== this.timeline.frames[this.timeline.position - 1]?.tick;
+    picture.fold(
+      ({ isNode, size, isFolded }, part) =>
+        part > 0 && !busy.has(part) && (!isNode || size > SMALL_BRANCH) && (isNewTick || isFolded),
+    );
   }
 
   /** Brings the active states into sight, then the running nodes, so that those win if there is no room for all. */

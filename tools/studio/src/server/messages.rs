@@ -45,6 +45,10 @@ pub enum GameOrder {
         spot: Option<Spot>,
         is_for_picked: bool,
     },
+    /// Sets a breakpoint again after the page has been reloaded.
+    Recall {
+        memo: Memo,
+    },
     Unbreak {
         breakpoint: BreakpointId,
     },
@@ -87,6 +91,22 @@ pub struct Browsing {
 pub struct AgentName {
     pub behaviour: String,
     pub label: String,
+}
+
+/// What a page keeps of a breakpoint, to set it again in another session.
+#[derive(Deserialize, Serialize)]
+pub struct Memo {
+    pub behaviour: String,
+    /// Of the only agent that can hit it.
+    pub label: Option<String>,
+    pub target: MemoTarget,
+}
+
+#[derive(Deserialize, Serialize)]
+pub enum MemoTarget {
+    Fault,
+    State(String),
+    Node { label: String, spots: Vec<Spot> },
 }
 
 /// A state or a node of one version of a behaviour.

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, renameSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { AICC, TREES, boxOf, clickAt, isInSight, open, texts } from "./browser.js";
 import { Project } from "./project.js";
@@ -61,6 +61,23 @@ async function send(page, event, text) {
 async function moment(page) {
   const [, tick, time] = (await page.innerText("#moment")).match(/(\d+) · ([\d.]+) s/) ?? assert.fail("no tick");
   return { tick: Number(tick), time: Number(time) };
+}
+
+/** The boss, picked and paused. @param {Project} project */
+async function pausedBoss(project) {
+  const { page, server } = await project.studio();
+  const game = startArena(project);
+  await pause(page);
+  await pick(page, "boss");
+  return { game, page, server };
+}
+
+/** Reloads a page, and alters each message to it. @param {Page} page @param {(text: string) => string} alter */
+async function intercept(page, alter) {
+  await page.routeWebSocket(/socket/, (socket) => {
+    socket.connectToServer().onMessage((message) => socket.send(alter(String(message))));
+  });
+  await page.reload();
 }
 
 /** @param {Page} page */
@@ -155,10 +172,10 @@ test("an agent is tuned, and a node's breakpoint outlives an edit", async (conte
   const project = new Project(context);
   project.edit("goblin.ron", "root:", "params: { fear: Float(20) }, root:");
   project.edit("goblin.ron", "health < 20", "health < fear");
-  startArena(project);
   const { page } = await project.studio();
-  await pick(page, "goblin");
+  startArena(project);
   await pause(page);
+  await pick(page, "goblin");
   const label = (await page.innerText("h1")).split(" · ")[0];
   await clickAt(page, ".node:has(> .body :text-is('flee')) > .body");
   await page.keyboard.press("Shift+B");
@@ -179,9 +196,11 @@ test("either side starts first and restarts, and a page that goes resumes the ga
   await click(page, "#menu");
   await page.locator("#no-game").waitFor();
   const first = startArena(project);
-  await click(page, "#behaviours .behaviour:has-text('hunter')");
-  await click(page, "#menu");
+  await click(page, "#behaviours .behaviour:has-text('player')");
   await click(page, "#behaviours [data-agent]");
+  await click(page, "#menu");
+  await click(page, "#moment");
+  assert.ok(await page.isHidden("#sidebar"));
   await sees(page, "#moment", /Tick \d\d/);
   const title = await page.innerText("h1");
 
@@ -243,4 +262,163 @@ test("a C# game's agents and crowds are listed, stopped and changed", async (con
   await click(page, "#save");
   await enter(page, "hurt");
   aicc(project, "test", "trees/knights/hurt.test.ron");
+});
+
+test("an edit that the game loads before the studio has compiled it is not drawn in outline", async (context) => {
+  const [project, games] = [new Project(context), new Project(context)];
+  project.start(join(BUILT, "arena"), ["--headless", "--studio", "--trees", games.path("")]);
+  const { page } = await project.studio();
+  await pause(page);
+  await pick(page, "boss");
+  games.edit("boss.ron", "after: 1.5", "after: 2.5");
+  // About as long as the game takes to load the edit.
+  aicc(games, "check", "trees/boss.ron");
+  project.edit("boss.ron", "after: 1.5", "after: 2.5");
+  await sees(page, "#why .edited", "after 2.5");
+
+  // A source that never comes is not waited for.
+  games.edit("boss.ron", "after: 2.5", "after: 3.5");
+  await sees(page, "#notice", "without its source");
+  await page.keyboard.press("b");
+  await sees(page, "#pace", "Select a state. To break at a node, the studio needs its source.");
+  await click(page, "#step");
+  await sees(page, "#moment", "Tick 1 ");
+  await click(page, "#save");
+  await page.keyboard.press("Enter");
+  await sees(page, "#outcome", "Not saved: no file of the project compiles to");
+});
+
+test("breakpoints outlive a reload of the page and a restart of the game, and a fault hits one", async (context) => {
+  const project = new Project(context);
+  const circle = (/** @type {string} */ to) => `(transitions: [(on: Immediately, when: "health > 0", to: ${to})])`;
+  project.edit("boss.ron", "Dead: (", `Ping: ${circle("Pong")}, Pong: ${circle("Ping")}, Dead: (`);
+  project.edit("boss.ron", "interrupts: [", 'interrupts: [(on: hit, when: "hit.damage == 777", to: Ping),');
+  project.edit("goblin.ron", "Selector([", 'Selector([Sequence([If("health > 1000"), taunt]),');
+  const { page, game } = await pausedBoss(project);
+  await page.keyboard.press("0");
+  await breakAt(page, state("Ping"));
+  await click(page, "#faults [data-scope=picked]");
+  await pick(page, "goblin");
+  await breakAt(page, ".node:has(> .body :text-is('taunt'))");
+  const listed = await texts(page, "#breakpoints span");
+  assert.deepEqual(listed, ["Any boss enters Ping", "boss 1 has a fault", "Any goblin starts taunt"]);
+
+  await page.reload();
+  await page.locator(".dot.set").waitFor();
+  assert.deepEqual(await texts(page, "#breakpoints span"), listed);
+  await pause(page);
+  project.edit("goblin.ron", "health > 1000", "health > 0");
+  await page.locator("[data-number]:text-is('0')").waitFor();
+  await click(page, "#pause");
+  await sees(page, "#pace", /Paused.*starts taunt/);
+  await click(page, "#breakpoints li:has-text('taunt') button");
+  await click(page, "#breakpoints li:has-text('Ping') button");
+
+  await pick(page, "boss");
+  game.kill();
+  await sees(page, "#pace", "The game has stopped.");
+  startArena(project);
+  await page.locator("#breakpoints li:not(.missing)").waitFor();
+  await page.locator("#events:enabled").waitFor();
+  await send(page, "hit", "hit(damage: 777)");
+  await sees(page, "#pace", /Paused.*boss 1 has a fault/);
+  await sees(page, "#why .failed", "after 256 steps");
+});
+
+test("the back button returns to an agent, and one that is not there is looked for", async (context) => {
+  const { page } = await pausedBoss(new Project(context));
+  await click(page, "#step");
+  await sees(page, "#moment", "Tick 1 ");
+  const address = page.url();
+  await page.keyboard.press("ArrowLeft");
+  await page.locator("#to-live[aria-pressed=false]").waitFor();
+  await click(page, "#step");
+  await sees(page, "#moment", "Tick 2 ");
+  await click(page, ".behaviour:has-text('player')");
+  await sees(page, "h1", "player");
+  await click(page, "#faults button");
+  await sees(page, "#breakpoints", "Any player");
+  await clickAt(page, `${state("Idle")} .name`);
+  await page.keyboard.press("Shift+B");
+  await sees(page, "#pace", "Pick an agent first");
+  await page.goBack();
+  await sees(page, "h1", "boss 1 · boss");
+  assert.equal(page.url(), address);
+
+  await page.goto(address.replace("boss+1", "nobody"));
+  await sees(page, "#pace", "Looking for nobody…");
+});
+
+test("a paused agent's file is broken, mended and renamed", async (context) => {
+  const project = new Project(context);
+  const { page } = await pausedBoss(project);
+  project.edit("boss.ron", "after: 1.5", "after: 1.5x");
+  await sees(page, "#problems", "`1.5x` is not a number");
+  project.edit("boss.ron", "1.5x", "1.7");
+  await sees(page, "#why .edited", "after 1.7");
+  renameSync(project.path("boss.ron"), project.path("<b>&#%.ron"));
+  await sees(page, ".picture", "<b>&#%.ron");
+  await page.keyboard.press("0");
+  await click(page, "[data-number]:text-is('1.7'):not(.outdated)");
+  await enter(page, "1.8");
+  assert.match(project.read("<b>&#%.ron"), /after: 1\.8/);
+});
+
+test("a label is only text, and the agent stays picked when the game changes it", async (context) => {
+  const { page } = await pausedBoss(new Project(context));
+  const markup = "<img src=x onerror=alert(1)> &amp; #1";
+  let label = "boss 1";
+  await intercept(page, (text) => text.replaceAll('"label":"boss 1"', `"label":"${label}"`));
+  await sees(page, "h1", "boss 1 · boss");
+  label = markup;
+  await click(page, "#faults [data-scope=picked]");
+  await sees(page, "h1", `${markup} · boss`);
+  await sees(page, "#breakpoints", `${markup} has a fault`);
+  assert.equal(new URL(page.url()).searchParams.get("label"), markup);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a stopped game is said not to answer, and a stopped studio holds up no game", async (context) => {
+  const project = new Project(context);
+  const { page, game, server } = await pausedBoss(project);
+  context.after(() => [game, server].forEach((child) => child.kill("SIGKILL")));
+  game.kill("SIGSTOP");
+  await sees(page, "#pace", "No answer");
+  await click(page, "#variables .settable");
+  await page.keyboard.type("250\n");
+  await sees(page, "#outcome", "Working…");
+  await page.keyboard.press("Escape");
+  await click(page, "#save");
+  game.kill("SIGCONT");
+  await sees(page, "#trace", "Set(health, 250)");
+  assert.ok(await page.isVisible("#editor"), "the late answer has closed another box");
+
+  // This game prints a line for each frame that it is told to run.
+  const lockstep = new Project(context);
+  const tourney = lockstep.start("mono", [CSHARP_GAME], dirname(CSHARP_GAME));
+  const pace = setInterval(() => tourney.stdin.write("frame\n"), 16);
+  context.after(() => clearInterval(pace));
+  tourney.stdin.on("error", () => {});
+  const other = await lockstep.studio("&behaviour=duel&label=Gawain");
+  context.after(() => other.server.kill("SIGKILL"));
+  await sees(other.page, "#moment", /Tick \d/);
+  other.server.kill("SIGSTOP");
+  clearInterval(pace);
+  tourney.stdin.end("frame\n".repeat(20_000));
+  tourney.stdout.resume();
+  assert.deepEqual(await once(tourney, "exit"), [0, null]);
+});
+
+test("an agent with phases, or with a group and tokens, is saved as a scenario", async (context) => {
+  const project = new Project(context);
+  startArena(project);
+  const { page } = await project.studio();
+  for (const behaviour of ["hunter", "player", "squad/shooter"]) {
+    await pick(page, behaviour);
+    const ticked = page.locator("#moment", { hasText: /Tick ([2-9]\d|\d{3})/ });
+    await ticked.or(page.getByText("has left the game")).first().waitFor();
+    await click(page, "#save");
+    await enter(page, `${basename(behaviour)}_seen`);
+    aicc(project, "test", `trees/${behaviour}_seen.test.ron`);
+  }
 });

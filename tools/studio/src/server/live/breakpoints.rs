@@ -12,7 +12,7 @@ use super::shown_text;
 use super::versions::Version;
 use crate::debugger::counterpart;
 use crate::diagram::PartId;
-use crate::server::messages::{AgentName, BreakpointId, Spot, Wide};
+use crate::server::messages::{AgentName, BreakpointId, Memo, MemoTarget, Spot, Wide};
 
 const MOST_BREAKPOINTS: usize = 100;
 /// In how many versions a breakpoint's place is remembered, for the pictures of earlier ticks.
@@ -24,6 +24,8 @@ pub enum Target {
     State(String),
     /// In the latest version that it was found in.
     Node(Rc<Version>, PartId),
+    /// A node with this label, of which only the spots are known until the game runs one of their versions.
+    RecalledNode(String),
 }
 
 pub struct Breakpoint {
@@ -65,7 +67,7 @@ impl Target {
     /// Finds it in another version.
     fn carry_to(&mut self, version: &Rc<Version>) -> Option<Part> {
         match self {
-            Target::Fault => None,
+            Target::Fault | Target::RecalledNode(_) => None,
             Target::State(path) => version.behaviour.state(path).map(|state| Part::State(state.0)),
             Target::Node(..) if version.origin.is_none() => None,
             Target::Node(known, node) => {
@@ -81,6 +83,7 @@ impl Target {
             Target::Fault => "has a fault".into(),
             Target::State(path) => format!("enters {}", shown_text(path)),
             Target::Node(version, node) => format!("starts {}", version.diagram[*node].label()),
+            Target::RecalledNode(label) => format!("starts {}", shown_text(label)),
         }
     }
 }
@@ -88,12 +91,32 @@ impl Target {
 impl Breakpoint {
     fn part_in(&mut self, version: &Rc<Version>) -> Option<Part> {
         if let Some(spot) = self.spots.iter().find(|spot| spot.version.0 == version.hash.0) {
+            if matches!(self.target, Target::RecalledNode(_)) {
+                self.target = Target::at(Rc::clone(version), spot.part).ok()?;
+            }
             return Some(spot.part);
         }
         let part = self.target.carry_to(version)?;
-        self.spots.truncate(MOST_SPOTS - 1);
-        self.spots.push_front(Spot { version: Wide(version.hash.0), part });
+        self.add_spot(Spot { version: Wide(version.hash.0), part });
         Some(part)
+    }
+
+    fn add_spot(&mut self, spot: Spot) {
+        if !self.spots.contains(&spot) {
+            self.spots.truncate(MOST_SPOTS - 1);
+            self.spots.push_front(spot);
+        }
+    }
+
+    fn memo(&self) -> Memo {
+        let node = |label| MemoTarget::Node { label, spots: self.spots.clone().into() };
+        let target = match &self.target {
+            Target::Fault => MemoTarget::Fault,
+            Target::State(path) => MemoTarget::State(path.clone()),
+            Target::Node(version, part) => node(version.diagram[*part].label().to_string()),
+            Target::RecalledNode(label) => node(label.clone()),
+        };
+        Memo { behaviour: self.behaviour.clone(), label: self.agent.as_ref().map(|(it, _)| it.label.clone()), target }
     }
 
     /// What the game must look for in these versions. Adds to `probed` the builds that it needs for that.
@@ -113,7 +136,7 @@ impl Breakpoint {
         match &self.target {
             Target::Fault => vec![Trigger::Fault],
             Target::State(path) => vec![Trigger::Enter(path.clone())],
-            Target::Node(..) => parts.into_iter().filter_map(start).collect(),
+            Target::Node(..) | Target::RecalledNode(_) => parts.into_iter().filter_map(start).collect(),
         }
     }
 
@@ -128,32 +151,48 @@ impl Breakpoint {
             "isFault": matches!(self.target, Target::Fault),
             "spots": self.spots,
             "isMissing": self.is_missing,
+            "memo": self.memo(),
         })
     }
 }
 
 impl Breakpoints {
-    /// `spot` is where the page has shown the target.
+    /// `spots` are where the page has shown the target.
     pub fn add(
         &mut self,
         behaviour: String,
-        (target, spot): (Target, Option<Spot>),
+        (target, spots): (Target, Vec<Spot>),
         agent: Option<(AgentName, Option<AgentId>)>,
     ) -> Result<(), String> {
-        let is_same = |other: &Breakpoint| {
-            let is_there = spot.map_or(matches!(other.target, Target::Fault), |spot| other.spots.contains(&spot));
+        let is_same = |other: &&mut Breakpoint| {
+            let is_there = match (&target, &other.target) {
+                (Target::Fault, Target::Fault) => true,
+                (Target::State(path), Target::State(other)) => path == other,
+                _ => spots.iter().any(|spot| other.spots.contains(spot)),
+            };
             is_there && other.behaviour == behaviour && other.agent == agent
         };
-        if self.list.iter().any(is_same) {
+        if let Some(same) = self.list.iter_mut().find(is_same) {
+            spots.into_iter().for_each(|spot| same.add_spot(spot));
             return Ok(());
         }
         if self.list.len() == MOST_BREAKPOINTS {
             return Err(format!("there are {MOST_BREAKPOINTS} breakpoints already"));
         }
         (self.last_id, self.is_stale) = (self.last_id + 1, true);
-        let (id, spots) = (BreakpointId(self.last_id), spot.into_iter().collect());
+        let (id, spots) = (BreakpointId(self.last_id), spots.into_iter().take(MOST_SPOTS).collect());
         self.list.push(Breakpoint { id, behaviour, agent, target, spots, is_missing: false });
         Ok(())
+    }
+
+    pub fn recall(&mut self, Memo { behaviour, label, target }: Memo) -> Result<(), String> {
+        let agent = label.map(|label| (AgentName { behaviour: behaviour.clone(), label }, None));
+        let target = match target {
+            MemoTarget::Fault => (Target::Fault, Vec::new()),
+            MemoTarget::State(path) => (Target::State(path), Vec::new()),
+            MemoTarget::Node { label, spots } => (Target::RecalledNode(label), spots),
+        };
+        self.add(behaviour, target, agent)
     }
 
     pub fn remove(&mut self, id: BreakpointId) {

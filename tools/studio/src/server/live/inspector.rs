@@ -82,10 +82,14 @@ impl Inspector {
                 self.request(Request::Follow(Some(AgentId(agent.0))))?;
                 self.wanted = None;
             }
-            GameOrder::Find(name) => self.wanted = Some(name),
+            GameOrder::Find(name) => {
+                let is_picked = self.picked().is_ok_and(|(followed, _)| followed.name == name);
+                self.wanted = (!is_picked).then_some(name);
+            }
             GameOrder::Break { behaviour, spot, is_for_picked } => {
                 self.add_breakpoint(behaviour, spot, is_for_picked)?
             }
+            GameOrder::Recall { memo } => self.breakpoints.recall(memo)?,
             GameOrder::Unbreak { breakpoint } => self.breakpoints.remove(breakpoint),
             GameOrder::Pause => self.request(Request::Pause)?,
             GameOrder::Step => self.request(Request::Step)?,
@@ -154,7 +158,7 @@ impl Inspector {
                 Target::at(version.ok_or("this version of the behaviour is no longer known")?, part)?
             }
         };
-        self.breakpoints.add(behaviour, (target, spot), agent)
+        self.breakpoints.add(behaviour, (target, Vec::from_iter(spot)), agent)
     }
 
     /// What to ask the game along with the next poll.
@@ -173,6 +177,17 @@ impl Inspector {
             self.requests.push(Request::Break(list));
         }
         mem::take(&mut self.requests)
+    }
+
+    /// Whether a report has a version that would be drawn in outline only because the game has compiled it first.
+    pub fn awaits_source(&self, report: &Report) -> bool {
+        let has_ticked = |followed: &Followed| {
+            let stretches = Recording::read(&report.recording).unwrap_or_default();
+            let mut hashes = stretches.iter().map(|stretch| ContentHash(stretch.content_hash));
+            hashes.any(|hash| self.versions.awaits_source(&followed.name.behaviour, hash))
+        };
+        report.versions.iter().any(|version| self.versions.awaits_source(&version.behaviour, version.content_hash))
+            || self.followed.as_ref().filter(|followed| followed.id == report.followed).is_some_and(has_ticked)
     }
 
     pub fn hear(&mut self, mut report: Report, news: &mut News) {
@@ -214,7 +229,9 @@ impl Inspector {
         self.versions.trim(|hash| census.counts.iter().any(|count| count.version == hash));
         if let Some((name, id)) = self.census.hear(census) {
             self.breakpoints.find_agent(&name, id);
-            if self.wanted.take_if(|wanted| *wanted == name).is_some() {
+            let is_picked = self.picked().is_ok_and(|(_, picked)| picked == id);
+            self.wanted.take_if(|wanted| is_picked && *wanted == name);
+            if self.wanted == Some(name) {
                 self.requests.push(Request::Follow(Some(id)));
             }
         }
@@ -237,6 +254,7 @@ impl Inspector {
         let state = json!({
             "type": "game",
             "isPaused": self.is_paused,
+            "isSeeking": self.wanted.is_some(),
             "picked": self.followed.as_ref().and_then(Followed::json),
             "breakpoints": Vec::from_iter(self.breakpoints.iter().map(Breakpoint::json)),
         });

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use aicc_compiler::base::printable;
 use aicc_compiler::base::text::shortened;
 use aicc_runtime::studio::client::{Client, Listing, running_games};
-use aicc_runtime::studio::protocol::Request;
+use aicc_runtime::studio::protocol::{Report, Request};
 use serde_json::{Value, json};
 
 use self::inspector::Inspector;
@@ -23,6 +23,10 @@ use super::messages::{GameId, News};
 
 /// How often the list of games is read.
 const SCAN_INTERVAL: Duration = Duration::from_millis(300);
+/// How long a report is put off while the studio may still be compiling an edit that the game has loaded.
+const COMPILE_TIME: Duration = Duration::from_secs(3);
+/// After this long without a report, the page is told that the game does not answer.
+const SILENCE: Duration = Duration::from_secs(2);
 /// The most columns that are shown of a name or a label from a game.
 const LONGEST_NAME: usize = 200;
 
@@ -56,7 +60,10 @@ impl Game {
 struct Connection {
     game: GameId,
     client: Client,
-    awaits_report: bool,
+    /// When the poll was sent that the game has yet to answer.
+    polled: Option<Instant>,
+    /// The answer and when it came, until the inspector has heard it.
+    report: Option<(Report, Instant)>,
 }
 
 /// Which game to attach to without being asked.
@@ -93,10 +100,12 @@ impl Live {
         if self.exchange(news).is_err() {
             self.detach("The game has stopped.", news);
         }
+        let polled = self.connection.as_ref().and_then(|connection| connection.polled);
         let state = json!({
             "type": "games",
             "games": Vec::from_iter(self.games.iter().map(Game::json)),
             "attached": self.connection.as_ref().map(|connection| connection.game),
+            "isSilent": polled.is_some_and(|polled| polled.elapsed() > SILENCE),
             "trouble": self.trouble,
         });
         news.send_if_changed(state, &mut self.told);
@@ -133,7 +142,7 @@ impl Live {
         let Some(game) = self.games.iter().find(|game| game.id == id) else { return };
         match game.listing.connect() {
             Ok(client) => {
-                self.connection = Some(Connection { game: id, client, awaits_report: false });
+                self.connection = Some(Connection { game: id, client, polled: None, report: None });
                 (self.wish, self.trouble) = (Wish::Restart(game.listing.name.clone()), String::new());
                 self.inspector.attach();
             }
@@ -143,7 +152,10 @@ impl Live {
     }
 
     fn detach(&mut self, trouble: &str, news: &mut News) {
-        (self.connection, self.trouble) = (None, trouble.into());
+        if let Some((report, _)) = self.connection.take().and_then(|connection| connection.report) {
+            self.inspector.hear(report, news);
+        }
+        self.trouble = trouble.into();
         self.inspector.detach(news);
     }
 
@@ -156,11 +168,18 @@ impl Live {
                 self.detach("Another page has attached to the game.", news);
                 return Ok(());
             }
-            Some(report) => self.inspector.hear(report, news),
-            None if connection.awaits_report => return Ok(()),
+            Some(report) => (connection.polled, connection.report) = (None, Some((report, Instant::now()))),
+            None if connection.polled.is_some() => return Ok(()),
             None => {}
         }
-        connection.awaits_report = true;
+        if let Some((report, came)) = &connection.report
+            && came.elapsed() < COMPILE_TIME
+            && self.inspector.awaits_source(report)
+        {
+            return Ok(());
+        }
+        connection.report.take().into_iter().for_each(|(report, _)| self.inspector.hear(report, news));
+        connection.polled = Some(Instant::now());
         let mut requests = self.inspector.take_requests().into_iter().chain([Request::Poll]);
         requests.try_for_each(|request| connection.client.send(&request))
     }

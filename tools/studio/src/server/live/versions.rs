@@ -100,6 +100,14 @@ impl Versions {
         self.known.iter().any(|known| known.hash == hash)
     }
 
+    /// Whether this is a new version of a behaviour that was drawn from its source, and no file compiles to it yet.
+    pub fn awaits_source(&self, name: &str, hash: ContentHash) -> bool {
+        let latest = self.known.iter().rev().filter(|known| known.name == name).find_map(|known| known.drawn.as_ref());
+        !self.has(hash)
+            && latest.is_some_and(|it| it.origin.as_ref().is_some_and(|origin| origin.content_hash == it.hash))
+            && self.project.origins().all(|origin| origin.content_hash != hash)
+    }
+
     /// It is the same one each time, until an edit gives it another picture, or other lines in its file.
     pub fn get(&mut self, hash: ContentHash) -> Option<Rc<Version>> {
         let known = self.known.iter_mut().find(|known| known.hash == hash)?;

@@ -1,8 +1,12 @@
 // Breakpoints: dots on the picture, buttons for the selected part and for faults, and the list.
 
+/** Where a tab keeps its breakpoints for when it is reloaded. */
+const MEMOS = "breakpoints";
+
 class Breakpoints {
   /** @type {Breakpoint[]} */
-  list = [];
+  #list = [];
+  #hasRecalled = false;
   /** The one that has paused the game. @type {number | undefined} */
   hit;
   #live;
@@ -32,10 +36,25 @@ class Breakpoints {
     });
   }
 
+  /** The studio's first list is empty, and is answered with what the tab has kept. @param {Breakpoint[]} list */
+  take(list) {
+    this.#list = list;
+    try {
+      if (this.#hasRecalled) sessionStorage.setItem(MEMOS, JSON.stringify(list.map(({ memo }) => memo)));
+      else for (const memo of JSON.parse(sessionStorage.getItem(MEMOS) ?? "[]")) this.#send({ type: "recall", memo });
+    } catch {
+      // A browser may forbid storage. Breakpoints then last as long as the page.
+    }
+    this.#hasRecalled = true;
+  }
+
   /** @param {boolean} isForPicked */
   toggleSelected(isForPicked) {
-    const spot = this.#spotAt(this.#live.viewer.selected);
+    const { sheet, viewer } = this.#live;
+    const spot = this.#spotAt(viewer.selected);
     if (spot) this.#toggle(spot, isForPicked);
+    else if (!sheet?.sheet.isOutline) this.#live.complain("Select a state or a node.");
+    else this.#live.complain("Select a state. To break at a node, the studio needs its source.");
   }
 
   /** The part of the picture that a breakpoint is at. @param {Breakpoint} breakpoint */
@@ -48,7 +67,7 @@ class Breakpoints {
   show() {
     const { sheet, viewer } = this.#live;
     for (const old of viewer.picture.element.querySelectorAll(".dot.set")) old.remove();
-    const rows = this.list.map((breakpoint) => {
+    const rows = this.#list.map((breakpoint) => {
       const [{ id, behaviour, agent, words, isMissing }, part] = [breakpoint, this.partOf(breakpoint)];
       const text = `${agent?.label ?? `Any ${behaviour}`} ${words}`;
       const kind = `${id === this.hit ? "hit" : ""} ${isMissing || agent?.id === null ? "missing" : ""}`;
@@ -77,7 +96,7 @@ class Breakpoints {
   /** Those at a spot, or else those on faults. @param {Spot | null} spot */
   #at(spot) {
     const isThere = (/** @type {Spot} */ other) => JSON.stringify(other.part) === JSON.stringify(spot?.part);
-    const own = this.list.filter(({ behaviour }) => behaviour === this.#live.behaviour);
+    const own = this.#list.filter(({ behaviour }) => behaviour === this.#live.behaviour);
     return own.filter((it) => (spot ? it.spots.some((at) => at.version === spot.version && isThere(at)) : it.isFault));
   }
 
@@ -89,8 +108,10 @@ class Breakpoints {
   /** @param {Spot | null} spot @param {boolean} isForPicked */
   #toggle(spot, isForPicked) {
     const [present, { behaviour, agent }] = [this.#find(spot, isForPicked), this.#live];
+    this.#live.complain("");
     if (present) this.#send({ type: "unbreak", breakpoint: present.id });
-    else if (behaviour !== null && (agent || !isForPicked)) this.#send({ type: "break", behaviour, spot, isForPicked });
+    else if (isForPicked && !agent) this.#live.complain("Pick an agent first, to break for that one only.");
+    else if (behaviour !== null) this.#send({ type: "break", behaviour, spot, isForPicked });
   }
 
   /** @param {Spot | null} spot */

@@ -43,6 +43,7 @@
  * @property {"games"} type
  * @property {{id: number, name: string, process: number}[]} games
  * @property {number | null} attached
+ * @property {boolean} isSilent The attached game has not answered for a while.
  * @property {string} trouble
  *
  * @typedef {{id: string | null, label: string, behaviour: string, trouble: string | null}} Picked Without an id, it has left.
@@ -55,8 +56,15 @@
  * @property {boolean} isFault
  * @property {Spot[]} spots Where it is in each version.
  * @property {boolean} isMissing
+ * @property {unknown} memo What `recall` needs to set it again.
  *
- * @typedef {{type: "game", isPaused: boolean, picked: Picked | null, breakpoints: Breakpoint[]}} Game
+ * @typedef {object} Game
+ * @property {"game"} type
+ * @property {boolean} isPaused
+ * @property {boolean} isSeeking An agent is to be picked as soon as the game has one with its label.
+ * @property {Picked | null} picked
+ * @property {Breakpoint[]} breakpoints
+ *
  * @typedef {{behaviour: string | null, label: string, spot: Spot | null}} Browsing
  * @typedef {{id: string, label: string, behaviour: string, doing: string}} Agent
  *
@@ -91,6 +99,7 @@
  *   | {type: "pick", agent: string}
  *   | {type: "find", behaviour: string, label: string}
  *   | {type: "break", behaviour: string, spot: Spot | null, isForPicked: boolean}
+ *   | {type: "recall", memo: unknown}
  *   | {type: "unbreak", breakpoint: number}
  *   | {type: "pause" | "step" | "resume" | "download"}
  *   | {type: "set", variable: string, text: string}

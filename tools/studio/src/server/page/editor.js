@@ -13,10 +13,15 @@ class Editor {
   #input = /** @type {HTMLInputElement} */ (byId("number"));
   /** @type {Prompt | undefined} */
   #prompt;
+  /** Whether what was typed has been sent, and not yet answered. */
+  isWaiting = false;
 
   constructor() {
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
+      if (this.isWaiting) return;
+      this.isWaiting = true;
+      this.#tell("", "Working…");
       this.#prompt?.submit(this.#input.value);
     });
     this.#input.addEventListener("keydown", (event) => {
@@ -31,13 +36,9 @@ class Editor {
     }
   }
 
-  get isOpen() {
-    return !this.#form.hidden;
-  }
-
   /** @param {Element} anchor What it stands beside. @param {Prompt} prompt */
   open(anchor, prompt) {
-    this.#prompt = prompt;
+    [this.#prompt, this.isWaiting] = [prompt, false];
     this.#input.value = prompt.text;
     this.#form.hidden = false;
     this.#tell("", prompt.hint);
@@ -51,11 +52,17 @@ class Editor {
 
   close() {
     this.#input.blur();
-    this.#form.hidden = true;
+    [this.#form.hidden, this.isWaiting] = [true, false];
+  }
+
+  /** A late answer must not close a box that was opened since. */
+  accept() {
+    if (this.isWaiting) this.close();
   }
 
   /** @param {string} reason */
   refuse(reason) {
+    this.isWaiting = false;
     this.#tell("error", `${this.#prompt?.refusal}: ${reason}`);
   }
 

@@ -1,8 +1,10 @@
 // The running games, the one that the page is attached to, and the buttons that pause it.
 
+const SILENT = "The game is busy, or does not update its link.";
+
 class GameList {
   /** @type {Games} */
-  state = { type: "games", games: [], attached: null, trouble: "" };
+  state = { type: "games", games: [], attached: null, isSilent: false, trouble: "" };
 
   /** @param {Send} send */
   constructor(send) {
@@ -40,10 +42,11 @@ class GameList {
  * @param {(Node | string)[]} words What to say of the game, if there is more than whether it runs.
  */
 function showPace({ isAttached, state }, isPaused, words) {
-  const [kind, pace] = !isAttached ? ["", "Not attached"] : isPaused ? ["halted", "Paused"] : ["success", "Running"];
-  const all = [html("b", kind, pace), ...(words.length > 0 ? words : [state.trouble])];
-  fill("pace", all);
-  byId("pace").title = byId("pace").textContent.slice(pace.length);
+  let [kind, pace] = isPaused ? ["halted", "Paused"] : ["success", "Running"];
+  if (!isAttached) [kind, pace, words] = ["", "Not attached", words.length > 0 ? words : [state.trouble]];
+  if (state.isSilent) [kind, pace, words] = ["", "No answer", [SILENT]];
+  const sentence = html("p", "", ...words);
+  fill("pace", [html("b", kind, pace), Object.assign(sentence, { title: sentence.textContent })]);
   byId("pause").textContent = isPaused ? "Resume" : "Pause";
   byId("game-bar").classList.toggle("paused", isPaused);
   for (const id of ["pause", "step"]) byId(id).toggleAttribute("disabled", !isAttached);

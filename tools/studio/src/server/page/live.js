@@ -6,7 +6,7 @@ class Live {
   /** Of the agent that the address names. @type {string | null} */
   #label = null;
   /** @type {Game} */
-  #game = { type: "game", isPaused: false, picked: null, breakpoints: [] };
+  #game = { type: "game", isPaused: false, isSeeking: false, picked: null, breakpoints: [] };
   /** @type {Census | undefined} */
   #census;
   /** @type {Overview | undefined} */
@@ -24,6 +24,10 @@ class Live {
   #hit;
   /** What stands beside the buttons. @type {(Node | string)[]} */
   #words = [];
+  /** Why the last order was not carried out. It stands in the place of the words. */
+  #complaint = "";
+  /** Whether the last address was of an agent that had to be looked for. */
+  #hasSought = false;
   #painter = new Painter(() => this.#paint());
   /** Whether more than the ticks has changed since it painted. */
   #hasNews = true;
@@ -79,7 +83,13 @@ class Live {
     if (behaviour === this.behaviour && label === this.#label) return;
     [this.behaviour, this.#label, this.#words] = [behaviour, label, this.#game.isPaused ? this.#words : []];
     if (behaviour !== this.#agents.browsing.behaviour) this.#agents.browse({ behaviour, spot: null });
-    if (behaviour !== null && label !== null && !this.agent) this.#send({ type: "find", behaviour, label });
+    if (behaviour !== null && label !== null) {
+      // Going back to the picked agent must end the search for another.
+      if (!this.agent || this.#hasSought) this.#send({ type: "find", behaviour, label });
+      this.#hasSought = !this.agent;
+    }
+    this.#complaint = "";
+    this.viewer.timeline.isInAddress = behaviour === null;
     if (behaviour === null) this.#source = undefined;
     this.#update();
   }
@@ -94,6 +104,12 @@ class Live {
   /** @param {(Node | string)[]} words */
   say(...words) {
     this.#words = words;
+    this.complain("");
+  }
+
+  /** @param {string} complaint */
+  complain(complaint) {
+    this.#complaint = complaint;
     this.#update();
   }
 
@@ -109,8 +125,7 @@ class Live {
         this.#games.show(news);
         break;
       case "game":
-        [this.#game, this.#breakpoints.list] = [news, news.breakpoints];
-        if (this.#awaited && news.picked?.id === this.#awaited) this.#showPicked();
+        this.#takeGame(news);
         break;
       case "census":
         this.#census = news;
@@ -121,6 +136,7 @@ class Live {
         break;
       case "hit":
         this.#showPicked();
+        this.#complaint = "";
         [this.#hit, this.#breakpoints.hit, this.#isHeld] = [news, news.breakpoint?.id, false];
         this.#words = [`${this.#game.picked?.label} ${news.breakpoint?.words ?? "hit a breakpoint"}, in tick ${news.tick}`];
     }
@@ -134,6 +150,18 @@ class Live {
     // The marks of an agent that is alone say all that the counts would.
     if (sheet) drawCounts(viewer.picture, sheet, counted && !(agent && counted.agents === 1) ? counted.parts : []);
     this.#breakpoints.show();
+  }
+
+  /** @param {Game} game */
+  #takeGame(game) {
+    const [shown, { picked }] = [this.agent, (this.#game = game)];
+    this.#breakpoints.take(game.breakpoints);
+    if (this.#awaited && picked?.id === this.#awaited) this.#showPicked();
+    else if (shown?.id && picked?.id === shown.id && !this.agent) {
+      // The game has given the agent another label, or another behaviour.
+      history.replaceState(null, "", addressOf({ behaviour: picked.behaviour, label: picked.label }));
+      this.#showPicked();
+    }
   }
 
   /** @param {Ticks} ticks */
@@ -156,7 +184,7 @@ class Live {
   }
 
   #forgetHit() {
-    [this.#words, this.#breakpoints.hit] = [[], undefined];
+    [this.#words, this.#complaint, this.#breakpoints.hit] = [[], "", undefined];
   }
 
   /** @param {boolean} isHeld */
@@ -182,11 +210,19 @@ class Live {
     this.#tools.show();
     if (!this.#hasNews) return;
     this.#hasNews = false;
-    const hasLeft = agent && !agent.id && this.#games.isAttached;
-    const trouble = agent?.trouble ?? (hasLeft ? "This agent has left the game." : null);
-    showPace(this.#games, this.#game.isPaused, this.#words.length > 0 || !trouble ? this.#words : [trouble]);
+    const trouble = this.#trouble();
+    const words = this.#complaint ? [html("span", "failed", this.#complaint)] : this.#words;
+    showPace(this.#games, this.#game.isPaused, trouble ? [`${trouble} `, ...words] : words);
     if (this.#census) this.#agents.show(this.#census, agent && (agent.id ?? "gone"));
     this.decorate();
+  }
+
+  /** What is amiss with the agent that the address names. */
+  #trouble() {
+    const { agent } = this;
+    if (!this.#games.isAttached || this.#label === null || agent?.id) return agent?.trouble;
+    if (this.#game.isSeeking) return `Looking for ${this.#label || "an agent without a label"}…`;
+    return agent && (agent.trouble ?? "This agent has left the game.");
   }
 
   #feedViewer() {
@@ -195,7 +231,10 @@ class Live {
     const [before, name] = [this.#source, this.behaviour ?? ""];
     const source = (this.#source = agent && this.#ticks.frames.length > 0 ? this.#ticks : (overview ?? name));
     const title = agent ? `${agent.label} · ${name}` : name;
-    if (source !== before) document.title = `${title} · aicc studio`;
+    // An agent's first ticks may have been painted before its name came.
+    if (source !== before || title !== byId("title").textContent) {
+      [byId("title").textContent, document.title] = [title, `${title} · aicc studio`];
+    }
     if (source instanceof TickHistory) {
       if (source !== before) viewer.load({ ...source.run(title), frames: source.frames.slice(-1) });
       if (source !== before) this.#isHeld = false;

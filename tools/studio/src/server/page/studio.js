@@ -35,11 +35,13 @@ class Studio {
     fitSidebar();
     NARROW.addEventListener("change", fitSidebar);
     byId("menu").addEventListener("click", () => byId("sidebar").toggleAttribute("hidden"));
+    addEventListener("pointerdown", (event) => NARROW.matches && !hit(event, "#sidebar, #menu") && fitSidebar());
     addEventListener("click", (event) => {
       const link = hit(event, "#sidebar a, #pace a");
       if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      fitSidebar();
+      // A behaviour's agents are listed under it, and one of them is likely to be clicked next.
+      if (!link.matches(".behaviour")) fitSidebar();
       if (link.dataset.agent) this.#live.pick(link.dataset.agent);
       else if (!link.ariaCurrent) this.#visit(link.getAttribute("href") ?? "");
     });
@@ -62,15 +64,15 @@ class Studio {
       case "opened":
         return news.file.path === this.#choice?.path && this.#show(news.file, news.run);
       case "changed":
-        return this.#editor.close();
+        return this.#editor.accept();
       case "saved":
-        this.#editor.close();
+        this.#editor.accept();
         return this.#live.say(html("span", "success", "Saved, and it passes: "), linkToSaved(news.path));
       case "refused":
-        return this.#editor.isOpen ? this.#editor.refuse(news.reason) : this.#live.say(html("span", "failed", news.reason));
+        return this.#editor.isWaiting ? this.#editor.refuse(news.reason) : this.#live.complain(news.reason);
       case "closed":
         this.#editor.close();
-        this.#live.hear({ type: "games", games: [], attached: null, trouble: "" });
+        this.#live.hear({ type: "games", games: [], attached: null, isSilent: false, trouble: "" });
         return this.#report("aicc studio has stopped. Start it again, and open the address that it prints.");
       default:
         return this.#live.hear(news);
