@@ -106,6 +106,7 @@ test("a stun is caught in the arena, explained, lengthened and saved as a test",
   await page.keyboard.press("0");
   const place = await boxOf(page, `${state("Stunned")} .name`);
   await clickAt(page, "[data-number]:text-is('1.5')");
+  assert.ok((await boxOf(page, "#editor")).y > place.y + place.height, "the box covers the state's name");
   await enter(page, "2.5");
   assert.match(project.read("boss.ron"), /after: 2\.5, to: Previous/);
   await sees(page, "#why .edited", "after 2.5");
@@ -146,10 +147,12 @@ test("a paused agent is stepped, set and sent events, and what does not fit is r
   await page.keyboard.press("n");
   await sees(page, "#moment", `Tick ${tick + 1} `);
 
+  await page.keyboard.press("Home");
   await click(page, "#variables .settable:has(dt:text-is('since_stun'))");
   await page.keyboard.type("soon\n");
   await sees(page, "#outcome", "Not set: `since_stun` takes a number");
   await enter(page, "9");
+  await sees(page, "#trace", "Set(since_stun, 9)");
   await page.selectOption("#events", { label: "hit" });
   await page.keyboard.type("hit(force: 1)\n");
   await sees(page, "#outcome", "Not sent: `hit` has only `damage`");
@@ -421,4 +424,19 @@ test("an agent with phases, or with a group and tokens, is saved as a scenario",
     await enter(page, `${basename(behaviour)}_seen`);
     aicc(project, "test", `trees/${behaviour}_seen.test.ron`);
   }
+});
+
+test("a second game is offered, and the one that is left runs on", async (context) => {
+  const project = new Project(context);
+  const { page, game } = await pausedBoss(project);
+  const second = startArena(project);
+  await click(page, `.game:has-text('Arena (${second.pid})') button`);
+  await sees(page, ".game.attached", String(second.pid));
+  await sees(page, "#pace", "Running");
+  await pause(page);
+  await click(page, `.game:has-text('Arena (${game.pid})') button`);
+  await sees(page, ".game.attached", String(game.pid));
+  await sees(page, "#pace", "Running");
+  await click(page, ".game.attached button");
+  await sees(page, "#pace", "Not attached");
 });

@@ -18,7 +18,7 @@ pub fn write(history: &History, last: u64, name: &str, versions: &mut Versions) 
     let stretches = Recording::read(&bytes).map_err(|error| error.to_string())?;
     let stretch = stretches.iter().find(|stretch| last > 0 && stretch.ticks().any(|tick| tick == last));
     let stretch = stretch.ok_or(match last {
-        0 => "the agent has not ticked since it was picked; step it first",
+        0 => "this is before the agent's first tick; step it, or go to a later tick",
         _ => "this tick is no longer kept",
     })?;
     let origin = versions.get(ContentHash(stretch.content_hash)).and_then(|version| version.origin.clone());

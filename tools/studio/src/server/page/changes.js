@@ -8,12 +8,17 @@ class AgentTools {
   /** @param {Live} live @param {Editor} editor @param {Send} send */
   constructor(live, editor, send) {
     this.#live = live;
+    /** An earlier tick would not show the change. @type {Send} */
+    const change = (order) => {
+      send(order);
+      live.viewer.timeline.go(Infinity);
+    };
     byId("variables").addEventListener("click", (event) => {
       const row = hit(event, ".settable");
       const [name, value] = [row?.querySelector("dt")?.textContent, row?.querySelector("b")];
       if (!name || !value) return;
       if (!this.#controls.variables.includes(name)) return tune(value, name);
-      const submit = (/** @type {string} */ text) => send({ type: "set", variable: name, text });
+      const submit = (/** @type {string} */ text) => change({ type: "set", variable: name, text });
       editor.open(value, { text: value.textContent, hint: `Enter sets ${name} in the game`, refusal: "Not set", submit });
     });
 
@@ -25,12 +30,12 @@ class AgentTools {
         text: tuned?.replace(/ \(tuned\)$/, "") ?? written ?? "",
         hint: `Enter tunes ${parameter} for this agent. With nothing here, it is the file's ${written} again.`,
         refusal: "Not tuned",
-        submit: (text) => send({ type: "tune", parameter, text }),
+        submit: (text) => change({ type: "tune", parameter, text }),
       });
     };
     onChoice("parameters", tune);
     onChoice("events", (anchor, text) => {
-      const submit = (/** @type {string} */ text) => send({ type: "send", text });
+      const submit = (/** @type {string} */ text) => change({ type: "send", text });
       editor.open(anchor, { text, hint: "Enter sends it to this agent", refusal: "Not sent", submit });
     });
 

@@ -13,6 +13,7 @@ class Editor {
   #input = /** @type {HTMLInputElement} */ (byId("number"));
   /** @type {Prompt | undefined} */
   #prompt;
+  #anchor = new DOMRect();
   /** Whether what was typed has been sent, and not yet answered. */
   isWaiting = false;
 
@@ -41,11 +42,8 @@ class Editor {
     [this.#prompt, this.isWaiting] = [prompt, false];
     this.#input.value = prompt.text;
     this.#form.hidden = false;
+    this.#anchor = anchor.getBoundingClientRect();
     this.#tell("", prompt.hint);
-    const { left, top, bottom } = anchor.getBoundingClientRect();
-    // A refusal makes it taller, so it grows towards the middle of the window.
-    const [above, below] = top > innerHeight / 2 ? ["auto", `${innerHeight - top + 6}px`] : [`${bottom + 6}px`, "auto"];
-    this.#form.style.inset = `${above} auto ${below} ${clamp(left - 16, 8, innerWidth - this.#form.offsetWidth - 8)}px`;
     this.#input.focus();
     this.#input.select();
   }
@@ -69,6 +67,10 @@ class Editor {
   /** @param {string} className @param {string} textContent */
   #tell(className, textContent) {
     Object.assign(byId("outcome"), { className, textContent });
+    // Below if there is room, since the heading of what is being changed stands above.
+    const [{ left, top, bottom }, { offsetWidth, offsetHeight, style }] = [this.#anchor, this.#form];
+    style.top = `${bottom + offsetHeight + 12 > innerHeight ? Math.max(top - offsetHeight - 6, 0) : bottom + 6}px`;
+    style.left = `${clamp(left - 16, 8, innerWidth - offsetWidth - 8)}px`;
   }
 
   /** Counts the last digit up or down. @param {1 | -1} direction */
