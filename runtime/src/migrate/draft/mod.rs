@@ -44,7 +44,7 @@ impl<S: Bindings> Draft<S> {
     pub fn restore(&mut self, save: Save, actions: Actions) {
         let mut restored = Pending::read(&save, actions).unwrap_or_else(|_| Pending::after(save, actions));
         restored.seed = restored.seed.or(self.pending.seed);
-        self.pending.changes.drain(..).for_each(|change| restored.push(change));
+        self.with_variables().changes.into_iter().for_each(|change| restored.push(change));
         self.pending = restored;
         self.show_variables();
     }
@@ -151,6 +151,7 @@ impl<S: Bindings> Draft<S> {
         self.with_variables().start(behaviour, default_seed, host, now)
     }
 
+    /// What is pending, with what typed setters have written.
     fn with_variables(&self) -> Pending {
         let mut pending = self.pending.clone();
         let changed: Vec<_> = with_schema(&self.bindings, |schema| {

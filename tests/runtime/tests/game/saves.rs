@@ -1,7 +1,7 @@
 //! Saves and snapshots.
 
 use aicc_runtime::registry::{Fields, Memory};
-use aicc_runtime::{Actions, Call, LoadError, Registry, Save, Status};
+use aicc_runtime::{Actions, Call, Draft, LoadError, Registry, Save, Status, Value};
 use aicc_rust_game::knight::{self, Agent};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,19 @@ fn actions_resume_or_restart_as_the_game_chooses() {
     let save = chasing().save(tenth(1));
     assert_eq!(after_restoring(&save, Actions::Resume), ["resume chase 1.5 2 Crouch"]);
     assert_eq!(after_restoring(&save, Actions::Restart), ["start chase 1.5 4 Prone"]);
+}
+
+#[test]
+fn what_a_draft_was_set_to_wins_over_a_save_that_it_gets_later() {
+    let [mut by_name, mut typed] = [(); 2].map(|()| Draft::new(knight::Schema));
+    by_name.set("health", Value::Float(7.0)).unwrap();
+    typed.blackboard_mut().set_health(7.0);
+    for mut draft in [by_name, typed] {
+        draft.restore(chasing().save(tenth(1)), Actions::Resume);
+        assert_eq!(draft.blackboard().health(), 7.0);
+        let (agent, ..) = draft.start(chasing().behaviour(), 0, &mut Knight::in_combat(), tenth(2));
+        assert_eq!(agent.blackboard().health(), 7.0);
+    }
 }
 
 #[test]
