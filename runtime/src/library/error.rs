@@ -38,12 +38,8 @@ impl fmt::Display for Error {
                 write!(f, "there is no behaviour `{name}`")?;
                 for (position, folder) in folders.iter().enumerate() {
                     let joint = if position == 0 { "in" } else { "or" };
-                    write!(
-                        f,
-                        " {joint} `{}`{}",
-                        folder.display(),
-                        if folder.is_dir() { "" } else { " (no such folder)" }
-                    )?;
+                    let remark = if folder.is_dir() { "" } else { " (no such folder)" };
+                    write!(f, " {joint} `{}`{remark}", folder.display())?;
                 }
                 f.write_str("; a name is a path from the folder, with `/` and without the extension")
             }

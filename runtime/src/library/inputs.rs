@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 use std::vec::Vec;
 use std::{fs, io};
 
+use super::lock;
 use crate::format::hash;
 
 /// How a file was found.
@@ -37,22 +38,18 @@ impl Inputs {
     pub fn read_up_to(&self, path: &Path, limit: u64) -> Option<io::Result<Vec<u8>>> {
         let bytes = read_up_to(path, limit);
         let reading = Reading { contents: Contents::of(&bytes), limit };
-        self.lock().entry(path.into()).or_insert(reading);
+        lock(&self.0).entry(path.into()).or_insert(reading);
         bytes
     }
 
     /// The files that were read or looked for.
     pub fn files(&self) -> Vec<PathBuf> {
-        self.lock().keys().cloned().collect()
+        lock(&self.0).keys().cloned().collect()
     }
 
     /// Whether any of them would now be found otherwise.
     pub fn has_changed(&self) -> bool {
-        self.lock().iter().any(|(path, before)| Contents::of(&read_up_to(path, before.limit)) != before.contents)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Reading>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0).iter().any(|(path, before)| Contents::of(&read_up_to(path, before.limit)) != before.contents)
     }
 }
 

@@ -1,9 +1,11 @@
 //! One name under one schema: its latest behaviour, and the way from each earlier one to that.
 
 use std::any::Any;
+use std::path::{Path, PathBuf};
 use std::string::String;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, Weak};
+use std::vec::Vec;
 
 use super::scanner::File;
 use super::{Reason, Refusal, lock};
@@ -63,14 +65,16 @@ impl<S: Bindings> Crowd<S> {
     }
 }
 
+#[cfg_attr(not(feature = "watch"), expect(dead_code))]
 pub(super) struct Link<S> {
     schema: S,
     history: Arc<History<S>>,
     behaviour: Behaviour<S>,
-    /// The file that the behaviour is from, or that should have replaced it.
-    #[cfg_attr(not(feature = "watch"), expect(dead_code))]
-    file: Arc<File>,
-    /// Why that file does not run under this schema, though it may be sound.
+    /// The file that the behaviour is from.
+    path: PathBuf,
+    /// All the files of its name, as it last saw them.
+    files: Vec<Arc<File>>,
+    /// Why the last of those does not run under this schema, though it may be sound.
     refusal: Option<Arc<Refusal>>,
 }
 
@@ -84,24 +88,14 @@ pub(super) trait AnyLink: Any + Send {
 }
 
 impl<S: Bindings + Clone + Send + Sync + 'static> Link<S> {
-    /// Links the last of the files that fits the schema, so that a broken mod leaves the game's own behaviour.
+    /// Fails if none of the files fits the schema.
     pub fn new(schema: S, name: &str, files: &[Arc<File>]) -> Result<Link<S>, Option<Arc<Refusal>>> {
-        let mut passed_over = None;
-        for file in files.iter().rev() {
-            match load(&schema, file) {
-                Some(Ok(behaviour)) => {
-                    let history =
-                        Arc::new(History { name: name.into(), latest_number: 0.into(), latest: Mutex::default() });
-                    let (wanted, refusal) = passed_over.unzip();
-                    let link = Link { schema, history, behaviour, file: Arc::clone(wanted.unwrap_or(file)), refusal };
-                    link.publish();
-                    return Ok(link);
-                }
-                Some(Err(refusal)) => _ = passed_over.get_or_insert((file, refusal)),
-                None => {}
-            }
-        }
-        Err(passed_over.map(|(_, refusal)| refusal).or_else(|| files.last()?.refusal.clone()))
+        let Choice { fitting, refusal } = Choice::among(files, &schema, None);
+        let Some((behaviour, path)) = fitting else { return Err(refusal.or_else(|| files.last()?.refusal.clone())) };
+        let history = Arc::new(History { name: name.into(), latest_number: 0.into(), latest: Mutex::default() });
+        let link = Link { schema, history, behaviour, path, files: files.into(), refusal };
+        link.publish();
+        Ok(link)
     }
 
     pub fn behaviour(&self) -> Behaviour<S> {
@@ -129,22 +123,22 @@ impl<S: Bindings + Clone + Send + Sync + 'static> Link<S> {
 impl<S: Bindings + Clone + Send + Sync + 'static> AnyLink for Link<S> {
     #[cfg(feature = "watch")]
     fn update(&mut self, files: &[Arc<File>]) {
-        let Some(file) = files.iter().rfind(|file| file.blob.is_some()).or(files.last()) else {
-            let reason = Reason::Unreadable(std::io::ErrorKind::NotFound.into());
-            self.refusal = Some(Arc::new(Refusal { path: self.file.path.clone(), reason }));
-            return;
-        };
-        if Arc::ptr_eq(file, &self.file) {
+        if files.iter().map(Arc::as_ptr).eq(self.files.iter().map(Arc::as_ptr)) {
             return;
         }
-        (self.file, self.refusal) = (Arc::clone(file), file.refusal.clone());
-        match load(&self.schema, file) {
-            Some(Ok(edited)) if edited.fingerprint() != self.behaviour.fingerprint() => {
-                self.behaviour = edited;
-                self.publish();
-            }
-            Some(Err(refusal)) => _ = self.refusal.get_or_insert(refusal),
-            Some(Ok(_)) | None => {}
+        self.files = files.into();
+        let Some(wanted) = files.iter().rfind(|file| file.blob.is_some()).or(files.last()) else {
+            let reason = Reason::Unreadable(std::io::ErrorKind::NotFound.into());
+            self.refusal = Some(Arc::new(Refusal { path: self.path.clone(), reason }));
+            return;
+        };
+        let Choice { fitting, refusal } = Choice::among(files, &self.schema, Some(&self.path));
+        self.refusal = wanted.refusal.clone().or(refusal);
+        let Some((edited, path)) = fitting else { return };
+        self.path = path;
+        if edited.fingerprint() != self.behaviour.fingerprint() {
+            self.behaviour = edited;
+            self.publish();
         }
     }
 
@@ -153,8 +147,28 @@ impl<S: Bindings + Clone + Send + Sync + 'static> AnyLink for Link<S> {
     }
 }
 
-/// Gives `None` for a file that has never been good.
-fn load<S: Bindings + Clone>(schema: &S, file: &File) -> Option<Result<Behaviour<S>, Arc<Refusal>>> {
-    let refusal = |error| Arc::new(Refusal { path: file.path.clone(), reason: Reason::Unloadable(error) });
-    Some(Behaviour::load(schema.clone(), file.blob.as_ref()?).map_err(refusal))
+/// Which of the files of one name is to run under a schema.
+struct Choice<S> {
+    /// The last that fits, so that a broken mod leaves the game's own behaviour.
+    fitting: Option<(Behaviour<S>, PathBuf)>,
+    /// Of the last that does not, if that comes later.
+    refusal: Option<Arc<Refusal>>,
+}
+
+impl<S: Bindings + Clone> Choice<S> {
+    /// No file before the one that is `running` is chosen, since the last good version of that stays.
+    fn among(files: &[Arc<File>], schema: &S, running: Option<&Path>) -> Choice<S> {
+        let mut refusal = None;
+        for (path, blob) in files.iter().rev().filter_map(|file| Some((&file.path, file.blob.as_ref()?))) {
+            let reason = match Behaviour::load(schema.clone(), blob) {
+                Ok(behaviour) => return Choice { fitting: Some((behaviour, path.clone())), refusal },
+                Err(error) => Reason::Unloadable(error),
+            };
+            refusal.get_or_insert_with(|| Arc::new(Refusal { path: path.clone(), reason }));
+            if running == Some(path) {
+                break;
+            }
+        }
+        Choice { fitting: None, refusal }
+    }
 }

@@ -3,7 +3,7 @@
 //! A library keeps each file as a blob, and links it to a schema when the game first asks for that pair. A watcher's
 //! thread only reads and compiles. What it finds takes effect in [`Library::refresh`], so nothing changes in mid-frame.
 
-#![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
+#![allow(clippy::result_large_err, reason = "refusals are rare, so their size costs nothing")]
 
 mod error;
 mod folder;
@@ -115,8 +115,8 @@ impl Library {
             return Ok(known);
         }
         let files = self.catalogue.get(name).ok_or_else(|| self.unknown(name))?;
-        let link =
-            Link::new(schema, name, files).map_err(|refusal| refusal.map_or(self.unknown(name), Error::Refused))?;
+        let link = Link::new(schema, name, files)
+            .map_err(|refusal| refusal.map_or_else(|| self.unknown(name), Error::Refused))?;
         *lock(&self.is_changed) |= link.refusal().is_some();
         let behaviour = link.behaviour();
         links.entry(name.into()).or_default().push(Box::new(link));
@@ -208,7 +208,7 @@ impl Library {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

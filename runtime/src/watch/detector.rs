@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::path::{self, Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::vec::Vec;
 
@@ -16,7 +16,7 @@ use notify::{Event, RecursiveMode, Watcher};
 use super::Watching;
 use super::events::Events;
 use super::interest::{Interest, Meaning};
-use crate::library::Inputs;
+use crate::library::{Inputs, lock};
 
 /// A save is several events, and some editors empty the file first. This much silence counts as its end.
 const QUIET: Duration = Duration::from_millis(15);
@@ -61,7 +61,7 @@ pub enum Woken {
     Changed,
     /// The deadline came first.
     TimedOut,
-    /// Nobody wants to know any more.
+    /// The watcher or the library was dropped.
     Closed,
 }
 
@@ -100,9 +100,8 @@ impl ChangeDetector {
             Watching::Polling(interval) => (None, interval.max(Duration::from_millis(1))),
             Watching::Events => {
                 let (sender, interest) = (sender.clone(), Arc::clone(&interest));
-                let on_event = move |event: notify::Result<Event>| match event
-                    .map_or(Meaning::Folders, |event| lock(&interest).meaning(&event))
-                {
+                let meaning = move |event: Event| lock(&interest).meaning(&event);
+                let on_event = move |event: notify::Result<Event>| match event.map_or(Meaning::Folders, &meaning) {
                     Meaning::Nothing => {}
                     Meaning::Files => _ = sender.send(Signal::Look),
                     Meaning::Folders => _ = sender.send(Signal::Rewatch),
@@ -186,10 +185,6 @@ impl ChangeDetector {
         // A folder that was made meanwhile may already hold files that no watch has seen.
         self.armed.len() == wanted.len() && (self.armed.len() == before || wanted == folders(watched).0)
     }
-}
-
-fn lock(interest: &Mutex<Interest>) -> MutexGuard<'_, Interest> {
-    interest.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The folders to watch, by their real paths, and what matters in them.

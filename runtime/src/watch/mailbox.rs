@@ -1,10 +1,11 @@
 //! Carries news from the watcher's thread to the game's.
 
 use std::collections::VecDeque;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::News;
+use crate::library::lock;
 
 pub(super) struct Mailbox<S> {
     /// Only a hint of whether to take the lock, which does the ordering.
@@ -21,7 +22,7 @@ impl<S> Default for Mailbox<S> {
 
 impl<S> Mailbox<S> {
     pub fn post(&self, news: News<S>) {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = lock(&self.queue);
         queue.retain(|earlier| earlier.index != news.index || earlier.behaviour.is_ok() && news.behaviour.is_err());
         queue.push_back(news);
         self.has_news.store(true, Ordering::Relaxed);
@@ -34,7 +35,7 @@ impl<S> Mailbox<S> {
 
     #[cold]
     fn take_oldest(&self) -> Option<News<S>> {
-        let mut queue = self.queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queue = lock(&self.queue);
         self.has_news.store(queue.len() > 1, Ordering::Relaxed);
         queue.pop_front()
     }

@@ -3,7 +3,7 @@
 //! Most games watch whole folders with a [`Library`](crate::Library). A [`Watcher`] is for single files.
 //! [`Watcher::blobs`] needs only this crate. To watch `.ron` sources, see the `watch` module of `aicc-compiler`.
 
-#![allow(clippy::result_large_err, reason = "a refusal is made once a save")]
+#![allow(clippy::result_large_err, reason = "refusals are rare, so their size costs nothing")]
 
 mod detector;
 mod events;

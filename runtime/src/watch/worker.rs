@@ -44,14 +44,12 @@ impl<S: Bindings + Clone, F: Fn(&Path, &Inputs) -> Result<Vec<u8>, Reason>> Work
     fn load(&mut self, index: usize) {
         let file = &mut self.files[index];
         file.inputs = Inputs::default();
-        let behaviour = match (self.make_blob)(&file.path, &file.inputs) {
-            Ok(blob) => Behaviour::load(self.bindings.clone(), &blob).map_err(Reason::Unloadable),
-            Err(reason) => Err(reason),
-        };
-        let behaviour = behaviour.map_err(|reason| Refusal { path: file.path.clone(), reason });
-        let gist = Some(behaviour.as_ref().map(|behaviour| behaviour.fingerprint()).map_err(Refusal::to_string));
-        if file.told != gist {
-            file.told = gist;
+        let behaviour = (self.make_blob)(&file.path, &file.inputs)
+            .and_then(|blob| Behaviour::load(self.bindings.clone(), &blob).map_err(Reason::Unloadable))
+            .map_err(|reason| Refusal { path: file.path.clone(), reason });
+        let outcome = Some(behaviour.as_ref().map(|behaviour| behaviour.fingerprint()).map_err(Refusal::to_string));
+        if file.told != outcome {
+            file.told = outcome;
             self.mailbox.post(News { index, path: file.path.clone(), behaviour });
         }
     }

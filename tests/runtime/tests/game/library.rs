@@ -12,7 +12,7 @@ use aicc_rust_game::examples::Body;
 use aicc_rust_game::{goblin, player};
 use tempfile::TempDir;
 
-use crate::compile;
+use crate::{compile, tree};
 
 const NOW: Time = Time::ZERO;
 
@@ -160,6 +160,24 @@ fn a_bad_mod_leaves_the_games_own_behaviour_and_is_reported() {
         assert_eq!(library.refresh(), words == "jig");
         assert!(problems(&library).contains(words));
     }
+}
+
+#[test]
+fn a_mod_that_does_not_fit_hides_no_edit_of_the_games_own_behaviour() {
+    const UNFIT: &str = "Tree(schema: Schema(actions: { jig: () }), root: jig)";
+    let game = Game::new();
+    game.write("mods/goblin.ron", UNFIT);
+    let mut library = game.library();
+    let mut goblin = spawn(&library, "goblin");
+    game.write("ai/goblin.aib", tree("actions: { taunt: () }", "taunt"));
+    wait(&mut library, |library| doing(&mut goblin) == "taunt" && problems(library).contains("jig"));
+
+    // Once the mod has run, its last good version stays.
+    game.write_mod("goblin", "flee");
+    wait(&mut library, |library| doing(&mut goblin) == "flee" && problems(library).is_empty());
+    game.write("mods/goblin.ron", UNFIT);
+    wait(&mut library, |library| problems(library).contains("jig"));
+    assert_eq!(doing(&mut goblin), "flee");
 }
 
 #[test]
