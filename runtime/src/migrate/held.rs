@@ -42,7 +42,7 @@ impl HeldPlan {
         }
         let stays = |state| copier.blob.states().is_active(copier.agent, state) && !entered.contains(&state);
         let Some(after) = self.new.filter(|after| stays(after.state)) else {
-            // The loss of its state says it all.
+            // If its state is lost too, only that is reported.
             if copier.states.new_of(before.state).is_some_and(stays) {
                 copier.report.lose(Loss::of_held(old.layout.blob, &before));
             }

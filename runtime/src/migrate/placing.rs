@@ -7,12 +7,11 @@ use alloc::vec::Vec;
 use super::copy::{Copier, CopyOp, offset};
 use super::plan::Migration;
 use super::resume::Resumption;
+use super::source::Activity;
 use super::tokens::Tokens;
-use super::{Actions, Loss, LossKind, Reloaded, SourceAgent};
+use super::{Actions, Loss, LossKind, Reloaded, SourceAgent, kind};
 use crate::Time;
-use crate::format::{
-    Cell, Container, EntryPointKind, Field, Nanos, NodeId, NodeKind, State, StateId, StateKind, Tally,
-};
+use crate::format::{Cell, EntryPointKind, Field, Nanos, NodeId, NodeKind, StateId, Tally};
 use crate::memory::{Layout, cell, stamp};
 
 /// What placing an agent has left to do.
@@ -63,17 +62,6 @@ struct Placer<'a> {
     new: Layout<'a>,
     copier: Copier<'a>,
     placement: Placement,
-}
-
-/// One thing that an agent is in the middle of.
-#[derive(Clone, Copy)]
-enum Activity {
-    State(StateId),
-    /// The node in a lane's cell, with the root of that lane.
-    Lane {
-        root: NodeId,
-        cell: Cell,
-    },
 }
 
 impl Placer<'_> {
@@ -274,57 +262,5 @@ impl Placer<'_> {
         if !is_nothing {
             self.copier.report.lose(Loss::of_node(kind, layout.blob, tally.node));
         }
-    }
-}
-
-fn kind(blob: Container<'_>, node: NodeId) -> NodeKind {
-    blob.nodes().row(node).map_or(NodeKind::Fail, |row| row.kind)
-}
-
-impl SourceAgent<'_> {
-    pub(super) fn is_running_node(&self, node: NodeId) -> bool {
-        let (inside, mut is_running) = (self.layout.blob.nodes().subtree(node), false);
-        self.for_each_activity(&mut |activity| {
-            is_running |= matches!(activity, Activity::Lane { cell, .. } if inside.contains(cell.position()));
-        });
-        is_running
-    }
-
-    /// Visits the node in each running lane's cell, if that has started.
-    pub(super) fn for_each_started_node(&self, mut visit: impl FnMut(NodeId)) {
-        self.for_each_activity(&mut |activity| match activity {
-            Activity::Lane { cell, .. } if cell.has_started() => visit(cell.node()),
-            _ => {}
-        });
-    }
-
-    /// Visits the active states and the running lanes in the order in which stopping the agent would end them.
-    fn for_each_activity(&self, visit: &mut impl FnMut(Activity)) {
-        match self.layout.blob.states().active_row(self.agent, StateId::ROOT) {
-            Some(row) => self.visit_state(StateId::ROOT, &row, visit),
-            None if self.layout.blob.is_graph() => {}
-            None => self.visit_lane(NodeId::ROOT, visit),
-        }
-    }
-
-    fn visit_state(&self, state: StateId, row: &State, visit: &mut impl FnMut(Activity)) {
-        let states = self.layout.blob.states();
-        if row.kind == StateKind::Layers {
-            let layers =
-                states.children_reversed(state).filter_map(|id| Some((id, states.active_row(self.agent, id)?)));
-            layers.for_each(|(layer, row)| self.visit_state(layer, &row, visit));
-        } else if let Some((child, row)) = states.next_active_child(self.agent, state, StateId::NONE) {
-            self.visit_state(child, &row, visit);
-        }
-        self.visit_lane(row.tree, visit);
-        visit(Activity::State(state));
-    }
-
-    fn visit_lane(&self, root: NodeId, visit: &mut impl FnMut(Activity)) {
-        let Some(cell) = self.layout.running_in(self.agent, root) else { return };
-        if kind(self.layout.blob, cell.node()).is_parallel() {
-            self.layout.blob.nodes().children_reversed(cell.node()).for_each(|lane| self.visit_lane(lane, visit));
-        }
-        visit(Activity::Lane { root, cell });
     }
 }

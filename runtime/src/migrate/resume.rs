@@ -1,5 +1,6 @@
 //! Finds where a tree carries on when the node that was running is gone: at whatever now stands in its place.
 
+use super::kind;
 use super::matching::Pairs;
 use crate::format::{Container, EntryPointKind, Node, NodeId, NodeKind, Table};
 
@@ -14,6 +15,7 @@ pub(super) struct Resumption {
 impl Resumption {
     /// Looks in each node around `gone` in turn, innermost first, until one of them is still there.
     pub fn after(old: Container<'_>, new: Container<'_>, pairs: &Pairs<Node>, gone: NodeId) -> Option<Resumption> {
+        let kind = |node| kind(new, node);
         let (old, new) = (old.nodes(), new.nodes());
         let (before, after) = old.lineage(gone).skip(1).find_map(|it| Some((it, pairs.new_of(it)?)))?;
         let is_inside = |id: &u16| old.is_inside(NodeId(*id), before);
@@ -27,9 +29,9 @@ impl Resumption {
         // The two may have been grouped since.
         let holds_both = |&it: &NodeId| next.is_some_and(|next| new.is_inside(next, it));
         let group = previous.and_then(|previous| new.lineage(previous).find(holds_both));
-        let parent = group.filter(|&it| kind(new, it).is_ordered()).unwrap_or(after);
+        let parent = group.filter(|&it| kind(it).is_ordered()).unwrap_or(after);
         let start = |node| Some(Resumption { node, kind: EntryPointKind::Start });
-        match kind(new, parent) {
+        match kind(parent) {
             kind if kind.is_parallel() => None,
             NodeKind::Selector | NodeKind::Random | NodeKind::Utility => start(parent),
             NodeKind::Shuffle | NodeKind::Cycle => Some(Resumption { node: parent, kind: EntryPointKind::NextChild }),
@@ -49,8 +51,4 @@ impl Resumption {
     pub fn holder(self, nodes: Table<'_, Node>) -> NodeId {
         if self.kind == EntryPointKind::Start { nodes.parent(self.node) } else { self.node }
     }
-}
-
-fn kind(nodes: Table<'_, Node>, node: NodeId) -> NodeKind {
-    nodes.row(node).map_or(NodeKind::Fail, |row| row.kind)
 }

@@ -153,7 +153,7 @@ impl<'a> Forecast<'a> {
         let (old, states) = (self.old.blob, &self.migration.matches.states);
         let gone = old.states().ids().filter(|&state| states.new_of(state).is_none());
         let gone = gone.map(|state| (Part::State(state), Cause::StateGone(state)));
-        let nodes = old.nodes().ids().filter_map(|node| Some((Part::Node(node), self.threat_to(node)?)));
+        let nodes = old.nodes().ids().filter_map(|node| Some((Part::Node(node), self.cause_of_loss(node)?)));
         let rivals = rivals::find(self).into_iter().map(|(loser, winner)| (loser, Cause::Rivalry { loser, winner }));
         let parts = gone.chain(nodes).chain(rivals);
         let mut losses: Vec<_> =
@@ -164,7 +164,7 @@ impl<'a> Forecast<'a> {
         losses
     }
 
-    fn threat_to(&self, node: NodeId) -> Option<Cause<'a>> {
+    fn cause_of_loss(&self, node: NodeId) -> Option<Cause<'a>> {
         let Some(partner) = self.partner(node) else { return Some(Cause::NodeGone(node)) };
         if self.migration.survivor(self.old.blob, node, self.new.blob).is_none() {
             return Some(Cause::ActionChanged(node));

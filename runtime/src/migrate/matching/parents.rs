@@ -40,7 +40,7 @@ pub(super) fn with_parents(
     pairs.insert_all(labelled.iter().copied());
     pairs.insert_all(candidates.into_iter().map(|candidate| candidate.nodes));
 
-    // A label vouches for the decorators right around it and inside it, even if all their leaves are new.
+    // A label also pairs the decorators right around it and inside it, even if all their leaves are new.
     for &(before, after) in labelled {
         let is_alike = |&(a, b): &(NodeId, NodeId)| {
             old[a].kind == new[b].kind && can_take_over(&old[a], &new[b]) && old[a].children * new[b].children == 1
