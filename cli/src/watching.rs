@@ -60,7 +60,7 @@ impl Watch {
         let mut retry: Option<Retry> = None;
         loop {
             let round = Round { inputs: Inputs::default(), searched, found: search(searched) };
-            // A try that fails as the one before did is no news.
+            // A try that fails as the one before did prints nothing.
             let (outcome, held) = match retry {
                 Some(_) => console.holding(|console| work(console, &round.inputs)),
                 None => (work(console, &round.inputs), Vec::new()),

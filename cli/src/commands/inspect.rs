@@ -1,18 +1,16 @@
 //! `aicc inspect`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use aicc_compiler::Disk;
 use aicc_compiler::base::text::shown;
 use aicc_compiler::driver::is_source;
-use aicc_runtime::LoadError;
-use aicc_runtime::dynamic::Schema;
-use aicc_runtime::format::{Container, Directory, Magic};
+use aicc_runtime::format::Container;
 
 use crate::console::{Console, Stream};
 use crate::disassembly;
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Schemas, read, spelt_path};
+use crate::project::{Schemas, read, spelt_path, verify_blob};
 use crate::report::Reporting;
 
 /// Show a blob's sizes, what it needs of the game, and its code
@@ -39,15 +37,8 @@ impl Inspect {
                     .help("only a graph, or a tree that needs no arguments, has one")
             })?;
         }
-        let directory = verify(&self.file, &bytes)?;
+        let directory = verify_blob(&self.file, &bytes)?;
         disassembly::print(console, &self.file, Container { bytes: &bytes, directory: &directory });
         Ok(Exit::Clean)
     }
-}
-
-/// Refuses what a game would.
-pub fn verify(path: &Path, blob: &[u8]) -> Result<Directory, Error> {
-    let refuse = |error: LoadError| Error::in_files(format_args!("cannot load `{}`: {error}", shown(path)));
-    Schema::of_blob(blob).map_err(refuse)?;
-    Directory::read(blob, Magic::Blob).map_err(refuse)
 }

@@ -65,7 +65,7 @@ impl View {
         if is_blob(&self.file, &bytes) {
             return Err(self.lacks_source("is a blob"));
         }
-        match self.compile(&self.file, console)? {
+        match self.schemas.model_of(&self.file, console, "Drew nothing")? {
             File::Behaviour(_) if let Some(wanted) = &self.agent => Err(self.lacks_agent(wanted, &[])),
             File::Behaviour(behaviour) => Ok(draw(&Subject::Source(behaviour), self.format())),
             File::Scenario(scenario) => self.of_scenario(&scenario, console),
@@ -76,12 +76,6 @@ impl View {
     fn lacks_source(&self, because: &str) -> Error {
         Error::new(format_args!("`{}` {because}, so there is nothing to draw", shown(&self.file)))
             .help("name a file that starts with `Tree(` or `Graph(`")
-    }
-
-    fn compile(&self, path: &Path, console: &mut Console) -> Result<File, Error> {
-        let compiled = self.schemas.compiler(Disk)?.compile(path);
-        let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);
-        compiled.model.ok_or_else(|| Error::silent(tally.sum_up(console, "Drew nothing", None)))
     }
 
     fn of_scenario(&self, scenario: &Scenario, console: &mut Console) -> Result<Drawing, Error> {
@@ -115,8 +109,8 @@ impl View {
     fn of_recording(&self, path: &Path, place: Option<&Path>, console: &mut Console) -> Result<Drawing, Error> {
         let bytes = read_whole(path)?;
         let recorded = Recorded::read(path, &bytes)?;
-        let (behaviours, mut debugger) =
-            (recorded.find_behaviours(place, &self.schemas, console)?, Debugger::of_recording());
+        let behaviours = recorded.find_behaviours(place, &self.schemas, console)?;
+        let mut debugger = Debugger::of_recording();
         recorded.replay(&behaviours, &mut debugger)?;
         match behaviours.iter().filter(|behaviour| matches!(behaviour, Subject::Blob(_))).count() {
             0 => {}

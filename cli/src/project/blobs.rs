@@ -9,10 +9,11 @@ use aicc_compiler::base::text::{folded_file_name, shown};
 use aicc_compiler::driver::{Spellings, identity, is_blob, normalised};
 use walkdir::{DirEntry, WalkDir};
 
-use super::manifest::{MANIFEST, Manifest, path_from, portable};
+use super::manifest::{MANIFEST, Manifest};
+use super::paths::is_hidden;
 use super::replacing::commit_all;
-use super::writing::is_draft_of_blob;
-use super::{Found, Staged, TREES};
+use super::writing::is_staged_blob;
+use super::{Found, Staged, TREES, path_from, portable, real};
 use crate::exit::Error;
 
 /// A source that has no errors, and its blob if it gives one.
@@ -63,7 +64,7 @@ impl<'a> BlobFolder<'a> {
         let (mut update, mut sources) = (Update::default(), BTreeMap::new());
         for path in self.contents() {
             let relative = path.strip_prefix(self.path).unwrap_or(&path).to_owned();
-            if is_draft_of_blob(&path) {
+            if is_staged_blob(&path) {
                 // No other build is running here, so this one was interrupted.
                 _ = fs::remove_file(&path);
                 continue;
@@ -71,7 +72,7 @@ impl<'a> BlobFolder<'a> {
                 continue;
             }
             let Some(source) = manifest.sources.get(&portable(&relative)) else {
-                update.strays.extend((!searched.is_empty()).then_some(path));
+                update.strays.extend((!searched.is_empty() && !is_hidden(&path)).then_some(path));
                 continue;
             };
             let (source_path, name) = (self.source_path(source), portable(&relative));
@@ -160,8 +161,8 @@ impl<'a> BlobFolder<'a> {
     /// The files at any depth, but for those in hidden folders and in the folders of other builds.
     fn contents(&self) -> Vec<PathBuf> {
         let is_apart = |entry: &DirEntry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            entry.depth() > 0 && entry.file_type().is_dir() && (is_hidden || entry.path().join(MANIFEST).exists())
+            let is_inner_folder = entry.depth() > 0 && entry.file_type().is_dir();
+            is_inner_folder && (is_hidden(entry.path()) || entry.path().join(MANIFEST).exists())
         };
         let entries = WalkDir::new(self.path).sort_by_file_name().into_iter().filter_entry(|entry| !is_apart(entry));
         entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path).collect()
@@ -174,9 +175,4 @@ impl<'a> BlobFolder<'a> {
         _ = blob.ancestors().skip(1).take_while(|&folder| folder != self.path).try_for_each(fs::remove_dir);
         Ok(())
     }
-}
-
-/// The absolute path with no links in it, whether or not there is anything there yet.
-fn real(path: &Path) -> PathBuf {
-    normalised(&identity(&Path::new(".").join(path)))
 }

@@ -1,15 +1,18 @@
 //! Compiles files, on all cores.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, panic, thread};
 
-use aicc_compiler::{Compiled, Compiler, Sources};
+use aicc_compiler::model::File;
+use aicc_compiler::{Compiled, Compiler, Disk, Sources};
 use aicc_runtime::library::Inputs;
 
 use super::{Found, spelt_path};
+use crate::console::{Console, Stream};
 use crate::exit::Error;
+use crate::report::Reporting;
 
 /// How many files share a compiler at least, and so what it has read. It is small, so that memory does not grow with
 /// the project.
@@ -36,8 +39,15 @@ impl Schemas {
         Ok(compiler.schemas(folder))
     }
 
-    /// Compiles the files on all cores, and gives what `digest` makes of each, in their order. Other programs' RON is left
-    /// out.
+    /// Compiles one file and prints its diagnostics. If it has errors, the command's last line says `undone`.
+    pub fn model_of(&self, path: &Path, console: &mut Console, undone: &str) -> Result<File, Error> {
+        let compiled = self.compiler(Disk)?.compile(path);
+        let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);
+        compiled.model.ok_or_else(|| Error::silent(tally.sum_up(console, undone, None)))
+    }
+
+    /// Compiles the files on all cores, and gives what `digest` makes of each, in their order. Other programs' RON is
+    /// left out.
     pub fn compile_all<'a, T: Send>(
         &self,
         files: &'a [Found],

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
-
-use aicc_compiler::base::text::composed;
+use std::path::{Path, PathBuf};
 
 use super::writing::fill;
 use crate::exit::Error;
@@ -14,7 +12,7 @@ pub const MANIFEST: &str = ".aicc-blobs.json";
 
 /// While it is open, other builds into the folder wait.
 pub struct Manifest {
-    /// The path of each blob and of its source, both from the folder and as [`portable`] spells them.
+    /// The path of each blob and of its source, both from the folder and as [`portable`](super::portable) spells them.
     pub sources: BTreeMap<String, String>,
     saved: BTreeMap<String, String>,
     path: PathBuf,
@@ -49,18 +47,4 @@ impl Manifest {
 /// What the manifest in `folder` records, read without a lock. It is empty if the file is missing or damaged.
 pub fn recorded_sources(folder: &Path) -> BTreeMap<String, String> {
     fs::read(folder.join(MANIFEST)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
-}
-
-/// A relative path as it is written on every system.
-pub fn portable(path: &Path) -> String {
-    let parts: Vec<_> = path.components().map(|part| part.as_os_str().to_string_lossy()).collect();
-    composed(&parts.join("/"))
-}
-
-/// The way from a folder to a path. Both are absolute, and have no `..`.
-pub fn path_from(folder: &Path, path: &Path) -> PathBuf {
-    let shared = folder.components().zip(path.components()).take_while(|(one, other)| one == other).count();
-    // There is no way from one drive to another.
-    let up = if shared == 0 { 0 } else { folder.components().count() - shared };
-    std::iter::repeat_n(Component::ParentDir, up).chain(path.components().skip(shared)).collect()
 }

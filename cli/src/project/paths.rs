@@ -21,7 +21,7 @@ pub const SCHEMAS: &str = "schemas";
 pub struct Paths {
     /// Files, and folders to search for .ron files [default: trees]
     #[arg(value_parser = spelt_path())]
-    pub paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     #[arg(skip)]
     wants_schemas: bool,
 }
@@ -41,6 +41,11 @@ impl Found {
     pub fn is_foreign(&self, sources: impl Sources) -> bool {
         !self.is_named && sources.read(&self.path).is_ok_and(|bytes| is_foreign(&self.path, &bytes))
     }
+}
+
+/// Whether its name starts with a dot. A game's library passes over such files and folders.
+pub fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Reads a path to a file or folder from the command line, to the same effect on every file system.

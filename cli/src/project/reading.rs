@@ -8,7 +8,9 @@ use aicc_compiler::base::{Source, Speller};
 use aicc_compiler::driver::{discover, is_blob, is_source, kind_of};
 use aicc_compiler::vocabulary::FileKind;
 use aicc_compiler::{Disk, Sources};
-use aicc_runtime::format::Magic;
+use aicc_runtime::LoadError;
+use aicc_runtime::dynamic::Schema;
+use aicc_runtime::format::{Directory, Magic};
 
 use super::TREES;
 use crate::exit::Error;
@@ -55,11 +57,22 @@ fn bare_name(path: &Path) -> String {
     name.unwrap_or_default().to_string_lossy().into()
 }
 
+/// The kind that a source says it is, whether or not it has errors.
+pub fn kind_of_file(path: &Path, sources: impl Sources) -> Option<FileKind> {
+    kind_of(Source::decode(path, &sources.read(path).ok()?).ok()?.text())
+}
+
 pub fn is_scenario(path: &Path, sources: impl Sources) -> bool {
-    let source = sources.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok());
-    source.and_then(|source| kind_of(source.text())) == Some(FileKind::Scenario)
+    kind_of_file(path, sources) == Some(FileKind::Scenario)
 }
 
 pub fn is_recording(path: &Path, bytes: &[u8]) -> bool {
     bytes.starts_with(&Magic::Recording.bytes()) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("air"))
+}
+
+/// Refuses what a game would.
+pub fn verify_blob(path: &Path, blob: &[u8]) -> Result<Directory, Error> {
+    let refuse = |error: LoadError| Error::in_files(format_args!("cannot load `{}`: {error}", shown(path)));
+    Schema::of_blob(blob).map_err(refuse)?;
+    Directory::read(blob, Magic::Blob).map_err(refuse)
 }

@@ -14,9 +14,8 @@ use aicc_runtime::record::Recording;
 use aicc_simulator::{Observer, ReplayError, Replayer, content_hash, recorded_blob};
 
 use super::{Paths, Schemas, read};
-use crate::console::{Console, Stream};
+use crate::console::Console;
 use crate::exit::{Error, Exit};
-use crate::report::Reporting;
 
 const GIVE_THE_BLOB: &str = "a recording of 0.1.0 does not hold its behaviour, so name the blob that ran, or the source \
     of that: `BEHAVIOUR --recording FILE`";
@@ -114,12 +113,9 @@ fn own_blob(stretch: &Recording<'_>) -> Option<Subject> {
 }
 
 fn compile(path: &Path, schemas: &Schemas, console: &mut Console) -> Result<Arc<Behaviour>, Error> {
-    let compiled = schemas.compiler(Disk)?.compile(path);
-    let tally = Reporting::default().print(console, Stream::Err, &compiled.diagnostics);
-    match compiled.model {
-        Some(File::Behaviour(behaviour)) => Ok(behaviour),
-        Some(_) => Err(Error::new(format_args!("`{}` is not a tree or a graph", shown(path)))),
-        None => Err(Error::silent(tally.sum_up(console, "Replayed nothing", None))),
+    match schemas.model_of(path, console, "Replayed nothing")? {
+        File::Behaviour(behaviour) => Ok(behaviour),
+        _ => Err(Error::new(format_args!("`{}` is not a tree or a graph", shown(path)))),
     }
 }
 

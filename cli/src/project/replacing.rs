@@ -10,11 +10,11 @@ use super::Staged;
 use crate::exit::Error;
 
 /// A game that loads a blob, or a virus scanner, has it open for much less than this.
-const PATIENCE: Duration = Duration::from_secs(2);
+const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
 /// Commits every file or none. It commits none either if one of `to_remove` is in use.
 pub fn commit_all(files: Vec<Staged>, to_remove: &[PathBuf]) -> Result<(), Error> {
-    // Asking first spares a game that watches the folder some new blobs that are then taken back.
+    // Asked first, so that a game that watches the folder does not load new blobs that are then taken back.
     for path in files.iter().map(Staged::target).chain(to_remove.iter().map(PathBuf::as_path)) {
         once_closed(path, || refuse_if_open(path))?;
     }
@@ -43,7 +43,9 @@ pub fn once_closed(path: &Path, change: impl Fn() -> io::Result<()>) -> Result<(
     let start = Instant::now();
     loop {
         match change() {
-            Err(error) if may_be_open(&error) && start.elapsed() < PATIENCE => thread::sleep(Duration::from_millis(10)),
+            Err(error) if may_be_open(&error) && start.elapsed() < LONGEST_WAIT => {
+                thread::sleep(Duration::from_millis(10))
+            }
             Err(error) if may_be_open(&error) => {
                 let help = "another program may have it open; a game should close a blob once it has read it";
                 return Err(Error::cannot_write(path)(error).help(help));

@@ -5,55 +5,17 @@ use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process;
 
+use aicc_compiler::Disk;
 use aicc_compiler::base::text::shown;
 use aicc_compiler::base::{Source, Span};
-use aicc_compiler::driver::{identity, is_blob, is_source};
-use aicc_compiler::{Disk, generate};
+use aicc_compiler::driver::{identity, is_blob};
 
+use super::read;
 use super::replacing::once_closed;
-use super::{is_recording, read};
-use crate::console::{Console, Stream};
 use crate::exit::Error;
 
 /// How the names of temporary files start.
 const TEMPORARY: &str = ".aicc-";
-
-/// Where a command's one text goes.
-#[derive(clap::Args)]
-pub struct Output {
-    /// Write to this file, and only if it would change, instead of to standard output
-    #[arg(long, short, value_name = "FILE")]
-    pub out: Option<PathBuf>,
-}
-
-impl Output {
-    /// A slip of the hand must cost no file but one that `gen` or `view` wrote.
-    pub fn write(&self, console: &mut Console, text: &str) -> Result<(), Error> {
-        let Some(path) = &self.out else {
-            console.write(Stream::Out, text);
-            return Ok(());
-        };
-        let present = if path.exists() { read(path, Disk)? } else { Vec::new() };
-        let is_input = |path: &Path| is_source(path) || is_blob(path, &present) || is_recording(path, &present);
-        if is_input(path) || is_input(&identity(path)) {
-            return Err(Error::new(format_args!("`{}` is no place for the output", shown(path)))
-                .help("give --out a file that is not a source, a blob or a recording"));
-        }
-        if !present.is_empty() && !is_output(path, &present) {
-            return Err(Error::new(format_args!("`{}` was not written by aicc, so it is left as it is", shown(path)))
-                .help("give --out another file, or delete this one first"));
-        }
-        Staged::new(path, text.as_bytes())?.map_or(Ok(()), Staged::commit)
-    }
-}
-
-/// Whether a file opens as the output of `gen` or `view` does, in any encoding and with any line ends.
-fn is_output(path: &Path, bytes: &[u8]) -> bool {
-    // A page may be larger than a source can be.
-    let decoded = Source::decode(path, bytes).map(|source| source.text().to_owned());
-    let text = decoded.unwrap_or_else(|_| String::from_utf8_lossy(bytes).replace("\r\n", "\n"));
-    text.starts_with(generate::BANNER) || aicc_studio::is_drawing(&text)
-}
 
 /// The name of a file that is kept beside `target` while that is written.
 fn beside(target: &Path, extension: &str) -> PathBuf {
@@ -62,7 +24,7 @@ fn beside(target: &Path, extension: &str) -> PathBuf {
 }
 
 /// Whether a file is named as a blob is before it is committed.
-pub fn is_draft_of_blob(path: &Path) -> bool {
+pub fn is_staged_blob(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let id = name.strip_prefix(TEMPORARY).and_then(|rest| rest.strip_suffix(".tmp"));
     id.is_some_and(|id| id.chars().all(|c| c == '-' || c.is_ascii_hexdigit()))
@@ -70,7 +32,7 @@ pub fn is_draft_of_blob(path: &Path) -> bool {
 
 /// New contents that wait beside their file. They are removed unless they are committed.
 pub struct Staged {
-    draft: PathBuf,
+    temporary: PathBuf,
     target: PathBuf,
 }
 
@@ -83,9 +45,9 @@ impl Staged {
             return Ok(None);
         }
         let target = identity(path);
-        // A build clears away drafts of blobs, perhaps while `gen` is writing into the same folder.
-        let draft = beside(&target, if is_blob(path, bytes) { "tmp" } else { "new" });
-        let staged = Staged { draft, target };
+        // A build clears away staged blobs, perhaps while `gen` is writing into the same folder.
+        let temporary = beside(&target, if is_blob(path, bytes) { "tmp" } else { "new" });
+        let staged = Staged { temporary, target };
         staged.write(bytes).map_err(Error::cannot_write(path))?;
         Ok(Some(staged))
     }
@@ -93,8 +55,8 @@ impl Staged {
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         self.target.parent().map_or(Ok(()), fs::create_dir_all)?;
         let permissions = fs::metadata(&self.target).ok().map(writable).transpose()?;
-        fs::write(&self.draft, bytes)?;
-        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&self.draft, permissions))
+        fs::write(&self.temporary, bytes)?;
+        permissions.map_or(Ok(()), |permissions| fs::set_permissions(&self.temporary, permissions))
     }
 
     pub fn target(&self) -> &Path {
@@ -102,13 +64,13 @@ impl Staged {
     }
 
     pub fn commit(self) -> Result<(), Error> {
-        once_closed(&self.target, || fs::rename(&self.draft, &self.target))
+        once_closed(&self.target, || fs::rename(&self.temporary, &self.target))
     }
 }
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        _ = fs::remove_file(&self.draft);
+        _ = fs::remove_file(&self.temporary);
     }
 }
 

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use aicc_compiler::driver::identity;
 
+use crate::project::real;
+
 /// The path of a file from the top of its repository, or as it is if it lies in none.
 pub fn path_in_repository(path: &Path) -> PathBuf {
-    let real = identity(&Path::new(".").join(path));
+    let real = real(path);
     let workspace = env::var_os("GITHUB_WORKSPACE").map(|folder| identity(folder.as_ref()));
     let is_top = |folder: &&Path| folder.join(".git").is_dir() || workspace.as_deref() == Some(folder);
     // `.git` is a file in a worktree, but also in a submodule, whose paths mean nothing to the repository around it.

@@ -84,7 +84,14 @@ fn a_blob_of_unknown_origin_is_named_and_kept() {
 }
 
 #[test]
-fn the_drafts_of_an_interrupted_build_are_cleared_and_nothing_else() {
+fn the_hidden_file_that_macos_puts_beside_a_blob_is_not_taken_for_one() {
+    let project = Project::new();
+    project.write("build/._guard.aib", "attributes").aicc("build --deny-warnings").exits(0);
+    assert_eq!(project.list("build"), ["._guard.aib", ".aicc-blobs.json", "guard.aib"]);
+}
+
+#[test]
+fn the_temporary_files_of_an_interrupted_build_are_cleared_and_nothing_else() {
     let project = Project::new();
     for name in [".aicc-77-9f3c.tmp", "cave/.aicc-77-1b.tmp", "cave/.aicc-notes.tmp", "cave/mine.tmp"] {
         project.write(&format!("build/{name}"), "half");

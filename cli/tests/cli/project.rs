@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::Duration;
 
-use aicc_runtime::format::{Container, Directory, Magic};
+use aicc_simulator::content_hash;
 
 /// For what must happen soon, on a machine that may be very busy.
 pub const DEADLINE: Duration = Duration::from_secs(60);
@@ -51,11 +51,10 @@ impl Project {
         fs::read(self.path(name)).unwrap()
     }
 
-    #[track_caller]
     /// A hash of what a blob does, which leaves out the name of its source.
+    #[track_caller]
     pub fn behaviour_in(&self, blob: &str) -> u64 {
-        let bytes = self.bytes(blob);
-        Container { bytes: &bytes, directory: &Directory::read(&bytes, Magic::Blob).unwrap() }.content_hash()
+        content_hash(&self.bytes(blob)).unwrap()
     }
 
     pub fn text(&self, name: &str) -> String {

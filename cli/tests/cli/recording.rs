@@ -3,7 +3,7 @@
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::{Agent, Behaviour, Call, Recorder, Registry, Status, Time};
 
-use crate::project::{Project, tree};
+use crate::project::Project;
 use crate::viewing::{data, marks, reasons};
 
 struct Guard {

@@ -17,10 +17,9 @@ use aicc_simulator::{Failure, Observer, play};
 
 use self::saving::Saving;
 use self::trial::Trial;
-use super::inspect::verify;
 use crate::console::{Console, Stream};
 use crate::exit::{Error, Exit, Outcome};
-use crate::project::{Recorded, Schemas, is_recording, read, read_whole, spelt_path};
+use crate::project::{Recorded, Schemas, is_recording, read, read_whole, spelt_path, verify_blob};
 use crate::report::{Reporting, print_failure};
 use crate::watching::Watch;
 
@@ -90,10 +89,8 @@ impl Run {
         }
         let own = recorded.own_blobs().filter(|_| place.is_none());
         let behaviours = own.map_or_else(|| recorded.find_behaviours(place, &self.schemas, console), Ok)?;
-        recorded.replay(
-            &behaviours,
-            &mut Printer { console, reporting: self.reporting, has_failed: false, is_trial: true },
-        )?;
+        let mut printer = Printer { console, reporting: self.reporting, has_failed: false, is_trial: true };
+        recorded.replay(&behaviours, &mut printer)?;
         Ok(Exit::Clean)
     }
 
@@ -106,7 +103,7 @@ impl Run {
         }
         let bytes = read(&self.file, inputs)?;
         if is_blob(&self.file, &bytes) {
-            verify(&self.file, &bytes)?;
+            verify_blob(&self.file, &bytes)?;
             return self.trial.compile(&self.file, &self.schemas, inputs, console);
         }
         let compiled = self.schemas.compiler(inputs)?.compile(&self.file);

@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::base::text::shown;
-use aicc_compiler::driver::{identity, is_source};
+use aicc_compiler::driver::is_source;
 use aicc_compiler::model::Subject;
 use aicc_runtime::record::Recording;
 use aicc_simulator::{scenario_of, ticks_up_to};
 
 use crate::console::Console;
 use crate::exit::Error;
-use crate::project::{create, path_from, portable};
+use crate::project::{create, path_from, portable, real, real_folder_of};
 
 #[derive(clap::Args)]
 pub struct Saving {
@@ -43,8 +43,7 @@ impl Saving {
             return Err(cannot(path, format_args!("no source compiles to the behaviour that ran tick {last}"))
                 .help("name that version of the source, as in `aicc run BEHAVIOUR --recording FILE`"));
         };
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let behaviour = portable(&path_from(&identity(folder), &identity(model.source.path())));
+        let behaviour = portable(&path_from(&real_folder_of(path), &real(model.source.path())));
         let text = scenario_of(&stretches[position], model, &behaviour, first..=last);
         create(path, text.map_err(|error| cannot(path, error))?.as_bytes())?;
         console.note(format_args!("Saved ticks {first} to {last} as {}", shown(path)));

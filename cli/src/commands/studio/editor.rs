@@ -11,7 +11,7 @@ use aicc_simulator::{Transcript, play};
 use aicc_studio::Editor;
 
 use crate::exit::Error;
-use crate::project::{Schemas, create, replace};
+use crate::project::{Schemas, create, real_folder_of, replace};
 
 pub struct ProjectEditor {
     pub roots: Vec<PathBuf>,
@@ -39,13 +39,12 @@ impl ProjectEditor {
 
     fn write_scenario(&self, path: &Path, text: &str) -> Result<(), Error> {
         // The file is not there yet, so only its folder can lead elsewhere.
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        self.check_place(&identity(folder).join(path.file_name().unwrap_or_default()))?;
+        self.check_place(&real_folder_of(path).join(path.file_name().unwrap_or_default()))?;
         let Some(File::Scenario(scenario)) = self.compile_with(path, path, text)? else {
             return Err(Error::new("it is not a scenario"));
         };
         let mut transcript = Transcript::default();
-        play(&scenario, Detail::Places, &mut transcript).map_err(|refusal| told(&refusal))?;
+        play(&scenario, Detail::Places, &mut transcript).map_err(|refusal| error_of(&refusal))?;
         if let Some(failure) = transcript.failures.first() {
             let diagnostic = failure.diagnostic();
             return Err(Error::new(format_args!("it fails against the file as it is now: {}", diagnostic.message())));
@@ -66,11 +65,11 @@ impl ProjectEditor {
     fn compile_with(&self, open: &Path, path: &Path, text: &str) -> Result<Option<File>, Error> {
         let compiled = self.schemas.compiler(Overlay::new(Disk).with(path, text))?.compile(open);
         let error = compiled.diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error);
-        error.map(told).map_or(Ok(compiled.model), Err)
+        error.map(error_of).map_or(Ok(compiled.model), Err)
     }
 }
 
-fn told(diagnostic: &Diagnostic) -> Error {
+fn error_of(diagnostic: &Diagnostic) -> Error {
     Error::new(diagnostic.message()).help(diagnostic.help())
 }
 

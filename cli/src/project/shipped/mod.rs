@@ -1,6 +1,7 @@
 //! The blobs of a version that has shipped, each paired with the source that it is of today.
 
-use std::cmp::Reverse;
+mod pairing;
+
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,17 +9,18 @@ use std::sync::Arc;
 
 use aicc_compiler::base::text::shown;
 use aicc_compiler::base::{Problem, Source, Span};
-use aicc_compiler::driver::{identity, is_blob, kind_of};
+use aicc_compiler::driver::{identity, is_blob};
 use aicc_compiler::model::File;
-use aicc_compiler::vocabulary::FileKind;
 use aicc_compiler::{Code, Compiled, Diagnostic, shipped};
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::library::Inputs;
 use aicc_runtime::{Behaviour, LoadError};
 use walkdir::{DirEntry, WalkDir};
 
-use super::manifest::{portable, recorded_sources};
-use super::{Found, Paths, cannot_read, read};
+use self::pairing::{has_name, pair};
+use super::manifest::recorded_sources;
+use super::paths::is_hidden;
+use super::{Found, Paths, cannot_read, portable, read};
 use crate::exit::Error;
 
 /// A library finds a save's behaviour by the path that it had.
@@ -41,15 +43,6 @@ struct Blob {
     /// The name of the file that it was built from, unless it is of format version 1.
     origin: Option<String>,
     bytes: Vec<u8>,
-}
-
-/// How surely a blob is of a source. Greater is surer.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
-    /// How many names their paths end in alike. With none, only the blob's origin names the source.
-    shared_names: usize,
-    is_where_build_puts_it: bool,
-    is_checked: bool,
 }
 
 impl Shipped {
@@ -125,19 +118,13 @@ impl Manifests {
     }
 }
 
-/// Whether a library could know the source by this blob's path. The checked folder may lie below the library's.
-fn has_name(file: &Found, blob: &Path) -> bool {
-    let depth = blob.iter().count();
-    file.relative.iter().count() <= depth && names(&file.path).take(depth).eq(names(blob))
-}
-
 /// At least one, from any depth. Hidden files and folders are passed over.
 fn blobs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     if !fs::metadata(folder).map_err(cannot_read(folder, ""))?.is_dir() {
         return Err(Error::new(format_args!("`{}` is not a folder", shown(folder)))
             .help("give --against the folder that holds the shipped blobs"));
     }
-    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
     let mut paths = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown) {
         let entry = entry.map_err(|error| Error::new(format_args!("cannot search `{}`: {error}", shown(folder))))?;
@@ -148,52 +135,6 @@ fn blobs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
             .help("give --against the folder of .aib files that `aicc build` made for the shipped version"));
     }
     Ok(paths)
-}
-
-/// For each blob, its source and whether that is checked.
-///
-/// A source takes only the blobs that are most like it, so that of a deleted namesake stays unpaired. Several may be as
-/// like it, if the folder holds several versions.
-fn pair<'a>(
-    blobs: &[Blob],
-    sources: impl Iterator<Item = (&'a Found, bool)>,
-    inputs: &Inputs,
-) -> Vec<Option<(&'a Found, bool)>> {
-    let mut by_name = HashMap::<String, Vec<usize>>::new();
-    for (index, blob) in blobs.iter().enumerate() {
-        let names = names(&blob.relative).take(1).chain(blob.origin.as_deref().map(str::to_lowercase));
-        names.for_each(|name| by_name.entry(name).or_default().push(index));
-    }
-    let mut candidates = Vec::new();
-    for (file, is_checked) in sources {
-        let namesakes = names(&file.path).next().and_then(|name| by_name.get(&name));
-        for &index in namesakes.filter(|_| may_be_behaviour(&file.path, inputs)).into_iter().flatten() {
-            let blob = &blobs[index].relative;
-            let shared_names = names(blob).zip(names(&file.path)).take_while(|(one, other)| one == other).count();
-            let is_where_build_puts_it = names(blob).eq(names(&file.relative));
-            candidates.push((Likeness { shared_names, is_where_build_puts_it, is_checked }, index, file));
-        }
-    }
-    candidates.sort_by_key(|&(likeness, ..)| Reverse(likeness));
-
-    let (mut paired, mut taken) = (vec![None; blobs.len()], HashMap::new());
-    for (likeness, index, file) in candidates {
-        if paired[index].is_none() && *taken.entry(&file.path).or_insert(likeness) == likeness {
-            paired[index] = Some((file, likeness.is_checked));
-        }
-    }
-    paired
-}
-
-/// The name of a file without its extension, then those of the folders around it, all in lower case.
-fn names(path: &Path) -> impl Iterator<Item = String> {
-    path.file_stem().into_iter().chain(path.iter().rev().skip(1)).map(|name| name.to_string_lossy().to_lowercase())
-}
-
-/// A schema often has the name of its behaviour. A file of no known kind may be a behaviour with errors.
-fn may_be_behaviour(path: &Path, inputs: &Inputs) -> bool {
-    let source = inputs.read(path).ok().and_then(|bytes| Source::decode(path, &bytes).ok());
-    !matches!(source.and_then(|source| kind_of(source.text())), Some(FileKind::Schema | FileKind::Scenario))
 }
 
 fn unloadable(path: &Path, error: &LoadError) -> Diagnostic {
