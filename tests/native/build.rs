@@ -1,24 +1,15 @@
 //! Generates families of behaviours, each an original and an edit of it, as blobs and as Rust.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::path::PathBuf;
+use std::{env, fs};
 
+use aicc_compiler::Compiler;
 use aicc_compiler::generate::{Language, Native, Natives, generate_with};
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::model::{File, StepKind, Subject};
-use aicc_compiler::{Compiler, Sources};
-use aicc_conformance::Files;
+use aicc_exercise::InMemory;
 
 const SEEDS: u64 = 150;
-
-struct InMemory<'a>(&'a Files);
-
-impl Sources for InMemory<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
-        file.map(|(_, text)| text.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
-    }
-}
 
 fn main() {
     let (mut natives, mut families, mut schema) = (Vec::new(), String::new(), None);

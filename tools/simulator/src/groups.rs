@@ -31,9 +31,9 @@ impl Groups {
         for mut group in names.keys().filter_map(|name| Group::new(&schema, name)) {
             // Without a namesake, it may be what one of the others is called now. Only that one's save will open.
             let others = self.0.values().filter(|old| !names.contains_key(old.name()));
-            let mut forebears = self.0.get(group.name()).into_iter().chain(others);
+            let mut candidates = self.0.get(group.name()).into_iter().chain(others);
             let restored =
-                forebears.find_map(|old| Some((old.name().to_owned(), group.restore(old.save(now), now).ok()?)));
+                candidates.find_map(|old| Some((old.name().to_owned(), group.restore(old.save(now), now).ok()?)));
             if let Some((old, lost)) = restored {
                 self.0.remove(&old);
                 report += lost;

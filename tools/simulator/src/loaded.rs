@@ -10,7 +10,7 @@ use aicc_runtime::dynamic::{Schema, VariableIndex};
 use aicc_runtime::format::{Container, Directory, Magic};
 use aicc_runtime::{Agent, Behaviour, Bindings, LoadError, Time, Value};
 
-use crate::schemas;
+use crate::{content_hash, schemas};
 
 /// A scenario's first behaviour, or one that it reloads or restores into.
 pub struct LoadedBehaviour {
@@ -99,8 +99,7 @@ impl LoadedBehaviour {
         let model = self.model.as_ref().filter(|_| !self.probes.is_empty())?;
         let blob = lower::behaviour(model, Detail::Stripped).ok()?.blob;
         let saved = Container { bytes: save, directory: &Directory::read(save, Magic::Save).ok()? }.saved().get(0)?;
-        let hash = Container { bytes: &blob, directory: &Directory::read(&blob, Magic::Blob).ok()? }.content_hash();
-        Behaviour::load(self.schema().clone(), &blob).ok().filter(|_| saved.content_hash == hash)
+        Behaviour::load(self.schema().clone(), &blob).ok().filter(|_| content_hash(&blob) == Ok(saved.content_hash))
     }
 
     /// The source, or else the blob.

@@ -12,7 +12,7 @@ use aicc_compiler::vocabulary::LineKind;
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Container, Directory, EntryKind, Item, Magic, PhaseId, Raw};
 use aicc_runtime::record::{Moment, Recording};
-use aicc_runtime::{Actions, Behaviour, Bindings, LoadError, Time, Value};
+use aicc_runtime::{Actions, Behaviour, Bindings, LoadError, Time};
 
 use crate::game::Game;
 use crate::stage::Stage;
@@ -214,7 +214,7 @@ impl<'a> Replayed<'a> {
         Replayed {
             tick: Tick { number, time: since_start(moment.now) },
             phase: moment.phase.and_then(phase).map(|phase| phase.name()),
-            events: moment.events.iter().map(|(event, data)| written(event, &fields(schema, event, data))).collect(),
+            events: moment.events.iter().map(|(event, data)| written(event, data, schema)).collect(),
         }
     }
 }
@@ -223,11 +223,10 @@ fn since_start(now: Time) -> Duration {
     Duration::from_nanos(now.as_nanos())
 }
 
-fn fields<'a>(schema: &'a Schema, event: &Item<'a>, data: &[Raw]) -> Vec<(&'a str, Value<'a>)> {
-    let decode = |(field, &raw): (Item<'a>, _)| Some((field.name(), schema.interface().decode(field.ty()?, raw)?));
-    event.members().zip(data).filter_map(decode).collect()
-}
-
-fn written(event: &Item<'_>, fields: &[(&str, Value<'_>)]) -> String {
-    spell_call(event.name(), fields.iter().map(|(name, value)| format!("{name}: {value}")))
+/// Such as `hit(amount: 3)`.
+fn written(event: &Item<'_>, data: &[Raw], schema: &Schema) -> String {
+    let field = |(field, &raw): (Item<'_>, _)| {
+        Some(format!("{}: {}", field.name(), schema.interface().decode(field.ty()?, raw)?))
+    };
+    spell_call(event.name(), event.members().zip(data).filter_map(field))
 }

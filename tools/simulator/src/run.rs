@@ -67,11 +67,8 @@ impl<'a> Run<'a> {
                 rounds_left -= 1;
                 self.take(steps)?;
                 for step in steps {
-                    self.stage
-                        .trace
-                        .borrow_mut()
-                        .observer
-                        .stepped(step, self.players[step.agent].agent.view(self.stage.now()));
+                    let agent = self.players[step.agent].agent.view(self.stage.now());
+                    self.stage.trace.borrow_mut().observer.stepped(step, agent);
                 }
                 let fault = self.stage.trace.borrow_mut().unexpected_fault.take();
                 if let Some((agent, fault)) = fault {

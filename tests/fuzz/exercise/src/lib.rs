@@ -5,6 +5,7 @@
 mod examples;
 mod forging;
 mod game;
+mod in_memory;
 mod pins;
 mod running;
 mod sources;
@@ -12,6 +13,7 @@ mod sources;
 pub use examples::{Example, checkout, examples, source_files};
 pub use forging::{mend_checksums, mend_lengths};
 pub use game::Game;
+pub use in_memory::InMemory;
 pub use pins::{PINNED_EXAMPLES, blob_pins, trace_pins};
 pub use running::{blob, group_save, recording, save};
 pub use sources::{source, syntax};

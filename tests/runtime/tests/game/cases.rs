@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use aicc_compiler::driver::discover;
 use aicc_compiler::lower::Detail;
 use aicc_compiler::{Compiler, Diagnostic, Disk, Format};
-use aicc_runtime::format::{Container, Directory, Magic};
+use aicc_simulator::content_hash;
 
 use crate::playing::trace;
 
@@ -117,9 +117,7 @@ fn warnings() {
 /// Saves, recordings and behaviours as Rust all know a blob by that hash.
 #[test]
 fn stripping_keeps_the_content_hash() {
-    let hash = |bytes: Vec<u8>| {
-        Container { bytes: &bytes, directory: &Directory::read(&bytes, Magic::Blob).unwrap() }.content_hash()
-    };
+    let hash = |blob: Vec<u8>| content_hash(&blob).unwrap();
     assert_all(files("../../trees"), |path| {
         let [stripped, whole] =
             [true, false].map(|strip| Compiler::new(Disk).strip(strip).compile(path).blob.map(hash));

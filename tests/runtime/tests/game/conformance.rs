@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use aicc_compiler::lower::Detail;
 use aicc_conformance::{Files, Language, Played};
+use aicc_exercise::InMemory;
 
-use crate::playing::{InMemory, trace, trace_from_version_1};
+use crate::playing::{trace, trace_from_version_1};
 
 /// Few enough for a debug build. `.ci/run` raises them with `AICC_SEEDS`, in a release build.
 const SEEDS: Range<u64> = 0..200;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
+use aicc_exercise::InMemory;
 use aicc_runtime::dynamic::{Event, GroupCall, Host, Invocation, Schema};
 use aicc_runtime::format::{Data, EntryKind, Item, Raw};
 use aicc_runtime::glue::{ListBuffer, Observation, variable};
@@ -15,7 +16,7 @@ use aicc_runtime::{
 };
 use fastrand::Rng;
 
-use crate::playing::{InMemory, trace};
+use crate::playing::trace;
 
 /// Answers at random, and writes down every call.
 #[derive(Clone, Debug, PartialEq)]

@@ -5,10 +5,10 @@ use std::fs;
 
 use aicc_compiler::Disk;
 use aicc_compiler::lower::Detail;
-use aicc_exercise::{blob_pins, checkout, trace_pins};
+use aicc_exercise::{InMemory, blob_pins, checkout, trace_pins};
 
 use crate::old_formats::{is_blessing, path};
-use crate::playing::{InMemory, trace};
+use crate::playing::trace;
 
 fn assert_pinned(file: &str, fresh: String) {
     if is_blessing() {

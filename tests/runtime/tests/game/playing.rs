@@ -1,6 +1,5 @@
 //! Plays scenarios in this process.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,16 +8,6 @@ use aicc_compiler::{Compiler, Diagnostic, Format, Severity, Sources, model};
 use aicc_conformance::{Migration, Played};
 use aicc_runtime::{Reloaded, View};
 use aicc_simulator::{Failure, FailureKind, Observer, Transcript, play};
-
-/// Paths with their texts.
-pub struct InMemory<'a>(pub &'a [(String, String)]);
-
-impl Sources for InMemory<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = self.0.iter().find(|(name, _)| Path::new(name) == path);
-        file.map(|(_, text)| text.clone().into_bytes()).ok_or(io::ErrorKind::NotFound.into())
-    }
-}
 
 /// A transcript, and what its trace does not show of each reload and restore.
 #[derive(Default)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
+use aicc_exercise::InMemory;
 use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Directory, EntryKind, Field, Header, Magic, Section, checksum};
 use aicc_runtime::record::Recording;
@@ -14,7 +15,7 @@ use aicc_simulator::{Observer, ReplayError, Replayed, replay, replay_blob};
 use fastrand::Rng;
 
 use crate::crowds::{Witness, any_value, tuned_value};
-use crate::playing::{InMemory, trace};
+use crate::playing::trace;
 
 /// All that can be seen of an agent after each tick and phase.
 #[derive(Default)]

@@ -8,6 +8,7 @@ use aicc_compiler::lower::{self, Detail};
 use aicc_compiler::syntax::ValueKind;
 use aicc_compiler::{Compiler, Disk, Overlay, Sources, model, syntax};
 use aicc_conformance::{Files, Played};
+use aicc_exercise::InMemory;
 use aicc_runtime::dynamic::{Group, GroupCall, GroupLayout, Host, Invocation, Schema};
 use aicc_runtime::format::{EntryKind, Interface, Item, Raw};
 use aicc_runtime::glue::ListBuffer;
@@ -17,7 +18,7 @@ use aicc_simulator::{FailureKind, ScenarioError, Transcript, play, scenario_of};
 use fastrand::Rng;
 
 use crate::crowds::tuned_value;
-use crate::playing::{InMemory, trace};
+use crate::playing::trace;
 use crate::recording::model_of;
 
 /// Replies at random, and notes the actions that it is asked for.
