@@ -12,10 +12,11 @@ const SCHEMA: &str = "schemas/npc.ron";
 const CHECK: &str = "check --against shipped";
 
 const SCHEMA_TEXT: &str = "Schema(
-    enums: { Mood: [Calm, Cross], Gait: [Walk, Run] },
+    enums: { Mood: [Calm, Cross], Gait: [Walk, Run], Plan: [Hunt, Hide] },
     blackboard: { health: Float(100), mood: Mood },
     conditions: { near: () },
     actions: { greet: (), give: (), shout: (), idle: (), roam: (memory: { gait: Gait }) },
+    groups: { pack: (vars: { kills: Float, plan: Plan }, tokens: { bite: 1 }) },
 )";
 
 const GRAPH: &str = r#"Graph(
@@ -37,6 +38,7 @@ const GRAPH: &str = r#"Graph(
         ),
         Legs: (states: { Free: (tree: roam) }),
     },
+    enter: [Set("pack.kills", 0), Set("pack.plan", Hide)],
 )"#;
 
 /// A project whose present version has shipped.
@@ -81,6 +83,7 @@ fn harmless_edits_are_silent() {
         &[("Free: (tree: roam)", "Outside: (states: { Free: (tree: roam) })")],
         &[("coins: Int", "coins: Float")],
         &[("[Calm, Cross]", "[Glad, Cross, Calm]")],
+        &[("bite", "maul"), ("plan: Plan", "plan: Plan, prey: Handle")],
         // The schema still has it.
         &[("If(\"mood == Cross\")", "Not(near)")],
         &[("coins: Int, ", ""), ("mood: Mood", "mood: Mood, coins: Int")],
@@ -108,6 +111,12 @@ const HARMFUL: &[&[(&str, &str)]] = &[
     &[("Named(\"gift\", MaxSuccesses(1, give))", "MaxSuccesses(1, Set(coins, 5))")],
     &[("Parallel([", "Steps([")],
     &[("greet, Wait", "Wait"), ("Down: (", "Down: (tree: greet, ")],
+    &[("pack", "band")],
+    &[("kills", "score")],
+    &[("kills: Float", "kills: Int")],
+    &[("kills: Float", "kills: Timer")],
+    &[("kills: Float, ", ""), ("Set(\"pack.kills\", 0), ", "")],
+    &[("Hide", "Flee")],
 ];
 
 #[test]

@@ -120,6 +120,11 @@ impl<'a> Advisor<'a> {
                 (self.variable(name)?.declaration.site.clone(), format!("keep it a `Float`; {ACCEPT}"))
             }
             Cause::Param { name } => self.param_lost(name),
+            Cause::GroupGone { name, successor } => {
+                lost = format!("the group `{name}`");
+                self.gone_from_groups(name, successor)
+            }
+            Cause::GroupVariableGone { name, successor } => self.gone_from_groups(name, successor),
             Cause::Variant { enumeration, variant, successor } => {
                 lost = format!("the variant `{enumeration}.{variant}`");
                 self.variant_gone(enumeration, variant, successor)?

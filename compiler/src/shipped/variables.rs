@@ -19,7 +19,8 @@ impl<'a> Advisor<'a> {
     }
 
     pub(super) fn variable(&self, name: &str) -> Option<&'a Variable> {
-        self.own_variables().chain(self.blackboard()).find(|it| it.declaration.name == name)
+        let of_groups = self.behaviour().schema.groups.iter().flat_map(|group| &group.vars).map(AsRef::as_ref);
+        self.own_variables().chain(self.blackboard()).chain(of_groups).find(|it| it.declaration.name == name)
     }
 
     fn enumeration(&self, name: &str) -> Option<&'a Enum> {
@@ -65,6 +66,18 @@ impl<'a> Advisor<'a> {
         let names = own.iter().chain(&shared).map(|it| it.declaration.name.as_str());
         let alike = Speller::default().nearest(name, names).and_then(|name| self.variable(name));
         alike.or(if is_on_blackboard { shared } else { own }.into_iter().min_by_key(|it| it.ty.runtime() != ty))
+    }
+
+    /// Each name is that of a group, or of a variable with its group.
+    pub(super) fn gone_from_groups(&mut self, name: &str, successor: Option<&str>) -> (Site, String) {
+        let schema = &self.behaviour().schema;
+        let groups = schema.groups.iter();
+        let mut declared = groups.flat_map(|it| it.vars.iter().map(|it| &it.declaration).chain([&it.declaration]));
+        if let Some(new) = declared.find(|it| Some(it.name.as_str()) == successor) {
+            return self.rename(&new.site, name, &new.name);
+        }
+        let help = format!("it is gone from here; if `{name}` has a new name, say so in `renamed`; {ACCEPT}");
+        (self.files.field(&schema.site, "groups").unwrap_or(schema.site.clone()), help)
     }
 
     pub(super) fn param_lost(&mut self, name: &str) -> (Site, String) {

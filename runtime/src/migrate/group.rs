@@ -53,21 +53,41 @@ pub fn restore_group(
     }
 
     group.iter_mut().zip(after.fresh()).for_each(|(byte, fresh)| *byte = fresh);
-    let (mut plan, mut report) = (VariablePlan::default(), Reloaded::default());
-    report.variables_reset = after.items.iter().copied().filter_map(located).count();
-    for (&was, heir) in before.items.iter().zip(heirs(&before, &after, &renames)) {
-        match (located(was), heir.and_then(located)) {
-            (Some(old), Some(new)) if old.role == new.role && plan.copy(&old, &new, &renames) => {
-                report.variables_reset -= 1
-            }
-            (Some(old), _) => report.lose(Loss::new(LossKind::Variable, old.name)),
-            (None, _) => heir.into_iter().for_each(|(_, token)| token.restore_leases(group, was.1, saved, then, now)),
-        }
-    }
+    let (plan, mut report) = (GroupPlan::new(&before, &after, &renames), Reloaded::default());
+    report.variables_reset = after.items.iter().copied().filter_map(located).count() - plan.kept.len();
+    plan.lost.iter().for_each(|(old, _)| report.lose(Loss::new(LossKind::Variable, old.name)));
+    plan.tokens.iter().for_each(|&(old, new)| new.restore_leases(group, old, saved, then, now));
     let old = SourceAgent { layout: old, agent: saved, seed: 0, then, actions: Actions::Resume };
     let mut copier = Copier { old, states: &StateMatches::none(), blob: schema, agent: group, now, report };
-    copier.write(&plan.copies);
+    copier.write(&plan.variables.copies);
     Ok(copier.report)
+}
+
+/// What becomes of each item of a saved group.
+#[derive(Default)]
+pub(super) struct GroupPlan<'a> {
+    pub variables: VariablePlan,
+    /// The old variables that keep their values, each with what it is now.
+    pub kept: Vec<(Located<'a>, Located<'a>)>,
+    /// The others, each with the item that has its name now, if any has.
+    pub lost: Vec<(Located<'a>, Option<Item<'a>>)>,
+    tokens: Vec<(GroupItem, GroupItem)>,
+}
+
+impl<'a> GroupPlan<'a> {
+    pub fn new(before: &GroupLayout<'a>, after: &GroupLayout<'a>, renames: &Renames<'a>) -> Self {
+        let mut plan = GroupPlan::default();
+        for (&was, heir) in before.items.iter().zip(heirs(before, after, renames)) {
+            match (located(was), heir.and_then(located)) {
+                (Some(old), Some(new)) if old.role == new.role && plan.variables.copy(&old, &new, renames) => {
+                    plan.kept.push((old, new));
+                }
+                (Some(old), _) => plan.lost.push((old, heir.map(|(entry, _)| entry))),
+                (None, _) => plan.tokens.extend(heir.map(|(_, token)| (was.1, token))),
+            }
+        }
+        plan
+    }
 }
 
 /// What each old item has become. Those that an entry renames go first, since another may have had their new name.

@@ -170,7 +170,8 @@ impl NameResolver<'_> {
             Some(meant) if is_ron => self.file.suggest_path(name, Code::UnknownState, message, meant),
             Some(meant) => name.suggest(Code::UnknownState, message, meant),
             None if allowed.is_empty() => {
-                Problem::new(Code::UnknownState, name.span, message, "declare it under `states`")
+                let help = "declare it under `states`; those of a graph that this one uses cannot be named from here";
+                Problem::new(Code::UnknownState, name.span, message, help)
             }
             None => {
                 let help = format!("write {}, or declare it under `states`", listed(paths, "or"));

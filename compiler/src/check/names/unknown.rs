@@ -246,8 +246,8 @@ fn remedy(name: &str, symbol: Option<&Symbol>, wanted: Wanted) -> String {
             "it chooses a value; to choose hooks, write `When(test, [..], [..])`".into()
         }
         (Wanted::Hook, Some(Symbol::Function(_)) | None) => {
-            "a hook is over at once: an instant action, a `Set` or a `Raise`; put this in a state's `tree`, or among a \
-             tree's nodes"
+            "a hook is over at once: an instant action, a `Set`, a `Raise` or a `When`; put this in a state's `tree`, \
+             or among a tree's nodes"
                 .into()
         }
         (Wanted::Value, Some(Symbol::Event(event))) => match event.fields.first() {

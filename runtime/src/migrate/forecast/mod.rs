@@ -1,5 +1,6 @@
 //! Tells what any save of one behaviour could lose in another, without a save at hand. It is for `aicc check`.
 
+mod groups;
 mod rivals;
 
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -77,6 +78,16 @@ pub enum Cause<'a> {
     /// The parameter is gone, or not every value of it converts to its new type. `name` is what it would be called now.
     Param {
         name: &'a str,
+    },
+    /// No group is known to be this one, so its saves are refused. `successor` is new, and has some of its items.
+    GroupGone {
+        name: &'a str,
+        successor: Option<&'a str>,
+    },
+    /// The group has nothing by this name. `successor` is a variable of the same type that takes no other's value.
+    GroupVariableGone {
+        name: &'a str,
+        successor: Option<&'a str>,
     },
     /// The enum that is now called `enumeration` lacks `variant`, and has gained `successor`.
     Variant {
@@ -161,6 +172,7 @@ impl<'a> Forecast<'a> {
         self.add_held_timers(&mut losses);
         self.add_variables(&mut losses);
         self.add_action_memory(&mut losses);
+        self.add_groups(&mut losses);
         losses
     }
 

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use aicc_bevy::{Agent, AgentPlugin, StudioPlugin, time_runs};
 use aicc_runtime::studio::client::{Client, running_games};
-use aicc_runtime::studio::protocol::*;
+use aicc_runtime::studio::protocol::{self, *};
 use aicc_runtime::{Actions, Value};
 use bevy_app::{FixedUpdate, Plugins, Update};
 use bevy_ecs::entity_disabling::Disabled;
-use bevy_ecs::prelude::*;
+use bevy_ecs::prelude::{Query, *};
 use bevy_time::{Fixed, Time};
 use tempfile::{NamedTempFile, TempDir};
 
@@ -57,7 +57,7 @@ impl Page {
     }
 
     fn census(&mut self, label: &str) -> Census {
-        self.client.send(&Request::Count(Query { label: label.into(), ..Query::default() })).unwrap();
+        self.client.send(&Request::Count(protocol::Query { label: label.into(), ..Default::default() })).unwrap();
         self.ask_until(|report| report.census.is_some()).census.unwrap()
     }
 
