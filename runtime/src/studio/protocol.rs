@@ -147,7 +147,7 @@ pub struct Version {
 pub struct Census {
     /// One for each version that has agents, whatever the query.
     pub counts: Vec<Count>,
-    /// The first [`Census::MOST_LISTED`] that match the query.
+    /// The first [`Census::MOST_LISTED`] that match the query. Any whose whole label matches come first.
     pub listed: Vec<Listed>,
     /// How many match it.
     pub matches: u32,

@@ -13,7 +13,9 @@ use aicc_compiler::model::{Behaviour, File, Site};
 use aicc_compiler::{Compiler, Disk};
 use aicc_exercise::{Example, source_files};
 use aicc_fuzz::{FRAMES, Forgery, seed_with};
-use aicc_runtime::studio::protocol::{AgentId, Census, ContentHash, Count, Hit, Listed, Part, Present, Report, Version};
+use aicc_runtime::studio::protocol::{
+    AgentId, Census, ContentHash, Count, Hit, Listed, Part, Present, Report, Version,
+};
 use aicc_runtime::{Bindings, Time};
 use aicc_simulator::content_hash;
 use aicc_studio::{Editor, ProjectFile, rehearse};
@@ -103,6 +105,7 @@ fn seed(example: &Example) -> Option<Vec<u8>> {
     let variable = view.variables().next().map(|(name, value)| (name, value.to_string())).unwrap_or_default();
     let parameter = view.params().next().map(|it| (it.name, it.default.to_string())).unwrap_or_default();
     let spot = |part: Part| json!({ "version": version.0.to_string(), "part": part });
+    let recalled = json!({ "Node": { "label": "flee", "spots": [spot(Part::Node(2))] } });
     let orders = [
         json!({ "type": "open", "path": "trees/main.ron" }),
         json!({ "type": "change", "number": "0", "text": "1.5" }),
@@ -112,6 +115,7 @@ fn seed(example: &Example) -> Option<Vec<u8>> {
         json!({ "type": "break", "behaviour": "main", "spot": spot(Part::State(2)), "isForPicked": true }),
         json!({ "type": "break", "behaviour": "main", "spot": spot(Part::Node(1)), "isForPicked": false }),
         json!({ "type": "break", "behaviour": "main", "isForPicked": false }),
+        json!({ "type": "recall", "memo": { "behaviour": "main", "label": "Boss", "target": recalled } }),
         json!({ "type": "set", "variable": variable.0, "text": variable.1 }),
         json!({ "type": "tune", "parameter": parameter.0, "text": parameter.1 }),
         json!({ "type": "send", "text": "hit(damage: 3, from: vec2(1, 0))" }),

@@ -65,17 +65,9 @@ pub fn content_hash(blob: &[u8]) -> Result<u64, LoadError> {
     Ok(Container { bytes: blob, directory: &directory }.content_hash())
 }
 
-/// The observer gets no probes, so it learns what the agent did and not why.
-pub fn replay_blob(recording: &Recording<'_>, blob: &[u8], observer: &mut dyn Observer) -> Result<(), ReplayError> {
-    Replayer::default().replay(recording, &Subject::Blob(blob.into()), 0, observer)
-}
-
-pub fn replay(
-    recording: &Recording<'_>,
-    model: &Arc<model::Behaviour>,
-    observer: &mut dyn Observer,
-) -> Result<(), ReplayError> {
-    Replayer::default().replay(recording, &Subject::Source(Arc::clone(model)), 0, observer)
+/// Runs one recording again. Under a blob the observer gets no probes, so it learns what the agent did and not why.
+pub fn replay(recording: &Recording<'_>, subject: &Subject, observer: &mut dyn Observer) -> Result<(), ReplayError> {
+    Replayer::default().replay(recording, subject, 0, observer)
 }
 
 /// Runs the recordings of one agent again as one run, through its reloads.

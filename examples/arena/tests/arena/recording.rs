@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use aicc_compiler::model::File;
+use aicc_compiler::model::{File, Subject};
 use aicc_compiler::{Compiler, Disk};
 use aicc_runtime::record::Recording;
 use aicc_simulator::{Transcript, replay};
@@ -16,7 +16,7 @@ fn ticks_replayed(folder: &Path, character: &str, number: u32) -> usize {
     let bytes = std::fs::read(folder.join(format!("{character}-{number}.air"))).unwrap();
     let compiled = Compiler::new(Disk).compile(checkout().join(format!("trees/{character}.ron")));
     let (Some(File::Behaviour(behaviour)), mut trace) = (compiled.model, Transcript::default()) else { panic!() };
-    replay(&Recording::read(&bytes).unwrap()[0], &behaviour, &mut trace).unwrap();
+    replay(&Recording::read(&bytes).unwrap()[0], &Subject::Source(behaviour), &mut trace).unwrap();
     assert!(trace.trace[0].starts_with("1 "), "an early phase belongs to the tick after it");
     trace.trace.iter().filter(|line| line.contains(" result ")).count()
 }

@@ -23,6 +23,8 @@ pub(super) struct Counter {
     /// With its label in lower case.
     query: Query,
     census: Census,
+    /// How many of the listed have just the label that is searched for. They come first.
+    exact_matches: usize,
     /// For each of the census's counts.
     parts: Vec<BTreeMap<Part, u32>>,
     /// The positions that this frame looks at, among the agents that the query is about.
@@ -34,7 +36,7 @@ pub(super) struct Counter {
 impl Counter {
     pub fn new(query: Query) -> Counter {
         let query = Query { label: query.label.to_lowercase(), ..query };
-        Counter { query, census: Census::default(), parts: Vec::new(), share: 0..0, position: 0 }
+        Counter { query, census: Census::default(), exact_matches: 0, parts: Vec::new(), share: 0..0, position: 0 }
     }
 
     pub fn begin_frame(&mut self, is_paused: bool) {
@@ -80,12 +82,18 @@ impl Counter {
                 is_in_part |= query.part == Some((count.version, part));
             }
         }
-        if is_in_part && (query.label.is_empty() || label.to_string().to_lowercase().contains(&query.label)) {
-            census.matches += 1;
-            if census.listed.len() < Census::MOST_LISTED {
-                let (label, behaviour) = (label.to_string(), count.behaviour.clone());
-                census.listed.push(Listed { id, label, behaviour, doing: doing(agent) });
-            }
+        let searched = (is_in_part && !query.label.is_empty()).then(|| label.to_string().to_lowercase());
+        if !is_in_part || searched.as_ref().is_some_and(|label| !label.contains(&query.label)) {
+            return;
+        }
+        census.matches += 1;
+        let is_exact = searched.is_some_and(|label| label == query.label);
+        let place = if is_exact { self.exact_matches } else { census.listed.len() };
+        if place < Census::MOST_LISTED {
+            let (label, behaviour) = (label.to_string(), count.behaviour.clone());
+            census.listed.insert(place, Listed { id, label, behaviour, doing: doing(agent) });
+            census.listed.truncate(Census::MOST_LISTED);
+            self.exact_matches += usize::from(is_exact);
         }
     }
 

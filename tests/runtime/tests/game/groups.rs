@@ -1,6 +1,6 @@
 //! Groups as a Rust game has them: through generated code, in a crowd, by the registry, in saves and in recordings.
 
-use aicc_compiler::model::File;
+use aicc_compiler::model::{File, Subject};
 use aicc_compiler::{Compiler, Disk};
 use aicc_runtime::record::Recording;
 use aicc_runtime::{Actions, Call, Crowd, Hosts, LoadError, Recorder, Registry, Status, Time, Value, Vec2, registry};
@@ -306,7 +306,7 @@ fn a_recording_replays_without_the_group() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../games/fixtures/raider.ron");
     let Some(File::Behaviour(model)) = Compiler::new(Disk).compile(path).model else { panic!("no behaviour") };
     let (bytes, mut transcript) = (recorder.to_bytes(), Transcript::default());
-    replay(&Recording::read(&bytes).unwrap()[0], &model, &mut transcript).unwrap();
+    replay(&Recording::read(&bytes).unwrap()[0], &Subject::Source(model), &mut transcript).unwrap();
     transcript.trace.retain(|line| !line.contains("result"));
     assert_eq!(
         transcript.trace,

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use aicc_compiler::lower::{self, Detail};
-use aicc_compiler::model::File;
+use aicc_compiler::model::{File, Subject};
 use aicc_compiler::{Compiler, Disk};
 use aicc_exercise::{Example, Game};
 use aicc_runtime::dynamic::Group;
@@ -14,7 +14,7 @@ use aicc_runtime::format::{
 };
 use aicc_runtime::record::Recording;
 use aicc_runtime::{Actions, Behaviour, Crowd, Draft, Handle, Reloaded, Save, Time, Value};
-use aicc_simulator::{Transcript, replay_blob};
+use aicc_simulator::{Transcript, replay};
 
 const NAMES: [&str; 3] = ["tree", "graph", "flat"];
 const FRAMES_BEFORE_THE_SAVE: usize = 30;
@@ -123,7 +123,7 @@ fn check_version_2(name: &str) -> [(Magic, Vec<u8>); 6] {
     };
     let mut transcript = Transcript::default();
     let recordings = Recording::read(&recording).unwrap();
-    recordings.iter().for_each(|it| replay_blob(it, it.blob.unwrap(), &mut transcript).unwrap());
+    recordings.iter().for_each(|it| replay(it, &Subject::Blob(it.blob.unwrap().into()), &mut transcript).unwrap());
     assert_frozen(
         &file("trace"),
         &format!("{}\nrecording:\n{}\n", open(&released.behaviour), transcript.trace.join("\n")),

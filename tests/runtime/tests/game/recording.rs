@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aicc_compiler::lower::{self, Detail};
+use aicc_compiler::model::Subject;
 use aicc_compiler::{Compiler, model};
 use aicc_conformance::{Files, Played};
 use aicc_exercise::InMemory;
@@ -11,7 +12,7 @@ use aicc_runtime::dynamic::Schema;
 use aicc_runtime::format::{Directory, EntryKind, Field, Header, Magic, Section, checksum};
 use aicc_runtime::record::Recording;
 use aicc_runtime::{Behaviour, Call, Crowd, Recorder, Registry, Status, Time, View};
-use aicc_simulator::{Observer, ReplayError, Replayed, replay, replay_blob};
+use aicc_simulator::{Observer, ReplayError, Replayed, replay};
 use fastrand::Rng;
 
 use crate::crowds::{Witness, any_value, tuned_value};
@@ -94,8 +95,8 @@ fn replayed(bytes: &[u8], model: &Arc<model::Behaviour>) -> Result<Vec<String>, 
     let mut sightings = Sightings::default();
     let Some(recording) = Recording::read(bytes)?.pop() else { return Ok(Vec::new()) };
     let mut without_source = Sightings::default();
-    let alone = replay_blob(&recording, recording.blob.unwrap_or_default(), &mut without_source);
-    replay(&recording, model, &mut sightings).and(alone)?;
+    let alone = replay(&recording, &Subject::Blob(recording.blob.unwrap_or_default().into()), &mut without_source);
+    replay(&recording, &Subject::Source(Arc::clone(model)), &mut sightings).and(alone)?;
     assert_eq!(without_source.0, sightings.0);
     Ok(sightings.0)
 }

@@ -229,6 +229,16 @@ fn a_census_counts_states_over_several_frames_and_finds_agents_by_label_and_stat
 }
 
 #[test]
+fn an_agent_is_found_by_its_label_however_many_longer_ones_come_first() {
+    let (mut game, guard) = (Game::new(0), load(GUARD));
+    game.chiefs = (1000..1300).chain([1]).map(|seed| guard.spawn(seed)).collect();
+    let mut client = game.attach();
+    let Census { listed, matches, .. } = game.count(&mut client, Query { label: "chief 1".into(), ..Query::default() });
+    assert_eq!((matches, listed.len()), (301, Census::MOST_LISTED));
+    assert_eq!([&listed[0].label, &listed[1].label], ["Chief 1", "Chief 1000"]);
+}
+
+#[test]
 fn the_page_steps_an_agent_or_a_member_and_changes_it() {
     for label in ["Chief 1", "Grunt 1500"] {
         let mut game = Game::new(1501);

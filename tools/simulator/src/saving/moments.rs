@@ -22,7 +22,7 @@ use super::{ScenarioError, literal};
 use crate::game::Game;
 use crate::stage::Stage;
 use crate::trace::Trace;
-use crate::{LoadedBehaviour, Observer, ReplayError, Replayed, recorded_blob, replay_blob};
+use crate::{LoadedBehaviour, Observer, ReplayError, Replayed, recorded_blob, replay};
 
 /// The ticks that a scenario is to repeat.
 pub(super) struct Stretch {
@@ -79,7 +79,7 @@ impl Stretch {
     ) -> Result<Stretch, ScenarioError> {
         let blob = recorded_blob(model, recording).ok_or(ReplayError::OtherBehaviour)?;
         let (mut labels, mut unheard) = (Labels::default(), Labels::default());
-        replay_blob(recording, &blob, &mut labels)?;
+        replay(recording, &model::Subject::Blob(blob[..].into()), &mut labels)?;
 
         // The scenario runs today's build, though the game may have run an older format.
         let build = lower::behaviour(model, Detail::Stripped).or(Err(ReplayError::OtherBehaviour))?;
