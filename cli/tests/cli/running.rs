@@ -49,6 +49,14 @@ fn the_blackboard_outlives_a_blob_that_does_not_use_it() {
 }
 
 #[test]
+fn a_parameter_can_be_tuned() {
+    let project = Project::new();
+    project.write("trees/runner.ron", r#"Tree(schema: "guard", params: { pace: Float(2) }, root: chase(pace))"#);
+    project.aicc("run trees/runner.ron --ticks 1 --tune pace=4").exits(0).prints("1 start chase(speed: 4.0)");
+    project.aicc("run trees/runner.ron --tune haste=4").exits(2).notes("in `--tune haste=4`");
+}
+
+#[test]
 fn an_event_can_be_sent() {
     let project = Project::empty();
     project.write("hit.ron", r#"Tree(schema: Schema(events: [hit(amount: Int)]), root: If("hit.amount == 3"))"#);

@@ -33,6 +33,7 @@ impl<'a> Advisor<'a> {
                 (OldType::Enum(old), Type::Enum(new)) if self.enumeration(old).is_none() => {
                     return self.rename(&new.declaration.site, old, &new.declaration.name);
                 }
+                _ if ty == new.runtime() && is_on_blackboard => "it has become or ceased to be a `Timer`".into(),
                 _ if ty == new.runtime() => {
                     "a `Use` or a `use` that had its own is gone, or it has become or ceased to be a `Timer`".into()
                 }

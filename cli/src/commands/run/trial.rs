@@ -24,6 +24,9 @@ pub struct Trial {
     /// Set a variable first, as in health=10
     #[arg(long, value_name = "VARIABLE=VALUE", value_parser = Pair::parse)]
     set: Vec<Pair>,
+    /// Tune one of the behaviour's params first, as in speed=4
+    #[arg(long, value_name = "PARAM=VALUE", value_parser = Pair::parse)]
+    tune: Vec<Pair>,
     /// Answer a condition or a query, as in in_sight=true or 'in_range(2)=true'
     #[arg(long, value_name = "CALL=VALUE", value_parser = Pair::parse)]
     answer: Vec<Pair>,
@@ -106,6 +109,9 @@ impl Trial {
         lines.extend(self.seed.map(|seed| plain(format!("seed: {seed},"))));
         lines.push(plain("steps: [".into()));
         lines.extend(self.set.iter().map(|it| step("set", it, format!("Set({}, {}),", it.name, as_value(&it.value)))));
+        for pair in &self.tune {
+            lines.push(step("tune", pair, format!("Tune({}, {}),", pair.name, as_value(&pair.value))));
+        }
         for pair in &self.answer {
             lines.push(step("answer", pair, format!("Answer({}, {}),", pair.name, as_value(&pair.value))));
         }
