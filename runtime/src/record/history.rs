@@ -20,7 +20,7 @@ pub struct Version<'a> {
     pub(super) schema: &'a [u8],
 }
 
-/// Something that keeps a [`Version`].
+/// Something that keeps a version of a behaviour.
 pub trait HasVersion {
     /// That version.
     fn version(&self) -> Version<'_>;
