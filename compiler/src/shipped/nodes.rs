@@ -30,10 +30,13 @@ impl Advisor<'_> {
         let Some(successor) = successor else { return (site, format!("it is gone from here; {ACCEPT}")) };
         self.offered_parts.insert(Part::Node(successor));
         let help = match labelled(self.old, old) {
-            Some(pattern) => format!("if this is that node, give it the label that it shipped with, and give that label to no other node: `{pattern}`"),
-            None => {
-                "it shipped without a label, so saves recognise it only by the nodes inside it: keep one of those nodes in it".into()
-            }
+            Some(pattern) => format!(
+                "if this is that node, give it the label that it shipped with, and give that label to no other node: \
+                 `{pattern}`"
+            ),
+            None => "it shipped without a label, so saves recognise it only by the nodes inside it: keep one of those \
+                     nodes in it"
+                .into(),
         };
         (site, format!("{help}; {ACCEPT}"))
     }

@@ -49,6 +49,10 @@ impl<'a> Advisor<'a> {
         let behaviour = self.behaviour();
         let (file, field) =
             if is_on_blackboard { (behaviour.schema.site.clone(), "blackboard") } else { (head(behaviour), "vars") };
+        self.gone_from_field(file, field, name)
+    }
+
+    fn gone_from_field(&mut self, file: Site, field: &str, name: &str) -> (Site, String) {
         let help = format!("it is gone from here; if `{name}` has a new name, say so in `renamed`; {ACCEPT}");
         (self.files.field(&file, field).unwrap_or(file), help)
     }
@@ -77,8 +81,7 @@ impl<'a> Advisor<'a> {
         if let Some(new) = declared.find(|it| Some(it.name.as_str()) == successor) {
             return self.rename(&new.site, name, &new.name);
         }
-        let help = format!("it is gone from here; if `{name}` has a new name, say so in `renamed`; {ACCEPT}");
-        (self.files.field(&schema.site, "groups").unwrap_or(schema.site.clone()), help)
+        self.gone_from_field(schema.site.clone(), "groups", name)
     }
 
     pub(super) fn param_lost(&mut self, name: &str) -> (Site, String) {

@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::{Cause, Forecast, PossibleLoss};
-use crate::Type;
 use crate::group::GroupLayout;
 use crate::memory::Located;
 use crate::migrate::group::{GroupPlan, located};
@@ -34,13 +33,8 @@ impl<'a> Forecast<'a> {
         losses: &mut Vec<PossibleLoss<'a>>,
     ) {
         let plan = GroupPlan::new(before, after, &self.renames);
-        let loss_of = |old: &Located<'_>| Loss::new(LossKind::Variable, old.name);
-        for (old, new) in &plan.kept {
-            if (old.ty, new.ty) == (Some(Type::Float), Some(Type::Int)) {
-                losses.push(PossibleLoss { loss: loss_of(old), cause: Cause::Fraction { name: new.name } });
-            }
-            self.add_variants(old.ty, &loss_of(old), losses);
-        }
+        let variable = |from| plan.kept.iter().find(|(old, _)| old.offset == from).map(|(old, new)| (new.name, old.ty));
+        plan.variables.copies.iter().for_each(|op| self.add_conversion(op, variable, losses));
         let is_kept = |it: &Located<'_>| plan.kept.iter().any(|(_, new)| new.name == it.name);
         let mut gained = Vec::from_iter(after.items.iter().copied().filter_map(located).filter(|it| !is_kept(it)));
         for (old, heir) in &plan.lost {
@@ -51,7 +45,7 @@ impl<'a> Forecast<'a> {
                     Cause::GroupVariableGone { name: old.name, successor: position.map(|it| gained.remove(it).name) }
                 }
             };
-            losses.push(PossibleLoss { loss: loss_of(old), cause });
+            losses.push(PossibleLoss { loss: Loss::new(LossKind::Variable, old.name), cause });
         }
     }
 }

@@ -235,15 +235,30 @@ impl<'a> Forecast<'a> {
                     let cause = old(loss).map(|it| Cause::Param { name: self.renames.variable(it.name) });
                     losses.extend(cause.map(|cause| PossibleLoss { loss: loss.clone(), cause }));
                 }
-                CopyOp::Convert { from, there: Unary::Truncate, loss, .. } => {
-                    let cause = by_offset.get(from).map(|it| Cause::Fraction { name: self.renames.variable(it.name) });
-                    losses.extend(cause.map(|cause| PossibleLoss { loss: loss.clone(), cause }));
+                op => {
+                    let variable = |from| by_offset.get(&from).map(|it| (self.renames.variable(it.name), it.ty));
+                    self.add_conversion(op, variable, losses);
                 }
-                CopyOp::Variant { from, loss, .. } => {
-                    self.add_variants(by_offset.get(from).and_then(|it| it.ty), loss, losses);
-                }
-                _ => {}
             }
+        }
+    }
+
+    /// Adds what one copy may drop of a value. `variable` gives the new name and the old type of that at an offset.
+    fn add_conversion(
+        &self,
+        op: &CopyOp,
+        variable: impl Fn(usize) -> Option<(&'a str, Option<Type<'a>>)>,
+        losses: &mut Vec<PossibleLoss<'a>>,
+    ) {
+        match op {
+            CopyOp::Convert { from, there: Unary::Truncate, loss, .. } => {
+                let cause = variable(*from).map(|(name, _)| Cause::Fraction { name });
+                losses.extend(cause.map(|cause| PossibleLoss { loss: loss.clone(), cause }));
+            }
+            CopyOp::Variant { from, loss, .. } => {
+                self.add_variants(variable(*from).and_then(|(_, ty)| ty), loss, losses)
+            }
+            _ => {}
         }
     }
 
