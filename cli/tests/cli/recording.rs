@@ -181,3 +181,28 @@ fn a_saved_scenario_is_of_one_version_and_replaces_no_file() {
     project.aicc("run old --recording guard.air --save-scenario trees/start.test.ron --to 1").exits(0);
     project.aicc("test trees/end.test.ron trees/start.test.ron").exits(0);
 }
+
+#[test]
+fn a_phase_straight_after_a_reload_leaves_each_tick_with_its_version() {
+    let (project, mut registry) = (Project::empty(), Registry::<()>::builder());
+    let early = registry.phase("early");
+    let registry = registry.finish().unwrap();
+    let [old, new] = [5, 9].map(|seconds| {
+        let text = format!("Tree(schema: Schema(phases: [early]), root: Wait({seconds}))");
+        project.write(&format!("trees/nap{seconds}.ron"), text).aicc("build").exits(0);
+        Behaviour::load(registry.clone(), &project.bytes(&format!("build/nap{seconds}.aib"))).unwrap()
+    });
+    let (mut agent, mut recorder) = (old.spawn(0), Recorder::new(4096));
+    for tick in 1..=4 {
+        let now = Time::from_secs_f64(tick.into());
+        _ = (tick == 3).then(|| agent.reload(&new, &mut (), now));
+        recorder.phase(&mut agent, &mut (), now, early);
+        recorder.tick(&mut agent, &mut (), now, &[]);
+    }
+    project.write("nap.air", recorder.to_bytes());
+    project.aicc("run nap.air --save-scenario trees/old.test.ron --to 2").exits(0).notes("Saved ticks 1 to 2");
+    project.aicc("run nap.air --save-scenario trees/new.test.ron").exits(0).notes("Saved ticks 3 to 4");
+    project.aicc("run nap.air --save-scenario trees/both.test.ron --from 2").exits(2).notes("behaviour at tick 3");
+    assert!(project.text("trees/old.test.ron").contains("nap5") && project.text("trees/new.test.ron").contains("nap9"));
+    project.aicc("test").exits(0);
+}

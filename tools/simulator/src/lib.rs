@@ -37,7 +37,7 @@ pub use diff::Diff;
 pub use failure::{Failure, FailureKind, Untrue};
 pub use loaded::LoadedBehaviour;
 pub use replay::{ReplayError, Replayed, Replayer, content_hash, recorded_blob, replay};
-pub use saving::{ScenarioError, scenario_of, ticks_up_to};
+pub use saving::{ScenarioError, scenario_of, stretch_of_tick, ticks_up_to};
 pub use test_observer::TestObserver;
 use trace::line_matches;
 pub use update::with_updated_lists;

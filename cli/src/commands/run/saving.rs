@@ -7,7 +7,7 @@ use aicc_compiler::base::text::shown;
 use aicc_compiler::driver::is_source;
 use aicc_compiler::model::Subject;
 use aicc_runtime::record::Recording;
-use aicc_simulator::{scenario_of, ticks_up_to};
+use aicc_simulator::{scenario_of, stretch_of_tick, ticks_up_to};
 
 use crate::console::Console;
 use crate::exit::Error;
@@ -55,17 +55,17 @@ impl Saving {
         let recorded = || stretches.iter().flat_map(Recording::ticks).filter(|&tick| tick > 0);
         let (start, end) = recorded().next().zip(recorded().last()).ok_or("the recording has only phases")?;
         let find = |wanted: u64| {
-            let position = stretches.iter().rposition(|stretch| wanted > 0 && stretch.ticks().any(|it| it == wanted));
+            let position = stretch_of_tick(stretches, wanted);
             position.ok_or_else(|| format!("tick {wanted} is not in the recording, which goes from {start} to {end}"))
         };
         let last = self.to.unwrap_or(end);
         let position = find(last)?;
-        let first = self.from.unwrap_or(*ticks_up_to(&stretches[position], last).start());
+        let first = self.from.unwrap_or(*ticks_up_to(stretches, position, last).start());
         if first > last {
             return Err(format!("tick {first} comes after tick {last}"));
         }
         if find(first)? != position {
-            let reload = stretches[position].ticks().next().unwrap_or(last);
+            let reload = stretches[position].ticks().find(|&tick| find(tick) == Ok(position)).unwrap_or(last);
             return Err(format!(
                 "the game reloaded the behaviour at tick {reload}, so choose ticks on one side of that"
             ));

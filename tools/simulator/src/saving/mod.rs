@@ -50,10 +50,17 @@ enum Fidelity {
     Exact,
 }
 
-/// The ticks to save if the user names only the last: a readable number of them, with none missing in between.
-pub fn ticks_up_to(recording: &Recording<'_>, last: u64) -> RangeInclusive<u64> {
-    let (mut first, mut previous) = (1, 0);
-    for tick in recording.ticks().take_while(|&tick| tick <= last) {
+/// The position of the stretch in which a tick ran. A phase after a reload has its number too, in the next stretch.
+pub fn stretch_of_tick(stretches: &[Recording<'_>], tick: u64) -> Option<usize> {
+    stretches.iter().position(|stretch| tick > 0 && stretch.ticks().any(|other| other == tick))
+}
+
+/// The ticks to save if the user names only the last, which ran in the stretch at `position`: a readable number of
+/// them, with none missing in between.
+pub fn ticks_up_to(stretches: &[Recording<'_>], position: usize, last: u64) -> RangeInclusive<u64> {
+    let earlier = stretches[..position].iter().flat_map(Recording::ticks).last().unwrap_or(0);
+    let (mut first, mut previous) = (earlier.saturating_add(1), earlier);
+    for tick in stretches[position].ticks().take_while(|&tick| tick <= last) {
         if tick.saturating_sub(previous) > 1 {
             first = tick;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use aicc_runtime::record::{History, Recording};
 use aicc_runtime::studio::protocol::ContentHash;
-use aicc_simulator::{scenario_of, ticks_up_to};
+use aicc_simulator::{scenario_of, stretch_of_tick, ticks_up_to};
 
 use super::versions::Versions;
 
@@ -16,15 +16,15 @@ pub fn write(history: &History, last: u64, name: &str, versions: &mut Versions) 
     let name = file_name(name)?;
     let bytes = history.to_bytes();
     let stretches = Recording::read(&bytes).map_err(|error| error.to_string())?;
-    let stretch = stretches.iter().find(|stretch| last > 0 && stretch.ticks().any(|tick| tick == last));
-    let stretch = stretch.ok_or(match last {
+    let position = stretch_of_tick(&stretches, last).ok_or(match last {
         0 => "this is before the agent's first tick; step it, or go to a later tick",
         _ => "this tick is no longer kept",
     })?;
+    let stretch = &stretches[position];
     let origin = versions.get(ContentHash(stretch.content_hash)).and_then(|version| version.origin.clone());
     let origin = origin.ok_or("no file of the project compiles to the behaviour that ran this tick")?;
     let behaviour = origin.path.file_name().and_then(|name| name.to_str()).ok_or("the file's name is not Unicode")?;
-    let text = scenario_of(stretch, &origin.model, behaviour, ticks_up_to(stretch, last));
+    let text = scenario_of(stretch, &origin.model, behaviour, ticks_up_to(&stretches, position, last));
     let text = text.map_err(|error| error.to_string())?;
     Ok((origin.path.with_file_name(name), text))
 }
